@@ -1,0 +1,78 @@
+"""Play, script and study solitaire in a Jupyter notebook."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from .cards import Card
+from .errors import (
+    AmbiguousMove,
+    CourtyardError,
+    IllegalMove,
+    InvalidCard,
+    InvalidDeal,
+    InvalidMove,
+    InvalidPosition,
+    InvalidRules,
+)
+from .game import Game
+from .moves import Move
+from .position import Position, View
+from .rules import (
+    ACME,
+    BUSY_ACES,
+    CANFIELD,
+    COURTYARD,
+    COYOTE,
+    FORTY_THIEVES,
+    GAMES,
+    KLONDIKE,
+    KLONDIKE3,
+    Rules,
+)
+
+if TYPE_CHECKING:
+    from .widget.table import Table
+
+# Loaded on first use, so that playing never waits for numba and scripts never for Jupyter.
+_LAZY = {
+    "Table": ".widget.table",
+}
+
+__all__ = [
+    "ACME",
+    "BUSY_ACES",
+    "CANFIELD",
+    "COURTYARD",
+    "COYOTE",
+    "FORTY_THIEVES",
+    "GAMES",
+    "KLONDIKE",
+    "KLONDIKE3",
+    "AmbiguousMove",
+    "Card",
+    "CourtyardError",
+    "Game",
+    "IllegalMove",
+    "InvalidCard",
+    "InvalidDeal",
+    "InvalidMove",
+    "InvalidPosition",
+    "InvalidRules",
+    "Move",
+    "Position",
+    "Rules",
+    "Table",
+    "View",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    module = importlib.import_module(_LAZY[name], __name__)
+    globals()[name] = module if _LAZY[name] == f".{name}" else getattr(module, name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

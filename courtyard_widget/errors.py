@@ -1,0 +1,42 @@
+"""The errors that bad input raises."""
+
+import reprlib
+
+
+class CourtyardError(ValueError):
+    """Bad input of any kind. Nothing has changed."""
+
+
+class IllegalMove(CourtyardError):
+    """A move that the rules forbid in this position."""
+
+
+class InvalidMove(CourtyardError):
+    """Text that cannot be read as a move."""
+
+
+class AmbiguousMove(CourtyardError):
+    """Move text that could lead to two different positions."""
+
+
+class InvalidCard(CourtyardError):
+    """Text that cannot be read as a card."""
+
+
+class InvalidRules(CourtyardError):
+    """An unknown game, or rules that cannot work."""
+
+
+class InvalidDeal(CourtyardError):
+    """Something that is not a deal number."""
+
+
+class InvalidPosition(CourtyardError):
+    """Piles that do not make a position of the game."""
+
+
+def quoted(value: object) -> str:
+    """Show bad input in a message, cut short however large it is."""
+    if isinstance(value, int) and value.bit_length() > 256:
+        return "a huge number"  # repr refuses past a few thousand digits
+    return reprlib.repr(value)

@@ -1,0 +1,93 @@
+"""`Position`, which knows every card, and `View`, which knows those that have been seen."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Mapping
+from typing import Any, SupportsIndex
+
+from . import deals, engine, position_dict
+from .cards import CARDS, Card
+from .piles import Piles
+from .rules import Rules, find_rules
+from .state import cards_in, concealed, foundations, played, revealed
+
+
+class Position(Piles[Card]):
+    """A moment in a game, unseen cards included. Immutable, hashable and picklable.
+
+    Make one with `deal`, `from_dict` or `after`.
+    """
+
+    __slots__ = ()
+
+    @classmethod
+    def deal(cls, game: Rules | str, deal: SupportsIndex | str) -> Position:
+        """The opening of a numbered deal."""
+        rules = find_rules(game)
+        return cls(rules, deals.opening(rules, deals.deal_number(deal)))
+
+    @classmethod
+    def from_dict(cls, piles: Mapping[str, Any]) -> Position:
+        """A position from the form that `to_dict` gives. Spaces that must fill are filled."""
+        return cls(*position_dict.read(piles))
+
+    def to_dict(self) -> dict[str, Any]:
+        """The position as plain lists and strings, ready for JSON."""
+        return position_dict.write(self)
+
+    def after(self, *moves: str) -> Position:
+        """The position after one or more moves, given as `Move` objects or text."""
+        position = self
+        for move in moves:
+            code = position.parse_move(move).code
+            pass_number = position._pass_number + (code == engine.REDEAL)
+            position = Position(self._rules, played(position._state, code), pass_number)
+        return position
+
+    def view(self) -> View:
+        """What a player has seen of this position."""
+        view = View(
+            self._rules, concealed(self._state, stock_seen=self._stock_seen), self._pass_number
+        )
+        view._legal_moves, view._outlook = self._legal_moves, self._outlook
+        return view
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The dict form, because a pickle must outlive the engine's layout.
+        return Position.from_dict, (self.to_dict(),)
+
+    def _repr_html_(self) -> str:
+        return self.view()._repr_html_()
+
+
+class View(Piles[Card | None]):
+    """A position as the player knows it, with `None` for each unseen card.
+
+    It holds no trace of where the unseen cards lie, so whatever is made from it plays fair.
+    """
+
+    __slots__ = ()
+
+    @property
+    def unseen(self) -> tuple[Card, ...]:
+        """The cards not yet seen, sorted."""
+        state = self._state
+        seen = state[engine.SLOTS :] + b"".join(cards_in(state, f) for f in foundations(state))
+        pack = range(4, 4 * self._rules.ranks + 4)
+        decks = self._rules.decks
+        return tuple([CARDS[code] for code in pack for _ in range(decks - seen.count(code))])
+
+    def sample(self, seed: int | None = None) -> Position:
+        """A position that fits all that has been seen, with the unseen cards shuffled."""
+        cards = [card.code for card in self.unseen]
+        random.Random(seed).shuffle(cards)
+        return Position(self._rules, revealed(self._state, cards), self._pass_number)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Position.view, (self.sample(seed=0),)
+
+    def _repr_html_(self) -> str:
+        from .widget.picture import still_html
+
+        return still_html(self)
