@@ -1,0 +1,48 @@
+"""The manual is true: its examples run, its links lead somewhere, and its rules are current."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from docs import write_rules
+
+ROOT = Path(__file__).resolve().parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def examples(page):
+    """A page's Python blocks as one script, each line where it is on the page."""
+    lines, inside = [], False
+    for line in page.read_text(encoding="utf-8").splitlines():
+        is_fence = line.startswith("```")
+        lines.append(line if inside and not is_fence else "")
+        if is_fence:
+            inside = line.strip() == "```python"
+    return "\n".join(lines)
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if examples(page).strip()], ids=lambda page: page.name
+)
+def test_examples_run(page, tmp_path):
+    script = tmp_path / f"{page.stem}_examples.py"
+    script.write_text(examples(page), encoding="utf-8")
+    run = subprocess.run(
+        [sys.executable, script], cwd=tmp_path, capture_output=True, text=True, timeout=600
+    )
+    assert run.returncode == 0, run.stderr
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"(?s)```.*?```|`.*?`", "", page.read_text(encoding="utf-8"))
+    targets = re.findall(r"\]\((?!\w+:)([^)#\s]+)", prose)
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_rules_page_is_current():
+    page = write_rules.PAGE.read_text(encoding="utf-8")
+    assert page == write_rules.updated(page), "Run: python -m docs.write_rules"
