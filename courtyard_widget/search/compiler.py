@@ -1,0 +1,48 @@
+"""Compiling with numba: `jitable` for a helper, `kernel` for a function that Python calls."""
+
+import hashlib
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.extending import register_jitable
+
+from .. import engine
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Compiled code allocates nothing (Python owns all memory) and never divides by zero.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def jitable(function: Function) -> Function:
+    """Let kernels call a function, which stays plain Python."""
+    register_jitable(**_OPTIONS)(function)
+    return function
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function on its first call, and keep it on disk. It runs without the GIL.
+
+    It may call the engine, and jitable functions from this folder or from its own.
+    """
+    # numba's cache notices changes to the kernel's own file only. Naming the cached code after all
+    # that it is made from keeps it from ever running old rules.
+    function.__qualname__ += "_" + _digest(function)
+    try:
+        return cast(Function, numba.njit(nogil=True, cache=True, **_OPTIONS)(function))
+    except RuntimeError:  # no folder to keep it in is writable
+        return cast(Function, numba.njit(nogil=True, **_OPTIONS)(function))
+
+
+def _digest(function: Callable[..., Any]) -> str:
+    """Of the engine, and the Python files beside this one and beside the function's own."""
+    folders = Path(__file__).parent, Path(inspect.getfile(function)).parent
+    files = {Path(engine.__file__), *(file for folder in folders for file in folder.glob("*.py"))}
+    return hashlib.sha256(b"".join(file.read_bytes() for file in sorted(files))).hexdigest()[:16]
+
+
+for _, _function in inspect.getmembers(engine, inspect.isfunction):
+    jitable(_function)
