@@ -73,9 +73,10 @@ def available(rules, position):
         if foundation and rules.take_back:
             yield f"f{index + 1}", foundation[-1:]
     for index, column in enumerate(position["tableau"]):
-        for count in range(1, len(column) - face_down(position, index) + 1):
+        face_up = len(column) - face_down(position, index)
+        for count in range(1, face_up + 1):
             run = column[-count:]
-            allowed = rules.runs == "any" or (rules.runs == "whole" and count == len(column))
+            allowed = rules.runs == "any" or (rules.runs == "whole" and count == face_up)
             in_order = all(builds(rules, run[i + 1], run[i]) for i in range(count - 1))
             if count == 1 or (allowed and in_order):
                 yield f"t{index + 1}", run

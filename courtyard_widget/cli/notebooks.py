@@ -47,7 +47,7 @@ def open_jupyterlab(folder: Path, options: Sequence[str]) -> None:
 
     os.chdir(folder)
     # Root is the only user in many containers.
-    LabApp.launch_instance([FIRST_NOTEBOOK, "--allow-root", *options])
+    LabApp.launch_instance([FIRST_NOTEBOOK, "--allow-root", *options])  # type: ignore[no-untyped-call]
 
 
 def parser() -> argparse.ArgumentParser:

@@ -1,0 +1,89 @@
+import dataclasses
+import pickle
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+
+import courtyard_widget as cw
+from tests.strategies import any_rules
+
+
+@pytest.mark.parametrize(
+    ("typed", "rules"),
+    [
+        ("Busy Aces", cw.BUSY_ACES),
+        ("busy-aces", cw.BUSY_ACES),
+        (" COYOTE\r\n", cw.COYOTE),
+        ("40 Thieves", cw.FORTY_THIEVES),
+        *((rules.title, rules) for rules in cw.GAMES.values()),
+    ],
+)
+def test_names_are_forgiving(typed, rules):
+    assert cw.Game(typed).rules == rules
+
+
+@pytest.mark.parametrize("name", ["freecell", "", 7, ["coyote"]])
+def test_an_unknown_game_lists_the_known_ones(name):
+    with pytest.raises(cw.InvalidRules, match=r"no game called .* courtyard, busy_aces"):
+        cw.Game(name)
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ({"pases": 3}, "no rule called 'pases'"),
+        ({"runs": "some"}, 'runs must be one of "none", "any", "whole"'),
+        ({"passes": 0}, "or None for unlimited"),
+        ({"passes": True}, "whole number"),
+        ({"columns": 21}, "from 1 to 20"),
+        ({"turn": 1.0}, "whole number"),
+        ({"take_back": "no"}, "True or False"),
+        ({"name": "two\nlines"}, "one line"),
+        ({"reserve": 0}, "needs a reserve"),
+        ({"reserve": 45}, "needs 53 cards, and the pack has 52"),
+    ],
+)
+def test_rules_that_cannot_work(changes, reason):
+    with pytest.raises(cw.InvalidRules, match=reason):
+        cw.COYOTE.replace(**changes)
+
+
+@given(any_rules)
+def test_rules_are_values(rules):
+    copies = (
+        rules.standard.replace(**rules.changes),
+        pickle.loads(pickle.dumps(rules)),
+        eval(repr(rules), vars(cw)),
+    )
+    assert {rules} == set(copies)
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        rules.passes = 5
+
+
+@pytest.mark.parametrize(
+    ("changes", "heading", "words"),
+    [
+        ({"decks": 2}, "Aim", "104 cards"),
+        ({"ranks": 8}, "Foundations", "to the eight"),
+        ({"take_back": False}, "Foundations", "stays there"),
+        ({"foundation_start": "card"}, "Foundations", "base"),
+        ({"reserve": 5}, "Reserve", "5 cards"),
+        ({"columns": 6, "staircase": True}, "Columns", "6 columns of 1 to 6 cards"),
+        ({"build": "alternate"}, "Columns", "alternate colours"),
+        ({"wraps": True}, "Columns", "a king goes on an ace"),
+        ({"runs": "none"}, "Columns", "never a run"),
+        ({"fill": "waste"}, "Spaces", "the waste's top card"),
+        ({"space": "king"}, "Spaces", "only a king"),
+        ({"turn": 3}, "Stock", "3 at a time"),
+        ({"passes": None}, "Stock", "as often as you like"),
+    ],
+)
+def test_the_description_follows_house_rules(changes, heading, words):
+    assert words in cw.COYOTE.replace(**changes).describe()[heading]
+    assert words not in cw.COYOTE.describe()[heading]
+
+
+def test_the_manual_lists_every_rule():
+    page = (Path(__file__).parents[2] / "docs" / "rules.md").read_text(encoding="utf-8")
+    assert [rule for rule in vars(cw.COYOTE) if f"\n| `{rule}` |" not in page] == []
