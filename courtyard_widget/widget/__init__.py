@@ -1,0 +1,1 @@
+"""The table: live in a notebook, and as a still picture."""

@@ -1,0 +1,279 @@
+"""`Board`: a widget that shows a view and reports moves. It knows nothing of `Game`."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+import anywidget
+import traitlets
+from IPython.core.getipython import get_ipython
+from IPython.display import publish_display_data
+
+from ..errors import CourtyardError
+from ..moves import Move
+from ..position import View
+from .controls import MENU_RULE, Banner, Control, Dialog
+from .inbox import Inbox, Request, command, commands_of
+from .marks import NO_MARKS, Marks
+from .pacer import Pacer
+from .picture import still_html
+from .scene import ART, Step, scene
+
+STATIC = Path(__file__).parent / "static"
+FRAME_INTERVAL = 1 / 30
+STILL_INTERVAL = 0.4
+RESEND_DELAY = 0.25
+
+SETTINGS = {
+    "pile_names": "Pile names",
+    "four_colours": "Four-colour suits",
+    "tap_to_pick": "Tap a card, then its target",
+}
+STALE = "The game changed before that arrived, so it was not played."
+
+
+class Board(anywidget.AnyWidget):
+    """The felt, with a toolbar. A subclass says what is on them, and what a move does.
+
+    It provides `view`, `revision` and `play`, overrides what it likes of the other hooks, marks its
+    own commands with `@command`, and calls `refresh` whenever any of that changes.
+    """
+
+    _esm = STATIC / "table.js"
+    _css = STATIC / "table.css"
+    _art = traitlets.Dict(ART).tag(sync=True)
+    _state = traitlets.Dict().tag(sync=True)
+    _still_class = traitlets.Unicode().tag(sync=True)
+
+    four_colours = traitlets.Bool(False)
+    """Whether each suit has a colour of its own."""
+    pile_names = traitlets.Bool(False)
+    """Whether each pile shows the name that moves use for it."""
+    tap_to_pick = traitlets.Bool(False)
+    """Whether a tap picks cards up for a second tap to place, instead of playing the best move."""
+
+    def __init__(self, lock: AbstractContextManager[object], **traits: Any) -> None:
+        self._lock = lock
+        self._inbox = Inbox()
+        self._marks: tuple[View | None, Marks] = (None, NO_MARKS)
+        self._still_shown = ""
+        self._frames = Pacer(self._send_state, FRAME_INTERVAL, lock)
+        self._stills = Pacer(self._update_still, STILL_INTERVAL, lock)
+        self._resend = Pacer(self._send_again, RESEND_DELAY, lock)
+        self._changed_in_cell = False
+        self._shell = None
+        # The first state goes out with the widget itself, which needs its settings before that.
+        for name in traits.keys() & SETTINGS:
+            setattr(self, name, traits.pop(name))
+        with lock:
+            traits.setdefault("layout", {"width": "100%", "margin": "0"})
+            super().__init__(_state=self._describe(), _still_class=f"cw-{uuid4().hex}", **traits)
+        self.observe(self.refresh, list(SETTINGS))
+        self.on_msg(self._receive)
+        self._shell = get_ipython()  # type: ignore[no-untyped-call]
+        if self._shell:
+            self._shell.events.register("post_run_cell", self._after_cell)
+
+    def view(self) -> View:
+        """The position to show, as the player knows it."""
+        raise NotImplementedError
+
+    @property
+    def revision(self) -> int:
+        """A number that rises whenever the position may have changed."""
+        raise NotImplementedError
+
+    def play(self, move: Move) -> None:
+        """Act on a legal move that the player made."""
+        raise NotImplementedError
+
+    def toolbar(self) -> Sequence[Control]:
+        """The controls, in order. These are the menu's last entries."""
+        return [
+            MENU_RULE,
+            *(
+                Control(name, label, "toggle", getattr(self, name), in_menu=True)
+                for name, label in SETTINGS.items()
+            ),
+            MENU_RULE,
+            Control("keys", "Keyboard help", key="?", in_menu=True),
+        ]
+
+    def facts(self) -> dict[str, str]:
+        """The figures in the status line, by label."""
+        return {}
+
+    def banner(self) -> Banner | None:
+        """News to put on the felt."""
+        return None
+
+    def last_step(self) -> Step | None:
+        """The move that has just been made, if that is how this position came about."""
+        return None
+
+    def announcement(self) -> str:
+        """What a screen reader says when the revision changes."""
+        return ""
+
+    def record_text(self) -> str:
+        """Text to keep with the still picture."""
+        return ""
+
+    @property
+    def marks(self) -> Marks:
+        """What is being pointed at."""
+        view, marks = self._marks
+        return marks if view == self.view() else NO_MARKS
+
+    def point(
+        self,
+        highlights: str | Iterable[str] = (),
+        arrows: str | Iterable[str] = (),
+        caption: str = "",
+    ) -> None:
+        """Highlight piles or cards, draw legal moves as arrows, and show a caption.
+
+        The marks belong to the current position and show only in it. `point()` clears them.
+        """
+        with self._lock:
+            view = self.view()
+            self._marks = view, Marks.read(view, highlights, arrows, caption)
+            self.refresh()
+
+    def refresh(self, _change: object = None) -> None:
+        """Bring the page up to date, now or within a frame. Cheap enough to call in a loop."""
+        self._changed_in_cell = True
+        self._frames.request()
+
+    def close(self) -> None:
+        """Remove the widget from the page. Its still picture stays."""
+        if self._shell:
+            self._shell.events.unregister("post_run_cell", self._after_cell)
+            self._shell = None
+        for pacer in (self._frames, self._stills, self._resend):
+            pacer.cancel()
+        super().close()
+
+    @command("pile_names", changes_game=False)
+    def _set_pile_names(self, value: bool) -> None:
+        self.pile_names = value
+
+    @command("four_colours", changes_game=False)
+    def _set_four_colours(self, value: bool) -> None:
+        self.four_colours = value
+
+    @command("tap_to_pick", changes_game=False)
+    def _set_tap_to_pick(self, value: bool) -> None:
+        self.tap_to_pick = value
+
+    @command("ping", changes_game=False)
+    def _ping(self) -> None:
+        """Being answered is all that it asks."""
+
+    @command("rules", changes_game=False)
+    def _show_rules(self) -> Dialog:
+        rules = self.view().rules
+        return Dialog(f"How to play {rules.title}", rules.describe())
+
+    @command("move")
+    def _move(self, attempt: dict[str, Any]) -> None:
+        view = self.view()
+        source, count, target = attempt["source"], attempt["count"], attempt["target"]
+        if source == "s" and not target:
+            self.play(view.parse_move("draw" if view.stock or not view.waste else "redeal"))
+            return
+        # A quick second click can aim at a card that the first one's fill has since moved.
+        if attempt["card"] and view.pile(source)[-count:][:1] != (attempt["card"],):
+            raise CourtyardError(STALE)
+        self.play(view.parse_move(f"{source}-{target}x{count}" if target else f"{source}x{count}"))
+
+    def _receive(self, _widget: object, content: dict[str, Any], _buffers: object) -> None:
+        request = Request(**content)
+        with self._lock:
+            before = self.revision
+            # Whatever the command sends already counts as its answer.
+            self._inbox.note(request, before, before)
+            reply = self._obey(request)
+            self._inbox.note(request, before, self.revision)
+            self._frames.run()
+            if reply:
+                self.send({"view": request.view, **reply})
+
+    def _obey(self, request: Request) -> dict[str, Any]:
+        try:
+            method = commands_of(self)[request.command]
+            if method.changes_game and self._inbox.is_stale(request, self.revision):
+                return {"notice": STALE}
+            dialog = method() if request.value is None else method(request.value)
+        except Exception as error:  # raised from a click, it would appear nowhere
+            return {"notice": _explain(error)}
+        return {"dialog": asdict(dialog)} if dialog else {}
+
+    def _describe(self) -> dict[str, Any]:
+        banner = self.banner()
+        return {
+            "revision": self.revision,
+            "scene": scene(self.view(), self.marks, self.last_step(), self.four_colours),
+            "toolbar": [vars(control) for control in self.toolbar()],
+            "banner": banner and asdict(banner),
+            "facts": self.facts(),
+            "announcement": self.announcement(),
+            "pile_names": self.pile_names,
+            "tap_to_pick": self.tap_to_pick,
+            "answered": self._inbox.answered,
+        }
+
+    def _send_state(self) -> None:
+        try:
+            self._state = self._describe()
+        except Exception as error:  # this may be a timer's thread
+            self.send({"view": None, "notice": _explain(error)})
+        if self._still_shown:
+            self._stills.run_later()
+
+    def _after_cell(self, _result: object) -> None:
+        """A notebook may be saved as soon as a cell ends, so nothing is left to a timer."""
+        self._frames.flush()
+        self._stills.flush()
+        if self._changed_in_cell:
+            self._changed_in_cell = False
+            self._resend.cancel()
+            self._resend.run_later()
+
+    def _send_again(self) -> None:
+        """The server drops messages while a cell prints heavily, and for a moment after."""
+        self.send_state("_state")
+        if self._still_shown:
+            self._publish_still(self._still(), update=True)
+
+    def _still(self) -> str:
+        return still_html(
+            self.view(),
+            self.marks,
+            four_colours=self.four_colours,
+            record=self.record_text(),
+            css_class=self._still_class,
+        )
+
+    def _update_still(self) -> None:
+        if (still := self._still()) != self._still_shown:
+            self._publish_still(still, update=True)
+
+    def _publish_still(self, still: str, *, update: bool) -> None:
+        self._still_shown = still
+        transient = {"display_id": self._still_class}
+        publish_display_data({"text/html": still}, transient=transient, update=update)
+
+    def _ipython_display_(self) -> None:
+        """Two outputs: the widget, and a still picture that the live widget hides."""
+        with self._lock:
+            self._frames.flush()
+            publish_display_data(*self._repr_mimebundle_())
+            self._publish_still(self._still(), update=False)
+
+
+def _explain(error: Exception) -> str:
+    return str(error) if isinstance(error, CourtyardError) else f"{type(error).__name__}: {error}"

@@ -1,0 +1,105 @@
+"""Pointing at the table: highlights, arrows and a caption."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ..cards import Card
+from ..errors import CourtyardError, InvalidCard, quoted
+from ..moves import Move
+from ..position import View
+from .art import CARD_HEIGHT, CARD_WIDTH
+from .layout import FACE_UP_STEP, Layout, Pile, lay_out
+
+AMBER = "#ff9d1c"
+HEAD = 30
+
+
+@dataclass(frozen=True)
+class Marks:
+    """What is pointed at in one position. Make it with `Marks.read`."""
+
+    highlights: tuple[tuple[str, int], ...] = ()
+    """Each is a pile, and how far from its top the card lies, from 1; 0 for the whole pile."""
+    arrows: tuple[Move, ...] = ()
+    caption: str = ""
+
+    @classmethod
+    def read(
+        cls,
+        view: View,
+        highlights: str | Iterable[str] = (),
+        arrows: str | Iterable[str] = (),
+        caption: str = "",
+    ) -> "Marks":
+        """Highlights are piles or face-up cards, and arrows are legal moves, all as text."""
+        layout = lay_out(view)
+        places = [place for name in _several(highlights) for place in _places(layout, name)]
+        return cls(tuple(places), tuple(map(view.parse_move, _several(arrows))), str(caption))
+
+    def svg(self, view: View, layout: Layout) -> str:
+        """The highlights and arrows, to lay over the cards."""
+        rings = [_ring(layout.piles[pile], depth) for pile, depth in self.highlights]
+        return "".join(rings + [_arrow(view, layout, move) for move in self.arrows])
+
+
+NO_MARKS = Marks()
+
+
+def _several(texts: str | Iterable[str]) -> Iterable[str]:
+    return [texts] if isinstance(texts, str) else texts
+
+
+def _places(layout: Layout, name: str) -> list[tuple[str, int]]:
+    if (pile_name := str(name).strip().lower()) in layout.piles:
+        return [(pile_name, 0)]
+    try:
+        card = Card(name)
+    except InvalidCard:
+        raise CourtyardError(f"{quoted(name)} is neither a card nor a pile of this game.") from None
+    places = [
+        (pile.name, depth)
+        for pile in layout.piles.values()
+        for depth, placed in enumerate(reversed(pile.cards), 1)
+        if placed.face == card
+    ]
+    if not places:
+        raise CourtyardError(f"{card} is not face up on the table.")
+    return places
+
+
+def _ring(pile: Pile, depth: int) -> str:
+    left, top = pile.corner(depth) if depth else min((pile.x, pile.y), pile.corner())
+    right, bottom = pile.corner(depth or 1)
+    covered = pile.kind == "column" and depth > 1
+    height = bottom - top + (FACE_UP_STEP if covered else CARD_HEIGHT)
+    return (
+        f'<rect x="{left - 2}" y="{top - 2}" width="{right - left + CARD_WIDTH + 4}" '
+        f'height="{height + 4}" rx="11" fill="{AMBER}" fill-opacity=".14" stroke="{AMBER}" '
+        'stroke-width="5"/>'
+    )
+
+
+def _arrow(view: View, layout: Layout, move: Move) -> str:
+    """A bowed arrow, which stays clear of the cards between its ends."""
+    middle = complex(CARD_WIDTH / 2, CARD_HEIGHT / 2)
+    start = complex(*layout.piles[move.source].corner(move.count)) + middle
+    if move.count > 1:
+        start -= (CARD_HEIGHT - FACE_UP_STEP) / 2 * 1j
+    tip = complex(*layout.piles[view.destination(move)].corner()) + middle
+    bend = (start + tip) / 2 + (tip - start) * math.copysign(0.2, (tip - start).real) * 1j
+    heading = (tip - bend) / abs(tip - bend)
+    neck = tip - heading * HEAD
+    barb = heading * HEAD * 0.55j
+    shaft = f"M{_xy(start)}Q{_xy(bend)} {_xy(neck)}"
+    head = f"M{_xy(tip)}L{_xy(neck + barb)}L{_xy(neck - barb)}Z"
+    return "".join(
+        f'<g stroke="{colour}" stroke-linecap="round" stroke-linejoin="round">'
+        f'<path d="{shaft}" fill="none" stroke-width="{9 + edge}"/>'
+        f'<path d="{head}" fill="{colour}" stroke-width="{2 + edge}"/></g>'
+        for colour, edge in (("#4a2a00", 4), (AMBER, 0))
+    )
+
+
+def _xy(point: complex) -> str:
+    return f"{point.real:.1f} {point.imag:.1f}"

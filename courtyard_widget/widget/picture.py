@@ -1,0 +1,99 @@
+"""A position as a still picture, which needs neither a kernel nor JavaScript."""
+
+from base64 import b64encode
+from html import escape
+
+from ..cards import RANKS, Card
+from ..position import View
+from . import art
+from .layout import Layout, Pile, lay_out
+from .marks import NO_MARKS, Marks
+
+PIXELS_PER_UNIT = 0.62
+
+_FELT = (
+    '<radialGradient id="felt" cy=".15" r="1.15"><stop stop-color="#23795a"/>'
+    '<stop offset="1" stop-color="#11503b"/></radialGradient>'
+)
+_EDGE = '<rect width="100" height="140" rx="9" fill="none" stroke="#000" stroke-opacity=".3"/>'
+
+
+def still_svg(view: View, marks: Marks = NO_MARKS, *, four_colours: bool = False) -> str:
+    """The table as an SVG document."""
+    layout = _cropped(lay_out(view))
+    inks = art.inks(view.rules, four_colours)
+    definitions = [_FELT, f'<g id="back">{art.BACK}{_EDGE}</g>']
+    definitions += [f'<path id="{suit}" d="{path}"/>' for suit, path in art.PIPS.items()]
+    felt = f'<rect width="{layout.width}" height="{layout.height}" rx="18" fill="url(#felt)"/>'
+    piles = "".join(_pile(pile, inks) for pile in layout.piles.values())
+    content = f"<defs>{''.join(definitions)}</defs>{felt}{piles}{marks.svg(view, layout)}"
+    return art.svg(layout.width, layout.height, content)
+
+
+def still_html(
+    view: View,
+    marks: Marks = NO_MARKS,
+    *,
+    four_colours: bool = False,
+    record: str = "",
+    css_class: str = "",
+) -> str:
+    """The table as HTML, with its caption, and a game's `record` folded away beneath.
+
+    The picture is an `img`, because Jupyter strips inline SVG from an untrusted notebook.
+    """
+    picture = b64encode(still_svg(view, marks, four_colours=four_colours).encode()).decode()
+    layout = lay_out(view)
+    html = (
+        f'<img src="data:image/svg+xml;base64,{picture}" alt="{escape(_in_words(view, layout))}" '
+        f'width="{layout.width * PIXELS_PER_UNIT:.0f}" style="max-width:100%">'
+    )
+    if marks.caption:
+        html += f"<p>{escape(marks.caption)}</p>"
+    if record:
+        html += f"<details><summary>Game record</summary><pre>{escape(record)}</pre></details>"
+    # The two classes keep MathJax from reading dollar signs as formulas.
+    return f'<div class="{escape(css_class)} tex2jax_ignore mathjax_ignore">{html}</div>'
+
+
+def _cropped(layout: Layout) -> Layout:
+    """A still picture needs no room for columns to grow."""
+    lowest = max(pile.corner()[1] for pile in layout.piles.values())
+    return Layout(layout.width, lowest + art.CARD_HEIGHT + 36, layout.piles)
+
+
+def _filled_in(template: str, rank: str, suit: str) -> str:
+    return template.replace("{rank}", rank).replace("{pip}", f'use href="#{suit}"')
+
+
+def _card(card: Card | None, inks: dict[str, str]) -> str:
+    if card is None:
+        return '<use href="#back"/>'
+    rank = RANKS[card.rank - 1]
+    return f'<g color="{inks[card.suit]}">{_filled_in(art.FACES[rank], rank, card.suit)}</g>{_EDGE}'
+
+
+def _pile(pile: Pile, inks: dict[str, str]) -> str:
+    # Of the cards that lie in one place, only the last shows.
+    showing = {(x, y): face for face, x, y in pile.cards}
+    parts = [_at(x, y, _card(face, inks)) for (x, y), face in showing.items()]
+    parts = parts or [_filled_in(art.SLOTS[pile.slot.picture], pile.slot.rank, pile.slot.suit)]
+    if pile.kind not in ("column", "foundation"):
+        parts.append(
+            '<text x="50" y="162" text-anchor="middle" font-family="sans-serif" font-size="17" '
+            f'fill="#e6f4ec">{pile.title} {len(pile.cards)}</text>'
+        )
+    return _at(pile.x, pile.y, "".join(parts))
+
+
+def _at(x: float, y: float, content: str) -> str:
+    return f'<g transform="translate({x:g} {y:g})">{content}</g>'
+
+
+def _in_words(view: View, layout: Layout) -> str:
+    sentences = [view.rules.title]
+    for pile in layout.piles.values():
+        showing = pile.cards if pile.kind == "column" else pile.cards[-1:]
+        if faces := [face for face, _, _ in showing if face]:
+            sentences.append(f"{pile.title}: {' '.join(faces)}")
+    return ". ".join(sentences) + "."

@@ -1,0 +1,67 @@
+"""What the browser is told. It is all made from a `View`, so no unseen card can be in it."""
+
+from dataclasses import asdict
+from typing import Any
+
+from ..cards import RANK_NAMES, RANKS, SUIT_NAMES, SUITS
+from ..moves import Move
+from ..position import View
+from . import art
+from .layout import lay_out
+from .marks import NO_MARKS, Marks
+
+ART = {
+    "pips": art.PIPS,
+    "faces": art.FACES,
+    "slots": art.SLOTS,
+    "back": art.svg(art.CARD_WIDTH, art.CARD_HEIGHT, art.BACK),
+    "words": dict(zip((*RANKS, *SUITS), RANK_NAMES + SUIT_NAMES, strict=True)),
+}
+
+Step = tuple[View, Move]
+"""A move, and the view that it was made from."""
+
+
+def scene(
+    view: View, marks: Marks = NO_MARKS, step: Step | None = None, four_colours: bool = False
+) -> dict[str, Any]:
+    """The cards, their places and their legal moves, as JSON. `step` is how play got here."""
+    layout = lay_out(view)
+    return {
+        "width": layout.width,
+        "height": layout.height,
+        "piles": [vars(pile) | {"slot": asdict(pile.slot)} for pile in layout.piles.values()],
+        "moves": [
+            {
+                "source": move.source,
+                "count": move.count,
+                "target": view.destination(move),
+                "best": move == view.best_move(move.source, move.count),
+            }
+            for move in view.legal_moves
+            if move != "redeal"  # it is a tap on the stock, not a card to carry there
+        ],
+        "inks": art.inks(view.rules, four_colours),
+        "filled": step[1].source if step and step[0].fill_source(step[1]) else None,
+        "won": view.won,
+        "marks": marks.svg(view, layout),
+        "caption": marks.caption,
+    }
+
+
+def narrate(step: Step, after: View) -> str:
+    """A move and what came of it, for a screen reader."""
+    before, move = step
+    if move == "redeal":
+        return f"Turned the waste over for pass {after.pass_number}."
+    card = before.card(move)
+    if card is None:
+        return f"Drew the {after.waste[-1].name}."
+    piles = lay_out(after).piles
+    source, target = piles[move.source], piles[before.destination(move)]
+    run = f" and {move.count - 1} more" if move.count > 1 else ""
+    words = f"{card.name.capitalize()}{run} to {target.title.lower()}."
+    if source.cards and (top := source.cards[-1].face):
+        verb = "fills with" if before.fill_source(move) else "shows"
+        words += f" {source.title} {verb} the {top.name}."
+    return words

@@ -1,0 +1,131 @@
+/** Keeps one element for each card, and moves it when the scene changes. */
+
+import { paintCard } from "./art";
+import { make, setAttributes, setVariables } from "./dom";
+import { glide, halt, turnOver } from "./motion";
+import type { Art, Scene } from "./wire";
+
+interface Place {
+  pile: string;
+  index: number;
+  face: string | null;
+  x: number;
+  y: number;
+  /** Wholly covered by the next card. */
+  buried: boolean;
+}
+
+interface Drawn extends Place {
+  element: HTMLElement;
+}
+
+/**
+ * Cards carry no identity, which could give an unseen one away. So each place takes an old element
+ * with the same key, trying these in turn: it stayed, it moved, it turned over, it did both.
+ */
+const KEYS: ((place: Place) => string | null)[] = [
+  ({ pile, index, face }) => `${pile} ${index} ${face}`,
+  ({ face }) => face,
+  ({ pile, index }) => `${pile} ${index}`,
+  () => "any",
+];
+
+function placesIn(scene: Scene): Place[] {
+  return scene.piles.flatMap((pile) =>
+    pile.cards.map(([face, x, y], index) => {
+      const next = pile.cards[index + 1];
+      return { pile: pile.name, index, face, x, y, buried: next?.[1] === x && next[2] === y };
+    }),
+  );
+}
+
+function pairUp(places: Place[], drawn: Drawn[]): Map<Place, Drawn> {
+  const pairs = new Map<Place, Drawn>();
+  const free = new Set(drawn);
+  for (const keyOf of KEYS) {
+    const waiting = new Map<string | null, Drawn[]>();
+    for (const old of free) waiting.set(keyOf(old), [...(waiting.get(keyOf(old)) ?? []), old]);
+    waiting.delete(null);
+    for (const place of places) {
+      const old = pairs.has(place) ? undefined : waiting.get(keyOf(place))?.pop();
+      if (!old) continue;
+      pairs.set(place, old);
+      free.delete(old);
+    }
+  }
+  return pairs;
+}
+
+/** Change the page, then glide each card from where it was seen to where it has come to lie. */
+function gliding(cards: HTMLElement[], change: () => void, late = new Set<HTMLElement>()): void {
+  const before = cards.map((card) => card.getBoundingClientRect());
+  for (const card of cards) halt(card);
+  for (const card of cards) {
+    card.style.translate = "";
+    card.classList.remove("cw-dragged");
+  }
+  change();
+  const after = cards.map((card) => card.getBoundingClientRect());
+  cards.forEach((card, index) => {
+    const [from, to] = [before[index], after[index]];
+    if (!from?.width || !to) return;
+    const dx = from.left + from.width / 2 - (to.left + to.width / 2);
+    glide(card, dx, from.top - to.top, late.has(card));
+  });
+}
+
+export class Cards {
+  private drawn: Drawn[] = [];
+
+  constructor(private art: Art) {}
+
+  /** The elements of a pile's cards, bottom to top. */
+  of(pile: string): HTMLElement[] {
+    return this.drawn.filter((card) => card.pile === pile).map((card) => card.element);
+  }
+
+  /** Send dragged cards back to their pile. */
+  putBack(): void {
+    const elements = this.drawn.map((card) => card.element);
+    gliding(
+      elements.filter((element) => element.matches(".cw-dragged")),
+      () => {},
+    );
+  }
+
+  draw(scene: Scene, piles: Map<string, HTMLElement>): void {
+    const places = placesIn(scene);
+    const pairs = pairUp(places, this.drawn);
+    const moved: HTMLElement[] = [];
+    const late = new Set<HTMLElement>();
+    for (const [place, old] of pairs) {
+      if (place.pile !== old.pile || place.x !== old.x || place.y !== old.y) {
+        moved.push(old.element);
+        if (place.pile === scene.filled) late.add(old.element);
+      }
+    }
+    const kept = new Set(pairs.values());
+    for (const old of this.drawn) if (!kept.has(old)) old.element.remove();
+    const layAll = () => {
+      this.drawn = places.map((place) => this.lay(place, pairs.get(place), piles.get(place.pile)));
+    };
+    gliding(moved, layAll, late);
+  }
+
+  private lay(place: Place, old: Drawn | undefined, pile: HTMLElement | undefined): Drawn {
+    const element = old?.element ?? make("div", "cw-card");
+    if (element.parentNode !== pile || old?.index !== place.index) {
+      pile?.insertBefore(element, pile.querySelectorAll(".cw-card")[place.index] ?? null);
+    }
+    if (old?.face !== place.face) {
+      paintCard(this.art, element, place.face);
+      if (old && !place.buried) turnOver(element);
+    }
+    if (old?.x !== place.x || old.y !== place.y || old.index !== place.index) {
+      setVariables(element, { x: place.x, y: place.y, index: place.index });
+    }
+    element.classList.toggle("cw-buried", place.buried);
+    setAttributes(element, { "aria-hidden": place.buried || null });
+    return { ...place, element };
+  }
+}

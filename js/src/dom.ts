@@ -1,0 +1,53 @@
+type Attributes = Record<string, string | number | boolean | null>;
+
+export function setAttributes(element: Element, attributes: Attributes): void {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value === null) element.removeAttribute(name);
+    else if (element.getAttribute(name) !== String(value)) element.setAttribute(name, `${value}`);
+  }
+}
+
+/** Make an element. Strings among the children are always text, never markup. */
+export function make<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  className = "",
+  attributes: Attributes = {},
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const element = document.createElement(tag);
+  setAttributes(element, { class: className || null, ...attributes });
+  element.append(...children);
+  return element;
+}
+
+export function setVariables(element: HTMLElement, values: Record<string, string | number>): void {
+  for (const [name, value] of Object.entries(values)) {
+    element.style.setProperty(`--${name}`, String(value));
+  }
+}
+
+export function svg(width: number, height: number, content: string): string {
+  return `<svg viewBox="0 0 ${width} ${height}" aria-hidden="true">${content}</svg>`;
+}
+
+export function iconButton(label: string, path: string): HTMLButtonElement {
+  const button = make("button", "cw-icon", { "aria-label": label, title: label });
+  button.innerHTML = svg(24, 24, "<path/>");
+  button.querySelector("path")?.setAttribute("d", path);
+  return button;
+}
+
+/** Wrap `draw` so that it runs only when its argument differs from the last one. */
+export function whenChanged<Value>(draw: (value: Value) => void): (value: Value) => void {
+  let last: string | undefined;
+  return (value) => {
+    const text = JSON.stringify(value);
+    if (text === last) return;
+    last = text;
+    draw(value);
+  };
+}
+
+export function hasFocus(element: Element): boolean {
+  return element.matches(":focus-within");
+}

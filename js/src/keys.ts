@@ -1,0 +1,118 @@
+/** Keyboard play: a cursor on the board, and a fence that keeps keys from the notebook. */
+
+import { describePile } from "./art";
+import type { Board } from "./board";
+import { movesOf, pileNamed, reach } from "./scene";
+import type { Hand, Pile } from "./wire";
+
+export const KEY_HELP: Record<string, string> = {
+  "← →": "Go to the previous or next pile",
+  "↑ ↓": "Take more or fewer cards of a column, or change row",
+  Enter: "Play the best move, or put down the cards held",
+  Space: "Pick cards up, or put them down",
+  T: "Go to the next target of the cards held",
+  M: "Go to the next card that can move",
+  F: "Play to a foundation",
+  D: "Draw or redeal",
+  W: "Look through the waste",
+  Escape: "Put the cards back, or close this",
+  Tab: "Leave the cards",
+};
+
+/** Keep every key from the notebook, where `d d` deletes the cell, but for Tab, save and run. */
+export function fenceKeys(root: HTMLElement, onKey: (key: string) => void): void {
+  root.addEventListener("keydown", (event) => {
+    const command = event.ctrlKey || event.metaKey;
+    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    if (key === "Tab" || (command && key === "s") || (event.shiftKey && key === "Enter")) return;
+    event.stopPropagation();
+    const target = event.target as Element;
+    if (key !== "Escape" && target.matches("input, select, textarea, .cw-dialog-body")) return;
+    if (target.matches("button") && (key === "Enter" || key === " ")) return;
+    const browsersOwn = command ? key !== "z" && key !== "y" : event.altKey || /^F\d/.test(key);
+    if (browsersOwn) return;
+    event.preventDefault();
+    onKey(command && event.shiftKey ? "y" : key);
+  });
+}
+
+function after<Item>(items: Item[], index: number, step = 1): Item | undefined {
+  return items.at((index + step) % items.length);
+}
+
+/** Put a cursor on the board. Returns the handler for its keys. */
+export function keyboardCursor(board: Board): (key: string) => void {
+  let cursor: Hand = { source: "s", count: 1 };
+
+  const here = () => pileNamed(board.scene, cursor.source);
+
+  function show(): void {
+    const pile = here();
+    if (!pile) cursor = { source: "s", count: 1 };
+    else if (cursor.count > reach(pile)) cursor = { ...cursor, count: 1 };
+    board.mark("cw-cursor", [board.elementsOf(cursor)[0] ?? board.topOf(cursor.source)]);
+  }
+
+  function goTo(source: string | undefined, count = 1): void {
+    const pile = source && pileNamed(board.scene, source);
+    if (!pile) return;
+    cursor = { source: pile.name, count };
+    board.events.say(count > 1 ? board.describe(cursor) : describePile(board.art, pile));
+  }
+
+  function sideways(step: number): void {
+    const names = board.scene.piles.map((pile) => pile.name);
+    goTo(after(names, names.indexOf(cursor.source), step));
+  }
+
+  function upOrDown(more: number): void {
+    const from = here();
+    if (!from) return;
+    const count = cursor.count + more;
+    const distance = (pile: Pile) => Math.abs(pile.x - from.x);
+    const otherRow = board.scene.piles.filter((pile) => (from.y - pile.y) * more > 0);
+    if (!board.held && count >= 1 && count <= reach(from)) goTo(from.name, count);
+    else goTo(otherRow.sort((a, b) => distance(a) - distance(b))[0]?.name);
+  }
+
+  function nextOf(hands: Hand[]): void {
+    const at = hands.findLastIndex((h) => h.source === cursor.source && h.count === cursor.count);
+    const hand = after(hands, at);
+    if (hand) goTo(hand.source, hand.count);
+    else board.events.say("There is none.");
+  }
+
+  function targets(): Hand[] {
+    const moves = board.held ? movesOf(board.scene, board.held) : [];
+    return moves.map((move) => ({ source: move.target, count: 1 }));
+  }
+
+  const actions: Record<string, () => void> = {
+    ArrowLeft: () => sideways(-1),
+    ArrowRight: () => sideways(1),
+    ArrowUp: () => upOrDown(1),
+    ArrowDown: () => upOrDown(-1),
+    Enter: () => board.choose(cursor, false),
+    " ": () => board.choose(cursor, true),
+    Escape: () => board.letGo(),
+    t: () => nextOf(targets()),
+    m: () => nextOf(board.scene.moves.filter((move) => move.best)),
+    f: () => board.play(board.held ?? cursor, "f"),
+    d: () => board.choose({ source: "s", count: 1 }, false),
+    w: () => board.lookThroughWaste(),
+  };
+
+  board.afterDraw.push(show);
+  board.element.addEventListener("keyup", (event) => {
+    if (event.key === "Tab") board.element.classList.add("cw-keyboard");
+  });
+  return (key) => {
+    if (!actions[key]) return;
+    if (key !== "d" && key !== "w") {
+      board.element.classList.add("cw-keyboard");
+      board.element.focus({ preventScroll: true });
+    }
+    actions[key]();
+    show();
+  };
+}

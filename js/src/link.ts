@@ -1,0 +1,90 @@
+/** The line to the kernel: numbers each request, and notices when none is answered. */
+
+import { foresee } from "./scene";
+import type { Attempt, Model, Reply, Scene, State } from "./wire";
+
+const PATIENCE_MS = 3000;
+
+export type Health = "live" | "silent" | "gone";
+
+export interface LinkEvents {
+  change(): void;
+  reply(reply: Reply): void;
+}
+
+export class Link {
+  health: Health = "live";
+  private view = Math.random().toString(36).slice(2);
+  private sent = 0;
+  private answered = 0;
+  private unanswered = new Map<number, Attempt | null>();
+  private timer = 0;
+  private listeners: Record<string, (reply: Reply) => void> = {
+    "change:_state": () => this.receive(),
+    // Fired on a restart, but also on a lost connection that comes back: a ping tells which.
+    comm_live_update: () => this.send("ping"),
+    "msg:custom": (reply) => {
+      if (reply.view === null || reply.view === this.view) this.events.reply(reply);
+    },
+  };
+
+  constructor(
+    private model: Model,
+    private events: LinkEvents,
+  ) {
+    for (const [event, listener] of Object.entries(this.listeners)) model.on(event, listener);
+  }
+
+  get state(): State {
+    return this.model.get("_state");
+  }
+
+  get waiting(): boolean {
+    return this.unanswered.size > 0;
+  }
+
+  /** The kernel's scene, with the moves that it has yet to answer already made. */
+  get scene(): Scene {
+    const attempts = this.health === "live" ? [...this.unanswered.values()] : [];
+    return attempts.filter((attempt) => attempt !== null).reduce(foresee, this.state.scene);
+  }
+
+  /** Run a command in Python. It names the revision seen, so that a stale one can be refused. */
+  send(command: string, value: unknown = null, attempt: Attempt | null = null): void {
+    const number = ++this.sent;
+    try {
+      this.model.send({ command, value, number, view: this.view, revision: this.state.revision });
+      if (!this.waiting) this.startWaiting();
+      this.unanswered.set(number, attempt);
+    } catch {
+      this.health = "gone";
+    }
+    this.events.change();
+  }
+
+  close(): void {
+    clearTimeout(this.timer);
+    for (const [event, listener] of Object.entries(this.listeners)) this.model.off(event, listener);
+  }
+
+  private startWaiting(): void {
+    this.timer = setTimeout(() => {
+      if (this.health === "live") this.health = "silent";
+      this.events.change();
+    }, PATIENCE_MS);
+  }
+
+  private receive(): void {
+    const answered = this.state.answered[this.view] ?? 0;
+    for (const number of this.unanswered.keys()) {
+      if (number <= answered) this.unanswered.delete(number);
+    }
+    if (!this.waiting) this.health = "live";
+    if (answered > this.answered) {
+      this.answered = answered;
+      clearTimeout(this.timer);
+      if (this.waiting) this.startWaiting();
+    }
+    this.events.change();
+  }
+}

@@ -1,0 +1,123 @@
+/** What Python sends. Lengths are in card units: a card is 100 by 140. */
+
+export const CARD_WIDTH = 100;
+export const CARD_HEIGHT = 140;
+
+/** A card's face ("7H", or null when it lies face down) and its offset within its pile. */
+export type Card = [face: string | null, x: number, y: number];
+
+export interface Pile {
+  name: string;
+  kind: "stock" | "waste" | "reserve" | "foundation" | "column";
+  title: string;
+  x: number;
+  y: number;
+  /** Where the next card would lie, and how far below it each card of a run. */
+  landing: [x: number, y: number];
+  step: number;
+  /** The picture on the felt under the cards, and what to say of the pile when it is empty. */
+  slot: { picture: string; rank: string; suit: string; text: string };
+  cards: Card[];
+}
+
+export interface Move {
+  source: string;
+  count: number;
+  target: string;
+  /** Whether a tap on these cards plays this move. */
+  best: boolean;
+}
+
+export interface Scene {
+  width: number;
+  height: number;
+  piles: Pile[];
+  moves: Move[];
+  inks: Record<string, string>;
+  /** The column that the last move emptied and that then filled by itself. */
+  filled: string | null;
+  won: boolean;
+  /** Highlights and arrows, as SVG. */
+  marks: string;
+  caption: string;
+  /** Set in the browser on a scene that runs ahead of the kernel. */
+  foreseen?: true;
+}
+
+export interface Art {
+  pips: Record<string, string>;
+  faces: Record<string, string>;
+  slots: Record<string, string>;
+  back: string;
+  /** Spoken names of ranks and suits. */
+  words: Record<string, string>;
+}
+
+export interface Control {
+  kind: "button" | "toggle" | "select" | "field" | "gap";
+  command: string;
+  label: string;
+  value: string | boolean | null;
+  options: [value: string, label: string][];
+  /** An SVG path on a 24 by 24 grid, shown in place of the label. */
+  icon: string;
+  key: string;
+  enabled: boolean;
+  in_menu: boolean;
+}
+
+export interface Dialog {
+  title: string;
+  sections: Record<string, string>;
+  /** Text to copy. With a `submit` button it can be edited, and is that command's value. */
+  text: string | null;
+  submit: Control | null;
+}
+
+export interface Banner {
+  title: string;
+  text: string;
+  buttons: Control[];
+}
+
+export interface State {
+  revision: number;
+  scene: Scene;
+  toolbar: Control[];
+  banner: Banner | null;
+  facts: Record<string, string>;
+  announcement: string;
+  pile_names: boolean;
+  tap_to_pick: boolean;
+  /** For each view, the number of the last request that this state takes in. */
+  answered: Record<string, number>;
+}
+
+export interface Reply {
+  /** The view that it is for, or null for all of them. */
+  view: string | null;
+  notice?: string;
+  dialog?: Dialog;
+}
+
+/** The top `count` cards of a pile. */
+export interface Hand {
+  source: string;
+  count: number;
+}
+
+/** A move as the player made it. Without a target it asks for the best one. */
+export interface Attempt extends Hand {
+  card: string | null;
+  target: string | null;
+}
+
+/** The part of anywidget's model that is used here. */
+export interface Model {
+  get(name: "_state"): State;
+  get(name: "_art"): Art;
+  get(name: "_still_class"): string;
+  on(event: string, callback: (reply: Reply) => void): void;
+  off(event: string, callback: (reply: Reply) => void): void;
+  send(message: unknown): void;
+}

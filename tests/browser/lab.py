@@ -1,0 +1,172 @@
+"""Starts a real JupyterLab, and drives a notebook in it."""
+
+import json
+import os
+import secrets
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from shutil import which
+from urllib.request import ProxyHandler, Request, build_opener
+
+import nbformat
+from playwright.sync_api import sync_playwright
+
+PATIENCE = 60  # seconds; generous, as only a failing test waits it out
+
+SETTINGS = {
+    "@jupyterlab/docmanager-extension:plugin": {"autosave": False},
+    "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False},
+}
+
+
+@dataclass
+class Server:
+    url: str
+    token: str
+    folder: Path
+
+    def call(self, path, method="GET"):
+        headers = {"Authorization": f"token {self.token}"}
+        request = Request(f"{self.url}/api/{path}", headers=headers, method=method)
+        with build_opener(ProxyHandler({})).open(request, timeout=PATIENCE) as response:
+            return json.loads(response.read() or "null")
+
+
+@contextmanager
+def jupyter_lab(home):
+    """A server on this machine only, which keeps all its settings and notebooks under `home`."""
+    for plugin, values in SETTINGS.items():
+        path = home / "settings" / f"{plugin.replace(':', '/')}.jupyterlab-settings"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(values))
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    server = Server(f"http://127.0.0.1:{port}", secrets.token_hex(16), home / "notebooks")
+    server.folder.mkdir()
+    environment = os.environ | {
+        # The kernelspec names a bare `python`.
+        "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
+        "IPYTHONDIR": str(home / "ipython"),
+        "JUPYTER_CONFIG_DIR": str(home / "config"),
+        "JUPYTER_DATA_DIR": str(home / "data"),
+        "JUPYTER_RUNTIME_DIR": str(home / "runtime"),
+        "JUPYTERLAB_SETTINGS_DIR": str(home / "settings"),
+        "JUPYTERLAB_WORKSPACES_DIR": str(home / "workspaces"),
+        "JUPYTER_TOKEN": server.token,
+    }
+    command = [
+        *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1"),
+        *(f"--port={port}", "--ServerApp.port_retries=0", f"--ServerApp.root_dir={server.folder}"),
+        *("--LabApp.expose_app_in_browser=True", "--LabApp.extension_manager=readonly"),
+    ]
+    log = home / "server.log"
+    with log.open("w") as output:
+        process = subprocess.Popen(command, env=environment, stdout=output, stderr=output)
+    try:
+        deadline = time.monotonic() + PATIENCE
+        while "is running at" not in log.read_text():
+            assert process.poll() is None and time.monotonic() < deadline, log.read_text()
+            time.sleep(0.1)
+        yield server
+    finally:
+        process.terminate()
+        process.wait(PATIENCE)
+
+
+@contextmanager
+def chromium():
+    """The Chromium on PATH, or else Playwright's own."""
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=which("chromium"))
+        yield browser
+        browser.close()
+
+
+class Notebook:
+    """A new notebook with its own kernel, open in its own page."""
+
+    def __init__(self, server, browser, **page_options):
+        self.server = server
+        self.path = server.folder / f"{secrets.token_hex(4)}.ipynb"
+        kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+        nbformat.write(nbformat.v4.new_notebook(metadata={"kernelspec": kernel}), self.path)
+        options = {"viewport": {"width": 1400, "height": 1000}} | page_options
+        self.page = browser.new_context(**options).new_page()
+        self.page.set_default_timeout(PATIENCE * 1000)
+        self.open()
+
+    def open(self):
+        """Load the page, or load it afresh, and wait until the kernel answers."""
+        server, name = self.server, self.path.name
+        self.page.goto(
+            f"{server.url}/lab/workspaces/{self.path.stem}/tree/{name}?token={server.token}"
+        )
+        self.page.wait_for_function(
+            """() => window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel
+                ?.connectionStatus === "connected" && !window["jupyterlab-splash"]"""
+        )
+        self.js("jupyterapp.shell.collapseLeft(); await panel.sessionContext.session.kernel.info")
+
+    def js(self, body, argument=None):
+        """Run JavaScript that can use `panel`, `cells` and `argument`."""
+        return self.page.evaluate(
+            f"""async (argument) => {{
+                const panel = jupyterapp.shell.currentWidget, cells = panel.content.widgets;
+                {body}
+            }}""",
+            argument,
+        )
+
+    def command(self, name, **arguments):
+        self.js("await jupyterapp.commands.execute(...argument)", [name, arguments])
+
+    def start(self, source):
+        """Add a cell at the end and start it, without waiting for it."""
+        self.js(
+            """const notebook = panel.model.sharedModel;
+            notebook.addCell({cell_type: "code", source: argument, metadata: {trusted: true}});
+            panel.content.activeCellIndex = notebook.cells.length - 1;
+            await panel.content.activeCell.ready;
+            window.running = jupyterapp.commands.execute("notebook:run-cell");""",
+            source,
+        )
+
+    def finish(self):
+        """Wait for the cell that was started, and return its outputs."""
+        return self.js("await window.running; return cells.at(-1).model.outputs.toJSON()")
+
+    def run(self, source):
+        """Run a new cell, which must not fail. Returns what it printed."""
+        self.start(source)
+        outputs = self.finish()
+        errors = [output for output in outputs if output["output_type"] == "error"]
+        assert not errors, "\n".join(errors[0]["traceback"])
+        return "".join("".join(output.get("text", "")) for output in outputs).strip()
+
+    def value(self, expression):
+        """What a cell makes of an expression, by way of JSON."""
+        return json.loads(self.run(f"print(__import__('json').dumps({expression}))"))
+
+    def sources(self):
+        return self.js("return cells.map(({model}) => [model.type, model.sharedModel.source])")
+
+    def save(self):
+        self.js("await panel.context.save()")
+        return nbformat.read(self.path, as_version=4)
+
+    def clear(self):
+        """Remove every cell and variable, which is far quicker than a new kernel and page."""
+        self.run("import ipywidgets; ipywidgets.Widget.close_all()\n%reset -f")
+        self.js("panel.model.sharedModel.deleteCellRange(0, cells.length)")
+
+    def close(self):
+        self.page.context.close()
+        for session in self.server.call("sessions"):
+            if session["path"] == self.path.name:
+                self.server.call(f"sessions/{session['id']}", "DELETE")

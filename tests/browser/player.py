@@ -1,0 +1,114 @@
+"""Plays on a table in the page, as a person would."""
+
+from playwright.sync_api import expect
+
+from .lab import PATIENCE
+
+expect.set_options(timeout=PATIENCE * 1000 / 3)
+
+
+class Player:
+    def __init__(self, notebook, index=0):
+        self.notebook = notebook
+        self.page = notebook.page
+        self.table = self.page.locator(".cw-table").nth(index)
+        self.board = self.table.locator(".cw-board")
+        self.message = self.table.get_by_role("status")
+        self.table.wait_for(state="attached")
+        self.look()
+
+    def look(self):
+        """Scroll to the table, and let it come to rest."""
+        self.table.evaluate("table => table.scrollIntoView({block: 'center'})")
+        self.settle()
+
+    def settle(self):
+        """Wait until the kernel has answered, and nothing moves, not even the notebook."""
+        self.table.evaluate(
+            """async (table) => {
+                const place = () => JSON.stringify(table.getBoundingClientRect());
+                const busy = () => table.dataset.waiting === "true"
+                    || table.querySelector(".cw-flying");
+                const deadline = performance.now() + 30000;
+                for (let last = ""; busy() || last !== place(); ) {
+                    if (performance.now() > deadline) throw new Error("The table never settled.");
+                    last = place();
+                    await new Promise(requestAnimationFrame);
+                }
+            }"""
+        )
+
+    def pile(self, name):
+        return self.table.locator(f'[data-pile="{name}"]')
+
+    def button(self, name):
+        return self.table.get_by_role("button", name=name, exact=True)
+
+    def press(self, name):
+        """Use a toolbar button, opening the menu if it is there."""
+        if not self.button(name).is_visible():
+            self.button("More").click()
+        self.button(name).click()
+        self.settle()
+
+    def piles(self):
+        """Each pile's cards as the page has them, with None for a back."""
+        return self.table.evaluate(
+            """table => Object.fromEntries([...table.querySelectorAll("[data-pile]")].map(pile => [
+                pile.dataset.pile,
+                [...pile.querySelectorAll(".cw-card")].map(card => card.dataset.card ?? null),
+            ]))"""
+        )
+
+    def fact(self, name):
+        return self.table.locator(f'.cw-facts dt:text-is("{name}") + dd')
+
+    def spot(self, pile, count=1):
+        """A point on the index of the lowest of a pile's top `count` cards, or on its slot."""
+        return self.table.evaluate(
+            """(table, [pile, count]) => {
+                const parts = table.querySelectorAll(`[data-pile=${pile}] :is(.cw-slot, .cw-card)`);
+                const {left, top, width, height} = [...parts].at(-count).getBoundingClientRect();
+                return [left + width / 2, top + height / 7];
+            }""",
+            [pile, count],
+        )
+
+    def tap(self, pile, count=1, wobble=0, button="left"):
+        x, y = self.spot(pile, count)
+        self.page.mouse.move(x, y)
+        self.page.mouse.down(button=button)
+        if wobble:
+            self.page.mouse.move(x + wobble, y + wobble)
+        self.page.mouse.up(button=button)
+        self.settle()
+
+    def carry(self, source, target, count=1):
+        """Drag cards over a pile, without letting go."""
+        self.page.mouse.move(*self.spot(source, count))
+        self.page.mouse.down()
+        self.page.mouse.move(*self.spot(target))
+
+    def drag(self, source, target, count=1):
+        self.carry(source, target, count)
+        self.page.mouse.up()
+        self.settle()
+
+    def keys(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+        self.settle()
+
+    def expect_to_show(self, position):
+        """Wait until the page shows the piles of a position, which is made in the test."""
+        view = position.view()
+        expected = {"s": [None] * len(view.stock), "w": list(view.waste)}
+        expected |= {f"t{n}": list(cards) for n, cards in enumerate(view.tableau, 1)}
+        expected |= {f"f{n}": list(cards) for n, cards in enumerate(view.foundations, 1)}
+        if view.rules.reserve:
+            expected["r"] = [None] * (len(view.reserve) - 1) + list(view.reserve[-1:])
+        for _ in range(PATIENCE * 5):
+            if self.piles() == expected:
+                break
+            self.page.wait_for_timeout(50)
+        assert self.piles() == expected
