@@ -7,16 +7,20 @@ from .cards import Card
 from .errors import (
     AmbiguousMove,
     CourtyardError,
+    FileError,
     IllegalMove,
     InvalidCard,
     InvalidDeal,
     InvalidMove,
     InvalidPosition,
+    InvalidRecord,
     InvalidRules,
 )
-from .game import Game
+from .game import Game, load
+from .journal import Journal
 from .moves import Move
 from .position import Position, View
+from .record import Record
 from .rules import (
     ACME,
     BUSY_ACES,
@@ -51,18 +55,23 @@ __all__ = [
     "AmbiguousMove",
     "Card",
     "CourtyardError",
+    "FileError",
     "Game",
     "IllegalMove",
     "InvalidCard",
     "InvalidDeal",
     "InvalidMove",
     "InvalidPosition",
+    "InvalidRecord",
     "InvalidRules",
+    "Journal",
     "Move",
     "Position",
+    "Record",
     "Rules",
     "Table",
     "View",
+    "load",
 ]
 
 

@@ -6,6 +6,10 @@ import reprlib
 class CourtyardError(ValueError):
     """Bad input of any kind. Nothing has changed."""
 
+    line: int | None = None
+    """For a mistake in a text of several lines, where it is, from 1."""
+    column: int | None = None
+
 
 class IllegalMove(CourtyardError):
     """A move that the rules forbid in this position."""
@@ -33,6 +37,14 @@ class InvalidDeal(CourtyardError):
 
 class InvalidPosition(CourtyardError):
     """Piles that do not make a position of the game."""
+
+
+class InvalidRecord(CourtyardError):
+    """Text that cannot be read as a record or a journal, or an edit that a record cannot hold."""
+
+
+class FileError(CourtyardError, OSError):
+    """A file that cannot be read or written."""
 
 
 def quoted(value: object) -> str:

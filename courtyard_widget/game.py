@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import threading
-from typing import Literal, SupportsIndex
+from collections.abc import Sequence
+from typing import Any, Literal, Self, SupportsIndex
 
 import traitlets
 
+from . import files, game_record
 from .deals import deal_number, random_deal
 from .errors import CourtyardError, InvalidDeal, quoted
+from .journal import Bookmark, Journal
 from .moves import Move
 from .position import Position, View
-from .rules import Rules
+from .record import Record
+from .record.record import game_index, is_journal
+from .rules import Rules, find_rules
 
 Status = Literal["playing", "won", "stuck"]
 
@@ -21,6 +26,9 @@ class Game(traitlets.HasTraits):
 
     `game` is a name, a `Rules` or a `Position` to start from. Without a `deal` number, one is
     chosen at random. Clicks and code change a game through the same methods, from any thread.
+
+    With a `journal` file, each change is on disk before it shows, and the journal's latest game
+    under these rules (and with this deal or position, if one is given) is resumed if unfinished.
     """
 
     position = traitlets.Instance(Position, read_only=True)
@@ -29,17 +37,25 @@ class Game(traitlets.HasTraits):
     """Rises with every change, even one that leaves the same position."""
 
     def __init__(
-        self, game: Position | Rules | str = "courtyard", deal: SupportsIndex | str | None = None
+        self,
+        game: Position | Rules | str = "courtyard",
+        deal: SupportsIndex | str | None = None,
+        *,
+        journal: Journal | files.FilePath | None = None,
     ) -> None:
         super().__init__()
         self.lock = threading.RLock()
         """Held during each change and its observers. Hold it to make several steps as one."""
-        if not isinstance(game, Position):
-            self.new_deal(deal, game)
-        elif deal is None:
-            self._begin(game, None)
-        else:
+        if isinstance(game, Position) and deal is not None:
             raise InvalidDeal("Give a position or a deal number, not both.")
+        self._journal = journal if isinstance(journal, Journal | None) else Journal(journal)
+        self._bookmark: Bookmark | None = None
+        if self._resume(game, deal):
+            return
+        if isinstance(game, Position):
+            self._begin([game], None)
+        else:
+            self.new_deal(deal, game)
 
     @property
     def rules(self) -> Rules:
@@ -100,6 +116,36 @@ class Game(traitlets.HasTraits):
         """Whether a move has been undone."""
         return self._played < len(self._moves)
 
+    @property
+    def journal(self) -> Journal | None:
+        """The journal that this game is written to, if any."""
+        return self._journal
+
+    @property
+    def record(self) -> Record:
+        """The game so far as a new `Record`, with any commentary that it was opened with."""
+        with self.lock:
+            return game_record.record_of(self.positions, self.moves, self._deal, self._commentary)
+
+    def save(self, path: files.FilePath) -> None:
+        """Write `record` to a file, which `load` reads."""
+        self.record.save(path)
+
+    def open(self, record: Record | str) -> None:
+        """Replace this game with a record's main line. If it is refused, nothing changes."""
+        record = record if isinstance(record, Record) else Record.parse(record)
+        positions = [node.position for node in record]
+        played, commentary = game_record.played(record), game_record.commentary(record)
+        with self.lock:
+            self._begin(positions, record.deal, record.moves, played, commentary)
+
+    def copy(self) -> Self:
+        """A game that goes its own way from here, without observers or a journal."""
+        with self.lock:
+            twin = type(self)(self.start)
+            twin._begin(self._positions, self._deal, self._moves, self._played, self._commentary)
+        return twin
+
     def view(self) -> View:
         """What the player has seen of the current position."""
         return self.position.view()
@@ -117,6 +163,7 @@ class Game(traitlets.HasTraits):
                     raise
                 positions.append(positions[-1].after(made[-1]))
             if made:
+                self._write(self._played + len(made), made, won=positions[-1].won)
                 self._moves[self._played :] = made
                 self._positions[self._played :] = positions
                 self._show(len(self._moves))
@@ -125,13 +172,13 @@ class Game(traitlets.HasTraits):
         """Take back the last move, if there is one."""
         with self.lock:
             if self.can_undo:
-                self._show(self._played - 1)
+                self.go_to(self._played - 1)
 
     def redo(self) -> None:
         """Replay the last move that was undone, if there is one."""
         with self.lock:
             if self.can_redo:
-                self._show(self._played + 1)
+                self.go_to(self._played + 1)
 
     def go_to(self, move_count: int) -> None:
         """Undo or redo until this many moves have been played."""
@@ -139,6 +186,8 @@ class Game(traitlets.HasTraits):
             if not hasattr(move_count, "__index__") or not 0 <= move_count <= len(self._moves):
                 last = len(self._moves)
                 raise CourtyardError(f"Can't go to move {quoted(move_count)}: choose 0 to {last}.")
+            if move_count != self._played:
+                self._write(int(move_count))
             self._show(int(move_count))
 
     def restart(self) -> None:
@@ -151,13 +200,45 @@ class Game(traitlets.HasTraits):
         """Start again with another deal, random unless numbered, and perhaps another game."""
         number = random_deal() if deal is None else deal_number(deal)
         with self.lock:
-            self._begin(Position.deal(self.rules if rules is None else rules, number), number)
+            self._begin([Position.deal(self.rules if rules is None else rules, number)], number)
 
-    def _begin(self, start: Position, deal: int | None) -> None:
+    def _begin(
+        self,
+        positions: Sequence[Position],
+        deal: int | None,
+        moves: Sequence[Move] = (),
+        played: int = 0,
+        commentary: Record | None = None,
+        bookmark: Bookmark | None = None,
+    ) -> None:
+        if self._journal:
+            self._bookmark = bookmark or self._journal.begin(positions[0], deal, moves, played)
         self._deal = deal
-        self._moves: list[Move] = []
-        self._positions = [start]
-        self._show(0)
+        self._moves = list(moves)
+        self._positions = list(positions)
+        self._commentary = commentary
+        self._show(played)
+
+    def _resume(self, game: Position | Rules | str, deal: SupportsIndex | str | None) -> bool:
+        if not self._journal:
+            return False
+        if isinstance(game, Position):
+            found = self._journal.unfinished(game.rules, game)
+        else:
+            number = None if deal is None else deal_number(deal)
+            found = self._journal.unfinished(find_rules(game), number)
+        if found:
+            record, played, bookmark = found
+            positions = [node.position for node in record]
+            self._begin(positions, record.deal, record.moves, played, bookmark=bookmark)
+        return found is not None
+
+    def _write(self, played: int, made: Sequence[Move] = (), *, won: bool = False) -> None:
+        """Journal a change before making it, so that a failed write leaves the game as it was."""
+        if self._journal and self._bookmark:
+            self._bookmark = self._journal.change(
+                self._bookmark, lambda: (self._moves, self._played), played, made, won=won
+            )
 
     def _show(self, played: int) -> None:
         self._played = played
@@ -165,6 +246,22 @@ class Game(traitlets.HasTraits):
             self.set_trait("position", self._positions[played])
         finally:  # tables must follow the game even if a user's observer raises
             self.set_trait("revision", self.revision + 1)
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        return self.copy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        with self.lock:
+            state = self._deal, tuple(self._moves), self._played, self._commentary
+            return type(self), (self.start,), {"game": state}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        deal, moves, played, commentary = state["game"]
+        self.play(*moves)
+        self._begin(self._positions, deal, moves, played, commentary)
 
     def __repr__(self) -> str:
         deal = f", deal {self._deal}" if self._deal else ""
@@ -176,3 +273,15 @@ class Game(traitlets.HasTraits):
         from .widget.table import Table
 
         display(Table(self))  # type: ignore[no-untyped-call]
+
+
+def load(path: files.FilePath, index: int | None = None) -> Game:
+    """A saved game. If the file holds several, `index` says which; of a journal, the newest."""
+    if is_journal(files.full_path(path)):
+        journal = Journal(path)
+        record = journal[game_index(-1 if index is None else index, len(journal))]
+    else:
+        record = Record.load(path, index)
+    game = Game(record.start)
+    game.open(record)
+    return game

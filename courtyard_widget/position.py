@@ -6,7 +6,7 @@ import random
 from collections.abc import Mapping
 from typing import Any, SupportsIndex
 
-from . import deals, engine, position_dict
+from . import deals, engine, position_dict, position_text
 from .cards import CARDS, Card
 from .piles import Piles
 from .rules import Rules, find_rules
@@ -16,7 +16,8 @@ from .state import cards_in, concealed, foundations, played, revealed
 class Position(Piles[Card]):
     """A moment in a game, unseen cards included. Immutable, hashable and picklable.
 
-    Make one with `deal`, `from_dict` or `after`.
+    Make one with `deal`, `from_dict`, `parse` or `after`. `print(position)` names every card;
+    its `repr`, which a notebook sends to the browser, shows only those that have been seen.
     """
 
     __slots__ = ()
@@ -31,6 +32,11 @@ class Position(Piles[Card]):
     def from_dict(cls, piles: Mapping[str, Any]) -> Position:
         """A position from the form that `to_dict` gives. Spaces that must fill are filled."""
         return cls(*position_dict.read(piles))
+
+    @classmethod
+    def parse(cls, text: str) -> Position:
+        """A position from the table that printing one gives, or the same retyped."""
+        return cls(*position_text.read(text))
 
     def to_dict(self) -> dict[str, Any]:
         """The position as plain lists and strings, ready for JSON."""
@@ -56,6 +62,12 @@ class Position(Piles[Card]):
     def __reduce__(self) -> tuple[Any, ...]:
         # The dict form, because a pickle must outlive the engine's layout.
         return Position.from_dict, (self.to_dict(),)
+
+    def __str__(self) -> str:
+        return position_text.write(self)
+
+    def __repr__(self) -> str:
+        return repr(self.view())
 
     def _repr_html_(self) -> str:
         return self.view()._repr_html_()
@@ -86,6 +98,9 @@ class View(Piles[Card | None]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Position.view, (self.sample(seed=0),)
+
+    def __repr__(self) -> str:
+        return position_text.write(self)
 
     def _repr_html_(self) -> str:
         from .widget.picture import still_html

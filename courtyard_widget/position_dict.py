@@ -47,7 +47,7 @@ def read(piles: Mapping[str, Any]) -> tuple[Rules, bytes, int]:
     _check_pack(rules, [*tableau, *foundations, reserve, waste, stock])
     if reserve and not rules.reserve:
         raise InvalidPosition(f"{rules.title} has no reserve.")
-    base = _base(rules, piles.get("base"), foundations)
+    base = base_rank(rules, piles.get("base"), foundations)
     _check_foundations(rules, foundations, base)
     pass_number = _whole_number(piles.get("pass", 1), "pass", 1, rules.passes or MAX_PASS_NUMBER)
     packed = state.pack(
@@ -107,7 +107,7 @@ def _check_pack(rules: Rules, piles: list[list[int]]) -> None:
         raise InvalidPosition(f"Each card must appear {times}. {' '.join(faults)}")
 
 
-def _base(rules: Rules, base: object, foundations: list[list[int]]) -> int:
+def base_rank(rules: Rules, base: object, foundations: list[list[int]]) -> int:
     if base is None:
         if rules.foundation_start != "card":
             return 1

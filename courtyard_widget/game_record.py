@@ -1,0 +1,52 @@
+"""Between a game's one line of play and a record's tree, losing no commentary on the way."""
+
+import re
+from collections.abc import Sequence
+
+from .errors import InvalidRecord, quoted
+from .moves import Move
+from .position import Position
+from .record import Node, Record
+
+PLAYED = "Played"
+"""The tag that says where a game stands, when its record's main line goes further."""
+
+
+def record_of(
+    positions: Sequence[Position],
+    moves: Sequence[Move],
+    deal: int | None,
+    commentary: Record | None,
+) -> Record:
+    """The moves as a main line, laid over the record that the game was opened from."""
+    if commentary:
+        record = commentary.copy()
+    else:
+        record = Record(positions[0]) if deal is None else Record(positions[0].rules, deal)
+    node: Node = record
+    for move, position in zip(moves, positions[1:], strict=True):
+        node = node.child(move) or Node(node, move, position)
+    if commentary:
+        node.promote()
+    if node.next:
+        record.tags[PLAYED] = str(len(moves))
+    return record
+
+
+def played(record: Record) -> int:
+    """How many moves of the main line a game opens with."""
+    last = record.end.number
+    typed = record.tags.get(PLAYED, str(last))
+    if not re.fullmatch(r"\s*\d{1,9}\s*", typed) or int(typed) > last:
+        raise InvalidRecord(f"The {PLAYED} tag must be from 0 to {last}, not {quoted(typed)}.")
+    return int(typed)
+
+
+def commentary(record: Record) -> Record | None:
+    """A copy of the record, if it holds more than its moves."""
+    annotated = any(node.comment or node.mark or len(node.children) > 1 for node in record)
+    if not annotated and not record.tags:
+        return None
+    record = record.copy()
+    record.tags.pop(PLAYED, None)
+    return record

@@ -1,0 +1,179 @@
+"""`Journal`: the file that a `Game` writes each change to, before it makes it."""
+
+from __future__ import annotations
+
+import contextlib
+import datetime
+import re
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from .. import files
+from ..errors import CourtyardError, InvalidRecord
+from ..position import Position
+from ..record import Record, writing
+from ..rules import Rules, find_rules
+from .ledger import HEADING, Entry, Ledger, Stats, Verb, line
+from .log import Log
+
+
+class Bookmark(NamedTuple):
+    """Which of the journal's games a `Game` is, and how many of its changes that `Game` knows."""
+
+    number: int
+    first_branch: int
+    tags: str
+    changes: int
+
+
+class Resumed(NamedTuple):
+    record: Record
+    """With the moves that were undone."""
+    played: int
+    bookmark: Bookmark
+
+
+class Journal:
+    """The games in a journal file, oldest first: `journal[-1]` is the newest, as a `Record`.
+
+    It follows the file, so it shows what other kernels have played too.
+    """
+
+    def __init__(self, path: files.FilePath) -> None:
+        self._log = Log(files.full_path(path))
+        self._ledger = Ledger()
+        self._lock = threading.RLock()
+        self._reading = False
+        self._current()
+
+    @property
+    def path(self) -> Path:
+        """The file."""
+        return self._log.path
+
+    def stats(self, rules: Rules | str) -> Stats:
+        """Played, won and streak in one game. House rules are scored apart."""
+        with self._lock:
+            return self._current().stats(find_rules(rules))
+
+    def __len__(self) -> int:
+        return len(self._current().entries)
+
+    def __bool__(self) -> bool:
+        return True  # `if game.journal` asks whether there is one
+
+    def __getitem__(self, index: int) -> Record:
+        with self._lock:
+            entry = list(self._current().entries.values())[index]
+            return self._record(entry, entry.played)
+
+    def __iter__(self) -> Iterator[Record]:
+        with self._lock:
+            entries = list(self._current().entries.values())
+        return (self._record(entry, entry.played) for entry in entries)
+
+    def __repr__(self) -> str:
+        return f"Journal({str(self.path)!r})"
+
+    def unfinished(self, rules: Rules, start: Position | int | None) -> Resumed | None:
+        """For `Game`: the game to carry on with, if the latest is neither won nor stuck."""
+        with self._lock:
+            if not (entry := self._current().latest(rules, start)):
+                return None
+            record = self._record(entry, len(entry.moves))
+            position = record[entry.played].position
+            if position.won or position.stuck:
+                return None
+            return Resumed(record, entry.played, _bookmark(entry))
+
+    def begin(self, start: Position, deal: int | None, moves: Sequence[str], at: int) -> Bookmark:
+        """For `Game`: add a game."""
+        tags = [" ".join(t.split()) if "\n" in t else t for t in writing.setup_tags(start, deal)]
+        tags.append(writing.tag("Date", datetime.date.today().isoformat()))
+        with self._writing() as ledger:
+            number = ledger.last_number + 1
+            return self._append(number, line(number, "start", at, [*moves, *tags]))
+
+    def change(
+        self,
+        bookmark: Bookmark,
+        before: Callable[[], tuple[Sequence[str], int]],
+        played: int,
+        moves: Sequence[str] = (),
+        *,
+        won: bool = False,
+    ) -> Bookmark:
+        """For `Game`: add moves, or without any an undo or redo.
+
+        If another `Game` has changed this game meanwhile, both versions are kept: this one goes on
+        under a new number, from the moves and the place among them that `before` gives.
+        """
+        verb: Verb = "play" if moves else "goto"
+        with self._writing() as ledger:
+            number, text = bookmark.number, ""
+            entry = ledger.entries.get(number)
+            if entry is None or _bookmark(entry) != bookmark:
+                number, tags = ledger.last_number + 1, re.sub(_BRANCH_TAG, "", bookmark.tags)
+                if entry and entry.tags == bookmark.tags:
+                    tags += " " + writing.tag("BranchOf", str(bookmark.first_branch))
+                known, at = before()
+                text = line(number, "start", at, [*known, tags])
+            return self._append(number, text + line(number, verb, played, moves, won))
+
+    @contextlib.contextmanager
+    def _writing(self) -> Iterator[Ledger]:
+        with self._lock, files.explained("write the journal", self.path), self._log.locked():
+            yield self._current()
+
+    def _append(self, number: int, text: str) -> Bookmark:
+        self._log.append(text if self._ledger.has_heading else f"{HEADING}\n{text}")
+        return _bookmark(self._current().entries[number])
+
+    def _current(self) -> Ledger:
+        """The ledger, brought up to date with the file."""
+        with self._lock, files.explained("read the journal", self.path):
+            # An interrupt may have come between taking a line in and counting it as read.
+            if self._reading or self._log.was_rewritten():
+                self._log.rewind()
+                self._ledger = Ledger()
+            self._reading = True
+            for data in self._log.unread():
+                try:
+                    self._ledger.add(data.decode().removeprefix("\ufeff"))
+                except (CourtyardError, UnicodeDecodeError) as error:
+                    if self._was_cut_short(data):
+                        break
+                    raise self._damaged(error) from None
+            self._reading = False
+            return self._ledger
+
+    def _was_cut_short(self, data: bytes) -> bool:
+        if self._ledger.has_heading:
+            return not data.endswith(b"\n")
+        return HEADING.encode().startswith(data)
+
+    def _damaged(self, error: ValueError) -> InvalidRecord:
+        number = self._log.line_count + 1
+        cause = re.sub(r"^Line \d+, column \d+: ", "", str(error))  # counted within the tags
+        if isinstance(error, UnicodeDecodeError):
+            cause = "This is not UTF-8 text."
+        damaged = InvalidRecord(f"{self.path}, line {number}: {cause}")
+        damaged.line = number
+        return damaged
+
+    def _record(self, entry: Entry, move_count: int) -> Record:
+        try:
+            record = Record.parse(entry.tags)
+            record.add(*entry.moves[:move_count])
+        except CourtyardError as error:
+            raise InvalidRecord(f"{self.path}, game {entry.number}: {error}") from None
+        return record
+
+
+_BRANCH_TAG = r' \[BranchOf "\d+"\]$'
+
+
+def _bookmark(entry: Entry) -> Bookmark:
+    return Bookmark(entry.number, entry.first_branch, entry.tags, entry.changes)

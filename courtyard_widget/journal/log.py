@@ -1,0 +1,71 @@
+"""A text file that only grows, shared between processes."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..errors import FileError
+
+LOCK_SECONDS = 10
+MAX_LINE_BYTES = 20_000_000
+_REMEMBERED_BYTES = 256
+
+
+class Log:
+    """Reads what has been added since it last looked, and adds lines under a lock."""
+
+    def __init__(self, path: Path) -> None:
+        from filelock import FileLock  # slow to import, and most games keep no journal
+
+        self.path = path
+        self._lock = FileLock(f"{path}.lock", timeout=LOCK_SECONDS)
+        self.rewind()
+
+    def rewind(self) -> None:
+        self.line_count = 0
+        self._offset = 0
+        self._tail = b""
+
+    def was_rewritten(self) -> bool:
+        """Whether what has been read is no longer there: the file was edited or removed."""
+        try:
+            with self.path.open("rb", buffering=0) as file:
+                file.seek(self._offset - len(self._tail))
+                return file.read(len(self._tail)) != self._tail
+        except FileNotFoundError:
+            return self._offset > 0
+
+    def unread(self) -> Iterator[bytes]:
+        """New lines. Each counts as read once the next is asked for."""
+        with contextlib.suppress(FileNotFoundError), self.path.open("rb") as file:
+            file.seek(self._offset)
+            while line := file.readline(MAX_LINE_BYTES):
+                if len(line) == MAX_LINE_BYTES:
+                    raise FileError(f"{self.path} has a line of over {MAX_LINE_BYTES:,} bytes.")
+                yield line
+                self._offset += len(line)
+                self._tail = (self._tail + line)[-_REMEMBERED_BYTES:]
+                self.line_count += line.endswith(b"\n")
+
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep other writers out. The system frees the lock of a process that is killed."""
+        with self._lock:
+            yield
+
+    def append(self, text: str) -> None:
+        """Add all of a text or none. Hold the lock, and read first: what is unread is dropped."""
+        if self._tail and not self._tail.endswith(b"\n"):
+            text = "\n" + text
+        with self.path.open("ab", buffering=0) as file:
+            if file.tell() > self._offset:
+                file.truncate(self._offset)
+            try:
+                unwritten = text.encode()
+                while unwritten:  # a disk that fills up takes a part before it refuses
+                    unwritten = unwritten[file.write(unwritten) :]
+                os.fsync(file.fileno())
+            except BaseException:
+                file.truncate(self._offset)
+                raise

@@ -1,0 +1,218 @@
+"""`Node`: one move in a record's tree, and what is said about it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Self
+
+from ..errors import InvalidRecord, quoted
+from ..moves import Move
+from ..position import Position
+from ..source import Source
+from . import escapes
+
+MARKS = ("!", "?", "!!", "??", "!?", "?!")
+"""Good, mistake, brilliant, blunder, interesting, dubious."""
+
+PARAGRAPH = "\n\n"
+
+
+class Node:
+    """A move and the position after it. The `Record` itself is the node before the first move."""
+
+    __slots__ = (
+        *("_children", "_comment", "_intro", "_mark", "_move", "_number", "_offset"),
+        *("_parent", "_position", "_source", "_typed"),
+    )
+
+    def __init__(self, parent: Node | None, move: Move | None, position: Position) -> None:
+        self._parent = parent
+        self._move = move
+        self._position = position
+        self._number: int = parent._number + 1 if parent else 0
+        self._children: list[Node] = []
+        self._comment = self._intro = self._mark = ""
+        self._source: Source | None = None
+        self._offset = 0
+        self._typed: tuple[tuple[int, str], ...] = ()  # the comment's parts, each with its offset
+        if parent:
+            parent._children.append(self)
+
+    @property
+    def move(self) -> Move | None:
+        """The move that led here; `None` at the start."""
+        return self._move
+
+    @property
+    def position(self) -> Position:
+        """The position after the move."""
+        return self._position
+
+    @property
+    def number(self) -> int:
+        """How many moves lead here."""
+        return self._number
+
+    @property
+    def parent(self) -> Node | None:
+        """The node before this one; `None` at the start."""
+        return self._parent
+
+    @property
+    def children(self) -> tuple[Node, ...]:
+        """The moves recorded from here: the main one, then its variations."""
+        return tuple(self._children)
+
+    @property
+    def next(self) -> Node | None:
+        """The main move from here, if there is one."""
+        return self._children[0] if self._children else None
+
+    @property
+    def end(self) -> Node:
+        """The last node of the main line from here."""
+        node = self
+        while node._children:
+            node = node._children[0]
+        return node
+
+    @property
+    def comment(self) -> str:
+        """Markdown that follows the move."""
+        return self._comment
+
+    @comment.setter
+    def comment(self, comment: str) -> None:
+        self._comment, self._typed = _text(comment), ()
+
+    @property
+    def intro(self) -> str:
+        """Markdown that comes before the move. Only the first move of a variation has one."""
+        return self._intro
+
+    @intro.setter
+    def intro(self, intro: str) -> None:
+        if _text(intro) and (self._parent is None or self._parent.next is self):
+            raise InvalidRecord("Only a variation has an intro. Comment on the move before.")
+        self._intro = intro
+
+    @property
+    def mark(self) -> str:
+        """One of `MARKS`, or empty."""
+        return self._mark
+
+    @mark.setter
+    def mark(self, mark: str) -> None:
+        if _checked_mark(mark) and self._move is None:
+            raise InvalidRecord("A mark must follow a move.")
+        self._mark = mark
+
+    @property
+    def line(self) -> int | None:
+        """The line on which the move was written, if it was read from text."""
+        return self._source.place(self._offset)[0] if self._source else None
+
+    @property
+    def column(self) -> int | None:
+        """The column at which the move was written, if it was read from text."""
+        return self._source.place(self._offset)[1] if self._source else None
+
+    def locate(self, index: int = 0) -> tuple[int, int] | None:
+        """The line and column at which `comment[index]` was written, if it was read from text."""
+        for offset, typed in self._typed:
+            length = len(escapes.undo(typed)) + len(PARAGRAPH)
+            if index < length and self._source:
+                return self._source.place(offset + escapes.typed_index(typed, index))
+            index -= length
+        return None
+
+    def child(self, move: Move) -> Node | None:
+        """The node for a move from here, if it is recorded."""
+        return next((child for child in self._children if child._move == move), None)
+
+    def mainline(self) -> Iterator[Node]:
+        """The nodes after this one, always by the main move."""
+        node = self
+        while node._children:
+            node = node._children[0]
+            yield node
+
+    def path(self) -> list[Node]:
+        """The nodes of the moves that lead here, this one last."""
+        nodes, node = [], self
+        while node._parent:
+            nodes.append(node)
+            node = node._parent
+        return nodes[::-1]
+
+    def walk(self) -> Iterator[Node]:
+        """This node and all that follow it, variations included, each before its children."""
+        waiting: list[Node] = [self]
+        while waiting:
+            yield (node := waiting.pop())
+            waiting += reversed(node._children)
+
+    def add(self, *moves: str, comment: str | None = None, mark: str | None = None) -> Node:
+        """Record moves from here, all or none, and return the last, annotated.
+
+        They continue the line if it ends here, and otherwise make a variation. Moves that are
+        already recorded are followed, not repeated.
+        """
+        _text(comment or ""), _checked_mark(mark or "")
+        steps, position = [], self._position
+        for text in moves:
+            move = position.parse_move(text)
+            steps.append((move, position := position.after(move)))
+        node = self
+        for move, position in steps:
+            node = node.child(move) or Node(node, move, position)
+        return node.annotate(comment, mark)
+
+    def annotate(self, comment: str | None = None, mark: str | None = None) -> Self:
+        """Set the comment, the mark or both."""
+        _text(comment or "")
+        if mark is not None:
+            self.mark = mark
+        if comment is not None:
+            self.comment = comment
+        return self
+
+    def promote(self) -> None:
+        """Make the moves that lead here the main line. What they displace becomes a variation."""
+        for node in self.path():
+            siblings = node._siblings()
+            siblings.remove(node)
+            siblings.insert(0, node)
+            node._join_main_line()
+
+    def remove(self) -> None:
+        """Take this move, and all that follows it, out of the record."""
+        siblings = self._siblings()
+        siblings.remove(self)
+        if siblings:
+            siblings[0]._join_main_line()
+
+    def _siblings(self) -> list[Node]:
+        if self._parent is None or self not in self._parent._children:
+            raise InvalidRecord("This is not one of the record's moves.")
+        return self._parent._children
+
+    def _join_main_line(self) -> None:
+        if self._intro:
+            self.comment = PARAGRAPH.join(filter(None, (self._intro, self._comment)))
+            self._intro = ""
+
+    def __repr__(self) -> str:
+        return f"<Node: move {self._number}, {self._move}{self._mark}>"
+
+
+def _text(comment: str) -> str:
+    if not isinstance(comment, str):
+        raise InvalidRecord(f"A comment must be text, not {quoted(comment)}.")
+    return comment
+
+
+def _checked_mark(mark: str) -> str:
+    if mark not in ("", *MARKS):
+        raise InvalidRecord(f"{quoted(mark)} is not a mark. Marks: {' '.join(MARKS)}")
+    return mark

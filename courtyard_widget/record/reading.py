@@ -1,0 +1,98 @@
+"""From tags and tokens to a starting position and a tree of legal moves."""
+
+import functools
+from collections import defaultdict
+
+from .. import house_rules, position_text
+from ..deals import deal_number
+from ..errors import CourtyardError, quoted
+from ..position import Position
+from ..rules import Rules, find_rules
+from ..source import Source
+from . import escapes
+from .node import PARAGRAPH, Node
+from .scanning import GameText, Token
+
+
+def read_setup(source: Source, game: GameText) -> tuple[Rules, Position | int]:
+    """The rules, and the deal number or custom position."""
+    rules = None
+    if tag := game.tags.get("game"):
+        with source.at(tag.offset):
+            rules = _rules(tag.typed, "")
+    if changes := game.tags.get("rules"):
+        if not tag:
+            raise source.error(changes.offset, 'House rules need a tag such as [Game "coyote"].')
+        with source.at(changes.offset):
+            rules = _rules(tag.typed, changes.typed)
+    deal, table = game.tags.get("deal"), game.tags.get("position")
+    if deal and table:
+        raise source.error(deal.offset, "Give a Deal tag or a Position tag, not both.")
+    if table:
+        end = table.offset + len(table.typed)
+        start = Position(*position_text.read_span(source, table.offset, end, rules))
+        return start.rules, start
+    if rules is None or deal is None:
+        missing = '[Deal "1"], or a Position tag' if rules else '[Game "coyote"]'
+        raise source.error(game.offset, f"This record needs a tag such as {missing}.")
+    with source.at(deal.offset):
+        return rules, deal_number(deal.typed)
+
+
+@functools.lru_cache(maxsize=64)
+def _rules(game: str, changes: str) -> Rules:
+    return house_rules.read(find_rules(game), escapes.undo(changes))
+
+
+def read_moves(source: Source, game: GameText, root: Node) -> None:
+    """Play a game's tokens into a tree."""
+    root._source, root._offset = source, game.offset
+    node = root
+    variations: list[tuple[int, Node]] = []  # where each open one began, and the move it replaces
+    awaiting_move = False
+    intro: list[str] = []
+    comments: defaultdict[Node, list[tuple[int, str]]] = defaultdict(list)
+    for token in game.tokens:
+        kind, offset, text = token
+        if kind == "move":
+            node = _play(source, node, token)
+            if awaiting_move:
+                node._intro, intro, awaiting_move = PARAGRAPH.join(intro), [], False
+        elif kind == "comment" and text:
+            if awaiting_move:
+                intro.append(escapes.undo(text))
+            else:
+                comments[node].append((offset, text))
+        elif kind == "mark":
+            if awaiting_move or node.mark:
+                raise source.error(offset, "A mark must follow a move, and a move has only one.")
+            with source.at(offset):
+                node.mark = text
+        elif kind == "open":
+            if awaiting_move or node.parent is None:
+                raise source.error(offset, "A variation must follow the move that it replaces.")
+            variations.append((offset, node))
+            node, awaiting_move = node.parent, True
+        elif kind == "close":
+            if not variations:
+                raise source.error(offset, "This ) closes no variation.")
+            if awaiting_move:
+                raise source.error(offset, "A variation needs a move. Comments go in {braces}.")
+            node = variations.pop()[1]
+    if variations:
+        raise source.error(variations[-1][0], "This variation is never closed.")
+    for node, parts in comments.items():
+        node._comment = PARAGRAPH.join(escapes.undo(typed) for _, typed in parts)
+        node._typed = tuple(parts)
+
+
+def _play(source: Source, parent: Node, token: Token) -> Node:
+    position = parent._position
+    try:
+        move = position.parse_move(token.text)
+    except CourtyardError as error:
+        cause = f"move {parent.number + 1}, {quoted(token.text)}: {error}"
+        raise source.error(token.offset, cause, type(error)) from None
+    node = Node(parent, move, position.after(move))
+    node._source, node._offset = source, token.offset
+    return node

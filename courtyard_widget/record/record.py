@@ -1,0 +1,179 @@
+"""`Record`: a game with its commentary."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, SupportsIndex
+
+from .. import files
+from ..deals import deal_number
+from ..errors import FileError, InvalidDeal, InvalidRecord, quoted
+from ..files import FilePath
+from ..moves import Move
+from ..position import Position
+from ..rules import Rules
+from ..source import Source
+from . import escapes, reading, scanning, writing
+from .node import Node
+from .scanning import MAX_CHARACTERS, GameText
+from .tags import SETUP, Tags
+
+
+class Record(Node):
+    """A start, tags, and a tree of legal moves with comments, marks and variations.
+
+    Begin one from a game and a deal number or from a `Position`, take `game.record`, or `parse`
+    text. `str(record)` is its text. `record[3]` is the main line's third move, `record[-1]` its
+    last, and `record[0]` the record itself, whose `comment` comes before the first move.
+    """
+
+    __slots__ = ("_deal", "_tags")
+
+    def __init__(
+        self, game: Position | Rules | str, deal: SupportsIndex | str | None = None
+    ) -> None:
+        if isinstance(game, Position) == (deal is not None):
+            raise InvalidDeal("Give a game and a deal number, or a position. For text, use parse.")
+        self._deal = None if deal is None else deal_number(deal)
+        self._tags = Tags()
+        start = game if isinstance(game, Position) else Position.deal(game, self._deal or 0)
+        super().__init__(None, None, start)
+
+    @property
+    def start(self) -> Position:
+        """The position before the first move."""
+        return self._position
+
+    @property
+    def rules(self) -> Rules:
+        """The rules in force."""
+        return self._position.rules
+
+    @property
+    def deal(self) -> int | None:
+        """The deal number, or `None` for a custom start."""
+        return self._deal
+
+    @property
+    def tags(self) -> Tags:
+        """Tags of your own, such as `record.tags["Title"]`. Their names ignore letter case."""
+        return self._tags
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        """The moves of the main line."""
+        return tuple(node._move for node in self.mainline() if node._move)
+
+    @classmethod
+    def parse(cls, text: str, index: int | None = None) -> Record:
+        """Read a game. If the text holds several, `index` says which, as in a list."""
+        source = Source(text, InvalidRecord, MAX_CHARACTERS)
+        games = list(itertools.islice(scanning.games(source), 2 if index is None else None))
+        if not games:
+            raise source.error(0, 'There is no game here. One starts like [Game "coyote"].')
+        if index is None and len(games) > 1:
+            cause = "A second game starts here. Choose one with index=, or use Record.parse_all."
+            raise source.error(games[1].offset, cause)
+        return cls._read(source, games[game_index(index or 0, len(games))])
+
+    @classmethod
+    def parse_all(cls, text: str) -> list[Record]:
+        """Read every game in a text."""
+        source = Source(text, InvalidRecord, MAX_CHARACTERS)
+        return [cls._read(source, game) for game in scanning.games(source)]
+
+    @classmethod
+    def load(cls, path: FilePath, index: int | None = None) -> Record:
+        """`parse` a UTF-8 file."""
+        return cls.parse(files.read_text(path, MAX_CHARACTERS), index)
+
+    @classmethod
+    def load_all(cls, path: FilePath) -> list[Record]:
+        """`parse_all` of a UTF-8 file."""
+        return cls.parse_all(files.read_text(path, MAX_CHARACTERS))
+
+    def save(self, path: FilePath) -> None:
+        """Write the record to a file, replacing it in one step."""
+        self.save_all([self], path)
+
+    @staticmethod
+    def save_all(records: Iterable[Record], path: FilePath) -> None:
+        """Write several games to one file, replacing it in one step."""
+        text = "\n".join(map(Record.__str__, records))
+        if len(text) > MAX_CHARACTERS:
+            raise InvalidRecord(f"A file holds at most {MAX_CHARACTERS:,} characters.")
+        if is_journal(path := files.full_path(path)):
+            raise FileError(f"{path} is a journal, and saving would erase it. Use another name.")
+        files.write_atomically(path, text)
+
+    def copy(self) -> Record:
+        """A record that can be edited without changing this one."""
+        record = Record(self.start)
+        record._deal = self._deal
+        record.tags.update(self._tags)
+        twins: dict[Node | None, Node] = {}
+        for node in self.walk():
+            twin = Node(twins[node._parent], node._move, node._position) if twins else record
+            twin._comment, twin._intro, twin._mark = node._comment, node._intro, node._mark
+            twin._source, twin._offset, twin._typed = node._source, node._offset, node._typed
+            twins[node] = twin
+        return record
+
+    @classmethod
+    def _read(cls, source: Source, game: GameText) -> Record:
+        rules, start = reading.read_setup(source, game)
+        record = cls(start) if isinstance(start, Position) else cls(rules, start)
+        for name, tag in game.tags.items():
+            if name not in SETUP:
+                record.tags[tag.name] = escapes.undo(tag.typed)
+        reading.read_moves(source, game, record)
+        return record
+
+    def __getitem__(self, number: int) -> Node:
+        return list(self)[number]
+
+    def __iter__(self) -> Iterator[Node]:
+        return itertools.chain([self], self.mainline())
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Record):
+            return NotImplemented
+        return self._content() == other._content()
+
+    def _content(self) -> tuple[object, ...]:
+        tree = [(n._number, n._move, n._mark, n._intro, n._comment) for n in self.walk()]
+        return self.start, self._deal, self._tags, tree
+
+    def __hash__(self) -> int:
+        return hash(self.start)  # the one part that cannot change
+
+    def __copy__(self) -> Record:
+        return self.copy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Record.parse, (str(self),)
+
+    def __str__(self) -> str:
+        return writing.write(self, self._deal, self._tags)
+
+    def __repr__(self) -> str:
+        # Not the text: a custom start names the unseen cards.
+        deal = f", deal {self._deal}" if self._deal else ""
+        return f"<Record: {self.rules.title}{deal}, to move {self.end.number}>"
+
+
+def game_index(index: int, count: int) -> int:
+    if not isinstance(index, SupportsIndex) or not -count <= index < count:
+        raise InvalidRecord(f"There is no game at index {quoted(index)}: there are {count}.")
+    return index
+
+
+def is_journal(path: Path) -> bool:
+    title = scanning.JOURNAL_TITLE.encode()
+    with files.explained("read", path):
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return file.read(64).removeprefix("\ufeff".encode()).startswith(title)

@@ -1,0 +1,154 @@
+"""Cutting text into games, and each game into tags and tokens. No move is played here."""
+
+from __future__ import annotations
+
+import dataclasses
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..errors import quoted
+from ..source import QUOTES, Source
+from .tags import NAME_PATTERN
+
+FORMAT = 1
+MAX_CHARACTERS = 20_000_000
+MAX_MOVES = 100_000
+MAX_NESTING = 1_000
+MAX_TOKENS = 10 * MAX_MOVES
+
+TOO_MANY_MOVES = f"A record holds at most {MAX_MOVES:,} moves, variations included."
+TOO_DEEP = f"Variations nest at most {MAX_NESTING:,} deep."
+JOURNAL_TITLE = "Courtyard journal"
+
+_WORD = r"[^\s\ufeff{}()\[\]!?,;]+"
+_DASH = r"[-\u2010-\u2015\u2212→>]"
+_SPACE = r"[^\S\n]+"
+_PILE = r"(?:[tf]\d+|[wrf]|waste|reserve|foundations?)"
+# A space ends a move, except around a dash or "to", before "x3", and between rank and suit.
+_INNER_SPACE = rf"""
+      {_SPACE}(?={_DASH}|to\b|[x\xd7]\s*\d)
+    | (?:(?<={_DASH})|(?<=\bto)|(?<=[x\xd7])){_SPACE}
+    | (?<=[\dATJQK]){_SPACE}(?=[CDHS]\b|[♣♦♥♠])
+"""
+_TOKEN = re.compile(
+    rf"""
+    [\s\ufeff,;]*
+    (?: (?P<number>\d+[.…]+)
+      | (?P<two_piles>{_PILE}{_SPACE}{_PILE})(?!{_WORD}|{_SPACE}(?:{_DASH}|to\b))
+      | (?P<move>{_WORD}(?:(?:{_INNER_SPACE}){_WORD}){{0,6}})
+      | (?P<mark>[!?]+)
+      | (?P<comment>\{{) | (?P<tag>\[) | (?P<open>\() | (?P<close>\)) | (?P<stray>[\]}}])
+      | (?P<end>\Z)
+    )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
+_TAG_START = re.compile(rf"\[\s*({NAME_PATTERN})(?:\s*[:=])?\s*([{QUOTES}]?)")
+_QUOTED_END = re.compile(rf'\\[\\"\]]|(?P<end>[{QUOTES}][^\S\n]*\])|\n')
+_BARE_END = re.compile(r"(?P<end>\])|\n")
+
+
+class Token(NamedTuple):
+    kind: str
+    offset: int
+    text: str
+
+
+class Tag(NamedTuple):
+    name: str
+    offset: int
+    """Of the value."""
+    typed: str
+
+
+@dataclasses.dataclass
+class GameText:
+    offset: int
+    tags: dict[str, Tag] = dataclasses.field(default_factory=dict)
+    """By lower-case name."""
+    tokens: list[Token] = dataclasses.field(default_factory=list)
+
+
+def games(source: Source) -> Iterator[GameText]:
+    """Each game in a text, checked against the limits before any time goes into its moves."""
+    if source.text.startswith(JOURNAL_TITLE):
+        raise source.error(0, "This is a journal. cw.Journal(path) lists its games.")
+    game, offset, moves, depth = None, 0, 0, 0
+    while (found := _TOKEN.match(source.text, offset)) and (kind := found.lastgroup) != "end":
+        assert kind
+        start, offset, text = found.start(kind), found.end(), found[kind]
+        if kind == "tag":
+            tag, offset = _tag(source, start)
+            name = tag.name.lower()
+            # A game without moves ends where the next one names its format or game again.
+            if game is None or game.tokens or (name in ("format", "game") and name in game.tags):
+                if game:
+                    yield game
+                game, moves, depth = GameText(start), 0, 0
+            if game.tags.setdefault(name, tag) is not tag:
+                raise source.error(start, f"There are two {tag.name} tags.")
+            continue
+        if game is None:
+            raise source.error(start, 'A record starts with tags: [Game "coyote"] [Deal "1"].')
+        if kind == "move":
+            if (moves := moves + 1) > MAX_MOVES:
+                raise source.error(start, TOO_MANY_MOVES)
+        elif kind == "comment":
+            start, text, offset = _comment(source, start)
+        elif kind in ("open", "close"):
+            if (depth := depth + (1 if kind == "open" else -1)) > MAX_NESTING:
+                raise source.error(start, TOO_DEEP)
+        elif kind == "stray":
+            raise source.error(start, f"This {text} closes nothing.")
+        elif kind == "two_piles":
+            fix = "-".join(text.split())
+            cause = f"{quoted(text)} could be one move or two. Write {fix}, or add a comma."
+            raise source.error(start, cause)
+        if len(game.tokens) == MAX_TOKENS:
+            raise source.error(start, f"A record has at most {MAX_TOKENS:,} parts.")
+        game.tokens.append(Token(kind, start, text))
+    if game:
+        yield game
+
+
+def _comment(source: Source, start: int) -> tuple[int, str, int]:
+    """Where a comment's text starts, that text as typed, and where the comment ends."""
+    depth = 0
+    for brace in _BRACE.finditer(source.text, start):
+        depth += (brace[0] == "{") - (brace[0] == "}")
+        if not depth:
+            typed = source.text[start + 1 : brace.start()].lstrip()
+            return brace.start() - len(typed), typed.rstrip(), brace.end()
+    raise source.error(start, r"This comment is never closed. Inside one, a lone { is written \{.")
+
+
+def _tag(source: Source, start: int) -> tuple[Tag, int]:
+    """A tag, and where it ends."""
+    if opening := _TAG_START.match(source.text, start):
+        name, offset = opening[1], opening.end()
+        for found in (_QUOTED_END if opening[2] else _BARE_END).finditer(source.text, offset):
+            if found["end"]:
+                typed = source.text[offset : found.start()]
+                tag = Tag(name, offset, typed if opening[2] else typed.rstrip())
+                if name.lower() == "format":
+                    _check_format(source, tag)
+                return tag, found.end()
+            if found[0] == "\n" and name.lower() != "position":
+                break
+    raise source.error(start, 'Can\'t read this tag. Tags look like [Game "coyote"].')
+
+
+def _check_format(source: Source, tag: Tag) -> None:
+    version = re.fullmatch(r"\s*([1-9]\d{0,8})\s*", tag.typed)
+    if not version:
+        raise source.error(tag.offset, f"{quoted(tag.typed)} is not a format version.")
+    if int(version[1]) > FORMAT:
+        raise source.error(tag.offset, too_new("record", int(version[1]), FORMAT))
+
+
+def too_new(what: str, version: int, known: int) -> str:
+    return (
+        f"This {what} is in format {version}, which is newer than this version reads ({known}). "
+        "Upgrade courtyard-widget."
+    )

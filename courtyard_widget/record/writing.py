@@ -1,0 +1,82 @@
+"""From a starting position and a tree of moves to text."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from .. import house_rules, position_text
+from ..errors import InvalidRecord
+from ..position import Position
+from . import escapes
+from .node import Node
+from .scanning import FORMAT, MAX_MOVES, MAX_NESTING, TOO_DEEP, TOO_MANY_MOVES
+
+LINE_WIDTH = 80
+
+
+def write(root: Node, deal: int | None, tags: Mapping[str, str]) -> str:
+    lines = [tag("Format", str(FORMAT)), *setup_tags(root.position, deal)]
+    lines += [tag(name, value) for name, value in tags.items()]
+    if moves := list(_wrapped(_words(root))):
+        lines += ["", *moves]
+    return "\n".join(lines) + "\n"
+
+
+def tag(name: str, value: str) -> str:
+    return f'[{name} "{escapes.in_tag(value)}"]'
+
+
+def setup_tags(start: Position, deal: int | None) -> Iterator[str]:
+    yield tag("Game", start.rules.standard.name)
+    if changes := house_rules.write(start.rules):
+        yield tag("Rules", changes)
+    if deal is None:
+        yield f'[Position "\n{position_text.write(start, with_game=False)}\n"]'
+    else:
+        yield tag("Deal", str(deal))
+
+
+def _words(root: Node) -> Iterator[str]:
+    """Moves, comments and brackets in order. Refuses a tree that could not be read back."""
+    if root.comment:
+        yield _braced(root.comment)
+    waiting: list[Node | str] = [*root._children[:1]]
+    moves = depth = 0
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, str):
+            if (depth := depth + (1 if node == "(" else -1)) > MAX_NESTING:
+                raise InvalidRecord(TOO_DEEP)
+            yield node
+            continue
+        if (moves := moves + 1) > MAX_MOVES:
+            raise InvalidRecord(TOO_MANY_MOVES)
+        if node._intro:
+            yield _braced(node._intro)
+        yield f"{node._move}{node._mark}"
+        if node._comment:
+            yield _braced(node._comment)
+        waiting += node._children[:1]
+        if node._parent and node._parent._children[0] is node:
+            for variation in node._parent._children[:0:-1]:
+                waiting += ")", variation, "("
+
+
+def _braced(comment: str) -> str:
+    return "{" + escapes.in_comment(comment) + "}"
+
+
+def _wrapped(words: Iterable[str]) -> Iterator[str]:
+    """Lines that break between words, never inside a comment."""
+    line = opening = ""
+    for word in words:
+        if word == "(":
+            opening = word
+        elif word == ")":
+            line += word
+        else:
+            word, opening = opening + word, ""
+            if line and len(line) + len(word) >= LINE_WIDTH:
+                yield line
+                line = ""
+            line += f" {word}" if line else word
+    if line:
+        yield line
