@@ -18,6 +18,8 @@ from ..rules import Rules, find_rules
 from .ledger import HEADING, Entry, Ledger, Stats, Verb, line
 from .log import Log
 
+_BRANCH_TAG = r' \[BranchOf "\d+"\]$'
+
 
 class Bookmark(NamedTuple):
     """Which of the journal's games a `Game` is, and how many of its changes that `Game` knows."""
@@ -170,9 +172,6 @@ class Journal:
         except CourtyardError as error:
             raise InvalidRecord(f"{self.path}, game {entry.number}: {error}") from None
         return record
-
-
-_BRANCH_TAG = r' \[BranchOf "\d+"\]$'
 
 
 def _bookmark(entry: Entry) -> Bookmark:

@@ -16,14 +16,15 @@ from ..rules import Rules
 from ..source import Source
 
 FORMAT = 1
-HEADING = f"{scanning.JOURNAL_TITLE}, format {FORMAT}."
+HEADING = f"Courtyard journal, format {FORMAT}."
 
 Verb = Literal["start", "play", "goto"]
 
-_HEADING = re.compile(rf"{scanning.JOURNAL_TITLE}, format (\d{{1,9}})\.")
+_HEADING = re.compile(r"courtyard\s+journal,\s*format\s+(\d{1,9})\.", re.IGNORECASE)
 # The full stop tells a whole line from one that a kill cut short.
 _LINE = re.compile(
-    r"game (\d{1,9}) (start|play|goto) (\d{1,9})( won)?(?::([-a-z0-9 ]*)(\[.*\])?)?\."
+    r"game\s+(\d{1,9})\s+(start|play|goto)\s+(\d{1,9})(\s+won)?(?::([-a-z0-9\s]*)(\[.*\])?)?\.",
+    re.IGNORECASE,
 )
 
 
@@ -100,12 +101,12 @@ class Ledger:
             return
         if not (change := _LINE.fullmatch(text)):
             raise InvalidRecord(f"Can't read {quoted(text)}.")
-        number, verb, played = int(change[1]), change[2], int(change[3])
+        number, verb, played = int(change[1]), change[2].casefold(), int(change[3])
         moves = list(map(sys.intern, (change[5] or "").split()))
         entry = self._new(number, change[6] or "") if verb == "start" else self.entries.get(number)
         if entry is None:
             raise InvalidRecord(f"Game {number} has no start.")
-        kept = {"start": 0, "play": played - len(moves), "goto": len(entry.moves)}[verb]
+        kept = played - len(moves) if verb == "play" else len(entry.moves)
         if not 0 <= kept <= len(entry.moves) or played > kept + len(moves):
             raise InvalidRecord(f"Moves of game {number} before move {played} are missing.")
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..errors import FileError
+from ..files import explained
 
 LOCK_SECONDS = 10
 MAX_LINE_BYTES = 20_000_000
@@ -18,6 +19,9 @@ class Log:
     def __init__(self, path: Path) -> None:
         from filelock import FileLock  # slow to import, and most games keep no journal
 
+        with explained("read the journal", path):
+            if path.exists() and not path.is_file():
+                raise FileError(f"{path} can't be a journal: it is not a plain file.")
         self.path = path
         self._lock = FileLock(f"{path}.lock", timeout=LOCK_SECONDS)
         self.rewind()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Self
+from typing import Any, Self
 
 from ..errors import InvalidRecord, quoted
 from ..moves import Move
@@ -120,7 +120,7 @@ class Node:
     def locate(self, index: int = 0) -> tuple[int, int] | None:
         """The line and column at which `comment[index]` was written, if it was read from text."""
         for offset, typed in self._typed:
-            length = len(escapes.undo(typed)) + len(PARAGRAPH)
+            length = len(escapes.from_comment(typed)) + len(PARAGRAPH)
             if index < length and self._source:
                 return self._source.place(offset + escapes.typed_index(typed, index))
             index -= length
@@ -158,7 +158,7 @@ class Node:
         They continue the line if it ends here, and otherwise make a variation. Moves that are
         already recorded are followed, not repeated.
         """
-        _text(comment or ""), _checked_mark(mark or "")
+        _check(comment, mark)
         steps, position = [], self._position
         for text in moves:
             move = position.parse_move(text)
@@ -170,7 +170,7 @@ class Node:
 
     def annotate(self, comment: str | None = None, mark: str | None = None) -> Self:
         """Set the comment, the mark or both."""
-        _text(comment or "")
+        _check(comment, mark)
         if mark is not None:
             self.mark = mark
         if comment is not None:
@@ -202,8 +202,24 @@ class Node:
             self.comment = PARAGRAPH.join(filter(None, (self._intro, self._comment)))
             self._intro = ""
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # By way of the record's text, since following parents would recurse once for each move.
+        path = self.path()
+        return _descend, (path[0]._parent, [node._siblings().index(node) for node in path])
+
     def __repr__(self) -> str:
         return f"<Node: move {self._number}, {self._move}{self._mark}>"
+
+
+def _descend(node: Node, choices: list[int]) -> Node:
+    for choice in choices:
+        node = node._children[choice]
+    return node
+
+
+def _check(comment: str | None, mark: str | None) -> None:
+    _text("" if comment is None else comment)
+    _checked_mark("" if mark is None else mark)
 
 
 def _text(comment: str) -> str:

@@ -41,7 +41,7 @@ def read_setup(source: Source, game: GameText) -> tuple[Rules, Position | int]:
 
 @functools.lru_cache(maxsize=64)
 def _rules(game: str, changes: str) -> Rules:
-    return house_rules.read(find_rules(game), escapes.undo(changes))
+    return house_rules.read(find_rules(game), escapes.from_tag(changes))
 
 
 def read_moves(source: Source, game: GameText, root: Node) -> None:
@@ -60,7 +60,7 @@ def read_moves(source: Source, game: GameText, root: Node) -> None:
                 node._intro, intro, awaiting_move = PARAGRAPH.join(intro), [], False
         elif kind == "comment" and text:
             if awaiting_move:
-                intro.append(escapes.undo(text))
+                intro.append(escapes.from_comment(text))
             else:
                 comments[node].append((offset, text))
         elif kind == "mark":
@@ -82,7 +82,7 @@ def read_moves(source: Source, game: GameText, root: Node) -> None:
     if variations:
         raise source.error(variations[-1][0], "This variation is never closed.")
     for node, parts in comments.items():
-        node._comment = PARAGRAPH.join(escapes.undo(typed) for _, typed in parts)
+        node._comment = PARAGRAPH.join(escapes.from_comment(typed) for _, typed in parts)
         node._typed = tuple(parts)
 
 

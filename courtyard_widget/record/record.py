@@ -127,7 +127,7 @@ class Record(Node):
         record = cls(start) if isinstance(start, Position) else cls(rules, start)
         for name, tag in game.tags.items():
             if name not in SETUP:
-                record.tags[tag.name] = escapes.undo(tag.typed)
+                record.tags[tag.name] = escapes.from_tag(tag.typed)
         reading.read_moves(source, game, record)
         return record
 
@@ -171,9 +171,8 @@ def game_index(index: int, count: int) -> int:
 
 
 def is_journal(path: Path) -> bool:
-    title = scanning.JOURNAL_TITLE.encode()
     with files.explained("read", path):
         if not path.is_file():
             return False
-        with path.open("rb") as file:
-            return file.read(64).removeprefix("\ufeff".encode()).startswith(title)
+        with path.open(encoding="utf-8", errors="replace") as file:
+            return bool(scanning.JOURNAL_TITLE.match(file.read(1000)))

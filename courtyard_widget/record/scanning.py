@@ -19,7 +19,7 @@ MAX_TOKENS = 10 * MAX_MOVES
 
 TOO_MANY_MOVES = f"A record holds at most {MAX_MOVES:,} moves, variations included."
 TOO_DEEP = f"Variations nest at most {MAX_NESTING:,} deep."
-JOURNAL_TITLE = "Courtyard journal"
+JOURNAL_TITLE = re.compile(r"[\s\ufeff]*courtyard\s+journal", re.IGNORECASE)
 
 _WORD = r"[^\s\ufeff{}()\[\]!?,;]+"
 _DASH = r"[-\u2010-\u2015\u2212→>]"
@@ -72,7 +72,7 @@ class GameText:
 
 def games(source: Source) -> Iterator[GameText]:
     """Each game in a text, checked against the limits before any time goes into its moves."""
-    if source.text.startswith(JOURNAL_TITLE):
+    if JOURNAL_TITLE.match(source.text):
         raise source.error(0, "This is a journal. cw.Journal(path) lists its games.")
     game, offset, moves, depth = None, 0, 0, 0
     while (found := _TOKEN.match(source.text, offset)) and (kind := found.lastgroup) != "end":

@@ -1,0 +1,117 @@
+import copy
+import errno
+import os
+import pickle
+
+import pytest
+from hypothesis import given
+
+import courtyard_widget as cw
+from tests import strategies
+
+from .samples import EXAMPLE, HEAD
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "mine.txt"
+
+
+def test_a_twenty_digit_deal_restarts_the_same_after_saving(path):
+    game = cw.Game("courtyard", 12345678901234567890)
+    opening = game.position
+    game.play("draw", "draw")
+    game.save(path)
+    loaded = cw.load(str(path))
+    assert (loaded.deal, loaded.moves, loaded.position) == (game.deal, game.moves, game.position)
+    for _ in range(2):
+        loaded.restart()
+        assert loaded.position == opening
+        loaded.play("draw")
+
+
+@given(strategies.positions(), strategies.rngs)
+def test_any_game_opens_from_its_text(start, rng):
+    game, other = cw.Game(start), cw.Game()
+    game.play(*(move for _, move in strategies.random_walk(rng, start, 30)))
+    other.open(str(game.record))
+    assert (other.deal, other.positions) == (None, game.positions)
+
+
+def test_opening_tells_observers_once_or_changes_nothing():
+    game, heard = cw.Game("klondike", 2), []
+    game.observe(heard.append, "position")
+    for text in (HEAD + "draw redeal", HEAD + '[Played "2"] draw', None):
+        with pytest.raises(cw.CourtyardError):
+            game.open(text)
+    assert (game.deal, heard) == (2, [])
+    game.open(EXAMPLE)
+    assert [change.new for change in heard] == [cw.Record.parse(EXAMPLE).end.position]
+
+
+def test_loading_playing_and_saving_loses_no_commentary(path):
+    path.write_text(HEAD + '[Title "Mine"] 2S! {Good} draw {Then this}')
+    game = cw.load(path)
+    game.undo()
+    game.save(path)
+    game = cw.load(path)
+    assert (game.moves, game.undone) == (("t2-f",), ("draw",))
+    game.restart()
+    game.play("draw")
+    expected = HEAD + '[Title "Mine"] draw (2S! {Good} draw {Then this})'
+    assert game.record == cw.Record.parse(expected)
+    game.new_deal(1)
+    assert game.record == cw.Record("coyote", 1)
+
+
+def test_several_games_share_a_file(path):
+    records = [cw.Record("acme", 5), cw.Record.parse(EXAMPLE)]
+    cw.Record.save_all(records, path)
+    assert cw.Record.load_all(path) == records
+    assert cw.load(path, index=1).record == records[1]
+
+
+def test_files_that_cannot_be_used_are_explained(path):
+    with pytest.raises(cw.FileError, match=r"Can't read .*mine\.txt: No such file"):
+        cw.load(path)
+    with pytest.raises(cw.FileError, match=r"Can't write .*: No such file"):
+        cw.Game().save(path / "below.txt")
+    with pytest.raises(cw.FileError, match="not a plain file"):
+        cw.Game().save(path.parent)
+    with pytest.raises(cw.FileError, match="not the name of a file"):
+        cw.load(3)
+    path.write_text(HEAD + "{é}", encoding="latin-1")
+    with pytest.raises(cw.FileError, match="not UTF-8"):
+        cw.load(path)
+
+
+def test_a_failed_save_leaves_the_old_file_and_nothing_else(path, monkeypatch):
+    def full_disk(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    path.write_text(EXAMPLE)
+    monkeypatch.setattr(os, "fsync", full_disk)
+    with pytest.raises(cw.FileError, match="No space left"):
+        cw.Game().save(path)
+    assert (path.read_text(), list(path.parent.iterdir())) == (EXAMPLE, [path])
+
+
+def test_saving_follows_a_link_and_keeps_permissions(path):
+    path.touch(mode=0o600)
+    (link := path.with_name("link.txt")).symlink_to(path)
+    cw.Game("acme", 7).save(link)
+    assert (cw.load(path).deal, path.stat().st_mode & 0o777) == (7, 0o600)
+
+
+@pytest.mark.parametrize(
+    "twin", [copy.copy, copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))]
+)
+def test_a_copy_has_the_history_but_no_observers_or_journal(twin, path):
+    game, heard = cw.Game("coyote", journal=path), []
+    game.open(EXAMPLE)
+    game.undo()
+    game.observe(lambda change: heard.append(change), "position")
+    other = twin(game)
+    assert (other.deal, other.record, other.undone) == (1, game.record, ("draw",))
+    other.play("draw", "draw")
+    assert (game.move_count, game.undone, heard, other.journal) == (2, ("draw",), [], None)
