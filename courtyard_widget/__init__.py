@@ -35,10 +35,13 @@ from .rules import (
 )
 
 if TYPE_CHECKING:
+    from .search.solver import Solution, solve
     from .widget.table import Table
 
 # Loaded on first use, so that playing never waits for numba and scripts never for Jupyter.
 _LAZY = {
+    "Solution": ".search.solver",
+    "solve": ".search.solver",
     "Table": ".widget.table",
 }
 
@@ -69,9 +72,11 @@ __all__ = [
     "Position",
     "Record",
     "Rules",
+    "Solution",
     "Table",
     "View",
     "load",
+    "solve",
 ]
 
 

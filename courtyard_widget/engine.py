@@ -28,8 +28,9 @@ PILES = 32
 COLUMN_ROOM, TALON_ROOM = 0, 1
 # the rules,
 DECKS, RANKS, COLUMNS, BASE, BUILD, WRAPS, RUNS, FILL, SPACE, TURN, TAKE_BACK = range(2, 13)
+BUILD_ON_BASE = 13
 # what is left to do,
-REDEALS, CARDS_LEFT = 13, 14
+REDEALS, CARDS_LEFT = 14, 15
 # the card that each foundation takes next, and an entry for each pile.
 NEEDS = 16 - FOUNDATION
 HEIGHT = 24
@@ -116,6 +117,10 @@ def foundation_for(state: Readable, card: int) -> int:
     return last if state[NEEDS + last] == card else NO_PILE
 
 
+def rank_cards(rank: int) -> int:
+    return 0b1111 << 4 * rank
+
+
 def matching_suits(state: Readable, cards: int) -> int:
     """The cards of the same ranks as these, in the suits that build with them."""
     if state[BUILD] == BUILD_SUIT:
@@ -129,6 +134,8 @@ def matching_suits(state: Readable, cards: int) -> int:
 
 def guests(state: Readable, cards: int) -> int:
     """The set of cards that may be built on any of a set."""
+    if not state[BUILD_ON_BASE]:
+        cards &= ~rank_cards(state[BASE])
     lower = cards >> 4 & ALL_CARDS
     if state[WRAPS]:
         lower |= (cards & ACES) << 4 * (state[RANKS] - 1)
@@ -140,13 +147,15 @@ def hosts(state: Readable, cards: int) -> int:
     higher = cards << 4 & ALL_CARDS
     if state[WRAPS]:
         higher |= cards >> 4 * (state[RANKS] - 1) & ACES
+    if not state[BUILD_ON_BASE]:
+        higher &= ~rank_cards(state[BASE])
     return matching_suits(state, higher)
 
 
 def space_takes(state: Readable, source: int) -> int:
     """The set of cards that may go from a pile into a space."""
     if state[SPACE] == SPACE_KING:
-        return ACES << 4 * (state[RANKS] - 1)
+        return rank_cards(state[RANKS])
     if state[SPACE] == SPACE_RESERVE and state[HEIGHT + RESERVE] and source != RESERVE:
         return 0
     return ALL_CARDS

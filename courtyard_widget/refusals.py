@@ -95,6 +95,8 @@ def _why_not_home(state: bytes, source: int, card: int, count: int) -> str:
 
 def _why_not_column(rules: Rules, state: bytes, card: int, column: int) -> str:
     if top := state[TOP + column]:
+        if CARDS[top].rank == state[engine.BASE] and not rules.build_on_base:
+            return f"{CARDS[card]} can't go on {CARDS[top]}: nothing goes on the base rank."
         return f"{CARDS[card]} can't go on {CARDS[top]}: {_building(rules)}"
     if rules.space == "king":
         return f"{CARDS[card]} can't go in a space: only {rank_name(rules.ranks)} can."

@@ -37,7 +37,7 @@ _NUMBERS = {
     "turn": (1, 104),
     "passes": (1, MAX_PASSES),
 }
-_SWITCHES = ("staircase", "face_down", "wraps", "take_back")
+_SWITCHES = ("staircase", "face_down", "wraps", "build_on_base", "take_back")
 
 
 @dataclasses.dataclass(frozen=True, repr=False)
@@ -62,6 +62,8 @@ class Rules:
     """Columns build down in `"suit"`, in `"alternate"` colours, or in `"any"` suit."""
     wraps: bool = False
     """Whether a king goes on an ace in a column."""
+    build_on_base: bool = True
+    """Whether a card of the base rank takes a card in a column, as any other does."""
     runs: Runs = "none"
     """What moves as one: `"none"`, `"any"` face-up run, or only a `"whole"` column."""
     fill: Fill = "none"

@@ -63,6 +63,8 @@ def _columns(rules: Rules) -> str:
     cards = _counted(low, "card") if low == high else f"{low} to {high} cards"
     facing = "only the top one face up" if rules.face_down and high > 1 else "face up"
     wrap = f", and {rank_name(rules.ranks)} goes on an ace" if rules.wraps else ""
+    if not rules.build_on_base:
+        wrap += ", but nothing goes on a card of the base rank"
     runs = {
         "none": "One card moves at a time, never a run.",
         "any": "A face-up run, whole or in part, moves as one.",

@@ -50,6 +50,7 @@ def pack(
     state[engine.BASE] = base
     state[engine.BUILD] = _BUILDS.index(rules.build)
     state[engine.WRAPS] = rules.wraps
+    state[engine.BUILD_ON_BASE] = rules.build_on_base
     state[engine.RUNS] = _RUNS.index(rules.runs)
     state[engine.FILL] = _FILLS.index(rules.fill)
     state[engine.SPACE] = _SPACES.index(rules.space)

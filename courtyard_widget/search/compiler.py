@@ -2,16 +2,22 @@
 
 import hashlib
 import inspect
+import sys
+import threading
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 from numba.extending import register_jitable
 
-from .. import engine
+from .. import engine, tactics
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+_SHARED = engine, tactics  # plain Python that is compiled as it stands
 
 # Compiled code allocates nothing (Python owns all memory) and never divides by zero.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -37,12 +43,36 @@ def kernel(function: Function) -> Function:
         return cast(Function, numba.njit(nogil=True, **_OPTIONS)(function))
 
 
+def announcing(what: str) -> AbstractContextManager[object]:
+    """Within this, say so once if a kernel has to be compiled while the user waits."""
+    return cast(
+        "AbstractContextManager[object]", event.install_listener("numba:compile", _Notice(what))
+    )
+
+
+class _Notice(event.Listener):  # type: ignore[misc]
+    def __init__(self, what: str) -> None:
+        self._what = what
+        self._due = threading.current_thread() is threading.main_thread()
+
+    def on_start(self, _: object) -> None:
+        if self._due:
+            self._due = False
+            message = f"Compiling {self._what}. This takes about ten seconds, the first time only."
+            print(message, file=sys.stderr, flush=True)
+
+    def on_end(self, _: object) -> None:
+        pass
+
+
 def _digest(function: Callable[..., Any]) -> str:
     """Of the engine, and the Python files beside this one and beside the function's own."""
     folders = Path(__file__).parent, Path(inspect.getfile(function)).parent
-    files = {Path(engine.__file__), *(file for folder in folders for file in folder.glob("*.py"))}
+    files = {Path(inspect.getfile(module)) for module in _SHARED}
+    files |= {file for folder in folders for file in folder.glob("*.py")}
     return hashlib.sha256(b"".join(file.read_bytes() for file in sorted(files))).hexdigest()[:16]
 
 
-for _, _function in inspect.getmembers(engine, inspect.isfunction):
-    jitable(_function)
+for _module in _SHARED:
+    for _, _function in inspect.getmembers(_module, inspect.isfunction):
+        jitable(_function)

@@ -1,0 +1,64 @@
+"""How much a search may spend."""
+
+import math
+import numbers
+import time
+from collections.abc import Callable
+
+from ...errors import CourtyardError, quoted
+from .beam import Beam
+from .depth_first import DepthFirst, Ending
+
+DEFAULT_SECONDS = 10.0
+DEFAULT_MEMORY = 512 * 2**20
+MIN_MEMORY = 2**20
+
+SLICE = 10_000
+"""Nodes between looks at the clock, and chances for Ctrl-C: a few milliseconds."""
+
+
+class Budget:
+    def __init__(
+        self, seconds: float | None, nodes: int | None, memory: int, stop: Callable[[], bool] | None
+    ) -> None:
+        if seconds is None and nodes is None:
+            seconds = DEFAULT_SECONDS
+        self._seconds = _checked("seconds", seconds, 0)
+        self._nodes = _checked("nodes", nodes, 0)
+        self.memory = int(min(_checked("memory, in bytes,", memory, MIN_MEMORY - 1), 2**48))
+        self._stop = stop
+        self.spent = 0
+
+    def start(self) -> None:
+        self._started = time.perf_counter()
+
+    @property
+    def elapsed(self) -> float:
+        return time.perf_counter() - self._started
+
+    @property
+    def is_spent(self) -> bool:
+        if self.spent >= self._nodes or self.elapsed >= self._seconds:
+            return True
+        return self._stop is not None and self._stop()
+
+    def run(self, search: Beam | DepthFirst, share: float = math.inf) -> Ending:
+        """Run a search in slices until it ends, or has had its share or the rest of the budget."""
+        ending, limit = Ending.PAUSED, min(self.spent + share, self._nodes)
+        while ending == Ending.PAUSED and self.spent < limit and not self.is_spent:
+            before = search.nodes
+            ending = search.run(math.ceil(min(SLICE, limit - self.spent)))
+            self.spent += search.nodes - before
+        return ending
+
+
+def _checked(name: str, value: float | None, above: int) -> float:
+    if value is None:
+        return math.inf
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, int | float | numbers.Real)
+        or not value > above
+    ):
+        raise CourtyardError(f"{name} must be a number above {above:,}, not {quoted(value)}.")
+    return value

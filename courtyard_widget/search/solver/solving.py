@@ -1,0 +1,83 @@
+"""`solve`, and compiling it."""
+
+import threading
+from collections.abc import Callable
+
+import numpy as np
+
+from ...errors import CourtyardError, quoted
+from ...game import Game
+from ...moves import Move, move_from_code
+from ...position import Position
+from ..compiler import announcing
+from .budget import DEFAULT_MEMORY, Budget
+from .lines import spelled_out, tidied
+from .solution import Solution
+from .strategy import search
+from .visited import copy_entries, new_table
+
+
+def solve(
+    position: Position | Game,
+    *,
+    seconds: float | None = None,
+    nodes: int | None = None,
+    memory: int = DEFAULT_MEMORY,
+    stop: Callable[[], bool] | None = None,
+) -> Solution:
+    """Find a winning line, or prove that there is none. It looks at unseen cards.
+
+    The search ends after `seconds` or `nodes`, whichever comes first; with neither, after 10
+    seconds. A budget in nodes gives the same answer on every run. `memory` is in bytes. `stop` is
+    asked every few milliseconds, and can end the search from another thread.
+    """
+    budget = Budget(seconds, nodes, memory, stop)
+    return _answer(_checked_and_warm(position), budget, tidy=True)
+
+
+def decide(
+    position: Position | Game,
+    *,
+    seconds: float | None = None,
+    nodes: int | None = None,
+    memory: int = DEFAULT_MEMORY,
+    stop: Callable[[], bool] | None = None,
+) -> Solution:
+    """`solve`, for when the verdict is what matters: the line keeps its detours."""
+    budget = Budget(seconds, nodes, memory, stop)
+    return _answer(_checked_and_warm(position), budget, tidy=False)
+
+
+def _checked_and_warm(position: Position | Game) -> Position:
+    if isinstance(position, Game):
+        position = position.position
+    if not isinstance(position, Position):
+        raise CourtyardError(f"The solver takes a Position or a Game, not {quoted(position)}.")
+    warm_up()
+    return position
+
+
+def _answer(position: Position, budget: Budget, *, tidy: bool) -> Solution:
+    budget.start()
+    verdict, winner = search(position, budget)
+    moves: tuple[Move, ...] = ()
+    if winner:
+        line = spelled_out(winner.start, winner.winning_steps(), winner.shortcuts)
+        if tidy:
+            line = tidied(np.frombuffer(position.state, np.int8), line)
+        moves = tuple(map(move_from_code, line.tolist()))
+    return Solution(position, verdict, moves, budget.spent, budget.elapsed)
+
+
+_warm = threading.Event()
+
+
+def warm_up() -> None:
+    """Compile the solver, or load it from disk, so that no search's time goes on that."""
+    if not _warm.is_set():
+        with announcing("the solver"):
+            for game in ("courtyard", "coyote"):
+                budget = Budget(None, 10**6, DEFAULT_MEMORY, None)
+                _answer(Position.deal(game, 1), budget, tidy=True)
+            copy_entries(new_table(1), new_table(1))
+        _warm.set()
