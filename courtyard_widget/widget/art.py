@@ -27,6 +27,7 @@ PIPS = {
     "Q-1.3 8-1 4.2C-3 8-9.2 7.2-9.2 2.2C-9.2-2.6-2.5-6 0-10.5Z",
 }
 
+_PANEL = 'rect x="9" y="41" width="82" height="91" rx="5"'
 _FONT = 'font-family="Helvetica Neue,Helvetica,Arial,sans-serif" font-weight="700"'
 
 
@@ -35,7 +36,7 @@ def _pip(x: float, y: float, scale: float) -> str:
 
 
 def _sides(*rows: int) -> list[tuple[int, int]]:
-    return [(x, y) for y in rows for x in (27, 73)]
+    return [(x, y) for y in rows for x in (29, 71)]
 
 
 def _middle(*rows: int) -> list[tuple[int, int]]:
@@ -43,7 +44,9 @@ def _middle(*rows: int) -> list[tuple[int, int]]:
 
 
 def _pips(places: list[tuple[int, int]], scale: float) -> str:
-    return "".join(_pip(x, y, scale) for x, y in places)
+    """A panel keeps these from being counted with the index's symbol."""
+    panel = f'<{_PANEL} fill="#faf6ea" stroke="#e9dfc4"/>'
+    return panel + "".join(_pip(x, y, scale) for x, y in places)
 
 
 def _shape(colour: str, path: str) -> str:
@@ -60,7 +63,7 @@ def _line(colour: str, width: float, path: str) -> str:
 def _court(hair: str, headdress: str) -> str:
     """A portrait in a gilt frame: the hair goes behind the face, the headdress over it."""
     return (
-        '<rect x="9" y="41" width="82" height="91" rx="5" fill="#f9f0d9"/>'
+        f'<{_PANEL} fill="#f9f0d9"/>'
         + hair
         + _shape("currentColor", "M14 132Q14 106 39 102H61Q86 106 86 132Z")
         + _shape(GOLD, "M33 103.5L40 101H60L67 103.5L61 132H39Z")
@@ -70,21 +73,21 @@ def _court(hair: str, headdress: str) -> str:
         + headdress
         + _pip(50, 122, 0.58)
         + _line(GOLD, 2, "M22 124h.1M27 114h.1M30 124h.1M78 124h.1M73 114h.1M70 124h.1")
-        + f'<rect x="9" y="41" width="82" height="91" rx="5" fill="none" stroke="{GOLD}"/>'
+        + f'<{_PANEL} fill="none" stroke="{GOLD}"/>'
     )
 
 
 _BODIES = {
     "A": _pip(50, 84, 2.9),
-    "2": _pips(_middle(62, 108), 1.6),
-    "3": _pips(_middle(55, 86, 117), 1.3),
-    "4": _pips(_sides(62, 110), 1.3),
-    "5": _pips(_sides(58, 114) + _middle(86), 1.25),
-    "6": _pips(_sides(56, 87, 118), 1.2),
-    "7": _pips(_sides(56, 87, 118) + _middle(71), 1.12),
-    "8": _pips(_sides(56, 87, 118) + _middle(71, 103), 1.12),
-    "9": _pips(_sides(53, 76, 99, 122) + _middle(87), 1),
-    "10": _pips(_sides(53, 76, 99, 122) + _middle(64, 110), 1),
+    "2": _pips(_middle(67, 107), 1.45),
+    "3": _pips(_middle(60, 87, 114), 1.1),
+    "4": _pips(_sides(66, 108), 1.15),
+    "5": _pips(_sides(61, 113) + _middle(87), 1.1),
+    "6": _pips(_sides(60, 87, 114), 1.05),
+    "7": _pips(_sides(59, 87, 115) + _middle(73), 0.92),
+    "8": _pips(_sides(59, 87, 115) + _middle(73, 101), 0.92),
+    "9": _pips(_sides(56, 76, 97, 117) + _middle(87), 0.84),
+    "10": _pips(_sides(56, 76, 97, 117) + _middle(66, 107), 0.84),
     "J": _court(
         _shape("#a8672d", "M35 68H65Q70 84 67 92Q62 95 58 91H42Q38 95 33 92Q30 84 35 68Z"),
         _shape(GOLD, "M56 62Q62 45 82 46Q77 60 56 62Z")
@@ -113,8 +116,8 @@ def _face(rank: str) -> str:
     squeeze = ' textLength="38" lengthAdjust="spacingAndGlyphs"' if rank == "10" else ""
     return (
         '<rect width="100" height="140" rx="9" fill="#fffefb"/><g fill="currentColor">'
-        f'<text x="8" y="31" font-size="35" {_FONT}{squeeze}>{rank}</text>'
-        f"{_pip(79, 19, 1.25)}{_BODIES[rank]}</g>"
+        f'<text x="8" y="30" font-size="34" {_FONT}{squeeze}>{rank}</text>'
+        f"{_pip(79, 18.5, 1.2)}{_BODIES[rank]}</g>"
     )
 
 

@@ -10,7 +10,7 @@ from uuid import uuid4
 import anywidget
 import traitlets
 from IPython.core.getipython import get_ipython
-from IPython.display import publish_display_data
+from IPython.display import display
 
 from ..errors import CourtyardError
 from ..moves import Move
@@ -64,16 +64,15 @@ class Board(anywidget.AnyWidget):
         self._stills = Pacer(self._update_still, STILL_INTERVAL, lock)
         self._resend = Pacer(self._send_again, RESEND_DELAY, lock)
         self._changed_in_cell = False
-        self._shell = None
         # The first state goes out with the widget itself, which needs its settings before that.
         for name in traits.keys() & SETTINGS:
             setattr(self, name, traits.pop(name))
         with lock:
-            traits.setdefault("layout", {"width": "100%", "margin": "0"})
+            traits.setdefault("layout", {"width": "100%", "min_width": "0", "margin": "0"})
             super().__init__(_state=self._describe(), _still_class=f"cw-{uuid4().hex}", **traits)
         self.observe(self.refresh, list(SETTINGS))
         self.on_msg(self._receive)
-        self._shell = get_ipython()  # type: ignore[no-untyped-call]
+        self._shell = get_ipython()
         if self._shell:
             self._shell.events.register("post_run_cell", self._after_cell)
 
@@ -150,9 +149,11 @@ class Board(anywidget.AnyWidget):
 
     def close(self) -> None:
         """Remove the widget from the page. Its still picture stays."""
+        if self.comm is None:  # closed already, or never made
+            return
+        self._stills.flush()
         if self._shell:
             self._shell.events.unregister("post_run_cell", self._after_cell)
-            self._shell = None
         for pacer in (self._frames, self._stills, self._resend):
             pacer.cancel()
         super().close()
@@ -264,15 +265,20 @@ class Board(anywidget.AnyWidget):
 
     def _publish_still(self, still: str, *, update: bool) -> None:
         self._still_shown = still
-        transient = {"display_id": self._still_class}
-        publish_display_data({"text/html": still}, transient=transient, update=update)
+        bundle = {"text/html": still, "text/plain": str(self.view())}
+        _publish(bundle, display_id=self._still_class, update=update)
 
     def _ipython_display_(self) -> None:
         """Two outputs: the widget, and a still picture that the live widget hides."""
         with self._lock:
             self._frames.flush()
-            publish_display_data(*self._repr_mimebundle_())
+            if bundle := self._repr_mimebundle_():
+                _publish(bundle[0], metadata=bundle[1])
             self._publish_still(self._still(), update=False)
+
+
+def _publish(bundle: dict[str, Any], **options: Any) -> None:
+    display(bundle, raw=True, **options)  # type: ignore[no-untyped-call]
 
 
 def _explain(error: Exception) -> str:

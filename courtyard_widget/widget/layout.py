@@ -70,6 +70,7 @@ def lay_out(view: View) -> Layout:
     columns, foundations = len(view.tableau), len(view.foundations)
     has_reserve = bool(view.rules.reserve)
     beside_columns = 2 if has_reserve else 0
+    # The waste has two places, so that it can fan.
     places = max(3 + foundations, beside_columns + columns)
     spare = places - columns
     # Beside a reserve the columns line up under the foundations; alone, they are centred.

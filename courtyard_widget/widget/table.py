@@ -10,12 +10,13 @@ from ..moves import Move
 from ..position import View
 from ..rules import GAMES, Rules
 from .board import Board
-from .controls import GAP, Banner, Control
+from .controls import GAP, Banner, Control, Dialog
 from .inbox import command
 from .scene import Step, narrate
 
 UNDO_ICON = "M9 14L4 9l5-5M4 9h10.5a5.5 5.5 0 0 1 0 11H11"
 REDO_ICON = "M15 14l5-5-5-5M20 9H9.5a5.5 5.5 0 0 0 0 11H13"
+RESTART_ICON = "M6 5v14M19 5.5v13L9.5 12z"
 HOUSE_RULES = "house"
 
 
@@ -35,9 +36,6 @@ class Table(Board):
             self._was = self._now = (game.start, game.move_count)
             super().__init__(game.lock, **traits)
             game.observe(self._follow, "revision")
-        self._following = True
-
-    _following = False
 
     @property
     def game(self) -> Game:
@@ -63,9 +61,10 @@ class Table(Board):
             GAP,
             Control("undo", "Undo", icon=UNDO_ICON, key="z", enabled=game.can_undo),
             Control("redo", "Redo", icon=REDO_ICON, key="y", enabled=game.can_redo),
-            Control("restart", "Restart", enabled=game.can_undo),
+            Control("restart", "Restart", icon=RESTART_ICON, enabled=game.can_undo),
             Control("rules", "Rules"),
-            *super().toolbar()[1:],
+            Control("record", "Copy or paste the game", in_menu=True),
+            *super().toolbar(),
         ]
 
     def facts(self) -> dict[str, str]:
@@ -76,6 +75,9 @@ class Table(Board):
             facts["Base"] = RANKS[position.base - 1]
         facts["Pass"] = f"{position.pass_number}" + (f" of {passes}" if passes else "")
         facts["Moves"] = str(game.move_count)
+        if game.journal:
+            played, won, streak = game.journal.stats(game.rules)
+            facts |= {"Played": str(played), "Won": str(won), "Streak": str(streak)}
         return facts
 
     def banner(self) -> Banner | None:
@@ -111,10 +113,16 @@ class Table(Board):
         banner = self.banner()
         return f"{words} {banner.title}. {banner.text}" if banner else words
 
+    def record_text(self) -> str:
+        """The record of a custom position lists unseen cards, so then only the moves are kept."""
+        game = self._game
+        if game.deal is None and game.view().unseen:
+            return " ".join(game.moves)
+        return str(game.record)
+
     def close(self) -> None:
         """Stop following the game, and remove the widget from the page."""
-        if self._following:
-            self._following = False
+        if self.comm is not None:
             self._game.unobserve(self._follow, "revision")
         super().close()
 
@@ -155,3 +163,15 @@ class Table(Board):
     @command("restart")
     def _restart(self) -> None:
         self._game.restart()
+
+    @command("record", changes_game=False)
+    def _show_record(self) -> Dialog:
+        advice = {
+            "Copy": "this text to keep or share the game.",
+            "Paste": "another record over it, and open that.",
+        }
+        return Dialog("Game record", advice, str(self._game.record), Control("open", "Open"))
+
+    @command("open")
+    def _open(self, text: str) -> None:
+        self._game.open(text)

@@ -84,7 +84,8 @@ export class Frame {
     this.drawFacts(state.facts);
     this.drawMessage([TROUBLE[health] || this.notice, scene.caption]);
     this.coverStill(health);
-    if (!waiting) this.toolbar.draw(state.toolbar);
+    // Until the answer comes, a control keeps the value that the player gave it.
+    if (!waiting || health !== "live") this.toolbar.draw(state.toolbar);
     for (const paint of this.painters) paint(state);
   }
 

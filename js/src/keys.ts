@@ -76,7 +76,7 @@ export function keyboardCursor(board: Board): (key: string) => void {
   }
 
   function nextOf(hands: Hand[]): void {
-    const at = hands.findLastIndex((h) => h.source === cursor.source && h.count === cursor.count);
+    const at = hands.findIndex((h) => h.source === cursor.source && h.count === cursor.count);
     const hand = after(hands, at);
     if (hand) goTo(hand.source, hand.count);
     else board.events.say("There is none.");
@@ -96,7 +96,7 @@ export function keyboardCursor(board: Board): (key: string) => void {
     " ": () => board.choose(cursor, true),
     Escape: () => board.letGo(),
     t: () => nextOf(targets()),
-    m: () => nextOf(board.scene.moves.filter((move) => move.best)),
+    m: () => nextOf(board.scene.moves.filter((move) => move.best && !move.source.startsWith("f"))),
     f: () => board.play(board.held ?? cursor, "f"),
     d: () => board.choose({ source: "s", count: 1 }, false),
     w: () => board.lookThroughWaste(),

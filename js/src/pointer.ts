@@ -33,7 +33,7 @@ function handAt(board: Board, event: PointerEvent): Hand | null {
 function pileUnder(board: Board, press: Press): string | null {
   const card = press.cards[0]?.getBoundingClientRect();
   if (!card) return null;
-  const floor = board.element.getBoundingClientRect().bottom;
+  const floor = (board.element.parentElement ?? board.element).getBoundingClientRect().bottom;
   const covered = [...board.piles]
     .map(([name, element]) => {
       const pile = element.getBoundingClientRect();

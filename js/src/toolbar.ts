@@ -53,7 +53,7 @@ const BUILDERS: Record<Control["kind"], (control: Control, run: Run) => Built> =
   },
 
   field({ command, label }, run) {
-    const input = make("input", "", { inputmode: "numeric", autocomplete: "off" });
+    const input = make("input", "", { enterkeyhint: "go", autocomplete: "off" });
     let shown = "";
     let typing = false;
     const fit = () => input.style.setProperty("--length", String(input.value.length));

@@ -111,4 +111,4 @@ class Player:
             if self.piles() == expected:
                 break
             self.page.wait_for_timeout(50)
-        assert self.piles() == expected
+        assert self.piles() == expected, f"The page shows {self.piles()}, not {expected}."

@@ -1,0 +1,105 @@
+"""Layout, the scene and the still picture, for any rules."""
+
+import itertools
+import json
+import re
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given
+
+import courtyard_widget as cw
+from courtyard_widget.widget.art import CARD_HEIGHT, CARD_WIDTH
+from courtyard_widget.widget.layout import lay_out
+from courtyard_widget.widget.marks import Marks
+from courtyard_widget.widget.picture import still_html, still_svg
+from courtyard_widget.widget.scene import narrate, scene
+
+from ..strategies import any_rules, positions, random_rules, rngs
+
+COYOTE = cw.Position.deal("coyote", 1).view()
+
+wide_rules = rngs.map(lambda rng: random_rules(rng, max_columns=20))
+
+
+def bounds(pile):
+    xs = [pile.x, *(pile.x + card.x for card in pile.cards)]
+    ys = [pile.y, *(pile.y + card.y for card in pile.cards)]
+    return min(xs), min(ys), max(xs) + CARD_WIDTH, max(ys) + CARD_HEIGHT
+
+
+@given(positions(any_rules | wide_rules))
+def test_every_card_lies_on_the_felt_and_no_piles_overlap(position):
+    layout = lay_out(position.view())
+    assert sum(len(pile.cards) for pile in layout.piles.values()) == position.rules.pack_size
+    boxes = [bounds(pile) for pile in layout.piles.values()]
+    for left, top, right, bottom in boxes:
+        assert 0 < left < right < layout.width
+        assert 0 < top < bottom < layout.height
+    for a, b in itertools.combinations(boxes, 2):
+        assert a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1]
+
+
+@given(positions())
+def test_the_scene_names_no_unseen_card(position):
+    view = position.view()
+    words = re.findall(r"\w+", json.dumps(scene(view)))
+    for card in set(view.unseen):
+        assert words.count(card) <= view.rules.decks - view.unseen.count(card)
+
+
+@given(positions())
+def test_every_legal_move_can_be_drawn_and_spoken(position):
+    view = position.view()
+    picture = ElementTree.fromstring(still_svg(view, Marks.read(view, "s", view.legal_moves)))
+    assert "{" not in "".join(picture.itertext())
+    for move in view.legal_moves:
+        card, words = view.card(move), narrate((view, move), position.after(move).view())
+        assert (card.name if card else "the") in words.lower()
+
+
+def test_draw_three_fans_three_cards_and_draw_one_none():
+    def offsets(game):
+        view = cw.Position.deal(game, 1).after(*["draw"] * 4).view()
+        return {card.x for card in lay_out(view).piles["w"].cards}
+
+    assert (len(offsets("klondike3")), len(offsets("klondike"))) == (3, 1)
+
+
+def test_empty_foundations_show_the_base_rank():
+    view = cw.Position.deal("canfield", 3).view()
+    assert view.base == 13
+    assert {lay_out(view).piles[f"f{n}"].slot.rank for n in range(1, 5)} == {"K"}
+
+
+@pytest.mark.parametrize(
+    ("marks", "cause"),
+    [
+        ({"highlights": "t9"}, "neither a card nor a pile"),
+        ({"highlights": "5S"}, "5S is not face up"),  # it is under the reserve's top card
+        ({"arrows": "t1-f"}, "KS"),
+    ],
+)
+def test_pointing_at_what_is_not_there_is_refused(marks, cause):
+    with pytest.raises(cw.CourtyardError, match=cause):
+        Marks.read(COYOTE, **marks)
+
+
+def test_text_in_the_still_picture_stays_text():
+    view = cw.Position.deal(cw.COYOTE.replace(name='"><b>'), 1).view()
+    html = still_html(view, Marks(caption="<b>"), record="{</pre><b>}")
+    assert "<b>" not in html
+    assert html.count("&lt;b&gt;") == 3
+
+
+def test_the_picture_needs_no_widget_and_the_table_no_numpy():
+    script = """
+import sys, courtyard_widget as cw
+cw.Position.deal("coyote", 1)._repr_html_()
+assert "anywidget" not in sys.modules
+cw.Table(cw.Game())._ipython_display_()
+assert not {"numpy", "numba"} & set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)
