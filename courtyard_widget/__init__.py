@@ -35,11 +35,14 @@ from .rules import (
 )
 
 if TYPE_CHECKING:
+    from . import bots, odds
     from .search.solver import Solution, solve
     from .widget.table import Table
 
 # Loaded on first use, so that playing never waits for numba and scripts never for Jupyter.
 _LAZY = {
+    "bots": ".bots",
+    "odds": ".odds",
     "Solution": ".search.solver",
     "solve": ".search.solver",
     "Table": ".widget.table",
@@ -75,7 +78,9 @@ __all__ = [
     "Solution",
     "Table",
     "View",
+    "bots",
     "load",
+    "odds",
     "solve",
 ]
 

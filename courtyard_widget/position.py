@@ -6,8 +6,9 @@ import random
 from collections.abc import Mapping
 from typing import Any, SupportsIndex
 
-from . import deals, engine, position_dict, position_text
+from . import deals, engine, position_dict, position_text, tactics
 from .cards import CARDS, Card
+from .moves import Move, move_from_code
 from .piles import Piles
 from .rules import Rules, find_rules
 from .state import cards_in, concealed, foundations, played, revealed
@@ -89,6 +90,18 @@ class View(Piles[Card | None]):
         pack = range(4, 4 * self._rules.ranks + 4)
         decks = self._rules.decks
         return tuple([CARDS[code] for code in pack for _ in range(decks - seen.count(code))])
+
+    @property
+    def useful_moves(self) -> tuple[Move, ...]:
+        """The legal moves that gain ground, so that no series of them shuffles cards to and fro.
+
+        Left out are taking a card back, moving between equally good places, moving a whole column
+        into a space, every space but the first, and turning an endless stock that has nothing to
+        offer. A few games can only be won through such a move: see `way_on`.
+        """
+        codes: dict[int, int] = {}
+        count = tactics.useful_moves(self._state, codes, self._stock_seen)
+        return tuple([move_from_code(codes[i]) for i in range(count)])
 
     def sample(self, seed: int | None = None) -> Position:
         """A position that fits all that has been seen, with the unseen cards shuffled."""

@@ -1,0 +1,92 @@
+"""The three bots that come with the package."""
+
+import dataclasses
+import threading
+from collections.abc import Callable
+from typing import Self
+
+from .. import tactics
+from ..checks import as_view, whole_number
+from ..moves import Move, move_from_code
+from ..position import Position, View
+
+Bot = Callable[[View], str | None]
+
+_WARM = threading.Event()
+
+
+@dataclasses.dataclass(frozen=True, repr=False)
+class BuiltInBot:
+    """A bot without memory: its move depends on the view and its seed, and on nothing else."""
+
+    seed: int | None = None
+    """`None` plays as 0 does, but lets `play_out` and studies choose a seed for each game."""
+
+    def seeded(self, seed: int) -> Self:
+        """The same bot with a seed of your choice."""
+        return dataclasses.replace(self, seed=whole_number("seed", seed))
+
+    def __call__(self, view: View) -> Move | None:
+        """The bot's move, or `None` if it has none to offer."""
+        code = self._choose(as_view(view))
+        return move_from_code(code) if code else None
+
+    def _choose(self, view: View) -> int:
+        raise NotImplementedError
+
+    @property
+    def small_seed(self) -> int:
+        """The seed as compiled code takes it."""
+        return (self.seed or 0) % tactics.SEEDS
+
+    @property
+    def __name__(self) -> str:
+        return type(self).__name__.lower()
+
+    def __repr__(self) -> str:
+        return f"cw.bots.{self.__name__}" + ("" if self.seed is None else f".seeded({self.seed})")
+
+
+class Random(BuiltInBot):
+    """Makes any useful move."""
+
+    def _choose(self, view: View) -> int:
+        moves = [move.code for move in view.useful_moves]
+        if not moves:
+            return 0
+        seed = self.small_seed
+        return tactics.random_choice(view.state, moves, len(moves), seed, view.pass_number)
+
+
+class Greedy(BuiltInBot):
+    """Sends a card home if it can, else builds if it can, else draws. It never looks ahead."""
+
+    def _choose(self, view: View) -> int:
+        moves = [move.code for move in view.useful_moves]
+        return tactics.greedy_choice(view.state, moves, len(moves)) if moves else 0
+
+
+class Expert(BuiltInBot):
+    """Searches the cards that it has seen for the best way to turn up another."""
+
+    def _choose(self, view: View) -> int:
+        from ..search.playouts.expert import expert_move
+
+        move = expert_move(view, self.small_seed)
+        _WARM.set()
+        return move
+
+
+random = Random()
+greedy = Greedy()
+expert = Expert()
+
+
+def warm_up() -> None:
+    """Compile the expert now, or load it from disk, so that its first move comes at once."""
+    expert(Position.deal("courtyard", 1).view())
+
+
+def is_warm() -> bool:
+    """Whether the expert would answer at once. Asking compiles nothing."""
+    return _WARM.is_set()

@@ -1,0 +1,88 @@
+"""Letting a bot play a game to its end."""
+
+from collections.abc import Sequence
+
+from .. import engine, tactics
+from ..errors import CourtyardError, quoted
+from ..moves import Move, move_from_code
+from ..position import Position
+from .built_in import Bot, BuiltInBot, Greedy, Random
+from .outcome import Outcome
+
+PATIENCE = 1000
+"""A bot has looped when it makes this many moves in a row without getting further than before."""
+
+
+class BotError(CourtyardError):
+    """A bot raised an error or chose an illegal move, which is this error's `__cause__`."""
+
+    def __init__(self, message: str, moves: Sequence[Move] = ()) -> None:
+        super().__init__(message)
+        self.moves = tuple(moves)
+        """The moves that it had made until then."""
+
+
+def play_out(bot: Bot, position: Position, seed: int = 0) -> Outcome:
+    """Let a bot play from a position, showing it only views. This always ends.
+
+    `seed` is for a built-in bot that has none of its own. Raises `BotError` if the bot fails.
+    """
+    if not callable(bot):
+        raise CourtyardError(f"A bot is a function from a view to a move, not {quoted(bot)}.")
+    if not isinstance(position, Position):
+        raise CourtyardError(f"A bot starts from a Position, not {quoted(position)}.")
+    if isinstance(bot, BuiltInBot) and bot.seed is None:
+        bot = bot.seeded(seed)
+    if isinstance(bot, Greedy | Random):
+        return _play_compiled(bot, position)
+    return _play_move_by_move(bot, position)
+
+
+def _play_compiled(bot: Greedy | Random, position: Position) -> Outcome:
+    from ..search.playouts.simple import play_simply
+
+    codes, state, pass_number = play_simply(
+        position.state, position.pass_number, at_random=isinstance(bot, Random), seed=bot.small_seed
+    )
+    return _ended(Position(position.rules, state, pass_number), tuple(map(move_from_code, codes)))
+
+
+def _play_move_by_move(bot: Bot, position: Position) -> Outcome:
+    moves: list[Move] = []
+    least, deadline = _left_to_do(position), PATIENCE
+    while position.legal_moves:
+        view = position.view()
+        if not view.useful_moves and view.stuck:
+            break
+        if len(moves) == deadline:
+            return Outcome(False, tuple(moves), "stuck" if view.stuck else "looped")
+        try:
+            choice = bot(view)
+        except Exception as error:
+            raise _failure(f"raised {type(error).__name__}: {error}", moves) from error
+        if choice is None:
+            break
+        try:
+            moves.append(position.parse_move(choice))
+        except CourtyardError as error:
+            raise _failure(f"chose {quoted(choice)}: {error}", moves) from error
+        position = position.after(moves[-1])
+        if (left := _left_to_do(position)) < least:
+            least, deadline = left, len(moves) + PATIENCE
+    return _ended(position, tuple(moves))
+
+
+def _left_to_do(position: Position) -> tuple[int, ...]:
+    state = position.state
+    to_free = tactics.talon_size(state) + state[engine.HEIGHT + engine.RESERVE]
+    return to_free + sum(position.face_down), state[engine.REDEALS], state[engine.CARDS_LEFT]
+
+
+def _failure(what: str, moves: Sequence[Move]) -> BotError:
+    return BotError(f"At move {len(moves) + 1} the bot {what}", moves)
+
+
+def _ended(position: Position, moves: tuple[Move, ...]) -> Outcome:
+    if position.won:
+        return Outcome(True, moves, "won")
+    return Outcome(False, moves, "stuck" if position.stuck else "gave up")

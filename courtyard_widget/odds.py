@@ -1,0 +1,136 @@
+"""Odds from the cards that have been seen. Each function takes a `View`, a `Position` or a `Game`."""
+
+from __future__ import annotations
+
+import html
+import math
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from typing import TYPE_CHECKING, NamedTuple
+
+from . import engine, tactics
+from .cards import Card
+from .checks import as_view, whole_number
+from .errors import CourtyardError, quoted
+from .moves import Move
+from .position import Position, View
+
+if TYPE_CHECKING:
+    from .game import Game
+
+
+def card_chance(seen: View | Position | Game, *cards: str, draws: int = 1) -> Fraction:
+    """The exact chance that any of these cards comes to the top of the waste within some draws.
+
+    That is if nothing else is played meanwhile. A redeal is made when needed, and is not a draw.
+    """
+    view, draws = as_view(seen), whole_number("draws", draws, least=0)
+    if not cards:
+        raise CourtyardError('Name a card, as in card_chance(game, "7H", draws=5).')
+    wanted = {Card(card).code for card in cards}
+    state = view.state
+    places = _places_that_come_up(state, draws)
+    coming = [tactics.talon_card(state, place) for place in places]
+    if wanted.intersection(coming):
+        return Fraction(1)
+    unseen, tries = view.unseen, coming.count(engine.UNSEEN)
+    others = sum(card.code not in wanted for card in unseen)
+    return 1 - Fraction(math.comb(others, tries), math.comb(len(unseen), tries))
+
+
+def _places_that_come_up(state: bytes, draws: int) -> set[int]:
+    buffer, places = bytearray(state), set()
+    draws = min(draws, 2 * tactics.talon_size(state))  # a third pass shows nothing new
+    while draws and (move := engine.stock_move(buffer)):
+        engine.play(buffer, move)
+        if move == engine.DRAW:
+            places.add(buffer[engine.HEIGHT + engine.WASTE] - 1)
+            draws -= 1
+    return places
+
+
+class Estimate(NamedTuple):
+    """A chance of winning, from games played on with the unseen cards shuffled."""
+
+    wins: int
+    playouts: int
+
+    @property
+    def chance(self) -> float:
+        """The share of playouts that were won."""
+        return self.wins / self.playouts
+
+    @property
+    def error(self) -> float:
+        """The standard error of `chance`, by Agresti and Coull's rule, which never claims 0."""
+        chance = (self.wins + 2) / (self.playouts + 4)
+        return math.sqrt(chance * (1 - chance) / (self.playouts + 4))
+
+    def __repr__(self) -> str:
+        return f"{self.chance:.1%} ± {self.error:.1%}"
+
+
+def win_chance(
+    seen: View | Position | Game, move: str | None = None, *, playouts: int = 200, seed: int = 0
+) -> Estimate:
+    """The chance of winning from here, or after a move, for a good player who sees no more.
+
+    That player is the expert in a hurry, so the expert itself does a little better.
+    """
+    view, playouts = as_view(seen), whole_number("playouts", playouts, least=1)
+    seed = whole_number("seed", seed) % tactics.SEEDS
+    code = 0 if move is None else view.parse_move(move).code
+    from .search.playouts.playout import count_wins
+
+    return Estimate(count_wins(view, code, playouts, seed), playouts)
+
+
+def move_chances(
+    seen: View | Position | Game, *, playouts: int = 200, seed: int = 0
+) -> MoveChances:
+    """`win_chance` for each legal move, all tried against the same shuffles."""
+    view = as_view(seen)
+    return MoveChances(
+        view,
+        {move: win_chance(view, move, playouts=playouts, seed=seed) for move in view.legal_moves},
+    )
+
+
+class MoveChances(Mapping[Move, Estimate]):
+    """An `Estimate` for each legal move, best first. It shows itself as a table."""
+
+    _HEADINGS = "Move", "Card", "Wins", "Error"
+
+    def __init__(self, view: View, estimates: Mapping[Move, Estimate]) -> None:
+        self._view = view
+        self._estimates = dict(sorted(estimates.items(), key=lambda item: -item[1].chance))
+
+    def __getitem__(self, move: str) -> Estimate:
+        try:
+            return self._estimates[self._view.parse_move(move)]
+        except CourtyardError as error:
+            raise KeyError(f"{quoted(move)}: {error}") from None
+
+    def __iter__(self) -> Iterator[Move]:
+        return iter(self._estimates)
+
+    def __len__(self) -> int:
+        return len(self._estimates)
+
+    def _rows(self) -> list[tuple[str, ...]]:
+        return [
+            (str(move), str(self._view.card(move) or ""), f"{e.chance:.1%}", f"± {e.error:.1%}")
+            for move, e in self._estimates.items()
+        ]
+
+    def __repr__(self) -> str:
+        rows = [self._HEADINGS, *self._rows()]
+        return "\n".join("{:<12}{:<5}{:>7}{:>9}".format(*row) for row in rows)
+
+    def _repr_html_(self) -> str:
+        head = "".join(f'<th scope="col">{heading}</th>' for heading in self._HEADINGS)
+        body = "".join(
+            "<tr>" + "".join(f"<td>{html.escape(cell)}</td>" for cell in row) + "</tr>"
+            for row in self._rows()
+        )
+        return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"

@@ -1,0 +1,300 @@
+"""What the evaluation sees of a view: a list of rows of its table of weights.
+
+Each card is described by where it lies and by where the cards are that matter to it. No row names a
+suit, and ranks count from the foundations' base. Change anything here, and the weights must be
+fitted again.
+"""
+
+import itertools
+import math
+from typing import NamedTuple
+
+from ... import engine, tactics
+from ...engine import (
+    COLUMN,
+    COLUMNS,
+    DECKS,
+    FACE_DOWN,
+    FOUNDATION,
+    HEIGHT,
+    RANKS,
+    REDEALS,
+    RESERVE,
+    STOCK,
+    TOP,
+    UNLIMITED,
+    UNSEEN,
+    WASTE,
+    Readable,
+    Writable,
+)
+from ..compiler import jitable
+from .steps import shows_card, stock_is_known
+
+# Zones: where a card lies. In a column that is what it lies on, plus what covers it.
+ON_TABLE, ON_FACE_DOWN, ON_STRANGER, ON_HOST = range(4)
+UNCOVERED, UNDER_RUN, BURIED = 0, 4, 8
+WASTE_TOP, LAST_WASTE, EARLY_WASTE, KNOWN_STOCK, COMES_UP, ONE_UNDER, FURTHER_UNDER = range(12, 19)
+RESERVE_TOP, HIDDEN, ZONES = range(19, 22)
+
+RANK_COUNT, GAPS, PLACES, TWINS, BLOCKS, DEPTHS, PLAYS, NOTES, COUNTS = 13, 8, 32, 5, 3, 8, 4, 4, 32
+_SHAPES = (
+    (COUNTS, COUNTS),  # STAGE_ROWS
+    (7, COUNTS),  # COUNT_ROWS
+    (RANK_COUNT + 1, RANK_COUNT + 1),  # SUIT_ROWS
+    (ZONES, RANK_COUNT, GAPS),  # RANK_ROWS
+    (ZONES, PLACES, PLACES),  # BUILD_ROWS
+    (ZONES, PLACES, TWINS, BLOCKS),  # HOME_ROWS
+    (ZONES, DEPTHS, PLAYS, NOTES),  # DEPTH_ROWS
+)
+STAGE_ROWS, COUNT_ROWS, SUIT_ROWS, RANK_ROWS, BUILD_ROWS, HOME_ROWS, DEPTH_ROWS, ROWS = (
+    itertools.accumulate(map(math.prod, _SHAPES), initial=0)
+)
+MAX_FEATURES = 4 * 104 + 16
+
+
+class Survey(NamedTuple):
+    """Sets of cards, by where a copy of them is."""
+
+    tops: int
+    covered: int
+    unseen: int
+    ready: int
+    """In the talon or reserve, and easy to reach."""
+    deep: int
+    """The rest of the talon."""
+    twice_in_talon: int
+    home: int
+    to_column: int
+    to_home: int
+
+
+@jitable
+def _from_base(state: Readable, card: int) -> int:
+    """The card as it would be if the foundations started from aces."""
+    card -= 4 * (state[engine.BASE] - 1)
+    return card if card >= 4 else card + 4 * state[RANKS]
+
+
+@jitable
+def _talon_zone(state: Readable, index: int) -> int:
+    waste = state[HEIGHT + WASTE]
+    if state[REDEALS] == UNLIMITED:
+        if tactics.comes_up(state, index):
+            return COMES_UP
+        return ONE_UNDER if tactics.comes_up(state, index + 1) else FURTHER_UNDER
+    if index >= waste:
+        return KNOWN_STOCK
+    if index == waste - 1:
+        return WASTE_TOP
+    return EARLY_WASTE if state[REDEALS] else LAST_WASTE
+
+
+@jitable
+def _known_talon(state: Readable) -> int:
+    return tactics.talon_size(state) if stock_is_known(state) else state[HEIGHT + WASTE]
+
+
+@jitable
+def _survey(state: Readable) -> Survey:
+    home = twice = to_home = 0
+    for foundation in range(FOUNDATION, FOUNDATION + 4 * state[DECKS]):
+        suit = engine.CLUBS << (foundation - FOUNDATION >> state[DECKS] - 1)
+        cards = suit & (1 << 4 * state[HEIGHT + foundation] + 4) - 1
+        to_home |= suit & engine.ACES << 4 * state[HEIGHT + foundation]
+        twice |= home & cards
+        home |= cards
+    once, tops, covered, space = home, 0, 0, 0
+    for column in range(COLUMN, COLUMN + state[COLUMNS]):
+        start, height = engine.bottom(state, column), state[HEIGHT + column]
+        space |= not height
+        for index in range(state[FACE_DOWN + column], height):
+            if state[start + index] != UNSEEN:
+                bit = 1 << _from_base(state, state[start + index])
+                twice |= once & bit
+                once |= bit
+                tops |= bit if index == height - 1 else 0
+                covered |= bit if index < height - 1 else 0
+    ready = deep = twice_in_talon = 0
+    if state[TOP + RESERVE] > UNSEEN:
+        ready = 1 << _from_base(state, state[TOP + RESERVE])
+    for index in range(_known_talon(state)):
+        card = tactics.talon_card(state, index)
+        if card != UNSEEN:
+            bit, zone = 1 << _from_base(state, card), _talon_zone(state, index)
+            twice_in_talon |= (ready | deep) & bit
+            near_top = zone == LAST_WASTE and index >= state[HEIGHT + WASTE] - 4
+            if near_top or zone == COMES_UP or zone == WASTE_TOP or zone == KNOWN_STOCK:
+                ready |= bit
+            else:
+                deep |= bit
+    twice |= twice_in_talon | once & (ready | deep)
+    once |= ready | deep
+    pack = engine.ALL_CARDS & (1 << 4 * state[RANKS] + 4) - 1
+    unseen = pack & ~(twice if state[DECKS] == 2 else once)
+    to_column = engine.columns_take(state, tops | space, WASTE)
+    return Survey(tops, covered, unseen, ready, deep, twice_in_talon, home, to_column, to_home)
+
+
+@jitable
+def _places(cards: int, survey: Survey, near: int, far: int) -> int:
+    """One bit for each kind of place that holds any of these cards."""
+    in_columns = (cards & survey.tops != 0) + 2 * (cards & survey.covered != 0)
+    in_talon = (cards & near != 0) + 2 * (cards & far != 0)
+    return in_columns + 4 * in_talon + 16 * (cards & survey.unseen != 0)
+
+
+class Setting(NamedTuple):
+    """What surrounds one card."""
+
+    zone: int
+    depth: int
+    note: int
+    near: int
+    far: int
+    """`near` and `far` part the talon, as this card sees it."""
+    beneath: int
+    twice_beneath: int
+
+
+@jitable
+def _add_card(
+    state: Readable, card: int, at: Setting, survey: Survey, rows: Writable, n: int
+) -> int:
+    bit, rank, zone = 1 << card, (card >> 2) - 1, at.zone
+    first = FOUNDATION + (card & 3) * state[DECKS]
+    heights = state[HEIGHT + first], state[HEIGHT + first + state[DECKS] - 1]
+    gap = rank - (max(heights) if rank >= max(heights) else min(heights))
+    rows[n] = RANK_ROWS + (zone * RANK_COUNT + rank) * GAPS + min(gap, GAPS - 1)
+
+    hosts = _places(engine.hosts(state, bit), survey, at.near, at.far)
+    guests = _places(engine.guests(state, bit), survey, at.near, at.far)
+    rows[n + 1] = BUILD_ROWS + (zone * PLACES + hosts) * PLACES + guests
+
+    # A twin does the same work in a column: the other copy, or the other card of its colour.
+    twin = bit if state[DECKS] == 2 else 1 << (card ^ 3)
+    if twin & survey.home:
+        twin_is = 0
+    elif twin & survey.unseen:
+        twin_is = 1
+    elif twin & at.beneath:
+        twin_is = 2
+    elif zone < WASTE_TOP:
+        twin_is = 3 if twin & (survey.ready | survey.deep) else 4
+    else:
+        twin_is = 4 if twin & (survey.tops | survey.covered) else 3
+    lower = engine.CLUBS << (card & 3) & bit - 1
+    blocks = (lower & at.beneath != 0) + (
+        lower & (at.twice_beneath | at.beneath & survey.home) != 0
+    )
+    previous = _places(bit >> 4 & engine.ALL_CARDS, survey, at.near, at.far)
+    rows[n + 2] = HOME_ROWS + ((zone * PLACES + previous) * TWINS + twin_is) * BLOCKS + blocks
+
+    plays = (survey.to_home >> card & 1) + 2 * (survey.to_column >> card & 1)
+    depth = min(at.depth, DEPTHS - 1)
+    rows[n + 3] = DEPTH_ROWS + ((zone * DEPTHS + depth) * PLAYS + plays) * NOTES + at.note
+    return n + 4
+
+
+@jitable
+def _add_column(state: Readable, column: int, survey: Survey, rows: Writable, n: int) -> int:
+    start, height = engine.bottom(state, column), state[HEIGHT + column]
+    face_down = state[FACE_DOWN + column]
+    run_start = height - engine.run_length(state, column)
+    beneath = twice = 0
+    for index in range(face_down, height):
+        if state[start + index] == UNSEEN:
+            break
+        if index == face_down:
+            zone = ON_FACE_DOWN if index else ON_TABLE
+        elif index > run_start or tactics.is_built_on(state, column, index):
+            zone = ON_HOST
+        else:
+            zone = ON_STRANGER
+        cover = height - 1 - index
+        zone += BURIED if index < run_start else UNDER_RUN if cover else UNCOVERED
+        card = _from_base(state, state[start + index])
+        depth = face_down if face_down else index
+        at = Setting(zone, depth, min(cover, NOTES - 1), survey.ready, survey.deep, beneath, twice)
+        n = _add_card(state, card, at, survey, rows, n)
+        twice |= beneath & 1 << card
+        beneath |= 1 << card
+    return n
+
+
+@jitable
+def _add_talon(state: Readable, survey: Survey, rows: Writable, n: int) -> int:
+    size, playable = _known_talon(state), survey.to_column | survey.to_home
+    before = twice = 0
+    for index in range(size):
+        card = tactics.talon_card(state, index)
+        if card == UNSEEN:
+            break
+        card, zone = _from_base(state, card), _talon_zone(state, index)
+        cover = tactics.talon_card(state, index + 1) if index + 1 < size else UNSEEN
+        cover_plays = cover != UNSEEN and playable >> _from_base(state, cover) & 1 == 1
+        if state[REDEALS] == UNLIMITED:
+            near, far, depth = survey.ready, survey.deep, index // 3
+            note = cover_plays + 2 * (before & near & playable != 0)
+        else:
+            after = (survey.ready | survey.deep) & ~(before & ~survey.twice_in_talon | twice)
+            near, far = after, before
+            depth = abs(state[HEIGHT + WASTE] - 1 - index)
+            depth = depth if depth < 4 else 3 + depth // 4
+            previous = _from_base(state, tactics.talon_card(state, index - 1)) if index else 0
+            note = cover_plays + 2 * (previous & 3 == card & 3 and abs(previous - card) == 4)
+        n = _add_card(
+            state, card, Setting(zone, depth, note, near, far, before, twice), survey, rows, n
+        )
+        twice |= before & 1 << card
+        before |= 1 << card
+    return n
+
+
+@jitable
+def _add_totals(state: Readable, rows: Writable) -> int:
+    face_down = spaces = 0
+    for column in range(COLUMN, COLUMN + state[COLUMNS]):
+        face_down += state[FACE_DOWN + column]
+        spaces += not state[HEIGHT + column]
+    stock, waste = state[HEIGHT + STOCK], state[HEIGHT + WASTE]
+    if state[REDEALS] == UNLIMITED:
+        stock, waste = 0, stock + waste
+    hidden = face_down + state[HEIGHT + RESERVE]
+    stage = hidden if hidden else (stock + 3) // 4
+    rows[0] = STAGE_ROWS + min(stage, COUNTS - 1) * COUNTS + min(waste // 2, COUNTS - 1)
+    pending = shows_card(state) + (state[TOP + WASTE] == UNSEEN)
+    phase = pending * 4 + stock_is_known(state) * 2 + (state[REDEALS] > 0)
+    totals = phase, (stock + 2) // 3, waste, hidden, spaces, state[engine.CARDS_LEFT] // 4
+    for kind in range(len(totals)):
+        rows[1 + kind] = COUNT_ROWS + kind * COUNTS + min(totals[kind], COUNTS - 1)
+    n = 1 + len(totals)
+    for suit in range(4):
+        first = FOUNDATION + suit * state[DECKS]
+        if state[DECKS] == 2:
+            other = state[HEIGHT + first + 1]
+        else:
+            other = min(
+                state[HEIGHT + (FOUNDATION + (suit ^ 1))], state[HEIGHT + (FOUNDATION + (suit ^ 2))]
+            )
+        rows[n + suit] = SUIT_ROWS + state[HEIGHT + first] * (RANK_COUNT + 1) + other
+    return n + 4
+
+
+@jitable
+def describe(state: Readable, rows: Writable) -> int:
+    """Write the rows that describe a view's state, and return how many there are."""
+    survey = _survey(state)
+    n = _add_totals(state, rows)
+    for column in range(COLUMN, COLUMN + state[COLUMNS]):
+        n = _add_column(state, column, survey, rows, n)
+    n = _add_talon(state, survey, rows, n)
+    if state[TOP + RESERVE] > UNSEEN:
+        at = Setting(RESERVE_TOP, state[HEIGHT + RESERVE] // 2, 0, survey.ready, survey.deep, 0, 0)
+        n = _add_card(state, _from_base(state, state[TOP + RESERVE]), at, survey, rows, n)
+    if stock_is_known(state) and survey.unseen:
+        at = Setting(HIDDEN, 0, 0, survey.ready, survey.deep, 0, 0)
+        for card in range(4, 4 * state[RANKS] + 4):
+            if survey.unseen >> card & 1:
+                n = _add_card(state, card, at, survey, rows, n)
+    return n

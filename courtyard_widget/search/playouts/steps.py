@@ -1,0 +1,185 @@
+"""What the expert may do next in the state of a view, and how to tell that it has got further.
+
+A *step* is a move, after some turns of a stock whose cards are all known.
+"""
+
+from ... import engine, tactics
+from ...engine import (
+    CARDS_LEFT,
+    COLUMN,
+    COLUMNS,
+    DECKS,
+    FACE_DOWN,
+    FOUNDATION,
+    HEIGHT,
+    NEEDS,
+    REDEALS,
+    RESERVE,
+    STOCK,
+    TOP,
+    TURN,
+    UNLIMITED,
+    UNSEEN,
+    WASTE,
+    Readable,
+    Writable,
+)
+from ..compiler import jitable
+from ..pointers import Pointer, copy_bytes
+
+MOVE_BITS = 20
+MAX_STEPS = 3 * engine.MAX_MOVES
+_DIGIT = 256  # more than any one term of `distance`
+
+
+@jitable
+def turns_of(step: int) -> int:
+    return step >> MOVE_BITS
+
+
+@jitable
+def move_of(step: int) -> int:
+    return step & (1 << MOVE_BITS) - 1
+
+
+@jitable
+def take_step(state: Writable, step: int) -> None:
+    for _ in range(turns_of(step)):
+        engine.turn_stock(state)
+    engine.play(state, move_of(step))
+
+
+@jitable
+def shows_card(state: Readable) -> bool:
+    """Whether a card has just been turned up, which the view does not know yet."""
+    shown = False
+    for pile in range(WASTE, COLUMN + state[COLUMNS]):
+        shown |= state[TOP + pile] == UNSEEN
+    return shown
+
+
+@jitable
+def stock_is_known(state: Readable) -> bool:
+    return state[TOP + STOCK] != UNSEEN
+
+
+@jitable
+def is_in_cycle(state: Readable) -> bool:
+    """Whether turning the stock, and nothing else, leads back here without showing a new card."""
+    if state[REDEALS] != UNLIMITED or not stock_is_known(state):
+        return False
+    return not state[HEIGHT + STOCK] or state[HEIGHT + WASTE] % state[TURN] == 0
+
+
+@jitable
+def distance(state: Readable) -> int:
+    """A number that falls with every useful move, except turns of a known stock without end."""
+    to_free = tactics.talon_size(state) + state[HEIGHT + RESERVE]
+    disorder = 0
+    for column in range(COLUMN, COLUMN + state[COLUMNS]):
+        to_free += state[FACE_DOWN + column]
+        for index in range(state[HEIGHT + column]):
+            if not tactics.is_built_on(state, column, index):
+                disorder += 2 if index else 1
+    endless = state[REDEALS] == UNLIMITED and stock_is_known(state)
+    to_turn = state[REDEALS] * _DIGIT + (0 if endless else state[HEIGHT + STOCK])
+    return ((to_free * _DIGIT**2 + to_turn) * _DIGIT + state[CARDS_LEFT]) * _DIGIT + disorder
+
+
+@jitable
+def _spare_cards(state: Readable) -> int:
+    """The set of cards that can go home, and on which no card that is out could be built."""
+    takes = engine.foundations_take(state)
+    out = 0
+    for foundation in range(FOUNDATION, FOUNDATION + 4 * state[DECKS]):
+        needed = state[NEEDS + foundation]
+        if needed:
+            out |= engine.CLUBS >> 4 << needed
+    if state[engine.BASE] != 1:  # ranks wrap, so trust only the first card of a foundation
+        return takes & engine.ACES << 4 * (state[engine.BASE] - 1)
+    return takes & ~engine.hosts(state, out & ~engine.ACES)
+
+
+@jitable
+def _obvious_move(state: Readable) -> int:
+    """A move home that gives nothing up, or 0."""
+    spare = _spare_cards(state)
+    if spare >> state[TOP + RESERVE] & 1:
+        return engine.make_move(RESERVE, FOUNDATION, 1)
+    # Where the waste fills spaces, a lone card is a space saved for a better waste card.
+    saves_spaces = state[engine.FILL] == engine.FILL_WASTE and state[HEIGHT + STOCK] > 0
+    for column in range(COLUMN, COLUMN + state[COLUMNS]):
+        if spare >> state[TOP + column] & 1 and (state[HEIGHT + column] > 1 or not saves_spaces):
+            return engine.make_move(column, FOUNDATION, 1)
+    if spare >> state[TOP + WASTE] & 1 and state[TURN] == 1:
+        return engine.make_move(WASTE, FOUNDATION, 1)
+    return 0
+
+
+@jitable
+def _worth_taking_back(state: Readable) -> int:
+    """The set of cards that would hold a card that is out, at once or with one more taken back."""
+    waiting, home = 1 << state[TOP + WASTE] | 1 << state[TOP + RESERVE], 0
+    for column in range(COLUMN, COLUMN + state[COLUMNS]):
+        if state[HEIGHT + column]:
+            lead = 1 if state[engine.RUNS] == engine.RUNS_NONE else engine.run_length(state, column)
+            waiting |= 1 << engine.moved_card(state, column, lead)
+    if stock_is_known(state) and engine.stock_move(state):
+        for index in range(tactics.talon_size(state)):
+            waiting |= 1 << tactics.talon_card(state, index)
+    for foundation in range(FOUNDATION, FOUNDATION + 4 * state[DECKS]):
+        home |= 1 << state[TOP + foundation]
+    holders = engine.hosts(state, waiting & engine.ALL_CARDS)
+    return holders | engine.hosts(state, holders & home)
+
+
+@jitable
+def _add_turning_steps(state: Pointer, steps: Pointer, count: int) -> int:
+    """Add each play of a card that turning brings to the top of the waste. Spoils the state."""
+    wanted = tactics.waste_plays(state)
+    turns, redealt = 0, not state[HEIGHT + WASTE]
+    while engine.stock_move(state) and not (redealt and not state[HEIGHT + STOCK]):
+        redealt |= not state[HEIGHT + STOCK]
+        engine.turn_stock(state)
+        turns += 1
+        card = state[TOP + WASTE]
+        if wanted >> card & 1 and count < MAX_STEPS - engine.PILES:
+            first = count
+            if engine.foundation_for(state, card) != engine.NO_PILE:
+                steps[count] = engine.make_move(WASTE, FOUNDATION, 1)
+                count += 1
+            count = engine.add_column_moves(state, WASTE, card, 1, steps, count)
+            for i in range(first, count):
+                steps[i] |= turns << MOVE_BITS
+    return count
+
+
+@jitable
+def list_steps(state: Pointer, size: int, scratch: Pointer, steps: Pointer, detours: bool) -> int:
+    """Write the steps to consider, and return how many. A detour gains no ground by itself."""
+    steps[0] = _obvious_move(state)
+    if steps[0]:
+        return 1
+    known = stock_is_known(state)
+    if not known and state[REDEALS] == UNLIMITED:
+        steps[0] = engine.DRAW  # looking through the stock first costs nothing
+        return 1
+    count, holders = 0, -1
+    for i in range(engine.legal_moves(state, steps)):
+        move = steps[i]
+        source = engine.source_of(move)
+        if engine.target_of(move) <= WASTE:
+            fills = state[engine.FILL] == engine.FILL_WASTE
+            wanted = not known or (fills and state[REDEALS] != UNLIMITED)
+        elif detours and engine.is_foundation(source):
+            holders = _worth_taking_back(state) if holders < 0 else holders
+            wanted = holders >> state[TOP + source] & 1 == 1
+        else:
+            wanted = detours or tactics.gains_ground(state, move)
+        if wanted and not tactics.is_redundant(state, move):
+            steps[count] = move
+            count += 1
+    if known and engine.stock_move(state):
+        copy_bytes(scratch, state, size)
+        count = _add_turning_steps(scratch, steps, count)
+    return count
