@@ -1,0 +1,93 @@
+"""A `View` as arrays of fixed shape."""
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from .. import engine
+from ..cards import CARDS
+from ..engine import FACE_DOWN, HEIGHT, RESERVE, STOCK, TOP, WASTE
+from ..errors import InvalidPosition
+from ..moves import PILE_NAMES
+from ..position import Position, View
+from ..rules import Rules
+from ..state import columns, foundations
+
+Observation = dict[str, NDArray[np.int8]]
+
+_PADDING = TOP + engine.PILES - 1  # no game has this pile, so the slot is always NO_CARD
+
+
+class Observer:
+    """Gathers observations straight from the slots of a view's state."""
+
+    def __init__(self, rules: Rules) -> None:
+        tallest = max(rules.column_heights) + rules.ranks - 1
+        self._rules = rules
+        self._depth = rules.pack_size if rules.wraps else min(tallest, rules.pack_size)
+        self._talon = max(rules.stock_size, 1)
+        self._layout: tuple[int, ...] = ()
+        self._slots: dict[str, NDArray[np.intp]] = {}
+        self.prepare(Position.deal(rules, 1))
+
+        highest = {
+            "heights": rules.pack_size,
+            "face_down": self._depth,
+            "base": rules.ranks,
+            "redeals": engine.UNLIMITED,
+        }
+        self.space = spaces.Dict(
+            {
+                key: spaces.Box(0, highest.get(key, max(CARDS)), slots.shape, np.int8)
+                for key, slots in self._slots.items()
+            }
+        )
+
+    def observe(self, view: View) -> Observation:
+        take = np.frombuffer(view.state, np.int8).take
+        return {key: take(slots) for key, slots in self._slots.items()}
+
+    def check_fits(self, position: Position) -> None:
+        """Refuse a position whose piles are, or could grow, larger than those of any deal."""
+        rules = self._rules
+        sizes = {
+            "the stock and waste": (len(position.stock) + len(position.waste), self._talon),
+            "the reserve": (len(position.reserve), rules.reserve),
+        }
+        for pile, cards in enumerate(position.tableau, engine.COLUMN):
+            # Any card may come to the top, and then take a run down to the ace.
+            reach = max((place + card.rank for place, card in enumerate(cards)), default=0)
+            sizes[PILE_NAMES[pile]] = min(reach, rules.pack_size), self._depth
+        for where, (size, room) in sizes.items():
+            if size > room:
+                raise InvalidPosition(
+                    f"Observations have room for {room} cards in {where}, "
+                    f"and this position could need {size}."
+                )
+
+    def prepare(self, start: Position) -> None:
+        """Find the slots for an episode. Every deal of a game has the same ones."""
+        state = start.state
+        layout = state[engine.COLUMN_ROOM], state[engine.TALON_ROOM], len(state)
+        if layout == self._layout:
+            return
+
+        def cards(pile: int, width: int) -> list[int]:
+            end = len(state) if pile == RESERVE else engine.bottom(state, pile + 1)
+            slots = range(engine.bottom(state, pile), end)[:width]
+            return [*slots, *[_PADDING] * (width - len(slots))]
+
+        reserve = [RESERVE] if self._rules.reserve else []
+        piles = STOCK, WASTE, *reserve, *foundations(state), *columns(state)
+        slots = {
+            "base": [engine.BASE],
+            "face_down": [FACE_DOWN + column for column in columns(state)],
+            "heights": [HEIGHT + pile for pile in piles],
+            "redeals": [engine.REDEALS],
+            "stock": cards(STOCK, self._talon),
+            "tableau": [cards(column, self._depth) for column in columns(state)],
+            "tops": [TOP + pile for pile in piles],
+            "waste": cards(WASTE, self._talon),
+        }
+        self._layout = layout
+        self._slots = {key: np.array(where, np.intp) for key, where in slots.items()}

@@ -1,0 +1,206 @@
+"""`SolitaireEnv`, one class for every game."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple, SupportsIndex
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from ..deals import deal_number
+from ..errors import CourtyardError, InvalidDeal, InvalidMove, InvalidPosition, InvalidRules, quoted
+from ..game import Game
+from ..moves import Move
+from ..position import Position, View
+from ..rules import Rules, find_rules
+from .actions import possible_moves
+from .observations import Observation, Observer
+
+Info = dict[str, Any]
+
+
+class _Episode(NamedTuple):
+    start: Position
+    deal: int | None
+    moves: list[Move]
+
+
+class SolitaireEnv(gymnasium.Env[Observation, SupportsIndex]):
+    """A game for an agent that sees what a player would. Make one with `gymnasium.make`.
+
+    `rules` is a dict of house rules, or a whole `Rules`. Each episode is one of `deals`, at random.
+    `reward` is `"cards"` (1 for a card sent home, -1 for one taken back) or `"win"` (1 for a win).
+    A masked-out action changes nothing and sets `info["illegal"]`; if `strict`, it raises.
+    """
+
+    metadata = {"render_modes": ["ansi", "human"], "render_fps": 4}  # noqa: RUF012
+
+    def __init__(
+        self,
+        game: Rules | str = "courtyard",
+        *,
+        rules: Rules | Mapping[str, Any] | None = None,
+        deals: Sequence[int] = range(1, 10**9),
+        reward: Literal["cards", "win"] = "cards",
+        strict: bool = False,
+        render_mode: str | None = None,
+    ) -> None:
+        _check_choice("reward", reward, ["cards", "win"])
+        _check_choice("strict", strict, [False, True])
+        _check_choice("render_mode", render_mode, [None, *self.metadata["render_modes"]])
+        self.rules = _rules_in_force(game, rules)
+        """The rules in force."""
+        self.actions = possible_moves(self.rules)
+        """The move that each action stands for, the same in every position."""
+        self.render_mode = render_mode
+        self._deals = _checked_deals(deals)
+        self._rewards_cards = reward == "cards"
+        self._strict = strict
+        self._numbers = {move: action for action, move in enumerate(self.actions)}
+        self._observer = Observer(self.rules)
+        self.action_space = gymnasium.spaces.Discrete(len(self.actions))
+        self.observation_space = self._observer.space  # type: ignore[assignment]
+        self._position: Position | None = None
+        self._episodes: list[_Episode] = []  # this one, then the one before
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, Info]:
+        """Start an episode: a random one of `deals`, or `options`' `"deal"` or `"position"`."""
+        chosen = self._chosen_episode(options or {})
+        super().reset(seed=seed)
+        deals = self._deals
+        episode = chosen or self._dealt(deals[int(self.np_random.integers(len(deals)))])
+        self._episodes = [episode, *self._episodes[:1]]
+        self._position = episode.start
+        self._observer.prepare(episode.start)
+        return self._report(episode.start, illegal=False)
+
+    def step(self, action: SupportsIndex) -> tuple[Observation, float, bool, bool, Info]:
+        """Make a move. The episode terminates when the game is won, or proved stuck."""
+        before = after = self._current()
+        move = self.action_to_move(action)
+        legal = move in before.legal_moves
+        if legal or self._strict:
+            self._position = after = before.after(move)
+            self._episodes[0].moves.append(move)
+        observation, info = self._report(after, illegal=not legal)
+        if self._rewards_cards:
+            reward = after.cards_home - before.cards_home
+        else:
+            reward = after.won and not before.won
+        return observation, float(reward), info["status"] != "playing", False, info
+
+    def render(self) -> Any:
+        """The cards seen so far, as text: returned in mode `"ansi"`, printed in `"human"`."""
+        if self.render_mode == "human":
+            print(self.view(), end="\n\n")
+        return str(self.view()) if self.render_mode == "ansi" else None
+
+    def action_masks(self) -> NDArray[np.int8]:
+        """1 for each legal action and 0 for the rest, as in `info["action_mask"]`."""
+        mask = bytearray(len(self.actions))
+        for move in self._current().legal_moves:
+            mask[self._numbers[move]] = 1
+        return np.frombuffer(mask, np.int8)
+
+    def action_to_move(self, action: SupportsIndex) -> Move:
+        """The move that an action stands for, legal now or not."""
+        try:
+            if action >= 0 and action is not True and action is not False:  # type: ignore[operator]
+                return self.actions[action]
+        except (IndexError, TypeError, ValueError):
+            pass
+        last = len(self.actions) - 1
+        raise InvalidMove(f"An action is a whole number from 0 to {last}, not {quoted(action)}.")
+
+    def move_to_action(self, move: str) -> int:
+        """The action for one of `actions`, or for any text that means a legal move now."""
+        if not (isinstance(move, str) and move in self._numbers):
+            move = self._current().parse_move(move)
+        return self._numbers[move]  # type: ignore[index]
+
+    def view(self) -> View:
+        """What the agent has seen, in the form that a bot takes."""
+        return self._current().view()
+
+    def game(self, *, previous: bool = False) -> Game:
+        """The episode so far as a new `Game`, which knows the unseen cards. Not for agents.
+
+        Vector environments reset by themselves: there, `previous` gives the one that just ended.
+        """
+        self._current()
+        if previous and len(self._episodes) < 2:
+            raise CourtyardError("There is no previous episode: this is the first.")
+        start, deal, moves = self._episodes[1 if previous else 0]
+        game = Game(self.rules, deal) if deal else Game(start)
+        game.play(*moves)
+        return game
+
+    def _current(self) -> Position:
+        if self._position is None:
+            raise gymnasium.error.ResetNeeded("No cards have been dealt: call reset() first.")
+        return self._position
+
+    def _report(self, position: Position, *, illegal: bool) -> tuple[Observation, Info]:
+        if self.render_mode == "human":
+            self.render()
+        # The deal number stays out of the info: it would give away every unseen card.
+        info = {
+            "action_mask": self.action_masks(),
+            "cards_home": position.cards_home,
+            "illegal": illegal,
+            "status": "won" if position.won else "stuck" if position.stuck else "playing",
+        }
+        return self._observer.observe(position.view()), info
+
+    def _dealt(self, deal: SupportsIndex | str) -> _Episode:
+        number = deal_number(deal)
+        return _Episode(Position.deal(self.rules, number), number, [])
+
+    def _chosen_episode(self, options: dict[str, Any]) -> _Episode | None:
+        if not isinstance(options, Mapping) or [*options] not in ([], ["deal"], ["position"]):
+            raise CourtyardError(
+                f'options takes one key, "deal" or "position", not {quoted(options)}.'
+            )
+        if "position" not in options:
+            return self._dealt(options["deal"]) if options else None
+        start = options["position"]
+        if not isinstance(start, Position):
+            raise InvalidPosition(f'"position" must be a Position, not {quoted(start)}.')
+        if start.rules != self.rules:
+            raise InvalidPosition(f"This environment plays {self.rules!r}, not {start.rules!r}.")
+        self._observer.check_fits(start)
+        return _Episode(start, None, [])
+
+
+def _check_choice(name: str, value: object, choices: list[Any]) -> None:
+    if value not in choices:
+        wanted = " or ".join(map(repr, choices))
+        raise CourtyardError(f"{name} must be {wanted}, not {quoted(value)}.")
+
+
+def _rules_in_force(game: Rules | str, rules: Rules | Mapping[str, Any] | None) -> Rules:
+    if isinstance(rules, Rules):
+        return rules
+    if rules is None or isinstance(rules, Mapping):
+        return find_rules(game).replace(**rules or {})
+    raise InvalidRules(
+        f'rules must be a Rules or a dict like {{"passes": 3}}, not {quoted(rules)}.'
+    )
+
+
+def _checked_deals(deals: Sequence[int]) -> Sequence[int]:
+    try:
+        usable = not isinstance(deals, str | bytes) and len(deals) > 0
+    except (TypeError, OverflowError):
+        usable = False
+    if not usable:
+        raise InvalidDeal(
+            f"deals must be a list or range of 1 to 10^18 deal numbers, not {quoted(deals)}."
+        )
+    if not isinstance(deals, range):
+        return tuple(map(deal_number, deals))
+    for end in (deals[0], deals[-1]):
+        deal_number(end)
+    return deals
