@@ -37,6 +37,7 @@ from .rules import (
 if TYPE_CHECKING:
     from . import bots, odds
     from .search.solver import Solution, solve
+    from .studies import Comparison, Study, compare, study
     from .widget.table import Table
 
 # Loaded on first use, so that playing never waits for numba and scripts never for Jupyter.
@@ -45,6 +46,10 @@ _LAZY = {
     "odds": ".odds",
     "Solution": ".search.solver",
     "solve": ".search.solver",
+    "compare": ".studies",
+    "Comparison": ".studies",
+    "study": ".studies",
+    "Study": ".studies",
     "Table": ".widget.table",
 }
 
@@ -60,6 +65,7 @@ __all__ = [
     "KLONDIKE3",
     "AmbiguousMove",
     "Card",
+    "Comparison",
     "CourtyardError",
     "FileError",
     "Game",
@@ -76,12 +82,15 @@ __all__ = [
     "Record",
     "Rules",
     "Solution",
+    "Study",
     "Table",
     "View",
     "bots",
+    "compare",
     "load",
     "odds",
     "solve",
+    "study",
 ]
 
 

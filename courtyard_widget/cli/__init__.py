@@ -4,15 +4,18 @@ import sys
 from collections.abc import Sequence
 
 from ..errors import CourtyardError
-from . import notebooks
+from . import analysis, notebooks
+from .status import BAD_INPUT, INTERRUPTED
 
-BAD_INPUT, INTERRUPTED = 2, 130
+_COMMANDS = {"solve": analysis.solve, "study": analysis.study}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
+        if arguments and arguments[0] in _COMMANDS:
+            return _COMMANDS[arguments[0]](arguments[1:])
         return notebooks.main(arguments)
     except (CourtyardError, OSError) as error:
         print(f"courtyard: {error}", file=sys.stderr)

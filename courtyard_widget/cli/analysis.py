@@ -1,0 +1,113 @@
+"""`courtyard solve` and `courtyard study`."""
+
+import argparse
+import json
+import pkgutil
+import re
+import sys
+import textwrap
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import courtyard_widget as cw
+
+from .. import house_rules
+from ..deals import deal_number
+from ..rules import find_rules
+from .status import BOT_FAULT, INTERRUPTED
+
+
+def solve(arguments: Sequence[str]) -> int:
+    parser = _parser("solve", "Decide a deal, or the position that a saved game has reached.")
+    parser.add_argument("game", help="a game's name, or the file of a saved game")
+    parser.add_argument("deal", nargs="?", help="a deal number; leave it out for a file")
+    given = parser.parse_intermixed_args(arguments)
+    game = _game(given)
+    result = cw.solve(game, **_budget(given))
+    if given.json:
+        report = {
+            "game": game.rules.standard.name,
+            "rules": game.rules.changes,
+            "deal": game.deal,
+            "verdict": result.verdict,
+            "moves": result.moves,
+            "nodes": result.nodes,
+            "seconds": result.seconds,
+        }
+        print(json.dumps(report))
+    else:
+        print(result)
+        for line in textwrap.wrap(" ".join(result.moves), 80, break_on_hyphens=False):
+            print(line)
+    return 0
+
+
+def study(arguments: Sequence[str]) -> int:
+    parser = _parser("study", "Find how often a game is won, by the solver or by a bot.")
+    parser.add_argument("game", help="a game's name")
+    parser.add_argument("--deals", default="1000", help="FIRST-LAST, or a count from 1 (1000)")
+    parser.add_argument("--player", help="solver, random, greedy, expert, or MODULE:FUNCTION")
+    parser.add_argument("--jobs", type=int, help="workers (every core)")
+    given = parser.parse_intermixed_args(arguments)
+    rules, deals, player = _rules(given), _deals(given.deals), _player(given.player)
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_: print(message, file=sys.stderr)
+        result = cw.study(rules, deals, player=player, n_jobs=given.jobs, **_budget(given))
+    print(json.dumps(result.to_dict()) if given.json else result.summary)
+    return INTERRUPTED if result.remaining else BOT_FAULT if result.faults else 0
+
+
+def _parser(command: str, description: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog=f"courtyard {command}", description=description)
+    parser.add_argument(
+        "--rule", action="append", default=[], help="a house rule, such as passes=3; repeatable"
+    )
+    parser.add_argument("--nodes", type=int, help="the solver's budget for a deal, in positions")
+    parser.add_argument("--seconds", type=float, help="the solver's budget for a deal, in time")
+    parser.add_argument("--memory", type=int, help="the solver's memory cap, in MB")
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    return parser
+
+
+def _budget(given: argparse.Namespace) -> dict[str, Any]:
+    memory = given.memory and given.memory * 2**20
+    limits = {"nodes": given.nodes, "seconds": given.seconds, "memory": memory}
+    return {name: limit for name, limit in limits.items() if limit is not None}
+
+
+def _game(given: argparse.Namespace) -> cw.Game:
+    if given.deal is not None:
+        return cw.Game(_rules(given), given.deal)
+    if not Path(given.game).exists():
+        raise cw.CourtyardError(
+            f"There is no file {given.game!r}. For a deal, give its number too: solve coyote 617."
+        )
+    if given.rule:
+        raise cw.CourtyardError("A saved game brings its own rules, so --rule can't be used.")
+    return cw.load(given.game)
+
+
+def _rules(given: argparse.Namespace) -> cw.Rules:
+    return house_rules.read(find_rules(given.game), ", ".join(given.rule))
+
+
+def _deals(text: str) -> range:
+    ends = [deal_number(end) for end in re.split(r"-|\u2013|\.\.", text, maxsplit=1)]
+    return range(ends[0] if len(ends) == 2 else 1, ends[-1] + 1)
+
+
+def _player(name: str | None) -> Any:
+    if name is None or name.lower() == "solver":
+        return None
+    if name.lower() in ("random", "greedy", "expert"):
+        return getattr(cw.bots, name.lower())
+    sys.path.insert(0, str(Path.cwd()))  # as `python -m` does; workers inherit it
+    try:
+        return pkgutil.resolve_name(name.replace(".py:", ":"))
+    except (ImportError, AttributeError, ValueError) as error:
+        raise cw.CourtyardError(
+            f"Can't load the player {name!r} ({error}). "
+            "Give solver, random, greedy, expert, or MODULE:FUNCTION."
+        ) from None

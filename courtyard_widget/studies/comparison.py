@@ -1,0 +1,96 @@
+"""`Comparison`: two studies of the same deals."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Any
+
+from ..errors import CourtyardError
+from . import display, workers
+from .intervals import CONFIDENCE, Interval, least_lead
+from .results import HEADINGS, Study
+from .trials import Result
+
+
+def _least_lead(pairs: Counter[tuple[Result, Result]], confidence: float) -> float:
+    """With a side's own unknowns as losses, and the other's as wins."""
+    behind = sum(n for (own, other), n in pairs.items() if own != "won" and other != "lost")
+    return least_lead(pairs["won", "lost"], behind, pairs.total(), confidence)
+
+
+class Comparison:
+    """The results of `cw.compare`, or any two studies of the same deals."""
+
+    def __init__(self, first: Study, second: Study) -> None:
+        if [row.deal for row in first] != [row.deal for row in second]:
+            raise CourtyardError("Studies can be compared only on the same deals, in one order.")
+        self.first = first
+        """The study of the first rules or player."""
+        self.second = second
+        """The study of the second."""
+        self._pairs = Counter((a.result, b.result) for a, b in zip(first, second, strict=True))
+
+    @property
+    def difference(self) -> float:
+        """The first win rate minus the second."""
+        return self.first.win_rate - self.second.win_rate
+
+    @property
+    def interval(self) -> Interval:
+        """Tango's 95% interval for the difference, with unknowns counted against each end."""
+        return self.interval_at(CONFIDENCE)
+
+    def interval_at(self, confidence: float) -> Interval:
+        """`interval` at another confidence, such as 0.99."""
+        swapped = Counter({(b, a): count for (a, b), count in self._pairs.items()})
+        return Interval(_least_lead(self._pairs, confidence), -_least_lead(swapped, confidence))
+
+    @property
+    def only_first(self) -> tuple[int, ...]:
+        """The deals that the first won and the second lost."""
+        return self._deals_where("won", "lost")
+
+    @property
+    def only_second(self) -> tuple[int, ...]:
+        """The deals that the second won and the first lost."""
+        return self._deals_where("lost", "won")
+
+    def resume(self, *, n_jobs: int | None = None, progress: bool = True) -> Comparison:
+        """A new comparison, with the deals that an interruption left finished too."""
+        trials = self.first._trial, self.second._trial
+        found = workers.run(trials, self.first.remaining, n_jobs, progress)
+        return Comparison(self.first._with(found, 0), self.second._with(found, 1))
+
+    def to_pandas(self) -> Any:
+        """A DataFrame with a row for each deal, and columns ending `_first` and `_second`."""
+        first, second = self.first.to_pandas(), self.second.to_pandas().drop(columns="deal")
+        first = first.add_suffix("_first").rename(columns={"deal_first": "deal"})
+        return first.join(second.add_suffix("_second"))
+
+    def plot(self, ax: Any = None) -> Any:
+        """Draw both win rates as the deals add up. Returns matplotlib axes."""
+        return display.plot([self.first._curve(), self.second._curve()], ax)
+
+    def _deals_where(self, *results: str) -> tuple[int, ...]:
+        pairs = zip(self.first, self.second, strict=True)
+        return tuple(a.deal for a, b in pairs if (a.result, b.result) == results)
+
+    def _notes(self) -> list[str]:
+        difference, low, high = (100 * rate for rate in (self.difference, *self.interval))
+        return [
+            f"First minus second: {difference:+.2f} points (95% interval {low:+.2f} to "
+            f"{high:+.2f}). Only the first won {self._pairs['won', 'lost']:,} deals, "
+            f"and only the second {self._pairs['lost', 'won']:,}.",
+            *self.first._stopped_notes(),
+            *self.first._fault_notes(),
+            *self.second._fault_notes(),
+        ]
+
+    def __repr__(self) -> str:
+        return "\n".join([self.first.summary, self.second.summary, *self._notes()])
+
+    def _repr_html_(self) -> str:
+        sides = self.first, self.second
+        table = display.table(HEADINGS, [side._cells() for side in sides])
+        picture = display.picture([side._curve() for side in sides]) if self.first.rows else ""
+        return table + display.paragraphs(self._notes()) + picture

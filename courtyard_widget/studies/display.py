@@ -1,0 +1,114 @@
+"""Tables and plots of results."""
+
+from __future__ import annotations
+
+import base64
+import html
+import importlib
+from collections.abc import Iterable, Sequence
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from .intervals import Interval
+
+_COLOURS = ("#2e8b57", "#d9822b")
+_INK = "#808080"  # readable on light and dark pages
+_WIDTH, _HEIGHT, _LEFT, _BOTTOM, _MARGIN = 520, 190, 48, 36, 22
+
+
+class Point(NamedTuple):
+    """The estimate after some of a study's deals."""
+
+    deals: int
+    win_rate: float
+    interval: Interval
+
+
+Curves = Sequence[tuple[str, Sequence[Point]]]
+
+
+def optional(module: str) -> ModuleType:
+    """Import a library that a plain install leaves out."""
+    try:
+        return importlib.import_module(module)
+    except ModuleNotFoundError as error:
+        error.add_note(f"Run `pip install {module.partition('.')[0]}`, or install the extra `all`.")
+        raise
+
+
+def table(headings: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
+    def line(tag: str, cells: Iterable[object]) -> str:
+        return "<tr>" + "".join(f"<{tag}>{html.escape(str(c))}</{tag}>" for c in cells) + "</tr>"
+
+    body = "".join(line("td", row) for row in rows)
+    return f'<table style="margin-left:0"><thead>{line("th", headings)}</thead>{body}</table>'
+
+
+def paragraphs(lines: Iterable[str]) -> str:
+    return "".join(f"<p>{html.escape(line)}</p>" for line in lines)
+
+
+def _rates_shown(curves: Curves) -> Interval:
+    """Room for the later intervals: the first few span nearly everything."""
+    intervals = [point.interval for _, points in curves for point in points[len(points) // 10 :]]
+    low, high = min(i.low for i in intervals), max(i.high for i in intervals)
+    margin = (high - low) / 4
+    return Interval(max(low - margin, 0), min(high + margin, 1))
+
+
+def picture(curves: Curves) -> str:
+    """The estimates as the deals add up. An image, so that it survives in an untrusted notebook."""
+    deals = max(points[-1].deals for _, points in curves)
+    low, high = _rates_shown(curves)
+    right, floor = _WIDTH - _MARGIN, _HEIGHT - _BOTTOM
+
+    def y(rate: float) -> float:
+        return floor - min(max((rate - low) / (high - low), 0), 1) * (floor - _MARGIN)
+
+    def path(pairs: Iterable[tuple[int, float]]) -> str:
+        return " ".join(f"{_LEFT + n / deals * (right - _LEFT):.1f},{y(r):.1f}" for n, r in pairs)
+
+    def label(x: float, y: float, text: str, anchor: str = "end") -> str:
+        return f'<text x="{x}" y="{y:.0f}" text-anchor="{anchor}">{text}</text>'
+
+    shapes = [
+        label(_LEFT, floor + 16, "0", "middle"),
+        label(right, floor + 16, f"{deals:,} deals"),
+        label(_LEFT, 12, "Win rate so far, with its 95% interval", "start"),
+    ]
+    for rate in (low, (low + high) / 2, high):
+        shapes.append(f'<path d="M{path([(0, rate), (deals, rate)])}" stroke="{_INK}55"/>')
+        shapes.append(label(_LEFT - 6, y(rate) + 4, f"{rate:.1%}"))
+    for index, (name, points) in enumerate(curves):
+        band = [(p.deals, p.interval.low) for p in points]
+        band += [(p.deals, p.interval.high) for p in reversed(points)]
+        line, colour = path((p.deals, p.win_rate) for p in points), _COLOURS[index]
+        shapes += [
+            f'<polygon points="{path(band)}" fill="{colour}" opacity=".25"/>',
+            f'<polyline points="{line}" fill="none" stroke="{colour}" stroke-width="2"/>',
+            f'<text x="{_LEFT + 20}" y="{floor + 16 * (index + 1)}" fill="{colour}">'
+            f"{html.escape(name)}</text>",
+        ]
+    svg = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{_WIDTH}" height="{_HEIGHT}" '
+        f'font-family="sans-serif" font-size="12" fill="{_INK}">{"".join(shapes)}</svg>'
+    )
+    source = "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
+    return f'<img alt="The win rate and its interval as the deals add up" src="{source}">'
+
+
+def plot(curves: Curves, axes: Any) -> Any:
+    """The same as `picture`, on matplotlib axes."""
+    if axes is None:
+        axes = optional("matplotlib.pyplot").subplots()[1]
+    for name, points in curves:
+        deals = [point.deals for point in points]
+        [line] = axes.plot(deals, [point.win_rate for point in points], label=name)
+        lows, highs = ([point.interval[end] for point in points] for end in (0, 1))
+        axes.fill_between(deals, lows, highs, color=line.get_color(), alpha=0.25, linewidth=0)
+    axes.set(xlabel="Deals", ylabel="Win rate so far, with its 95% interval")
+    axes.yaxis.set_major_formatter("{x:.1%}")
+    if all(points for _, points in curves) and len(axes.lines) == len(curves):
+        axes.set_ylim(_rates_shown(curves))
+    axes.legend()
+    return axes

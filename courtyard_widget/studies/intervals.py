@@ -1,0 +1,60 @@
+"""Confidence intervals for a win rate, and for the difference of two on the same deals."""
+
+import math
+from statistics import NormalDist
+from typing import NamedTuple
+
+from ..errors import CourtyardError, quoted
+
+CONFIDENCE = 0.95
+_BISECTIONS = 50
+
+
+class Interval(NamedTuple):
+    """The ends of a confidence interval."""
+
+    low: float
+    high: float
+
+
+def _z(confidence: float) -> float:
+    if not isinstance(confidence, float) or not 0 < confidence < 1:
+        raise CourtyardError(f"confidence must be a fraction like 0.99, not {quoted(confidence)}.")
+    return -NormalDist().inv_cdf((1 - confidence) / 2)
+
+
+def wilson(wins: int, unknown: int, deals: int, confidence: float = CONFIDENCE) -> Interval:
+    """Wilson's score interval, with unknowns as losses at the low end and as wins at the high."""
+    z = _z(confidence)
+
+    def lowest_rate(count: int) -> float:
+        if not count:
+            return 0.0
+        spread = z * math.sqrt(count * (deals - count) / deals + z * z / 4)
+        return (count + z * z / 2 - spread) / (deals + z * z)
+
+    return Interval(lowest_rate(wins), 1 - lowest_rate(deals - wins - unknown))
+
+
+def least_lead(ahead: int, behind: int, deals: int, confidence: float = CONFIDENCE) -> float:
+    """The low end of Tango's score interval for a difference between paired win rates.
+
+    One side alone won `ahead` deals, and the other alone won `behind`.
+    """
+    z = _z(confidence)
+    if behind == deals:
+        return -1.0
+
+    def is_too_low(lead: float) -> bool:
+        # The likeliest chance that the other side alone wins, given this lead: a quadratic's root.
+        b = (2 * deals - ahead + behind) * lead - ahead - behind
+        c = -behind * lead * (1 - lead)
+        chance_behind = (math.sqrt(max(b * b - 8 * deals * c, 0)) - b) / (4 * deals)
+        variance = deals * (2 * chance_behind + lead * (1 - lead))
+        return ahead - behind - deals * lead > z * math.sqrt(max(variance, 0))
+
+    low, high = -1.0, (ahead - behind) / deals
+    for _ in range(_BISECTIONS):
+        middle = (low + high) / 2
+        low, high = (middle, high) if is_too_low(middle) else (low, middle)
+    return low

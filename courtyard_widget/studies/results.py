@@ -1,0 +1,240 @@
+"""`Study`, and its rows."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from ..deals import deal_number
+from ..errors import InvalidDeal
+from ..game import Game
+from ..moves import Move
+from ..rules import Rules
+from . import display, workers
+from .intervals import CONFIDENCE, Interval, wilson
+from .trials import Finding, Result, Trial
+
+_POINTS_PLOTTED = 100
+_FAULTS_SHOWN = 3
+_COLUMNS = ("deal", "result", "ending", "move_count", "nodes", "seconds", "fault")
+HEADINGS = ("Study", "Deals", "Won", "Lost", "Unknown", "Win rate", "95% interval")
+
+
+class Row:
+    """How one deal of a study went."""
+
+    __slots__ = ("_finding", "_trial", "deal")
+
+    def __init__(self, trial: Trial, deal: int, finding: Finding) -> None:
+        self.deal = deal
+        """The deal number."""
+        self._trial = trial
+        self._finding = finding
+
+    @property
+    def result(self) -> Result:
+        """`"won"`, `"lost"` or `"unknown"`."""
+        return self._finding.result
+
+    @property
+    def ending(self) -> str:
+        """The verdict; or, for a bot, `"won"`, `"gave up"`, `"stuck"`, `"looped"` or `"fault"`."""
+        return self._finding.ending
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        """The solver's winning line, or all that the bot played."""
+        return self._trial.moves(self.deal, self._finding)
+
+    @property
+    def move_count(self) -> int | None:
+        """How many moves the bot played; `None` for the solver."""
+        return None if self._trial.uses_solver else len(self._finding.line)
+
+    @property
+    def nodes(self) -> int | None:
+        """How many positions the solver searched; `None` for a bot."""
+        return self._finding.nodes
+
+    @property
+    def seconds(self) -> float:
+        """The time that the deal took."""
+        return self._finding.seconds
+
+    @property
+    def fault(self) -> str | None:
+        """What the bot did wrong, if it raised an error or played an illegal move."""
+        return self._finding.fault
+
+    @property
+    def traceback(self) -> str | None:
+        """Where the fault arose, as Python would print it."""
+        return self._finding.traceback
+
+    def game(self) -> Game:
+        """The deal as a game: where the bot stopped, or at the start with a solution to redo."""
+        game = Game(self._trial.rules, self.deal)
+        game.play(*self.moves)
+        if self._trial.uses_solver:
+            game.restart()
+        return game
+
+    def to_dict(self) -> dict[str, Any]:
+        """The row without its moves, leaving out what does not apply."""
+        return {name: value for name in _COLUMNS if (value := getattr(self, name)) is not None}
+
+    def __repr__(self) -> str:
+        return f"<Deal {self.deal}: {self.fault or self.ending}>"
+
+
+class Study:
+    """The results of `cw.study`. Iterate over it for its rows, in the order of the deals."""
+
+    def __init__(self, trial: Trial, deals: Sequence[int], findings: Mapping[int, Finding]) -> None:
+        self._trial = trial
+        self._deals = deals
+        self._findings = findings
+        self.rows = tuple(Row(trial, deal, findings[deal]) for deal in deals if deal in findings)
+        """One for each finished deal."""
+        results = Counter(finding.result for finding in findings.values())
+        self.wins = results["won"]
+        """Deals that were won."""
+        self.losses = results["lost"]
+        """Deals that the solver proved unwinnable, or that the bot did not win."""
+        self.unknown = results["unknown"]
+        """Deals that the solver could not decide within its budget."""
+
+    @property
+    def rules(self) -> Rules:
+        """The rules studied."""
+        return self._trial.rules
+
+    @property
+    def title(self) -> str:
+        """The game, any house rules, and the player."""
+        changed = [change for change in self.rules.changes.items() if change[0] != "name"]
+        changes = "".join(f", {rule}={value!r}" for rule, value in changed)
+        return f"{self.rules.title}{changes}, {self._trial.name}"
+
+    @property
+    def win_rate(self) -> float:
+        """The share of finished deals that were won. Unknowns count as not won."""
+        return self.wins / len(self) if self.rows else math.nan
+
+    @property
+    def interval(self) -> Interval:
+        """The 95% Wilson interval: unknowns are losses at its low end and wins at its high end."""
+        return self.interval_at(CONFIDENCE)
+
+    def interval_at(self, confidence: float) -> Interval:
+        """`interval` at another confidence, such as 0.99."""
+        return wilson(self.wins, self.unknown, len(self), confidence)
+
+    @property
+    def summary(self) -> str:
+        """The counts, the win rate and its interval, in words."""
+        title, deals, wins, losses, unknown, rate, interval = self._cells()
+        return (
+            f"{title}: {wins} won, {losses} lost, {unknown} unknown of {deals} deals. "
+            f"Win rate {rate} (95% interval {interval})."
+        )
+
+    @property
+    def faults(self) -> tuple[Row, ...]:
+        """The rows where the bot raised an error or played an illegal move. They count as lost."""
+        return tuple(row for row in self.rows if row.fault)
+
+    @property
+    def remaining(self) -> tuple[int, ...]:
+        """The deals that an interrupted study did not finish."""
+        return tuple(deal for deal in self._deals if deal not in self._findings)
+
+    def resume(self, *, n_jobs: int | None = None, progress: bool = True) -> Study:
+        """A new study, with the `remaining` deals finished too."""
+        return self._with(workers.run([self._trial], self.remaining, n_jobs, progress), 0)
+
+    def game(self, deal: int | str) -> Game:
+        """Open the row of a deal number: see `Row.game`."""
+        number = deal_number(deal)
+        if number not in self._findings:
+            raise InvalidDeal(f"This study has no result for deal {number}.")
+        return Row(self._trial, number, self._findings[number]).game()
+
+    def to_dict(self) -> dict[str, Any]:
+        """The summary and the rows, ready for JSON."""
+        return {
+            "game": self.rules.standard.name,
+            "rules": self.rules.changes,
+            "player": self._trial.name,
+            "deals": len(self),
+            "remaining": len(self._deals) - len(self),
+            "wins": self.wins,
+            "losses": self.losses,
+            "unknown": self.unknown,
+            "win_rate": self.win_rate if self.rows else None,
+            "interval": list(self.interval),
+            "rows": [row.to_dict() for row in self.rows],
+        }
+
+    def to_pandas(self) -> Any:
+        """A DataFrame with a row for each deal, and a boolean column `won`."""
+        unused = ("move_count", "fault") if self._trial.uses_solver else ("nodes",)
+        columns = {c: [getattr(row, c) for row in self.rows] for c in _COLUMNS if c not in unused}
+        frame = display.optional("pandas").DataFrame(columns)
+        frame.insert(1, "won", frame["result"] == "won")
+        return frame
+
+    def plot(self, ax: Any = None) -> Any:
+        """Draw the win rate and its interval as the deals add up. Returns matplotlib axes."""
+        return display.plot([self._curve()], ax)
+
+    def _with(self, found: workers.Findings, side: int) -> Study:
+        more = {deal: findings[side] for deal, findings in found.items()}
+        return Study(self._trial, self._deals, {**self._findings, **more})
+
+    def _curve(self) -> tuple[str, list[display.Point]]:
+        step = max(1, len(self) // _POINTS_PLOTTED)
+        points, wins, unknown = [], 0, 0
+        for deals, row in enumerate(self.rows, 1):
+            wins += row.result == "won"
+            unknown += row.result == "unknown"
+            if deals % step == 0 or deals == len(self):
+                points.append(display.Point(deals, wins / deals, wilson(wins, unknown, deals)))
+        return self.title, points
+
+    def _cells(self) -> tuple[str, ...]:
+        counts = (f"{count:,}" for count in (len(self), self.wins, self.losses, self.unknown))
+        rate = f"{self.win_rate:.2%}" if self.rows else "none"
+        return self.title, *counts, rate, "{:.2%} to {:.2%}".format(*self.interval)
+
+    def _fault_notes(self) -> list[str]:
+        if not (faults := self.faults):
+            return []
+        return [
+            f"{self._trial.name} failed in {len(faults):,} of {len(self):,} deals, which count as "
+            f"lost. `.game({faults[0].deal})` opens one at that point; `.faults` has them all.",
+            *(f"Deal {row.deal}: {row.fault}" for row in faults[:_FAULTS_SHOWN]),
+        ]
+
+    def _stopped_notes(self) -> list[str]:
+        left = len(self._deals) - len(self)
+        return [f"Stopped with {left:,} deals to go; `.resume()` finishes them."] if left else []
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __iter__(self) -> Iterator[Row]:
+        return iter(self.rows)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Study, (self._trial, self._deals, self._findings)
+
+    def __repr__(self) -> str:
+        return "\n".join([self.summary, *self._stopped_notes(), *self._fault_notes()])
+
+    def _repr_html_(self) -> str:
+        notes = display.paragraphs(self._stopped_notes() + self._fault_notes())
+        picture = display.picture([self._curve()]) if self.rows else ""
+        return display.table(HEADINGS, [self._cells()]) + notes + picture

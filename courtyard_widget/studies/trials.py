@@ -1,0 +1,132 @@
+"""Putting one deal to the solver or to a bot."""
+
+import contextlib
+import dataclasses
+import functools
+import random
+import threading
+import time
+import traceback
+from collections.abc import Iterable, Iterator
+from typing import ClassVar, Literal, NamedTuple
+
+import numpy as np
+
+from ..bots import Bot, BotError, BuiltInBot, play_out
+from ..moves import Move, move_from_code
+from ..position import Position
+from ..rules import COURTYARD, Rules
+from ..search import solver
+from ..search.solver.budget import Budget
+
+Result = Literal["won", "lost", "unknown"]
+
+_RESULTS: dict[str, Result] = {"winnable": "won", "unwinnable": "lost", "unknown": "unknown"}
+_TINY_GAME = COURTYARD.replace(ranks=4, columns=4)
+_GLOBAL_GENERATORS = threading.RLock()
+
+
+class Finding(NamedTuple):
+    """What a trial found. There may be millions, so it is small."""
+
+    result: Result
+    ending: str
+    seconds: float
+    nodes: int | None = None
+    line: str = ""
+    """A bot's moves, each as the character with the move's code."""
+    fault: str | None = None
+    traceback: str | None = None
+
+
+@dataclasses.dataclass(frozen=True)
+class SolverTrial:
+    rules: Rules
+    nodes: int | None
+    seconds: float | None
+    memory: int
+    name: ClassVar[str] = "solver"
+    uses_solver: ClassVar[bool] = True
+
+    def __post_init__(self) -> None:
+        Budget(self.seconds, self.nodes, self.memory, None)  # refuses a bad one before any work
+
+    def prepare(self) -> None:
+        solver.warm_up()
+
+    def run(self, deal: int) -> Finding:
+        position = Position.deal(self.rules, deal)
+        found = solver.decide(position, nodes=self.nodes, seconds=self.seconds, memory=self.memory)
+        return Finding(_RESULTS[found.verdict], found.verdict, found.seconds, found.nodes)
+
+    def moves(self, deal: int, finding: Finding) -> tuple[Move, ...]:
+        """Solved again, because tidying every line would take longer than the study."""
+        if finding.result != "won":
+            return ()
+        position = Position.deal(self.rules, deal)
+        # The search takes the same path under any budget, and this one outlasts that path.
+        nodes = self.nodes or 2 * (finding.nodes or 1)
+        return solver.solve(position, nodes=nodes, memory=self.memory).moves
+
+
+@dataclasses.dataclass(frozen=True)
+class BotTrial:
+    rules: Rules
+    bot: Bot
+    uses_solver: ClassVar[bool] = False
+
+    @property
+    def name(self) -> str:
+        if isinstance(self.bot, BuiltInBot):
+            return repr(self.bot).removeprefix("cw.bots.")
+        bot = self.bot.func if isinstance(self.bot, functools.partial) else self.bot
+        return str(getattr(bot, "__name__", type(bot).__name__))
+
+    def prepare(self) -> None:
+        if isinstance(self.bot, BuiltInBot):
+            play_out(self.bot, Position.deal(_TINY_GAME, 1))  # compiles it
+
+    def run(self, deal: int) -> Finding:
+        if isinstance(self.bot, BuiltInBot):
+            return self._play(deal)
+        with _borrowed_generators(deal):
+            return self._play(deal)
+
+    def _play(self, deal: int) -> Finding:
+        start = time.perf_counter()
+        try:
+            outcome = play_out(self.bot, Position.deal(self.rules, deal), deal)
+        except BotError as error:
+            seconds, line = time.perf_counter() - start, _line(error.moves)
+            story = "".join(traceback.format_exception(error.__cause__ or error))
+            return Finding("lost", "fault", seconds, None, line, str(error), story)
+        result: Result = "won" if outcome.won else "lost"
+        seconds = time.perf_counter() - start
+        return Finding(result, outcome.ending, seconds, None, _line(outcome.moves))
+
+    def moves(self, deal: int, finding: Finding) -> tuple[Move, ...]:
+        return tuple(move_from_code(ord(character)) for character in finding.line)
+
+
+Trial = SolverTrial | BotTrial
+
+
+def _line(moves: Iterable[Move]) -> str:
+    return "".join([chr(move.code) for move in moves])
+
+
+@contextlib.contextmanager
+def _borrowed_generators(deal: int) -> Iterator[None]:
+    """Seed the global generators for one deal, and then put them back as they were.
+
+    A bot that calls `random.choice` then plays a deal the same way in whichever process gets it.
+    """
+    with _GLOBAL_GENERATORS:
+        before = random.getstate(), np.random.get_state()
+        random.seed(f"bot {deal}")  # the bare number would replay the shuffle's own stream
+        np.random.seed(random.getrandbits(32))
+        try:
+            yield
+        finally:
+            random.setstate(before[0])
+            np.random.set_state(before[1])
