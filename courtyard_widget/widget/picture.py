@@ -12,8 +12,8 @@ from .marks import NO_MARKS, Marks
 PIXELS_PER_UNIT = 0.62
 
 _FELT = (
-    '<radialGradient id="felt" cy=".15" r="1.15"><stop stop-color="#23795a"/>'
-    '<stop offset="1" stop-color="#11503b"/></radialGradient>'
+    '<linearGradient id="felt" x2="0" y2="1"><stop stop-color="#227657"/>'
+    '<stop offset="1" stop-color="#145840"/></linearGradient>'
 )
 _EDGE = '<rect width="100" height="140" rx="9" fill="none" stroke="#000" stroke-opacity=".3"/>'
 
@@ -46,7 +46,7 @@ def still_html(
     layout = lay_out(view)
     html = (
         f'<img src="data:image/svg+xml;base64,{picture}" alt="{escape(_in_words(view, layout))}" '
-        f'width="{layout.width * PIXELS_PER_UNIT:.0f}" style="max-width:100%">'
+        f'width="{layout.width * PIXELS_PER_UNIT:.0f}" loading="lazy" style="max-width:100%">'
     )
     if marks.caption:
         html += f"<p>{escape(marks.caption)}</p>"

@@ -2,7 +2,7 @@
 
 import { cardName, describePile, slotPicture } from "./art";
 import { Cards } from "./cards";
-import { make, setAttributes, setVariables, svg, whenChanged } from "./dom";
+import { make, setAttributes, setVariables, svg, units, whenChanged } from "./dom";
 import { celebrate, shake } from "./motion";
 import { leadCard, legalMove, movesOf, pileNamed, reach } from "./scene";
 import type { Pile, Scene } from "./wire";
@@ -150,12 +150,19 @@ export class Board {
       count.title = "Look through the waste (W)";
       count.onclick = () => this.lookThroughWaste();
     }
+    const paintSlot = whenChanged((mark: Pile["slot"]) => {
+      slot.innerHTML = slotPicture(this.art, mark);
+    });
     const paint = whenChanged((pile: Pile) => {
       const [, right, down] = pile.cards.at(-1) ?? [null, 0, 0];
-      const size = { w: CARD_WIDTH + Math.max(right, 0), h: CARD_HEIGHT + Math.max(down, 0) };
-      setVariables(element, { left: pile.x, top: pile.y, ...size });
+      Object.assign(element.style, {
+        left: units(pile.x),
+        top: units(pile.y),
+        width: units(CARD_WIDTH + Math.max(right, 0)),
+        height: units(CARD_HEIGHT + Math.max(down, 0)),
+      });
       setAttributes(element, { "aria-label": describePile(this.art, pile) });
-      slot.innerHTML = slotPicture(this.art, pile.slot);
+      paintSlot(pile.slot);
       count.textContent = `${title} ${pile.cards.length}`;
     });
     this.piles.set(name, element);

@@ -1,7 +1,7 @@
 /** Keeps one element for each card, and moves it when the scene changes. */
 
 import { paintCard } from "./art";
-import { make, setAttributes, setVariables } from "./dom";
+import { make, setAttributes, units } from "./dom";
 import { glide, halt, turnOver } from "./motion";
 import type { Art, Scene } from "./wire";
 
@@ -13,7 +13,11 @@ interface Place {
   y: number;
   /** Wholly covered by the next card. */
   buried: boolean;
+  /** So far down a squared pile that no more than its edge shows, even while cards are moving. */
+  deep: boolean;
 }
+
+const SHALLOW = 4;
 
 interface Drawn extends Place {
   element: HTMLElement;
@@ -34,7 +38,9 @@ function placesIn(scene: Scene): Place[] {
   return scene.piles.flatMap((pile) =>
     pile.cards.map(([face, x, y], index) => {
       const next = pile.cards[index + 1];
-      return { pile: pile.name, index, face, x, y, buried: next?.[1] === x && next[2] === y };
+      const buried = next?.[1] === x && next[2] === y;
+      const deep = pile.kind !== "column" && index < pile.cards.length - SHALLOW;
+      return { pile: pile.name, index, face, x, y, buried, deep };
     }),
   );
 }
@@ -44,7 +50,10 @@ function pairUp(places: Place[], drawn: Drawn[]): Map<Place, Drawn> {
   const free = new Set(drawn);
   for (const keyOf of KEYS) {
     const waiting = new Map<string | null, Drawn[]>();
-    for (const old of free) waiting.set(keyOf(old), [...(waiting.get(keyOf(old)) ?? []), old]);
+    for (const old of free) {
+      const key = keyOf(old);
+      if (!waiting.get(key)?.push(old)) waiting.set(key, [old]);
+    }
     waiting.delete(null);
     for (const place of places) {
       const old = pairs.has(place) ? undefined : waiting.get(keyOf(place))?.pop();
@@ -74,6 +83,10 @@ function gliding(cards: HTMLElement[], change: () => void, late = new Set<HTMLEl
   });
 }
 
+function cardAt(pile: HTMLElement, index: number): Element | null {
+  return pile.getElementsByClassName("cw-card").item(index);
+}
+
 export class Cards {
   private drawn: Drawn[] = [];
 
@@ -99,7 +112,8 @@ export class Cards {
     const moved: HTMLElement[] = [];
     const late = new Set<HTMLElement>();
     for (const [place, old] of pairs) {
-      if (place.pile !== old.pile || place.x !== old.x || place.y !== old.y) {
+      const stays = place.pile === old.pile && place.x === old.x && place.y === old.y;
+      if (!stays && !(place.deep && place.buried)) {
         moved.push(old.element);
         if (place.pile === scene.filled) late.add(old.element);
       }
@@ -114,17 +128,18 @@ export class Cards {
 
   private lay(place: Place, old: Drawn | undefined, pile: HTMLElement | undefined): Drawn {
     const element = old?.element ?? make("div", "cw-card");
-    if (element.parentNode !== pile || old?.index !== place.index) {
-      pile?.insertBefore(element, pile.querySelectorAll(".cw-card")[place.index] ?? null);
-    }
-    if (old?.face !== place.face) {
+    const arrives = old?.pile !== place.pile || old.index !== place.index;
+    if (arrives) pile?.insertBefore(element, cardAt(pile, place.index));
+    if ((old?.face ?? null) !== place.face) {
       paintCard(this.art, element, place.face);
       if (old && !place.buried) turnOver(element);
     }
-    if (old?.x !== place.x || old.y !== place.y || old.index !== place.index) {
-      setVariables(element, { x: place.x, y: place.y, index: place.index });
+    if (arrives || old.x !== place.x || old.y !== place.y) {
+      Object.assign(element.style, { left: units(place.x), top: units(place.y) });
+      element.style.zIndex = `calc(${place.index + 1} + var(--lift, 0))`;
     }
     element.classList.toggle("cw-buried", place.buried);
+    element.classList.toggle("cw-deep", place.deep);
     setAttributes(element, { "aria-hidden": place.buried || null });
     return { ...place, element };
   }

@@ -37,7 +37,7 @@ export function celebrate(board: HTMLElement, cards: HTMLElement[]): void {
   const sky = make("div", "cw-confetti", { "aria-hidden": true });
   const frame = board.getBoundingClientRect();
   const flights = cards.slice(0, CONFETTI).map((card, index) => {
-    const from = card.getBoundingClientRect();
+    const from = (card.parentElement ?? card).getBoundingClientRect();
     const copy = make("div", "cw-card");
     copy.innerHTML = card.innerHTML;
     copy.style.color = card.style.color;
