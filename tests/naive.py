@@ -40,8 +40,14 @@ def face_down(position, column):
     return position["face_down"][column] if "face_down" in position else 0
 
 
-def builds(rules, card, onto):
+def base_rank(position):
+    return RANKS.index(position.get("base", "A")) + 1
+
+
+def builds(rules, position, card, onto):
     """Whether `card` may lie on `onto` in a column."""
+    if rank(onto) == base_rank(position) and not rules.build_on_base:
+        return False
     one_lower = rank(card) == rank(onto) - 1
     wrapped = rules.wraps and rank(card) == rules.ranks and rank(onto) == 1
     suits_fit = {
@@ -54,8 +60,7 @@ def builds(rules, card, onto):
 
 def foundation_for(rules, position, card):
     """The leftmost foundation that takes `card`, or None."""
-    base = position.get("base", 1)
-    base = RANKS.index(base) + 1 if isinstance(base, str) else base
+    base = base_rank(position)
     for index, foundation in enumerate(position["foundations"]):
         if SUITS[index // rules.decks] == suit(card) and len(foundation) < rules.ranks:
             wanted = rank(foundation[-1]) % rules.ranks + 1 if foundation else base
@@ -77,7 +82,7 @@ def available(rules, position):
         for count in range(1, face_up + 1):
             run = column[-count:]
             allowed = rules.runs == "any" or (rules.runs == "whole" and count == face_up)
-            in_order = all(builds(rules, run[i + 1], run[i]) for i in range(count - 1))
+            in_order = all(builds(rules, position, run[i + 1], run[i]) for i in range(count - 1))
             if count == 1 or (allowed and in_order):
                 yield f"t{index + 1}", run
 
@@ -106,7 +111,7 @@ def legal_moves(rules, position):
         for index, column in enumerate(position["tableau"]):
             target = f"t{index + 1}"
             if column:
-                fits = builds(rules, cards[0], column[-1])
+                fits = builds(rules, position, cards[0], column[-1])
             else:
                 fits = space_takes(rules, position, source, cards[0])
             if fits and target != source:

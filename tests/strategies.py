@@ -17,6 +17,7 @@ def random_rules(rng, ranks=(3, 4, 5, 7, 13), decks=(1, 1, 2), max_columns=8):
         "foundation_start": ["empty", "aces", "card"],
         "build": ["suit", "alternate", "any"],
         "wraps": [False, True],
+        "build_on_base": [False, True],
         "runs": ["none", "any", "whole"],
         "fill": ["none", "waste", "reserve"],
         "space": ["any", "king", "reserve"],

@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import html
 import importlib
+import math
 from collections.abc import Iterable, Sequence
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -13,7 +14,9 @@ from .intervals import Interval
 
 _COLOURS = ("#2e8b57", "#d9822b")
 _INK = "#808080"  # readable on light and dark pages
-_WIDTH, _HEIGHT, _LEFT, _BOTTOM, _MARGIN = 520, 190, 48, 36, 22
+_WIDTH, _HEIGHT, _LEFT, _BOTTOM, _MARGIN = 520, 210, 48, 36, 24
+_GRID_STEPS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25)
+_GRID_LINES = 4
 
 
 class Point(NamedTuple):
@@ -48,18 +51,19 @@ def paragraphs(lines: Iterable[str]) -> str:
     return "".join(f"<p>{html.escape(line)}</p>" for line in lines)
 
 
-def _rates_shown(curves: Curves) -> Interval:
-    """Room for the later intervals: the first few span nearly everything."""
+def _grid(curves: Curves) -> list[float]:
+    """Round rates that span the later intervals: the first few span nearly everything."""
     intervals = [point.interval for _, points in curves for point in points[len(points) // 10 :]]
     low, high = min(i.low for i in intervals), max(i.high for i in intervals)
-    margin = (high - low) / 4
-    return Interval(max(low - margin, 0), min(high + margin, 1))
+    step = next(step for step in _GRID_STEPS if high - low <= _GRID_LINES * step)
+    return [step * line for line in range(math.floor(low / step), math.ceil(high / step) + 1)]
 
 
 def picture(curves: Curves) -> str:
     """The estimates as the deals add up. An image, so that it survives in an untrusted notebook."""
     deals = max(points[-1].deals for _, points in curves)
-    low, high = _rates_shown(curves)
+    grid = _grid(curves)
+    low, high = grid[0], grid[-1]
     right, floor = _WIDTH - _MARGIN, _HEIGHT - _BOTTOM
 
     def y(rate: float) -> float:
@@ -76,9 +80,9 @@ def picture(curves: Curves) -> str:
         label(right, floor + 16, f"{deals:,} deals"),
         label(_LEFT, 12, "Win rate so far, with its 95% interval", "start"),
     ]
-    for rate in (low, (low + high) / 2, high):
+    for rate in grid:
         shapes.append(f'<path d="M{path([(0, rate), (deals, rate)])}" stroke="{_INK}55"/>')
-        shapes.append(label(_LEFT - 6, y(rate) + 4, f"{rate:.1%}"))
+        shapes.append(label(_LEFT - 6, y(rate) + 4, f"{100 * rate:.3g}%"))
     for index, (name, points) in enumerate(curves):
         band = [(p.deals, p.interval.low) for p in points]
         band += [(p.deals, p.interval.high) for p in reversed(points)]
@@ -109,6 +113,7 @@ def plot(curves: Curves, axes: Any) -> Any:
     axes.set(xlabel="Deals", ylabel="Win rate so far, with its 95% interval")
     axes.yaxis.set_major_formatter("{x:.1%}")
     if all(points for _, points in curves) and len(axes.lines) == len(curves):
-        axes.set_ylim(_rates_shown(curves))
+        grid = _grid(curves)
+        axes.set_ylim(grid[0], grid[-1])
     axes.legend()
     return axes

@@ -214,13 +214,13 @@ class Study:
             return []
         return [
             f"{self._trial.name} failed in {len(faults):,} of {len(self):,} deals, which count as "
-            f"lost. `.game({faults[0].deal})` opens one at that point; `.faults` has them all.",
+            f"lost. The study's game({faults[0].deal}) opens one at that point.",
             *(f"Deal {row.deal}: {row.fault}" for row in faults[:_FAULTS_SHOWN]),
         ]
 
     def _stopped_notes(self) -> list[str]:
         left = len(self._deals) - len(self)
-        return [f"Stopped with {left:,} deals to go; `.resume()` finishes them."] if left else []
+        return [f"Stopped with {left:,} deals to go; resume() finishes them."] if left else []
 
     def __len__(self) -> int:
         return len(self.rows)

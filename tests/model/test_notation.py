@@ -128,6 +128,7 @@ REFUSALS = [
     (board(KLONDIKE, "QH | KD"), "t1-t2", "in alternate colours"),
     (board(cw.ACME, "QH", reserve="5S"), "t1-t2", "while the reserve lasts"),
     (board(cw.CANFIELD, "9H 8S 7H | 9D", base="A"), "t1-t2x2", "Part of a column can't move"),
+    (board(cw.CANFIELD.replace(build_on_base=False), "4H | 5S", base="5"), "t1-t2", "base rank"),
 ]
 
 

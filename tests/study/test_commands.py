@@ -88,14 +88,19 @@ def test_bad_input_gets_one_line(courtyard, command, reason):
 @pytest.mark.skipif(os.name == "nt", reason="needs process groups")
 def test_ctrl_c_prints_what_was_finished(tmp_path):
     (tmp_path / "slow_bot.py").write_text(
-        "import pathlib, time\n"
+        "import os, time\n"
         "def play(view):\n"
         "    with open('games', 'a') as games:\n"
-        "        games.write('.')\n"
+        "        print(os.getpid(), file=games)\n"
         "    time.sleep(0.02)\n"
     )
     games = tmp_path / "games"
     games.touch()
+
+    def both_workers_are_busy():
+        pids = games.read_text().split()
+        return len(pids) > 60 and len(set(pids)) == 2
+
     arguments = "study coyote --deals 100000 --player slow_bot:play --jobs 2 --json"
     with subprocess.Popen(
         [sys.executable, "-m", "courtyard_widget", *arguments.split()],
@@ -107,7 +112,7 @@ def test_ctrl_c_prints_what_was_finished(tmp_path):
         # A shell starts background jobs with Ctrl-C ignored, and children inherit that.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
     ) as command:
-        while games.stat().st_size < 60 and command.poll() is None:
+        while not both_workers_are_busy() and command.poll() is None:
             time.sleep(0.05)
         os.killpg(command.pid, signal.SIGINT)
         output, errors = command.communicate(timeout=120)
