@@ -13,11 +13,11 @@ import numba
 from numba.core import event
 from numba.extending import register_jitable
 
-from .. import engine, tactics
+from .. import engine, safety, shortcuts, tactics
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_SHARED = engine, tactics  # plain Python that is compiled as it stands
+_SHARED = engine, safety, shortcuts, tactics  # plain Python that is compiled as it stands
 
 # Compiled code allocates nothing (Python owns all memory) and never divides by zero.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}

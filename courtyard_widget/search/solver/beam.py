@@ -12,22 +12,22 @@ from numpy.typing import NDArray
 from ... import engine
 from ...engine import HEIGHT, STOCK
 from ...position import Position
+from ...shortcuts import LATE_DRAWS, SAFE_WASTE, sound_shortcuts
 from ..compiler import jitable, kernel
 from ..pointers import Pointer, copy_bytes, pointer
 from .depth_first import EXHAUSTED, PAUSED, WON, Ending
 from .evaluation import evaluate, family, fitted_weights
-from .shortcuts import LATE_DRAWS, SAFE_WASTE, sound_shortcuts
 from .steps import MAX_STEPS, NO_MOVE, ONE_TURN, SCRATCH, list_steps, take_step
 from .visited import ENTRY, Table, key_and_slack, new_table, record
 
 FIRST_WIDTH, WIDENING = 8, 3
-ENDGAME = 6
+ENDGAME = 8
 """The last layer has the whole waste still to play, so it is this many times wider."""
 CANDIDATES = 16
 """Room in a layer's queue for each position that it may keep."""
 
 # What a search keeps between calls.
-LAYER, ROOM, NEXT_SLOT, KEPT, NODES, WAS_CUT = range(6)
+WIDTH, LAST_LAYER, LAYER, ROOM, NEXT_SLOT, ENTRIES, KEPT, NODES, WAS_CUT = range(9)
 # What is kept for each position, to retrace the line.
 PARENT, STEP, LINK = range(3)
 
@@ -62,6 +62,22 @@ def pop(queue: Pointer) -> int:
     return best
 
 
+@jitable
+def begin_layer(count: Pointer, old_queue: Pointer, table: Pointer) -> None:
+    count[WAS_CUT] |= old_queue[0] > 0
+    old_queue[0] = 0
+    count[LAYER] += 1
+    is_last = count[LAYER] == count[LAST_LAYER]
+    count[ROOM] = count[WIDTH] * (ENDGAME if is_last else 1)
+    # Layers take turns with two banks of slots, as each needs only the one before it.
+    count[NEXT_SLOT] = count[WIDTH] * (2 if is_last else count[LAYER] & 1)
+    count[ENTRIES] = 1
+    while count[ENTRIES] < 2 * count[ROOM]:
+        count[ENTRIES] *= 2
+    for i in range(count[ENTRIES]):
+        table[i * ENTRY] = 0
+
+
 @kernel
 def sweep(
     counters: NDArray[np.int64],
@@ -72,22 +88,24 @@ def sweep(
     table: Table,
     scratch: NDArray[np.int32],
     weights: NDArray[np.int16],
-    width: int,
     shortcuts: int,
     until: int,
 ) -> int:
-    """Search on through one layer, until `until` nodes have been tried in all.
+    """Search on until `until` nodes have been tried in all.
 
     Only a position that is kept has a slot in `states`; the last slot is for trying steps.
     `origins` has its place in the trail.
     """
     count, size, room = pointer(counters), states.shape[1], queues.shape[1]
     trial, steps = pointer(states) + (len(states) - 1) * size, pointer(scratch) + SCRATCH
-    this_layer = pointer(queues) + (count[LAYER] & 1) * room
-    next_layer = pointer(queues) + (~count[LAYER] & 1) * room
-    while this_layer[0] and count[ROOM]:
-        if count[NODES] >= until:
-            return PAUSED
+    while count[NODES] < until:
+        this_layer = pointer(queues) + (count[LAYER] & 1) * room
+        next_layer = pointer(queues) + (~count[LAYER] & 1) * room
+        if not (this_layer[0] and count[ROOM]):
+            if count[LAYER] == count[LAST_LAYER]:
+                return EXHAUSTED
+            begin_layer(count, this_layer, pointer(table))
+            continue
         count[NODES] += 1
         candidate = pop(this_layer)
         parent, step = (candidate & ONE_POINT - 1) // ONE_SLOT, candidate & ONE_SLOT - 1
@@ -96,7 +114,7 @@ def sweep(
         copy_bytes(state, pointer(states) + parent * size, size)
         take_step(state, step, shortcuts, pointer(scratch))
         a, b = key_and_slack(state, shortcuts)
-        if not record(pointer(table), len(table) // ENTRY, a, b):
+        if not record(pointer(table), count[ENTRIES], a, b):
             continue
         link = pointer(trail) + count[KEPT] * LINK
         link[PARENT], link[STEP] = pointer(origins)[parent], step
@@ -114,9 +132,7 @@ def sweep(
             turned = trial[HEIGHT + STOCK] != state[HEIGHT + STOCK] and trial[engine.CARDS_LEFT] > 0
             candidate = score * ONE_POINT + slot * ONE_SLOT + steps[i]
             push(next_layer if turned else this_layer, room, candidate)
-    count[WAS_CUT] |= this_layer[0] > 0
-    this_layer[0] = 0
-    return EXHAUSTED
+    return PAUSED
 
 
 class Beam:
@@ -126,20 +142,20 @@ class Beam:
         self, start: NDArray[np.int8], shortcuts: int, weights: NDArray[np.int16], width: int
     ) -> None:
         self.start, self.shortcuts = start, shortcuts
-        self._weights, self._width = weights, width
-        self._last_layer = last_layer(start)
+        self._weights = weights
         slots = (2 + ENDGAME) * width + 2
         self._counters = np.zeros(WAS_CUT + 1, np.int64)
+        self._counters[:ROOM] = width, last_layer(start), -1
         self._states = np.empty((slots, len(start)), np.int8)
         self._origins = np.empty(slots, np.int32)
-        self._trail = np.empty(((self._last_layer + ENDGAME) * width, LINK), np.int32)
+        self._trail = np.empty(((last_layer(start) + ENDGAME) * width, LINK), np.int32)
         self._queues = np.empty((2, CANDIDATES * ENDGAME * width), np.int64)
         self._scratch = np.empty(SCRATCH + MAX_STEPS, np.int32)
+        self._table = new_table(4 * ENDGAME * width)
         root = slots - 2
         self._states[root], self._origins[root] = start, -1
         self._queues[:, 0] = 1, 0
         self._queues[0, 1] = root * ONE_SLOT + NO_MOVE
-        self._begin_layer(0)
 
     @staticmethod
     def bytes_per_width(start: NDArray[np.int8]) -> int:
@@ -154,7 +170,7 @@ class Beam:
     @property
     def was_cut(self) -> bool:
         """Whether a wider beam would have tried more."""
-        return bool(self._counters[WAS_CUT])
+        return bool(self._counters[WAS_CUT] or not self._counters[ROOM])
 
     @property
     def trail(self) -> NDArray[np.int32]:
@@ -169,22 +185,9 @@ class Beam:
         return np.array(steps[::-1], np.int32)
 
     def run(self, nodes: int) -> Ending:
+        arrays = self._states, self._origins, self._trail, self._queues, self._table, self._scratch
         until = self.nodes + nodes
-        while True:
-            ending = sweep(
-                *(self._counters, self._states, self._origins, self._trail, self._queues),
-                *(self._table, self._scratch, self._weights, self._width, self.shortcuts, until),
-            )
-            if ending != EXHAUSTED or self._layer == self._last_layer:
-                return Ending(ending)
-            self._begin_layer(self._layer + 1)
-
-    def _begin_layer(self, layer: int) -> None:
-        # Layers take turns with two banks of slots, as each needs only the one before it.
-        bank, room = (2, ENDGAME) if layer == self._last_layer else (layer & 1, 1)
-        self._layer = layer
-        self._counters[:KEPT] = layer, room * self._width, bank * self._width
-        self._table = new_table(1 << (2 * room * self._width).bit_length())
+        return Ending(sweep(self._counters, *arrays, self._weights, self.shortcuts, until))
 
 
 def beam_shortcuts(position: Position) -> int:

@@ -1,7 +1,7 @@
 """How promising a two-deck position looks, for the beam.
 
 The score is a sum of weights, one for each feature that the position shows. The weights are fitted
-to winning lines by `benchmarks/fit_beam.py`. They only steer the search, so no verdict rests on them.
+by `benchmarks/fit_beam.py`. They only steer the search, so no verdict rests on them.
 """
 
 import functools
@@ -39,7 +39,8 @@ END = LEAD + 3 * 4 * RANK  # its top card: 6 places for its guest, repeated or n
 READY = END + 6 * 2 * RANK  # a card near the top of the stock or waste: 4 ways out, by depth
 PHASE_WEIGHTS = READY + 2 * 4 * SOON
 PHASES = 4
-WEIGHTS = PHASES * PHASE_WEIGHTS
+CLOCK = PHASES * PHASE_WEIGHTS  # by cards in the stock
+WEIGHTS = CLOCK + 105
 
 
 def family(rules: Rules) -> str:
@@ -101,7 +102,7 @@ def top_cards(state: Pointer, pile: int, count: int) -> int:
 @jitable
 def evaluate(state: Pointer, weights: Readable) -> int:
     at = min((state[HEIGHT + STOCK] + 15) // 24, PHASES - 1) * PHASE_WEIGHTS
-    score = home = all_home = 0
+    score, home, all_home = weights[CLOCK + state[HEIGHT + STOCK]], 0, 0
     for suit in range(4):
         one, other = (
             state[HEIGHT + FOUNDATION + 2 * suit],

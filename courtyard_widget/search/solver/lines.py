@@ -59,7 +59,7 @@ def replays(state: Pointer, line: Pointer, length: int, moves: Pointer) -> bool:
 
 @jitable
 def next_move_of_same_cards(state: Pointer, line: Pointer, length: int) -> int:
-    """Play on to the move that next lifts the cards that the first one moved; 0 if there is none."""
+    """Play on to the move that next lifts what the first one moved; 0 if there is none."""
     pile = engine.target_of(line[0])
     if pile == FOUNDATION:
         pile = engine.foundation_for(state, state[engine.TOP + engine.source_of(line[0])])

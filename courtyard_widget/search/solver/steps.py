@@ -4,11 +4,12 @@ A step is a move, with some turns of the stock before it and every safe move aft
 """
 
 from ... import engine
-from ...engine import COLUMN, FACE_DOWN, FOUNDATION, HEIGHT, STOCK, TOP, WASTE
+from ...engine import COLUMN, FOUNDATION, HEIGHT, STOCK, TOP, WASTE
+from ...safety import is_safe, is_safe_height, ranks_home, safe_cards, safe_move
+from ...shortcuts import LATE_DRAWS, SAFE_CARDS, SAFE_WASTE, TWIN_HOSTS
+from ...tactics import is_built_on, is_redundant
 from ..compiler import jitable
 from ..pointers import Pointer, copy_bytes
-from .safety import is_safe, is_safe_height, ranks_home, safe_cards, safe_move
-from .shortcuts import LATE_DRAWS, SAFE_CARDS, SAFE_WASTE, TWIN_HOSTS
 
 # A step is a move, plus these.
 THEN_HOME = 1 << 17
@@ -48,20 +49,10 @@ def take_step(state: Pointer, step: int, shortcuts: int, scratch: Pointer) -> in
 
 
 @jitable
-def is_later_space(state: Pointer, target: int) -> bool:
-    if target < COLUMN or state[HEIGHT + target]:
-        return False
-    column = COLUMN
-    while state[HEIGHT + column]:
-        column += 1
-    return column < target
-
-
-@jitable
 def step_for(state: Pointer, move: int, shortcuts: int) -> int:
     """The step that tries a legal move, or 0 if there is no need to."""
     source, target, count = engine.source_of(move), engine.target_of(move), engine.count_of(move)
-    if is_later_space(state, target):
+    if is_redundant(state, move):
         return 0
     if source <= WASTE:
         return 0 if shortcuts & LATE_DRAWS else move
@@ -74,13 +65,9 @@ def step_for(state: Pointer, move: int, shortcuts: int) -> int:
     if source < COLUMN or target < COLUMN:
         return move
     left = state[HEIGHT + source] - count
-    if not left:
-        return move if state[HEIGHT + target] else 0
-    if shortcuts & TWIN_HOSTS and left > state[FACE_DOWN + source]:
-        uncovered = state + engine.bottom(state, source) + (left - 1)
-        if engine.guests(state, 1 << uncovered[0]) >> uncovered[1] & 1:
-            goes_home = engine.foundation_for(state, uncovered[0]) != engine.NO_PILE
-            return move | THEN_HOME if goes_home else 0
+    if shortcuts & TWIN_HOSTS and is_built_on(state, source, left):
+        uncovered = engine.moved_card(state, source, count + 1)
+        return move | THEN_HOME if engine.foundation_for(state, uncovered) != engine.NO_PILE else 0
     return move
 
 
@@ -103,7 +90,7 @@ def add_waste_steps(spare: Pointer, shortcuts: int, steps: Pointer, n: int) -> i
                     n = 0 if spare[engine.REDEALS] == engine.UNLIMITED else first
                     steps[n] = move + turns * ONE_TURN
                     return n + 1
-                if not is_later_space(spare, engine.target_of(move)):
+                if not is_redundant(spare, move):
                     steps[n] = move + turns * ONE_TURN
                     n += 1
         if not engine.stock_move(spare):

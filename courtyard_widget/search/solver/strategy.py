@@ -7,10 +7,10 @@ import numpy as np
 
 from ... import engine
 from ...position import Position
+from ...shortcuts import TWIN_HOSTS, self_hosting_length, sound_shortcuts
 from .beam import Beam, beams
 from .budget import Budget
 from .depth_first import DepthFirst, Ending
-from .shortcuts import TWIN_HOSTS, self_hosting_length, sound_shortcuts
 from .solution import Verdict
 
 Search = Beam | DepthFirst
@@ -55,7 +55,9 @@ def search(position: Position, budget: Budget) -> tuple[Verdict, Search | None]:
 def _scouts(position: Position, memory: int) -> Iterator[Turn]:
     rules = position.rules
     if rules.decks == 2:
-        yield from map(lambda beam: (beam, math.inf, BEAM_PROOF_SHARE), beams(position, memory))
+        for beam in beams(position, memory):
+            yield beam, math.inf, BEAM_PROOF_SHARE
+            del beam  # before the next takes its memory
     elif rules.build != "suit" or rules.foundation_start == "card" or rules.wraps:
         # Most wins need no card taken back or built on the base, and without those moves far more
         # cards are safe. A win under stricter rules is a win under these.

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from ... import engine
 from ...engine import COLUMN, FACE_DOWN, FOUNDATION, HEIGHT, REDEALS, RESERVE, STOCK, TURN, WASTE
+from ...shortcuts import LATE_DRAWS, TWIN_HOSTS
 from ...state import WORD
 from ..compiler import jitable, kernel
 from ..pointers import Pointer, as_words, pointer
-from .shortcuts import LATE_DRAWS, TWIN_HOSTS
 
 ENTRY = 2
 """Words in an entry: the first hash, then the second with its low bits given to the slack."""
@@ -22,7 +22,6 @@ Table = NDArray[np.int64]
 
 
 def new_table(entries: int) -> Table:
-    """`entries` is a power of two."""
     return np.zeros(entries * ENTRY, np.int64)
 
 
@@ -96,7 +95,10 @@ def key_and_slack(state: Pointer, shortcuts: int) -> tuple[int, int]:
 
 @jitable
 def record(table: Pointer, entries: int, a: int, b: int) -> bool:
-    """Note a position. False if one at least as good was there. The table must not be full."""
+    """Note a position. False if one at least as good was there.
+
+    `entries` is a power of two, and not all are in use.
+    """
     index = a >> 1
     while True:
         entry = table + (index & entries - 1) * ENTRY

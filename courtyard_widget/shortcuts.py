@@ -9,7 +9,7 @@ changes nothing.
 
 import functools
 
-from ...rules import Rules
+from .rules import Rules
 
 SAFE_CARDS = 1
 """Send a safe card home at once from a column or the reserve.

@@ -1,7 +1,10 @@
-"""Moves that cannot cost the game. `shortcuts` has the arguments."""
+"""Moves that cannot cost the game. `shortcuts` has the arguments.
 
-from ... import engine
-from ...engine import (
+Like the engine, this runs as plain Python and is compiled unchanged. It reads no unseen card.
+"""
+
+from . import engine
+from .engine import (
     BUILD,
     COLUMN,
     DECKS,
@@ -10,21 +13,19 @@ from ...engine import (
     RESERVE,
     TOP,
     WASTE,
+    Readable,
+    Writable,
 )
-from ..compiler import jitable
-from ..pointers import Pointer
 from .shortcuts import SAFE_BUILDS, SAFE_CARDS, SAFE_WASTE
 
 
-@jitable
-def ranks_home(state: Pointer, suit: int) -> int:
+def ranks_home(state: Readable, suit: int) -> int:
     """How many ranks of a suit have every copy home."""
     first = HEIGHT + FOUNDATION + suit * state[DECKS]
     return min(state[first], state[first + state[DECKS] - 1])
 
 
-@jitable
-def is_safe_height(state: Pointer, suit: int, height: int) -> bool:
+def is_safe_height(state: Readable, suit: int, height: int) -> bool:
     """Whether the card that goes on `height` others of its suit is of no use in a column."""
     if state[BUILD] == engine.BUILD_SUIT:
         guests = their_guests = height
@@ -43,8 +44,7 @@ def is_safe_height(state: Pointer, suit: int, height: int) -> bool:
     return guests >= height - 1 and their_guests >= height - 2
 
 
-@jitable
-def safe_cards(state: Pointer, shortcuts: int) -> int:
+def safe_cards(state: Readable, shortcuts: int) -> int:
     """The set of cards that may be sent home without thought."""
     cards = 0
     if shortcuts & SAFE_CARDS:
@@ -55,8 +55,7 @@ def safe_cards(state: Pointer, shortcuts: int) -> int:
     return cards & engine.ALL_CARDS
 
 
-@jitable
-def is_safe(state: Pointer, move: int, safe: int, shortcuts: int) -> bool:
+def is_safe(state: Readable, move: int, safe: int, shortcuts: int) -> bool:
     source, target = engine.source_of(move), engine.target_of(move)
     if target < FOUNDATION or engine.is_foundation(source):
         return False
@@ -71,8 +70,7 @@ def is_safe(state: Pointer, move: int, safe: int, shortcuts: int) -> bool:
     return safe >> state[TOP + source] & 1 != 0
 
 
-@jitable
-def safe_move(state: Pointer, shortcuts: int, moves: Pointer) -> int:
+def safe_move(state: Readable, shortcuts: int, moves: Writable) -> int:
     """A legal move that cannot cost the game, or 0. `moves` is scratch space."""
     safe = safe_cards(state, shortcuts)
     exposed = engine.column_tops(state) | 1 << state[TOP + WASTE] | 1 << state[TOP + RESERVE]

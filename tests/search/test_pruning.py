@@ -1,0 +1,96 @@
+"""Each pruning rule against plain exhaustive search, on short packs under random house rules."""
+
+import functools
+import os
+import random
+
+import numpy as np
+import pytest
+
+import courtyard_widget as cw
+from courtyard_widget import shortcuts
+from courtyard_widget.search.solver import decide
+from courtyard_widget.search.solver.depth_first import DepthFirst, Ending
+from tests import naive
+from tests.search.exhaustive import judge_every_position
+from tests.strategies import random_deal, random_rules
+
+GAMES = int(os.environ.get("PRUNING_GAMES", "400"))
+LIMIT = int(os.environ.get("PRUNING_LIMIT", "5000"))
+RULES = ["SAFE_CARDS", "SAFE_BUILDS", "SAFE_WASTE", "LATE_DRAWS", "TWIN_HOSTS"]
+
+
+def tight_rules(rng):
+    """Few columns, so that many positions are lost and a wrong shortcut shows."""
+    decks = rng.choice([1, 1, 1, 2])
+    rules = random_rules(
+        rng, ranks=[3] if decks == 2 else [3, 4, 5, 6], decks=[decks], max_columns=3
+    )
+    return rules.replace(build_on_base=rng.random() < 0.7)
+
+
+@functools.cache
+def judged_positions():
+    """Positions with their true verdicts: above all, the winnable ones in which a move loses."""
+    rng, cases, games = random.Random(os.environ.get("PRUNING_SEED", "1")), [], 0
+    while games < GAMES:
+        start = random_deal(rng, tight_rules(rng))
+        states, winnable, critical = judge_every_position(start.state, limit=LIMIT)
+        if critical:
+            games += 1
+            picks = rng.sample(critical, min(len(critical), 30))
+            picks += rng.choices(range(len(states)), k=10)
+            cases += [(cw.Position(start.rules, states[i].tobytes()), winnable[i]) for i in picks]
+    return cases
+
+
+def finds_a_win(position, flags):
+    search = DepthFirst(np.frombuffer(position.state, np.int8), flags, 2**26)
+    ending = search.run(10**6)
+    assert ending in (Ending.WON, Ending.EXHAUSTED)
+    in_doubt = search.tallest_column >= shortcuts.self_hosting_length(position.rules)
+    if ending == Ending.EXHAUSTED and in_doubt and flags & shortcuts.TWIN_HOSTS:
+        return finds_a_win(position, flags & ~shortcuts.TWIN_HOSTS)
+    return ending == Ending.WON
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_a_rule_loses_no_win_where_it_is_said_to_hold(rule):
+    flag, tried = getattr(shortcuts, rule), 0
+    for position, winnable in judged_positions():
+        sound = shortcuts.sound_shortcuts(position.rules, position.base)
+        if sound & flag:
+            tried += 1
+            # The rule for the waste only widens the two for safe moves.
+            safe_moves = sound & (shortcuts.SAFE_CARDS | shortcuts.SAFE_BUILDS)
+            flags = flag | safe_moves if rule == "SAFE_WASTE" else flag
+            assert finds_a_win(position, flags) == winnable, position.to_dict()
+    assert tried > 50
+
+
+@pytest.mark.parametrize("rule", ["SAFE_BUILDS", "SAFE_WASTE", "LATE_DRAWS", "TWIN_HOSTS"])
+def test_these_positions_expose_a_rule_used_where_it_does_not_hold(rule):
+    flag = getattr(shortcuts, rule)
+    assert any(
+        not finds_a_win(position, flag | shortcuts.sound_shortcuts(position.rules, position.base))
+        for position, winnable in judged_positions()
+        if winnable and not flag & shortcuts.sound_shortcuts(position.rules, position.base)
+    )
+
+
+def test_the_whole_solver_agrees_with_exhaustive_search():
+    for position, winnable in judged_positions():
+        solution = decide(position, nodes=10**6)
+        assert solution.verdict == ("winnable" if winnable else "unwinnable"), position.to_dict()
+        assert position.after(*solution.moves).won == winnable
+
+
+def test_the_solver_agrees_with_a_naive_reading_of_the_rules():
+    rng, verdicts = random.Random(2), []
+    while len(verdicts) < 30:
+        position = random_deal(rng, random_rules(rng, ranks=[3, 4], decks=[1], max_columns=2))
+        winnable = naive.winnable(position.rules, position.to_dict(), limit=300)
+        if winnable is not None:
+            verdicts.append(cw.solve(position, nodes=10**6).verdict)
+            assert verdicts[-1] == ("winnable" if winnable else "unwinnable")
+    assert set(verdicts) == {"winnable", "unwinnable"}
