@@ -226,19 +226,39 @@ def add_column_moves(
 ) -> int:
     """Add the moves of a card, or the run that it leads, to each column that takes it."""
     fits = hosts(state, 1 << card) | (space_takes(state, source) >> card & 1) * A_SPACE
+    lift = make_move(source, 0, count)
     for target in range(COLUMN, COLUMN + state[COLUMNS]):
         if fits >> state[TOP + target] & 1 and target != source:
-            moves[n] = make_move(source, target, count)
+            moves[n] = lift | target << PILE_BITS
             n += 1
     return n
 
 
 def add_run_moves(state: Readable, column: int, wanted: int, moves: Writable, n: int) -> int:
-    end = bottom(state, column) + state[HEIGHT + column]
-    for count in range(2, run_length(state, column) + 1):
+    height = state[HEIGHT + column]
+    end = bottom(state, column) + height
+    length = 0  # measured only if a card in it is wanted, which is rare
+    for count in range(2, height - state[FACE_DOWN + column] + 1):
         card = state[end - count]
         if wanted >> card & 1 and run_may_move(state, column, count):
+            length = length or run_length(state, column)
+            if count > length:
+                break
             n = add_column_moves(state, column, card, count, moves, n)
+    return n
+
+
+def add_top_moves(
+    state: Readable, source: int, home: int, wanted: int, moves: Writable, n: int
+) -> int:
+    """Add the moves of a pile's top card: home, and to the columns if it is in the set `wanted`."""
+    card = state[TOP + source]
+    on_foundation = is_foundation(source)
+    if home >> card & 1 and not on_foundation:
+        moves[n] = make_move(source, FOUNDATION, 1)
+        n += 1
+    if wanted >> card & 1 and (state[TAKE_BACK] or not on_foundation):
+        n = add_column_moves(state, source, card, 1, moves, n)
     return n
 
 
@@ -252,14 +272,8 @@ def legal_moves(state: Readable, moves: Writable) -> int:
     wanted = columns_take(state, column_tops(state), RESERVE)
     playable = home | wanted
     for source in range(WASTE, COLUMN + state[COLUMNS]):
-        card = state[TOP + source]
-        if playable >> card & 1:
-            on_foundation = is_foundation(source)
-            if home >> card & 1 and not on_foundation:
-                moves[n] = make_move(source, FOUNDATION, 1)
-                n += 1
-            if wanted >> card & 1 and (state[TAKE_BACK] or not on_foundation):
-                n = add_column_moves(state, source, card, 1, moves, n)
+        if playable >> state[TOP + source] & 1:
+            n = add_top_moves(state, source, home, wanted, moves, n)
     if state[RUNS] != RUNS_NONE:
         for column in range(COLUMN, COLUMN + state[COLUMNS]):
             if state[HEIGHT + column] - state[FACE_DOWN + column] > 1:

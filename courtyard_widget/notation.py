@@ -1,5 +1,7 @@
 """Reading a move as people type it, in a given position."""
 
+import contextlib
+import functools
 import re
 from collections.abc import Iterable
 
@@ -7,7 +9,7 @@ from . import engine, refusals
 from .cards import CARD_PATTERN, CARDS, Card, plain
 from .engine import COLUMN, FACE_DOWN, FOUNDATION, HEIGHT, RESERVE, TOP, WASTE
 from .errors import AmbiguousMove, IllegalMove, InvalidMove, quoted
-from .moves import PILE_NUMBERS, STOCK_MOVES, move_from_code
+from .moves import PILE_NUMBERS, STOCK_MOVES, Move, move_from_code
 from .rules import Rules
 from .state import cards_in, columns, foundations, has_pile, legal_codes, played
 
@@ -19,6 +21,15 @@ _MOVE = re.compile(rf"({_PLACE})(?:\s*{_DASH}?\s*({_PLACE}))?(?:\s*[X\xd7]\s*([1
 
 Lift = tuple[int, int]
 """A pile, and how many cards to take from it."""
+
+
+@functools.lru_cache(maxsize=4096)
+def plain_move(text: str) -> Move | None:
+    """The move that prints as exactly this text, which needs no position to read."""
+    with contextlib.suppress(InvalidMove):
+        if (move := Move(text)) == text:
+            return move
+    return None
 
 
 def read_move(rules: Rules, state: bytes, text: str) -> int:

@@ -10,7 +10,7 @@ from .engine import FACE_DOWN, HEIGHT, RESERVE, STOCK, WASTE
 from .errors import CourtyardError, quoted
 from .moves import PILE_NAMES, PILE_NUMBERS, Move, move_from_code
 from .rules import Rules
-from .state import cards_in, columns, foundations, has_pile, identity, legal_codes
+from .state import cards_in, columns, foundations, has_pile, identity, is_legal, legal_codes
 
 MaybeCard = TypeVar("MaybeCard", Card, Card | None)
 
@@ -18,7 +18,7 @@ MaybeCard = TypeVar("MaybeCard", Card, Card | None)
 class Piles(Generic[MaybeCard]):
     """The cards on the table. Every pile is a tuple that runs from bottom to top."""
 
-    __slots__ = ("_legal_moves", "_outlook", "_pass_number", "_rules", "_state")
+    __slots__ = ("_legal_moves", "_outlook", "_parsed", "_pass_number", "_rules", "_state")
 
     def __init__(self, rules: Rules, state: bytes, pass_number: int = 1) -> None:
         self._rules = rules
@@ -26,6 +26,7 @@ class Piles(Generic[MaybeCard]):
         self._pass_number = pass_number
         self._legal_moves: tuple[Move, ...] | None = None
         self._outlook: progress.Outlook | None = None
+        self._parsed: Move | None = None  # callers often parse a move, then play it
 
     @property
     def rules(self) -> Rules:
@@ -117,10 +118,17 @@ class Piles(Generic[MaybeCard]):
 
         Raises `IllegalMove` with the reason, `AmbiguousMove` or `InvalidMove`.
         """
-        legal = self.legal_moves
-        if isinstance(move, str) and move in legal:
-            return move if isinstance(move, Move) else legal[legal.index(move)]
-        return move_from_code(notation.read_move(self._rules, self._state, move))
+        if isinstance(move, Move):
+            if move is self._parsed or move in (self._legal_moves or ()):
+                return move
+            plain: Move | None = move
+        else:
+            short = isinstance(move, str) and len(move) <= notation.MAX_MOVE_TEXT
+            plain = notation.plain_move(move) if short else None
+        if plain is None or not is_legal(self._state, plain.code):
+            plain = move_from_code(notation.read_move(self._rules, self._state, move))
+        self._parsed = plain
+        return plain
 
     def best_move(self, source: str, count: int = 1) -> Move | None:
         """Where a tap sends the top cards of a pile: home, else onto a card, else into a space."""
@@ -162,7 +170,8 @@ class Piles(Generic[MaybeCard]):
 
     def _looked_ahead(self) -> progress.Outlook:
         if self._outlook is None:
-            self._outlook = progress.outlook(self._state, stock_seen=self._stock_seen)
+            legal = [move.code for move in self._legal_moves or ()]
+            self._outlook = progress.outlook(self._state, stock_seen=self._stock_seen, legal=legal)
         return self._outlook
 
     def _pile_number(self, name: str) -> int:

@@ -5,15 +5,32 @@ the foundations than now. The search stops at the first move that would do any o
 never looks at an unseen card.
 """
 
-from collections import deque
+import functools
+import struct
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from . import engine
-from .engine import CARDS_LEFT, COLUMN, FACE_DOWN, FOUNDATION, HEIGHT, STOCK, TOP, WASTE
-from .state import cards_in, columns, legal_codes, played
+from .engine import (
+    CARDS_LEFT,
+    COLUMN,
+    FACE_DOWN,
+    FOUNDATION,
+    HEIGHT,
+    NO_CARD,
+    RESERVE,
+    SLOTS,
+    STOCK,
+    TOP,
+    UNSEEN,
+    WASTE,
+)
+from .state import cards_in, columns, concealed, foundations, legal_codes, played
 
-MAX_ARRANGEMENTS = 1000
-"""How many arrangements of the columns to try before calling the question unsettled."""
+MAX_ARRANGEMENTS = 4000
+"""How many arrangements of the columns, repeats included, before the question is left unsettled."""
+
+Line = tuple[int, ...]
 
 
 class Outlook(NamedTuple):
@@ -23,32 +40,101 @@ class Outlook(NamedTuple):
     """Moves that end in progress, if any were found."""
 
 
-def outlook(state: bytes, *, stock_seen: bool) -> Outlook:
-    if not state[CARDS_LEFT]:
+def outlook(state: bytes, *, stock_seen: bool, legal: Sequence[int] = ()) -> Outlook:
+    """`legal` saves working out the legal moves, if the caller has them."""
+    cards_left = state[CARDS_LEFT]
+    if not cards_left:
         return Outlook(stuck=False)
     if state[HEIGHT + STOCK] and not stock_seen:
         return Outlook(False, (engine.DRAW,))
+    moves = _card_moves(legal or legal_codes(state))
+    if way_on := _progress_by(state, moves, cards_left):
+        return Outlook(False, way_on)
     # Until there is progress no card leaves the stock or waste, so turning them is independent of
     # the columns, and can wait until the columns are ready for one of their cards.
     turns_to = _turns_to_each_card(state)
-    queue: deque[tuple[bytes, tuple[int, ...]]] = deque([(state, ())])
-    seen = {_arrangement(state)}
-    while queue:
-        here, line = queue.popleft()
-        moves = [move for move in legal_codes(here) if engine.target_of(move) >= FOUNDATION]
+    offered = sum([1 << card for card in turns_to])
+    if way_on := _play_from_waste(state, turns_to, offered):
+        return Outlook(False, way_on)
+    if not moves or not _might_progress(state, offered):
+        return Outlook(stuck=True)
+    return _search(state, moves, turns_to, offered)
+
+
+def _search(state: bytes, moves: list[int], turns_to: dict[int, Line], offered: int) -> Outlook:
+    """Try the arrangements of the columns that these moves lead to, nearest first."""
+    # With face-down cards marked, the columns' slots, in any order, tell all that can change.
+    start = concealed(state, stock_seen=True)
+    slots = struct.Struct(f"{start[engine.COLUMN_ROOM]}s" * start[engine.COLUMNS]).unpack_from
+    seen = {tuple(sorted(slots(start, SLOTS)))}
+    queue: list[tuple[bytes, Line, list[int]]] = [(start, (), moves)]
+    tried = len(moves)
+    for before, line, moves in queue:
         for move in moves:
-            if _is_progress(here, move, state[CARDS_LEFT]):
-                return Outlook(False, (*line, move))
-        if play := _play_from_waste(here, turns_to):
-            return Outlook(False, line + play)
-        for move in moves:
-            after = played(here, move)
-            if (arrangement := _arrangement(after)) not in seen:
-                if len(seen) == MAX_ARRANGEMENTS:
-                    return Outlook(stuck=False)
-                seen.add(arrangement)
-                queue.append((after, (*line, move)))
+            here = played(before, move)
+            if (arrangement := tuple(sorted(slots(here, SLOTS)))) in seen:
+                continue
+            if tried >= MAX_ARRANGEMENTS:
+                return Outlook(stuck=False)
+            seen.add(arrangement)
+            onward = _card_moves(legal_codes(here))
+            tried += len(onward)
+            way_on = _progress_by(here, onward, state[CARDS_LEFT])
+            if way_on := way_on or _play_from_waste(here, turns_to, offered):
+                return Outlook(False, (*line, move, *way_on))
+            queue.append((here, (*line, move), onward))
     return Outlook(stuck=True)
+
+
+def _might_progress(state: bytes, offered: int) -> bool:
+    """False only if there is no progress even when each card, once uncovered, stays free to use.
+
+    Every real series of moves keeps within the sets that grow here, so this settles most stuck
+    games without trying their many arrangements.
+    """
+    links: list[
+        tuple[int, int]
+    ] = []  # each face-up card, and the card, NO_CARD or UNSEEN beneath it
+    for column in columns(state):
+        face_down = state[FACE_DOWN + column]
+        cards = cards_in(state, column)[face_down:]
+        links += zip(cards, (UNSEEN if face_down else NO_CARD, *cards), strict=False)
+    homes = [list(cards_in(state, f)) for f in foundations(state) if state[engine.TAKE_BACK]]
+    offered |= 1 << state[TOP + WASTE] | 1 << state[TOP + RESERVE]
+    needed = engine.foundations_take(state)
+    progress = needed | 1 << UNSEEN
+    if engine.fill_source(state) != engine.NO_PILE:
+        progress |= engine.A_SPACE
+
+    tops, taken_back, known = engine.column_tops(state), 0, None
+    while (tops, taken_back) != known:
+        known = tops, taken_back
+        wanted = engine.columns_take(state, tops, RESERVE)  # no pile may go to more places
+        for home in homes:
+            while home and wanted >> home[-1] & 1:
+                taken_back |= 1 << home.pop()
+        tops |= taken_back
+        playable = wanted | taken_back | needed
+        leaving = playable & tops
+        if state[engine.RUNS] != engine.RUNS_NONE:
+            leaving |= wanted  # a covered card may lead a run
+        for card, beneath in links:
+            if leaving >> card & 1:
+                tops |= 1 << beneath
+        if tops & progress or offered & playable:
+            return True
+    return False
+
+
+def _card_moves(legal: Sequence[int]) -> list[int]:
+    return [move for move in legal if move != engine.DRAW and move != engine.REDEAL]
+
+
+def _progress_by(state: bytes, moves: list[int], cards_left_at_start: int) -> Line:
+    for move in moves:
+        if _is_progress(state, move, cards_left_at_start):
+            return (move,)
+    return ()
 
 
 def _is_progress(state: bytes, move: int, cards_left_at_start: int) -> bool:
@@ -65,30 +151,45 @@ def _is_progress(state: bytes, move: int, cards_left_at_start: int) -> bool:
     return engine.fill_source(state) != engine.NO_PILE
 
 
-def _turns_to_each_card(state: bytes) -> dict[int, tuple[int, ...]]:
+def _turns_to_each_card(state: bytes) -> dict[int, Line]:
     """For each card that can come to the top of the waste, the draws and redeals that bring it."""
-    turns_to: dict[int, tuple[int, ...]] = {}
-    turns: tuple[int, ...] = ()
-    heights = set()
-    while state[HEIGHT + WASTE] not in heights and (turn := engine.stock_move(state)):
-        heights.add(state[HEIGHT + WASTE])
-        state, turns = played(state, turn), (*turns, turn)
-        if card := state[TOP + WASTE]:
-            turns_to.setdefault(card, turns)
+    cards = cards_in(state, STOCK) + cards_in(state, WASTE)
+    sizes = state[HEIGHT + STOCK], state[HEIGHT + WASTE], state[engine.TURN], state[engine.REDEALS]
+    turns_to: dict[int, Line] = {}
+    for place, turns in _turns_to_each_place(*sizes):
+        turns_to.setdefault(cards[place], turns)
     return turns_to
 
 
-def _play_from_waste(state: bytes, turns_to: dict[int, tuple[int, ...]]) -> tuple[int, ...]:
-    wanted = engine.foundations_take(state)
-    wanted |= engine.columns_take(state, engine.column_tops(state), WASTE)
-    for card, turns in turns_to.items():
-        if wanted >> card & 1:
-            for turn in turns:
-                state = played(state, turn)
-            return (*turns, next(m for m in legal_codes(state) if engine.source_of(m) == WASTE))
-    return ()
+@functools.lru_cache(maxsize=1024)
+def _turns_to_each_place(stock: int, waste: int, turn: int, redeals: int) -> list[tuple[int, Line]]:
+    """The order is the same whatever the cards, so it is found once, on a numbered pack."""
+    state = bytearray(SLOTS + 2 * (stock + waste))
+    state[engine.TALON_ROOM], state[engine.TURN] = stock + waste, turn
+    state[engine.REDEALS] = redeals
+    for place in range(stock + waste):
+        engine.push(state, STOCK if place < stock else WASTE, place + 1)
+    found, heights = [], set()
+    turns: Line = ()
+    while state[HEIGHT + WASTE] not in heights and (move := engine.stock_move(state)):
+        heights.add(state[HEIGHT + WASTE])
+        engine.play(state, move)
+        turns += (move,)
+        if state[TOP + WASTE]:
+            found.append((state[TOP + WASTE] - 1, turns))
+    return found
 
 
-def _arrangement(state: bytes) -> tuple[tuple[int, bytes], ...]:
-    """The columns in any order. The foundations hold the rest."""
-    return tuple(sorted((state[FACE_DOWN + c], cards_in(state, c)) for c in columns(state)))
+def _play_from_waste(state: bytes, turns_to: dict[int, Line], offered: int) -> Line:
+    if not offered:
+        return ()
+    home = engine.foundations_take(state)
+    wanted = home | engine.columns_take(state, engine.column_tops(state), WASTE)
+    if not wanted & offered:
+        return ()
+    card = next(card for card in turns_to if wanted >> card & 1)
+    turned = bytearray(state)
+    turned[TOP + WASTE] = card  # all that the engine reads of the waste
+    moves: dict[int, int] = {}
+    engine.add_top_moves(turned, WASTE, home, wanted, moves, 0)
+    return (*turns_to[card], moves[0])

@@ -1,5 +1,6 @@
 """Engine states as plain Python sees them: packed from piles, read back, and played on."""
 
+import functools
 from collections.abc import Sequence
 from typing import get_args
 
@@ -21,6 +22,7 @@ from .rules import Build, Fill, Rules, Runs, Space
 WORD = 8
 """Piles start on multiples of this, so that a search can copy and hash them a word at a time."""
 
+_UNSEEN_CARD = bytes([UNSEEN])
 _BUILDS, _RUNS, _FILLS, _SPACES = map(get_args, (Build, Runs, Fill, Space))
 
 
@@ -95,9 +97,14 @@ def cards_in(state: bytes, pile: int) -> bytes:
     height = state[HEIGHT + pile]
     if engine.is_foundation(pile):
         suit = state[TOP + pile] & 3
-        return bytes(engine.foundation_card(state, suit, index) for index in range(height))
+        return _full_foundation(state[: engine.BASE + 1], suit)[:height]
     start = engine.bottom(state, pile)
     return state[start : start + height]
+
+
+@functools.lru_cache(maxsize=1024)
+def _full_foundation(header: bytes, suit: int) -> bytes:
+    return bytes(engine.foundation_card(header, suit, i) for i in range(header[engine.RANKS]))
 
 
 def identity(state: bytes) -> bytes:
@@ -111,6 +118,23 @@ def legal_codes(state: bytes) -> list[int]:
     return list(moves.values())
 
 
+def is_legal(state: bytes, move: int) -> bool:
+    """Whether a move is in `legal_codes`, asking the engine about its pile alone."""
+    if move in (engine.DRAW, engine.REDEAL):
+        return move == engine.stock_move(state)
+    source, count = engine.source_of(move), engine.count_of(move)
+    if not state[engine.CARDS_LEFT] or count > (state[HEIGHT + source] if source >= COLUMN else 1):
+        return False  # there is no card to ask about
+    moves: dict[int, int] = {}
+    if engine.target_of(move) == FOUNDATION:
+        engine.add_top_moves(state, source, engine.foundations_take(state), 0, moves, 0)
+    elif count == 1:
+        engine.add_top_moves(state, source, 0, engine.ALL_CARDS, moves, 0)
+    else:
+        engine.add_run_moves(state, source, 1 << engine.moved_card(state, source, count), moves, 0)
+    return move in moves.values()
+
+
 def played(state: bytes, move: int) -> bytes:
     """The state after a legal move."""
     after = bytearray(state)
@@ -120,17 +144,21 @@ def played(state: bytes, move: int) -> bytes:
 
 def concealed(state: bytes, *, stock_seen: bool) -> bytes:
     """The state with UNSEEN in place of every card that the player has not seen."""
-    hidden = {column: state[FACE_DOWN + column] for column in columns(state)}
-    hidden[RESERVE] = state[HEIGHT + RESERVE] - 1
-    hidden[STOCK] = 0 if stock_seen else state[HEIGHT + STOCK]
     seen = bytearray(state)
-    for pile, count in hidden.items():
-        if count > 0:
-            start = engine.bottom(state, pile)
-            seen[start : start + count] = bytes([UNSEEN]) * count
-    if hidden[STOCK]:
+    for column in columns(state):
+        if count := state[FACE_DOWN + column]:
+            _conceal(seen, column, count)
+    if state[HEIGHT + RESERVE]:
+        _conceal(seen, RESERVE, state[HEIGHT + RESERVE] - 1)
+    if state[HEIGHT + STOCK] and not stock_seen:
+        _conceal(seen, STOCK, state[HEIGHT + STOCK])
         seen[TOP + STOCK] = UNSEEN
     return bytes(seen)
+
+
+def _conceal(state: bytearray, pile: int, count: int) -> None:
+    start = engine.bottom(state, pile)
+    state[start : start + count] = _UNSEEN_CARD * count
 
 
 def revealed(state: bytes, cards: Sequence[int]) -> bytes:
