@@ -1,5 +1,6 @@
 """Where each pile and card lies, in card units, for any rules."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -11,7 +12,8 @@ from .art import CARD_HEIGHT, CARD_WIDTH
 MARGIN = 24
 PITCH = CARD_WIDTH + 14
 TOP_ROW = 30
-SECOND_ROW = TOP_ROW + CARD_HEIGHT + 54
+ROW_GAP = 54
+MOST_PLACES = 14  # across; more columns go in two rows, so that their cards stay readable
 FACE_UP_STEP = 37  # a covered card shows its whole index, however long the column
 FACE_DOWN_STEP = 13
 FAN_STEP = 52
@@ -68,26 +70,30 @@ class Layout:
 def lay_out(view: View) -> Layout:
     """Stock, waste and foundations go in the top row; the reserve and the columns below."""
     columns, foundations = len(view.tableau), len(view.foundations)
-    has_reserve = bool(view.rules.reserve)
-    beside_columns = 2 if has_reserve else 0
+    beside_columns = 2 if view.rules.reserve else 0
+    per_row = columns if beside_columns + columns <= MOST_PLACES else math.ceil(columns / 2)
     # The waste has two places, so that it can fan.
-    places = max(3 + foundations, beside_columns + columns)
-    spare = places - columns
+    places = max(3 + foundations, beside_columns + per_row)
     # Beside a reserve the columns line up under the foundations; alone, they are centred.
-    first_column = spare if has_reserve else spare / 2
+    first_place = (places - per_row) / (1 if view.rules.reserve else 2)
+    # Room for a long column from the start, so that the notebook seldom shifts under the player.
+    room = FACE_UP_STEP * (3 if per_row < columns else 7 if places > 8 else 6)
 
     piles = [_stock(view), _waste(view)]
     piles += [_foundation(view, n, places - foundations + n) for n in range(foundations)]
-    if has_reserve:
+    top: float = TOP_ROW + CARD_HEIGHT + ROW_GAP
+    if view.rules.reserve:
         cards = _squared([None] * (len(view.reserve) - 1) + list(view.reserve[-1:]))
-        piles.append(Pile("r", "reserve", "Reserve", _left(0), SECOND_ROW, cards))
-    piles += [_column(view, n, first_column + n) for n in range(columns)]
+        piles.append(Pile("r", "reserve", "Reserve", _left(0), top, cards))
+    for first in range(0, columns, per_row):
+        indices = range(first, min(first + per_row, columns))
+        row = [_column(view, n, first_place + n - first, top) for n in indices]
+        piles += row
+        bottom = max(top + room, *(column.corner()[1] for column in row)) + CARD_HEIGHT
+        top = bottom + ROW_GAP
 
-    # Room for a long column from the start, so that the notebook seldom shifts under the player.
-    room = SECOND_ROW + (7 if places > 8 else 6) * FACE_UP_STEP
-    lowest = max(room, *(pile.corner()[1] for pile in piles))
     width = _left(places - 1) + CARD_WIDTH + MARGIN
-    return Layout(width, lowest + CARD_HEIGHT + MARGIN, {pile.name: pile for pile in piles})
+    return Layout(width, bottom + MARGIN, {pile.name: pile for pile in piles})
 
 
 def _left(place: float) -> float:
@@ -127,7 +133,7 @@ def _foundation(view: View, index: int, place: float) -> Pile:
     return Pile(f"f{index + 1}", "foundation", title, _left(place), TOP_ROW, cards, slot)
 
 
-def _column(view: View, index: int, place: float) -> Pile:
+def _column(view: View, index: int, place: float, top: float) -> Pile:
     cards, y = [], 0
     for card in view.tableau[index]:
         cards.append(Placed(card, 0, y))
@@ -137,4 +143,4 @@ def _column(view: View, index: int, place: float) -> Pile:
         highest = view.rules.ranks - 1
         slot = Slot("rank", RANKS[highest], text=f"a space for a {RANK_NAMES[highest]}")
     name, title = f"t{index + 1}", f"Column {index + 1}"
-    return Pile(name, "column", title, _left(place), SECOND_ROW, cards, slot, (0, y), FACE_UP_STEP)
+    return Pile(name, "column", title, _left(place), top, cards, slot, (0, y), FACE_UP_STEP)

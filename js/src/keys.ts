@@ -69,7 +69,7 @@ export function keyboardCursor(board: Board): (key: string) => void {
     const from = here();
     if (!from) return;
     const count = cursor.count + more;
-    const distance = (pile: Pile) => Math.abs(pile.x - from.x);
+    const distance = (pile: Pile) => Math.hypot(pile.x - from.x, pile.y - from.y);
     const otherRow = board.scene.piles.filter((pile) => (from.y - pile.y) * more > 0);
     if (!board.held && count >= 1 && count <= reach(from)) goTo(from.name, count);
     else goTo(otherRow.sort((a, b) => distance(a) - distance(b))[0]?.name);

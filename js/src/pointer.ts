@@ -33,11 +33,18 @@ function handAt(board: Board, event: PointerEvent): Hand | null {
 function pileUnder(board: Board, press: Press): string | null {
   const card = press.cards[0]?.getBoundingClientRect();
   if (!card) return null;
-  const floor = (board.element.parentElement ?? board.element).getBoundingClientRect().bottom;
-  const covered = [...board.piles]
-    .map(([name, element]) => {
-      const pile = element.getBoundingClientRect();
-      const bottom = pileNamed(board.scene, name)?.kind === "column" ? floor : pile.bottom;
+  const boxes = [...board.piles].map(
+    ([name, pile]) => [name, pile.getBoundingClientRect()] as const,
+  );
+  const floorUnder = (pile: DOMRect) =>
+    Math.min(
+      (board.element.parentElement ?? board.element).getBoundingClientRect().bottom,
+      ...boxes.map(([, other]) => other.top).filter((top) => top > pile.bottom),
+    );
+  const covered = boxes
+    .map(([name, pile]) => {
+      const isColumn = pileNamed(board.scene, name)?.kind === "column";
+      const bottom = isColumn ? floorUnder(pile) : pile.bottom;
       const width = Math.min(card.right, pile.right) - Math.max(card.left, pile.left);
       const height = Math.min(card.bottom, bottom) - Math.max(card.top, pile.top);
       return { name, share: (Math.max(width, 0) * Math.max(height, 0)) / card.width / card.height };

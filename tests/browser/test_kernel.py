@@ -188,3 +188,15 @@ def test_no_unseen_card_reaches_the_browser(notebook, game):
     view = cw.Position.deal(game, 1).after("draw").view()
     assert view.waste[-1] in words
     assert not words & set(view.unseen)
+
+
+def test_a_table_that_is_drawn_out_of_sight_has_its_size_when_shown(notebook):
+    notebook.run(
+        "from ipywidgets import Label, Tab\n"
+        "Tab([Label(), cw.Table(cw.Game('coyote', 1))], titles=['Notes', 'Cards'])"
+    )
+    notebook.page.locator(".cw-card").first.wait_for(state="attached")
+    notebook.page.get_by_role("tab", name="Cards").click()
+    player = Player(notebook)
+    player.drag("t2", "f4")
+    player.expect_to_show(COYOTE.after("t2-f"))

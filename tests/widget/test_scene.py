@@ -103,3 +103,10 @@ cw.Table(cw.Game())._ipython_display_()
 assert not {"numpy", "numba"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)
+
+
+def test_twenty_columns_are_no_wider_than_twelve():
+    def width(columns):
+        return lay_out(cw.Position.deal(cw.COURTYARD.replace(columns=columns), 1).view()).width
+
+    assert width(20) <= width(12)
