@@ -18,6 +18,8 @@ from .observations import Observation, Observer
 
 Info = dict[str, Any]
 
+_MAX_REMEMBERED = 1000
+
 
 class _Episode(NamedTuple):
     start: Position
@@ -62,6 +64,7 @@ class SolitaireEnv(gymnasium.Env[Observation, SupportsIndex]):
         self.observation_space = self._observer.space  # type: ignore[assignment]
         self._position: Position | None = None
         self._episodes: list[_Episode] = []  # this one, then the one before
+        self._remembered: dict[tuple[bytes, bool], tuple[bytes, str]] = {}
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -73,6 +76,7 @@ class SolitaireEnv(gymnasium.Env[Observation, SupportsIndex]):
         episode = chosen or self._dealt(deals[int(self.np_random.integers(len(deals)))])
         self._episodes = [episode, *self._episodes[:1]]
         self._position = episode.start
+        self._remembered.clear()
         self._observer.prepare(episode.start)
         return self._report(episode.start, illegal=False)
 
@@ -80,7 +84,7 @@ class SolitaireEnv(gymnasium.Env[Observation, SupportsIndex]):
         """Make a move. The episode terminates when the game is won, or proved stuck."""
         before = after = self._current()
         move = self.action_to_move(action)
-        legal = move in before.legal_moves
+        legal = self._mask_and_status(before)[0][self._numbers[move]]
         if legal or self._strict:
             self._position = after = before.after(move)
             self._episodes[0].moves.append(move)
@@ -99,10 +103,7 @@ class SolitaireEnv(gymnasium.Env[Observation, SupportsIndex]):
 
     def action_masks(self) -> NDArray[np.int8]:
         """1 for each legal action and 0 for the rest, as in `info["action_mask"]`."""
-        mask = bytearray(len(self.actions))
-        for move in self._current().legal_moves:
-            mask[self._numbers[move]] = 1
-        return np.frombuffer(mask, np.int8)
+        return _array(self._mask_and_status(self._current())[0])
 
     def action_to_move(self, action: SupportsIndex) -> Move:
         """The move that an action stands for, legal now or not."""
@@ -145,14 +146,29 @@ class SolitaireEnv(gymnasium.Env[Observation, SupportsIndex]):
     def _report(self, position: Position, *, illegal: bool) -> tuple[Observation, Info]:
         if self.render_mode == "human":
             self.render()
+        mask, status = self._mask_and_status(position)
         # The deal number stays out of the info: it would give away every unseen card.
         info = {
-            "action_mask": self.action_masks(),
+            "action_mask": _array(mask),
             "cards_home": position.cards_home,
             "illegal": illegal,
-            "status": "won" if position.won else "stuck" if position.stuck else "playing",
+            "status": status,
         }
         return self._observer.observe(position.view()), info
+
+    def _mask_and_status(self, position: Position) -> tuple[bytes, str]:
+        """Remembered, as agents go round in circles and `stuck` can take a search."""
+        key = position.state, position.pass_number > 1
+        if found := self._remembered.get(key):
+            return found
+        if len(self._remembered) == _MAX_REMEMBERED:
+            self._remembered.clear()
+        mask = bytearray(len(self.actions))
+        for move in position.legal_moves:
+            mask[self._numbers[move]] = 1
+        status = "won" if position.won else "stuck" if position.stuck else "playing"
+        found = self._remembered[key] = bytes(mask), status
+        return found
 
     def _dealt(self, deal: SupportsIndex | str) -> _Episode:
         number = deal_number(deal)
@@ -172,6 +188,10 @@ class SolitaireEnv(gymnasium.Env[Observation, SupportsIndex]):
             raise InvalidPosition(f"This environment plays {self.rules!r}, not {start.rules!r}.")
         self._observer.check_fits(start)
         return _Episode(start, None, [])
+
+
+def _array(mask: bytes) -> NDArray[np.int8]:
+    return np.frombuffer(bytearray(mask), np.int8)  # a copy, which the agent may change
 
 
 def _check_choice(name: str, value: object, choices: list[Any]) -> None:
