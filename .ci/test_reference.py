@@ -27,3 +27,21 @@ def test_steps():
         position = cw.Position.from_dict(row["position"])
         assert sorted(position.legal_moves) == row["legal"], row["position"]
         assert position.after(row["move"]).to_dict() == row["next"], row["position"]
+
+
+def test_verdicts():
+    decided = 0
+    for row in (found := rows("verdicts")):
+        position = cw.Position.from_dict(row["position"])
+        if position.rules.name == "canfield":
+            # These verdicts are Solvitaire's, whose Canfield builds nothing on the base rank. Ours
+            # does, as the rules say, and so wins more: each of its wins must still be one.
+            if row["verdict"] == "winnable":
+                assert cw.solve(position, nodes=100_000).verdict != "unwinnable", row
+            rules = row["position"]["rules"] | {"build_on_base": False}
+            position = cw.Position.from_dict(row["position"] | {"rules": rules})
+        solution = cw.solve(position, nodes=1_000_000)
+        assert solution.verdict in (row["verdict"], "unknown"), row
+        assert position.after(*solution.moves).won == (solution.verdict == "winnable"), row
+        decided += solution.verdict != "unknown"
+    assert decided > 0.99 * len(found)

@@ -1,8 +1,8 @@
 """Fit the weights that steer the solver's beam: python -m benchmarks.fit_beam GAME --deals N
 
-The beam plays training deals with the weights so far. After each win, in every layer, the weights
-are nudged so that the position on the winning line outranks others that the beam kept (a softmax
-loss, by Adagrad). A run goes on from the weights in the package, and writes its own back.
+A narrow beam plays training deals. The score of each position on its best line is then nudged
+towards the log-odds of how that line ended (temporal-difference learning, by Adagrad). A run goes
+on from the weights in the package, and writes its own back.
 """
 
 import argparse
@@ -15,16 +15,15 @@ import numpy as np
 from numba.extending import overload
 
 import courtyard_widget as cw
-from courtyard_widget.engine import HEIGHT, STOCK
+from courtyard_widget.engine import CARDS_LEFT, HEIGHT, STOCK
 from courtyard_widget.search.pointers import pointer
-from courtyard_widget.search.solver.beam import PARENT, STEP, Beam, beam_shortcuts
-from courtyard_widget.search.solver.depth_first import Ending
+from courtyard_widget.search.solver.beam import Beam, beam_shortcuts
 from courtyard_widget.search.solver.evaluation import WEIGHTS_FILE, evaluate, fitted_weights
 from courtyard_widget.search.solver.steps import SCRATCH, take_step
 
-POINTS = 100  # of score, for one unit of log-odds
-RIVALS = 12  # positions in a layer that the winning one is compared with
-MAX_FEATURES = 512
+POINTS = 400  # of score, for one unit of log-odds
+TRACE = 0.85  # how much a target leans on the ending, and not on the next position's score
+MAX_FEATURES = 1024
 
 
 class Recorder(NamedTuple):
@@ -49,75 +48,59 @@ def _record_reading(recorder, index):
 
 
 @numba.njit
-def learn(start, trail, shortcuts, weights, squares, rate):
-    states = np.empty((len(trail), len(start)), np.int8)
-    scratch = np.empty(SCRATCH, np.int32)
-    for node in range(len(trail)):
-        states[node] = states[trail[node, PARENT]] if node else start
-        take_step(pointer(states[node]), np.int64(trail[node, STEP]), shortcuts, pointer(scratch))
-    stock = states[:, HEIGHT + STOCK].copy()
-    features = np.zeros((RIVALS + 1, MAX_FEATURES), np.int32)
-    slopes = np.zeros(len(weights))
-    child = len(trail) - 1
-    while child:
-        winner = trail[child, PARENT]
-        if stock[winner] != stock[child]:
-            first, end = np.searchsorted(-stock, np.array([-stock[winner], 1 - stock[winner]]))
-            others = np.random.permutation(end - first)[: RIVALS + 1] + first
-            rivals = np.append(np.array([np.int64(winner)]), others[others != winner][:RIVALS])
-            scores = np.zeros(len(rivals))
-            for row, node in enumerate(rivals):
-                features[row, 0] = 0
-                evaluate(pointer(states[node]), Recorder(pointer(features[row]), 0))
-                scores[row] = weights[features[row, 1 : features[row, 0] + 1]].sum()
-            chances = np.exp(scores - scores.max())
-            chances /= chances.sum()
-            for row in range(len(rivals)):
-                for feature in features[row, 1 : features[row, 0] + 1]:
-                    slopes[feature] += (row == 0) - chances[row]
-        child = winner
-    squares += slopes**2
-    weights += rate * slopes / np.sqrt(squares)
-    return len(states) + len(scratch)  # keeps both alive while pointers to them are in use
+def learn(states, steps, shortcuts, scratch, read, weights, squares, rate):
+    """`states` starts with the deal, and has a row for each step."""
+    for i, step in enumerate(steps):
+        states[i + 1] = states[i]
+        take_step(pointer(states[i + 1]), np.int64(step), shortcuts, pointer(scratch))
+    left = states[-1, CARDS_LEFT]
+    target = 0.5 * (1 - left / states[0, CARDS_LEFT]) if left else 1.0  # near misses count a little
+    for i in range(len(steps) - (left == 0), 0, -1):
+        stock = states[i, HEIGHT + STOCK]
+        if stock and i < len(steps) and stock == states[i + 1, HEIGHT + STOCK]:
+            continue  # a score stands for stopping here and turning the next card
+        read[0] = 0
+        evaluate(pointer(states[i]), Recorder(pointer(read), 0))
+        features = read[1 : read[0] + 1]
+        estimate = 1 / (1 + np.exp(-weights[features].sum()))
+        error = target - estimate
+        for feature in features:
+            squares[feature] += error * error
+            weights[feature] += rate * error / np.sqrt(squares[feature])
+        target = TRACE * target + (1 - TRACE) * estimate
 
 
-@numba.njit
-def seed(number):
-    np.random.seed(number)
-
-
-def fit(game, deals, widths, rate):
+def fit(game, deals, width, rate):
     weights = fitted_weights(game) / POINTS
-    squares, mean = np.full(len(weights), 10.0), weights.copy()
-    seed(deals.start)
-    wins = np.zeros(len(widths), int)
+    squares, mean = np.ones(len(weights)), weights.copy()
+    scratch, read = np.empty(SCRATCH, np.int32), np.empty(MAX_FEATURES, np.int32)
+    wins, tenth = 0, len(deals) // 10
     for done, deal in enumerate(deals, 1):
         position = cw.Position.deal(game, deal)
         start, shortcuts = np.frombuffer(position.state, np.int8), beam_shortcuts(position)
-        for attempt, width in enumerate(widths):
-            beam = Beam(start, shortcuts, np.round(weights * POINTS).astype(np.int16), width)
-            if beam.run(10**9) == Ending.WON:
-                learn(start, beam.trail, shortcuts, weights, squares, rate)
-                wins[attempt:] += 1
-                break
-        mean += (weights - mean) * 5 / (done + 4)  # leans to the later ones
-        if done % (len(deals) // 10) == 0:
-            shares = ", ".join(f"{count / (len(deals) // 10):.1%}" for count in wins)
-            print(f"{game}, {done} deals: won {shares} by widths {widths}", flush=True)
-            wins[:] = 0
+        beam = Beam(start, shortcuts, (weights * POINTS).astype(np.int16), width)
+        beam.run(10**9)
+        steps = beam.best_steps()
+        states = np.tile(start, (len(steps) + 1, 1))
+        learn(states, steps, shortcuts, scratch, read, weights, squares, rate)
+        wins += states[-1, CARDS_LEFT] == 0
+        mean += (weights - mean) * 5 / (done + 4)  # steadier than the last; leans to the later ones
+        if done % tenth == 0:
+            print(f"{game}, {done} deals: won {wins / tenth:.1%} at width {width}", flush=True)
+            wins = 0
     return np.round(mean * POINTS).astype(int).tolist()
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("game", choices=["courtyard", "busy_aces", "forty_thieves"])
-    parser.add_argument("--first", type=int, default=100_001, help="stay below 500,000")
-    parser.add_argument("--deals", type=int, default=4000)
-    parser.add_argument("--widths", type=int, nargs="+", default=[16, 128])
-    parser.add_argument("--rate", type=float, default=0.1)
+    parser.add_argument("--first", type=int, default=1_000_001, help="benchmarks use 5,000,001 up")
+    parser.add_argument("--deals", type=int, default=40_000)
+    parser.add_argument("--width", type=int, default=8)
+    parser.add_argument("--rate", type=float, default=0.02)
     options = parser.parse_args()
     deals = range(options.first, options.first + options.deals)
-    weights = fit(options.game, deals, options.widths, options.rate)
+    weights = fit(options.game, deals, options.width, options.rate)
     games = json.loads(WEIGHTS_FILE.read_text()) | {options.game: weights}
     WEIGHTS_FILE.write_text(json.dumps(games, separators=(",", ":")) + "\n")
 

@@ -172,15 +172,14 @@ class Beam:
         """Whether a wider beam would have tried more."""
         return bool(self._counters[WAS_CUT] or not self._counters[ROOM])
 
-    @property
-    def trail(self) -> NDArray[np.int32]:
-        """The parent and step of each position kept, in order."""
-        return self._trail[: self._counters[KEPT]]
-
-    def winning_steps(self) -> NDArray[np.int32]:
-        steps, trail, place = [], self.trail, len(self.trail) - 1
+    def best_steps(self) -> NDArray[np.int32]:
+        """Once it has ended, the line that left the fewest cards: the win, if it found one."""
+        steps, place = [], self._counters[KEPT] - 1
+        endgame = slice(2 * self._counters[WIDTH], self._counters[NEXT_SLOT])
+        if len(left := self._states[endgame, engine.CARDS_LEFT]):
+            place = self._origins[endgame][left.argmin()]
         while place >= 0:
-            place, step = trail[place].tolist()
+            place, step = self._trail[place].tolist()
             steps.append(step)
         return np.array(steps[::-1], np.int32)
 

@@ -133,7 +133,8 @@ class DepthFirst:
     def tallest_column(self) -> int:
         return int(self._counters[TALLEST])
 
-    def winning_steps(self) -> NDArray[np.int32]:
+    def best_steps(self) -> NDArray[np.int32]:
+        """Once it has won, the winning line."""
         return self._frames[: self._counters[DEPTH] + 1, TAKEN].copy()
 
     def run(self, nodes: int) -> Ending:

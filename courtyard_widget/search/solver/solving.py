@@ -62,7 +62,7 @@ def _answer(position: Position, budget: Budget, *, tidy: bool) -> Solution:
     verdict, winner = search(position, budget)
     moves: tuple[Move, ...] = ()
     if winner:
-        line = spelled_out(winner.start, winner.winning_steps(), winner.shortcuts)
+        line = spelled_out(winner.start, winner.best_steps(), winner.shortcuts)
         if tidy:
             line = tidied(np.frombuffer(position.state, np.int8), line)
         moves = tuple(map(move_from_code, line.tolist()))

@@ -1,0 +1,115 @@
+"""The solver against its targets, and against Solvitaire on the same deals if given its binary.
+
+python -m benchmarks.solver [--solvitaire PATH] [--scale 2] [--only courtyard]
+"""
+
+import argparse
+import os
+import signal
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from typing import NamedTuple
+
+import courtyard_widget as cw
+from benchmarks import solvitaire
+from courtyard_widget.search.solver import warm_up
+
+FIRST_DEAL = 7_000_001  # nothing was tuned on these
+
+
+class Case(NamedTuple):
+    rules: cw.Rules
+    seconds: float
+    deals: int
+    peer_deals: int  # fewer where it would only time out
+    target: str
+
+
+HALF_THE_TIME = "no fewer decided than Solvitaire, in half its time"
+CASES = [
+    Case(cw.COURTYARD, 1, 1000, 20, "99% decided; median under 5 ms"),
+    Case(cw.BUSY_ACES, 1, 1000, 10, "99% decided"),
+    Case(cw.FORTY_THIEVES, 2, 40, 5, "30% decided"),
+    Case(cw.COYOTE, 1, 10_000, 0, "all decided"),
+    Case(cw.COYOTE.replace(passes=None), 2, 3000, 3000, "twice Solvitaire's rate"),
+    Case(cw.ACME, 1, 5000, 0, "99.9% decided"),
+    Case(cw.KLONDIKE3, 2, 150, 150, HALF_THE_TIME),
+    Case(cw.CANFIELD.replace(runs="any", build_on_base=False), 2, 150, 150, HALF_THE_TIME),
+    Case(cw.CANFIELD.replace(runs="any"), 2, 150, 0, "as above, with more moves allowed"),
+]
+
+
+def tally(verdicts, seconds):
+    won, lost, unknown = map(verdicts.count, ("winnable", "unwinnable", "unknown"))
+    decided = 1 - unknown / len(verdicts)
+    return f"{won} won, {lost} lost, {unknown} unknown ({decided:.1%} decided) in {seconds:.2f} s"
+
+
+def race(case, scale, binary):
+    verdicts, times, positions = [], [], []
+    for deal in range(FIRST_DEAL, FIRST_DEAL + round(case.deals * scale)):
+        started = time.perf_counter()
+        positions.append(cw.Position.deal(case.rules, deal))
+        verdicts.append(cw.solve(positions[-1], seconds=case.seconds).verdict)
+        times.append(time.perf_counter() - started)
+    print(f"{case.rules!r}, cap {case.seconds} s. Target: {case.target}")
+    median = 1000 * statistics.median(times)
+    print(f"  ours        {tally(verdicts, sum(times))}; median {median:.2f} ms", flush=True)
+    if binary and (count := round(case.peer_deals * scale)):
+        # Its streamliners are for games built by colour; in suit they only repeat the search.
+        streamlined = case.rules.build != "suit"
+        theirs, seconds = solvitaire.solve_all(
+            binary, positions[:count], case.seconds, streamlined=streamlined
+        )
+        if count < len(verdicts):
+            print(f"  ours, first {tally(verdicts[:count], sum(times[:count]))}")
+        pairs = zip(verdicts[:count], theirs, strict=True)
+        clashes = sum(set(pair) == {"winnable", "unwinnable"} for pair in pairs)
+        print(f"  Solvitaire  {tally(theirs, seconds)}; {clashes} contradict ours", flush=True)
+
+
+def start_up():
+    script = "import courtyard_widget as cw; cw.solve(cw.Game('courtyard', 1))"
+    with tempfile.TemporaryDirectory() as cache:
+        for label in ("First use (target 15 s)", "Later sessions (target 2 s)"):
+            started = time.perf_counter()
+            environment = os.environ | {"NUMBA_CACHE_DIR": cache}
+            subprocess.run([sys.executable, "-c", script], env=environment, check=True)
+            print(f"{label}: {time.perf_counter() - started:.2f} s")
+
+
+def interruption():
+    delays = []
+    for game, deal, wait in [("klondike3", 500_001, 3.0), ("forty_thieves", 500_003, 2.0)] * 2:
+        wait += len(delays) / 3
+        threading.Timer(wait, signal.raise_signal, [signal.SIGINT]).start()
+        started = time.perf_counter()
+        try:
+            while True:
+                cw.solve(cw.Position.deal(game, deal))
+        except KeyboardInterrupt:
+            delays.append(time.perf_counter() - started - wait)
+    print(f"Ctrl-C (target 100 ms): at most {1000 * max(delays):.0f} ms")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--solvitaire", help="the path of its binary")
+    parser.add_argument("--scale", type=float, default=1, help="multiplies the number of deals")
+    parser.add_argument("--only", choices=list(cw.GAMES))
+    options = parser.parse_args()
+    warm_up()
+    for case in CASES:
+        if options.only in (None, case.rules.name):
+            race(case, options.scale, options.solvitaire)
+    if not options.only:
+        start_up()
+        interruption()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,174 @@
+import math
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+import tracemalloc
+
+import numpy as np
+import pytest
+from hypothesis import given
+
+import courtyard_widget as cw
+from courtyard_widget.search.solver import decide, warm_up
+from courtyard_widget.search.solver.lines import tidied
+from tests import naive
+from tests.strategies import positions
+
+HARD = cw.Position.deal("forty_thieves", 500_003)
+HARD_ONE_DECK = cw.Position.deal("klondike3", 500_001)
+
+
+@pytest.mark.parametrize("game", cw.GAMES)
+def test_lines_win_under_a_naive_reading_of_the_rules(game):
+    rules, wins = cw.GAMES[game], 0
+    for deal in range(1, 40):
+        start = cw.Position.deal(game, deal)
+        solution = cw.solve(start, nodes=100_000)
+        assert bool(solution.moves) == (solution.verdict == "winnable")
+        if solution.moves:
+            position = start.to_dict()
+            for move in solution.moves:
+                assert move in naive.legal_moves(rules, position)
+                position = naive.after(rules, position, move)
+            assert naive.won(rules, position)
+            if (wins := wins + 1) == 2:
+                break
+    assert wins == 2
+
+
+@given(positions())
+def test_any_position_of_any_rules(position):
+    solution = cw.solve(position, nodes=20_000)
+    assert position.after(*solution.moves).won == (solution.verdict == "winnable")
+    assert not (position.stuck and solution.verdict == "winnable")
+
+
+def test_a_game_is_solved_where_it_stands_and_left_alone():
+    game = cw.Game("courtyard", deal=617)
+    game.play(*cw.solve(game).moves[:50])
+    solution = cw.solve(game)
+    assert len(game.moves) == 50
+    game.play(*solution.moves)
+    assert game.status == "won"
+    assert (cw.solve(game).verdict, cw.solve(game).moves) == ("winnable", ())
+
+
+def test_a_solution_opens_as_a_game_and_displays_itself():
+    solution = cw.solve(cw.Position.deal("courtyard", 617))
+    assert solution.game().undone == solution.moves
+    assert f"Winnable in {len(solution.moves)} moves" in solution._repr_html_()
+    assert pickle.loads(pickle.dumps(solution)) == solution
+
+
+@pytest.mark.parametrize("position", [HARD, HARD_ONE_DECK, cw.Position.deal("courtyard", 3)])
+def test_a_budget_in_nodes_is_reproducible_and_kept(position):
+    first, second = (cw.solve(position, nodes=50_000) for _ in range(2))
+    assert first == second
+    assert first.nodes < 50_100
+
+
+@pytest.mark.parametrize("nodes", [1, 2, 10, 100])
+def test_a_small_budget_never_says_unwinnable(nodes):
+    for game in ("courtyard", "klondike3", "acme"):
+        for deal in range(1, 15):
+            position = cw.Position.deal(game, deal)
+            if decide(position, nodes=nodes).verdict == "unwinnable":
+                assert decide(position, nodes=10**6).verdict == "unwinnable"
+
+
+@pytest.mark.parametrize("position", [HARD, HARD_ONE_DECK])
+@pytest.mark.parametrize("megabytes", [1, 8])
+def test_running_out_of_memory_is_unknown_and_keeps_to_the_cap(position, megabytes):
+    warm_up()
+    tracemalloc.start()
+    try:
+        solution = cw.solve(position, nodes=math.inf, memory=megabytes * 2**20)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert solution.verdict == "unknown"
+    assert megabytes * 2**17 < peak < megabytes * 2**20
+
+
+def test_a_budget_in_seconds_ends_the_search():
+    solution = cw.solve(HARD, seconds=0.02)
+    assert (solution.verdict, solution.seconds >= 0.02) == ("unknown", True)
+
+
+def test_another_thread_can_stop_it():
+    stop = threading.Event()
+    threading.Timer(0.05, stop.set).start()
+    assert cw.solve(HARD, seconds=math.inf, stop=stop.is_set).verdict == "unknown"
+    assert stop.is_set()
+
+
+def test_ctrl_c_interrupts_it():
+    warm_up()
+    threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        cw.solve(HARD, seconds=60)
+
+
+@pytest.mark.parametrize(
+    ("budget", "cause"),
+    [
+        ({"seconds": 0}, "seconds"),
+        ({"seconds": math.nan}, "seconds"),
+        ({"nodes": "many"}, "nodes"),
+        ({"nodes": True}, "nodes"),
+        ({"memory": 512}, "in bytes"),
+    ],
+)
+def test_a_bad_budget_is_named(budget, cause):
+    with pytest.raises(cw.CourtyardError, match=cause):
+        cw.solve(HARD, **budget)
+
+
+@pytest.mark.parametrize("wrong", ["courtyard", HARD.view(), None])
+def test_it_needs_every_card(wrong):
+    with pytest.raises(cw.CourtyardError, match="a Position or a Game"):
+        cw.solve(wrong)
+
+
+def tidy(position, *moves):
+    line = np.array([cw.Move(move).code for move in moves], np.int32)
+    codes = tidied(np.frombuffer(position.state, np.int8), line)
+    return [cw.moves.move_from_code(code) for code in codes.tolist()]
+
+
+def test_tidying_drops_a_round_trip_with_other_moves_inside_it():
+    position = cw.Position.deal("courtyard", 617)
+    for move in cw.solve(position).moves:
+        position = position.after(move)
+        if back := [move for move in position.legal_moves if move.source.startswith("f")]:
+            break
+    assert tidy(position, back[0], "draw", f"{back[0].target}-f") == ["draw"]
+
+
+def test_tidying_shortens_lines_and_never_lengthens_them():
+    saved = 0
+    for deal in range(1, 20):
+        position = cw.Position.deal("busy_aces", deal)
+        rough, tidy = decide(position, nodes=50_000), cw.solve(position, nodes=50_000)
+        assert len(tidy.moves) <= len(rough.moves)
+        saved += len(rough.moves) - len(tidy.moves)
+    assert saved > 50
+
+
+def test_first_use_says_that_it_compiles_and_later_sessions_do_not(tmp_path):
+    script = "import courtyard_widget as cw; print(cw.solve(cw.Game('coyote', 1)).verdict)"
+    first, second = (
+        subprocess.run(
+            [sys.executable, "-c", script],
+            env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)},
+            capture_output=True,
+            text=True,
+            check=True,
+        )
+        for _ in range(2)
+    )
+    assert first.stderr.count("Compiling the solver") == 1
+    assert (second.stderr, second.stdout) == ("", first.stdout)
