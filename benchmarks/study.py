@@ -34,6 +34,7 @@ def main():
         start = time.perf_counter()
         rate(game, 200, player=player, n_jobs=2)
         start_up = time.perf_counter() - start
+        rate(game, count // 5, player=player, n_jobs=2)  # one may have done all 200
         two, _ = rate(game, count, player=player, n_jobs=2)
         print(study.summary)
         report(f"{name}: deals a second, {count // 10:,} deals", small, TARGET_RATE)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -96,8 +97,6 @@ class Study:
         self._trial = trial
         self._deals = deals
         self._findings = findings
-        self.rows = tuple(Row(trial, deal, findings[deal]) for deal in deals if deal in findings)
-        """One for each finished deal."""
         results = Counter(finding.result for finding in findings.values())
         self.wins = results["won"]
         """Deals that were won."""
@@ -105,6 +104,12 @@ class Study:
         """Deals that the solver proved unwinnable, or that the bot did not win."""
         self.unknown = results["unknown"]
         """Deals that the solver could not decide within its budget."""
+
+    @functools.cached_property
+    def rows(self) -> tuple[Row, ...]:
+        """One for each finished deal."""
+        finished = (deal for deal in self._deals if deal in self._findings)
+        return tuple(Row(self._trial, deal, self._findings[deal]) for deal in finished)
 
     @property
     def rules(self) -> Rules:
@@ -121,7 +126,7 @@ class Study:
     @property
     def win_rate(self) -> float:
         """The share of finished deals that were won. Unknowns count as not won."""
-        return self.wins / len(self) if self.rows else math.nan
+        return self.wins / len(self) if self._findings else math.nan
 
     @property
     def interval(self) -> Interval:
@@ -144,6 +149,8 @@ class Study:
     @property
     def faults(self) -> tuple[Row, ...]:
         """The rows where the bot raised an error or played an illegal move. They count as lost."""
+        if not any(finding.fault for finding in self._findings.values()):
+            return ()  # without making every row
         return tuple(row for row in self.rows if row.fault)
 
     @property
@@ -173,7 +180,7 @@ class Study:
             "wins": self.wins,
             "losses": self.losses,
             "unknown": self.unknown,
-            "win_rate": self.win_rate if self.rows else None,
+            "win_rate": self.win_rate if self._findings else None,
             "interval": list(self.interval),
             "rows": [row.to_dict() for row in self.rows],
         }
@@ -206,7 +213,7 @@ class Study:
 
     def _cells(self) -> tuple[str, ...]:
         counts = (f"{count:,}" for count in (len(self), self.wins, self.losses, self.unknown))
-        rate = f"{self.win_rate:.2%}" if self.rows else "none"
+        rate = f"{self.win_rate:.2%}" if self._findings else "none"
         return self.title, *counts, rate, "{:.2%} to {:.2%}".format(*self.interval)
 
     def _fault_notes(self) -> list[str]:
@@ -223,7 +230,7 @@ class Study:
         return [f"Stopped with {left:,} deals to go; resume() finishes them."] if left else []
 
     def __len__(self) -> int:
-        return len(self.rows)
+        return len(self._findings)
 
     def __iter__(self) -> Iterator[Row]:
         return iter(self.rows)
@@ -236,5 +243,5 @@ class Study:
 
     def _repr_html_(self) -> str:
         notes = display.paragraphs(self._stopped_notes() + self._fault_notes())
-        picture = display.picture([self._curve()]) if self.rows else ""
+        picture = display.picture([self._curve()]) if self._findings else ""
         return display.table(HEADINGS, [self._cells()]) + notes + picture
