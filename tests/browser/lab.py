@@ -64,6 +64,8 @@ def jupyter_lab(home):
         *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1"),
         *(f"--port={port}", "--ServerApp.port_retries=0", f"--ServerApp.root_dir={server.folder}"),
         *("--LabApp.expose_app_in_browser=True", "--LabApp.extension_manager=readonly"),
+        # Far below the usual 1,000 a second, which a test on a busy machine could not exceed.
+        "--ZMQChannelsWebsocketConnection.iopub_msg_rate_limit=100",
     ]
     log = home / "server.log"
     with log.open("w") as output:

@@ -107,8 +107,8 @@ def test_ten_thousand_moves_leave_the_right_picture_while_the_cell_sleeps(sit_do
 def test_heavy_printing_does_not_leave_the_table_behind(sit_down, notebook):
     player = sit_down("'klondike', 1")
     printed = notebook.run(
-        "import time\nchatter = display('', display_id=True)\n"
-        "for _ in range(4000): chatter.update('')\n"
+        "chatter = display('', display_id=True)\n"
+        "for _ in range(2000): chatter.update('')\n"
         f"for _ in range(7): {TURN}"
     )
     assert "rate exceeded" in printed
