@@ -1,10 +1,11 @@
-"""Fit the expert's weights for one game, by temporal differences over its own play.
+"""Fit the expert's weights for a game, by temporal differences over its own play.
 
 Each round plays a batch of games with the weights so far, and moves the evaluation of each view met
-towards what followed it. The games are fresh shuffles, so no numbered deal is ever tuned on.
+towards what followed it. Openings come from deals below a million, with the unseen cards shuffled.
 """
 
 import argparse
+import collections
 import math
 import time
 from pathlib import Path
@@ -13,62 +14,83 @@ import numba
 import numpy as np
 
 import courtyard_widget as cw
-from courtyard_widget import engine
+from courtyard_widget.engine import CARDS_LEFT
 from courtyard_widget.search import playouts
+from courtyard_widget.search.compiler import jitable
 from courtyard_widget.search.playouts import features
 from courtyard_widget.search.playouts.evaluation import DISCOUNT, LANES, UNIT, evaluate
-from courtyard_widget.search.playouts.planner import (
-    ROOT,
-    make_tree,
-    path_to,
-    plan,
-    state_at,
-    tree_memory,
-)
-from courtyard_widget.search.playouts.playout import advance, deal_unseen
+from courtyard_widget.search.playouts.expert import FEW_UNSEEN
+from courtyard_widget.search.playouts.planner import LOST, make_obvious_moves, plan
+from courtyard_widget.search.playouts.playout import chance_of, turn_up, unseen_cards
+from courtyard_widget.search.playouts.tree import ROOT, allocate, make_tree, state_at
 from courtyard_widget.search.pointers import copy_bytes, pointer
 
 WEIGHTS = Path(playouts.__file__).parent / "weights"
 GAMES_A_ROUND = 100
-MAX_VIEWS = 1000 * GAMES_A_ROUND
+MAX_VIEWS = 500 * GAMES_A_ROUND
 ROUNDS_KEPT = 8
 """Views are learned from in random order over this many rounds, as those of one game are alike."""
-TRACE = 0.75
-"""How much of a target comes from later plans rather than the next one: TD's lambda."""
-CONSOLATION = 0.1
-"""What a loss is worth with nearly every card home, so that there is a slope before any win."""
+CONSOLATION = 0.03
+"""What a loss is worth with nearly every card home. It starts at 1, for a slope before any win."""
+VALUE, LUCK = range(2)  # the notes on a view
+
+
+@jitable
+def luck(tree, cards, unseen):
+    """How much better than the average unseen card the next one is. Its mean is 0."""
+    total = first = 0.0
+    for i in range(unseen):
+        copy_bytes(tree.scratch, tree.states, tree.size)
+        if turn_up(tree.scratch, cards + i) > 1:
+            return 0.0
+        value = chance_of(evaluate(tree.scratch, tree.weights, tree.rows, tree.lanes))
+        total += value
+        first = first if i else value
+    return first - total / unseen
 
 
 @numba.njit(_nrt=False, error_model="numpy")
-def play(memory, opening, unseen, world, seed, budget, views, targets, first):
-    """Play a game, noting views from `first` on. Returns where they end, and whether it was won."""
-    tree, end = make_tree(memory), first
-    copy_bytes(tree.states, pointer(opening), tree.size)
-    copy_bytes(pointer(world), pointer(opening), tree.size)
-    deal_unseen(pointer(world), tree.size, pointer(unseen), len(unseen), seed)
-    while world[engine.CARDS_LEFT]:
-        node = plan(tree, budget, True)
-        if node == ROOT:
-            break
-        for i in range(path_to(tree, node) - 1, -1, -1):
-            state = state_at(tree, tree.heap[i])
-            if end < len(views):
-                copy_bytes(pointer(views) + end * tree.size, state, tree.size)
-                score = tree.scores[node] / UNIT
-                targets[end] = -1 if i else 1 / (1 + math.exp(-score))
+def play(memory, opening, shuffle, budget, views, notes, first):
+    """Play a game, noting views from `first` on. Returns where they end, and the cards left."""
+    tree, end, dealt = make_tree(memory), first, 0
+    state, cards = tree.states, pointer(shuffle)
+    copy_bytes(state, pointer(opening), tree.size)
+    while state[CARDS_LEFT] and end + budget + 3 < len(views):
+        if make_obvious_moves(tree, state):
+            unseen = len(shuffle) - dealt
+            if unseen <= FEW_UNSEEN and end > first:
+                notes[end - 1, LUCK] += luck(tree, cards + dealt, unseen)
+            dealt += turn_up(state, cards + dealt)
+        elif state[CARDS_LEFT]:
+            goal = node = plan(tree, budget, True)
+            while True:
+                copy_bytes(pointer(views) + end * tree.size, state_at(tree, node), tree.size)
+                notes[end, VALUE], notes[end, LUCK] = -1, 0
                 end += 1
-            advance(tree, pointer(world), tree.steps[tree.heap[i]])
-    left = world[engine.CARDS_LEFT] / (4 * world[engine.RANKS] * world[engine.DECKS])
-    target = later = CONSOLATION * (1 - left) if left else 1.0
-    for view in range(end - 1, first - 1, -1):
-        if targets[view] >= 0:  # the end of a plan
-            target, later = later, TRACE * later + (1 - TRACE) * targets[view]
-        targets[view] = target
-    return end, not left
+                if node == ROOT:
+                    break
+                node = tree.parents[node]
+            if tree.scores[goal] == LOST:
+                notes[end - 1, VALUE] = 0
+                break
+            notes[end - 1, VALUE] = chance_of(tree.scores[goal])
+            copy_bytes(state, state_at(tree, goal), tree.size)
+    return end, state[CARDS_LEFT]
+
+
+@numba.njit
+def look_back(notes, result, trace):
+    """Turn a game's notes into targets: TD(lambda), with the luck of the cards taken out."""
+    later = target = result
+    for view in range(len(notes) - 1, -1, -1):
+        if notes[view, VALUE] >= 0:  # the last view of a plan
+            target = later - notes[view, LUCK]
+            later = trace * target + (1 - trace) * notes[view, VALUE]
+        notes[view, VALUE] = target
 
 
 @numba.njit(fastmath=True, error_model="numpy")
-def learn(weights, squares, views, targets, order, rate):
+def learn(weights, squares, views, notes, order, rate):
     """One step of gradient descent on the log loss for each view, scaled row by row."""
     rows = np.empty(features.MAX_FEATURES, np.int64)
     lanes, slopes = np.empty(LANES, np.float32), np.empty(LANES, np.float32)
@@ -82,7 +104,7 @@ def learn(weights, squares, views, targets, order, rate):
         for lane in range(LANES):
             slopes[lane] = (-1 if lane & 1 else 1) * (1 if lanes[lane] > 0 else 1 / DISCOUNT)
             score += slopes[lane] * lanes[lane]
-        error = np.float32(targets[view] - 1 / (1 + math.exp(-score)))
+        error = np.float32(notes[view, VALUE] - 1 / (1 + math.exp(-score)))
         for i in range(count):
             row = rows[i]
             squares[row] += error * error
@@ -95,60 +117,73 @@ def rounded(weights):
     return np.rint(weights * UNIT).astype(np.int16)
 
 
-def fit(game, weights, seconds, budget, rate, rng):
-    squares = np.full(features.ROWS, 1, np.float32)
-    openings = [cw.Position.deal(game, deal).view() for deal in range(1, 2001)]
-    size = len(openings[0].state)
-    starts = [
-        (np.frombuffer(v.state, np.int8), np.array([c.code for c in v.unseen], np.int8))
-        for v in openings
-    ]
-    views = np.empty((ROUNDS_KEPT * MAX_VIEWS, size), np.int8)
-    targets = np.empty(len(views), np.float32)
-    world, kept, results = np.empty(size, np.int8), {}, []
-    rounds, spent, reported = 0, 0.0, 0.0
-    while spent < seconds:
+def play_round(rules, weights, budget, consolation, views, notes, first, rng):
+    """Play games into `views` and `notes` from `first` on. Returns where they end, and the wins."""
+    # Where the stock is seen but once, games are long and the result must carry far back.
+    trace = 0.94 if rules.passes == 1 else 0.6
+    table, end, wins = rounded(weights), first, 0
+    for deal in rng.integers(1, 1_000_000, GAMES_A_ROUND):
+        state = cw.Position.deal(rules, deal).view().state
+        memory = allocate(rules, state, budget)._replace(weights=table)
+        start, shuffle = end, rng.permutation(unseen_cards(rules, state))
+        end, left = play(memory, np.frombuffer(state, np.int8), shuffle, budget, views, notes, end)
+        result = consolation * (1 - left / rules.pack_size) if left else 1.0
+        look_back(notes[start:end], result, trace)
+        wins += not left
+    return end, wins
+
+
+def fit(rules, weights, seconds, budget, rate, consolation, rng):
+    """Improve the weights in place. The rate falls through the second half of the time."""
+    squares = np.ones(features.ROWS, np.float32)
+    views = np.empty((ROUNDS_KEPT * MAX_VIEWS, len(cw.Position.deal(rules, 1).state)), np.int8)
+    notes = np.empty((len(views), 2), np.float32)
+    kept, wins = collections.deque(maxlen=ROUNDS_KEPT), []
+    rounds, done, reported = 0, 0.0, 0.0
+    while done < 1:
         began = time.process_time()
-        memory = tree_memory(openings[0].state, budget, rounded(weights))
-        first = end = rounds % ROUNDS_KEPT * MAX_VIEWS
-        room = views[: first + MAX_VIEWS]
-        for index in rng.integers(len(starts), size=GAMES_A_ROUND):
-            state, unseen = starts[index]
-            seed = rng.integers(2**62)
-            end, won = play(memory, state, unseen.copy(), world, seed, budget, room, targets, end)
-            results.append(won)
-        kept[first] = np.arange(first, end)
-        order = rng.choice(np.concatenate(list(kept.values())), end - first)
-        learn(weights, squares, views, targets, order, rate * min(1, 2.1 - 2 * spent / seconds))
-        spent += time.process_time() - began if rounds else 0  # the first round compiles
+        first = rounds % ROUNDS_KEPT * MAX_VIEWS
+        worth, room = max(CONSOLATION, consolation * (1 - 3 * done)), views[: first + MAX_VIEWS]
+        end, won = play_round(rules, weights, budget, worth, room, notes, first, rng)
+        kept.append(np.arange(first, end))
+        wins.append(won / GAMES_A_ROUND)
+        order = rng.choice(np.concatenate(kept), end - first)
+        learn(weights, squares, views, notes, order, rate * min(1, 2.1 - 2 * done))
+        done += (time.process_time() - began) / seconds if rounds else 0  # the first compiles
         rounds += 1
-        if spent > reported + seconds / 10:
+        if done >= min(1, reported + 0.2):
             games = rounds * GAMES_A_ROUND
-            print(f"{game} {spent:4.0f} s {games:8,} games, won {np.mean(results):.1%}", flush=True)
-            results, reported = [], spent
+            print(f"{rules.name}: {games:,} games, lately {np.mean(wins):.1%} won", flush=True)
+            wins, reported = [], done
+
+
+def blank_weights(rng):
+    weights = np.zeros((features.ROWS, LANES), np.float32)
+    totals = weights[features.COUNT_ROWS : features.RANK_ROWS]
+    totals[:] = rng.normal(0, 0.03, totals.shape)  # or the lanes would all learn the same
+    return weights
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("games", nargs="+", choices=cw.GAMES)
-    parser.add_argument("--seconds", type=float, default=600, help="of CPU time for each game")
-    parser.add_argument("--budget", type=int, default=8, help="nodes for each plan")
-    parser.add_argument("--rate", type=float, default=0.02)
-    parser.add_argument("--resume", action="store_true", help="start from the present weights")
-    parser.add_argument("--folder", type=Path, default=WEIGHTS)
+    parser.add_argument("game", choices=cw.GAMES)
+    parser.add_argument("--start", choices=cw.GAMES, help="go on from this game's weights")
+    parser.add_argument("--seconds", type=float, default=300, help="of CPU time")
+    parser.add_argument("--budget", type=int, default=16, help="nodes for each plan")
+    parser.add_argument("--rate", type=float, default=0.012)
+    parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    rng = np.random.default_rng(1)
-    for game in options.games:
-        file = options.folder / f"{game}.npz"
-        if options.resume:
-            weights = (np.load(file)["weights"] / UNIT).astype(np.float32)
-        else:
-            weights = np.zeros((features.ROWS, LANES), np.float32)
-            totals = slice(features.COUNT_ROWS, features.RANK_ROWS)  # to tell the lanes apart
-            weights[totals] = rng.normal(0, 0.03, weights[totals].shape)
-        fit(game, weights, options.seconds, options.budget, options.rate, rng)
-        np.savez_compressed(file.with_suffix(".new.npz"), weights=rounded(weights))
-        file.with_suffix(".new.npz").replace(file)
+    rng = np.random.default_rng(options.seed)
+    if options.start:
+        weights = (np.load(WEIGHTS / f"{options.start}.npz")["weights"] / UNIT).astype(np.float32)
+    else:
+        weights = blank_weights(rng)
+    consolation = 0 if options.start else 1
+    rules = cw.GAMES[options.game]
+    fit(rules, weights, options.seconds, options.budget, options.rate, consolation, rng)
+    draft = WEIGHTS / "draft.npz"
+    np.savez_compressed(draft, weights=rounded(weights))
+    draft.replace(WEIGHTS / f"{options.game}.npz")
 
 
 if __name__ == "__main__":

@@ -1,9 +1,10 @@
-"""Odds from the cards that have been seen. Each function takes a `View`, a `Position` or a `Game`."""
+"""Odds from the cards that have been seen. Each function takes a view, a position or a game."""
 
 from __future__ import annotations
 
 import html
 import math
+import statistics
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,6 +15,7 @@ from .checks import as_view, whole_number
 from .errors import CourtyardError, quoted
 from .moves import Move
 from .position import Position, View
+from .state import played
 
 if TYPE_CHECKING:
     from .game import Game
@@ -52,48 +54,58 @@ def _places_that_come_up(state: bytes, draws: int) -> set[int]:
 class Estimate(NamedTuple):
     """A chance of winning, from games played on with the unseen cards shuffled."""
 
-    wins: int
+    chance: float
+    error: float
+    """The standard error of `chance` that comes of trying only some shuffles."""
     playouts: int
-
-    @property
-    def chance(self) -> float:
-        """The share of playouts that were won."""
-        return self.wins / self.playouts
-
-    @property
-    def error(self) -> float:
-        """The standard error of `chance`, by Agresti and Coull's rule, which never claims 0."""
-        chance = (self.wins + 2) / (self.playouts + 4)
-        return math.sqrt(chance * (1 - chance) / (self.playouts + 4))
 
     def __repr__(self) -> str:
         return f"{self.chance:.1%} ± {self.error:.1%}"
 
 
 def win_chance(
-    seen: View | Position | Game, move: str | None = None, *, playouts: int = 200, seed: int = 0
+    seen: View | Position | Game,
+    move: str | None = None,
+    *,
+    playouts: int = 200,
+    horizon: int | None = None,
+    seed: int = 0,
 ) -> Estimate:
     """The chance of winning from here, or after a move, for a good player who sees no more.
 
     That player is the expert in a hurry, so the expert itself does a little better.
+
+    With a `horizon`, each playout stops after turning up so many cards, and the expert's judgement
+    stands in for the rest. That is far quicker and steadier, but `error` cannot count misjudgement.
+    Under house rules, to which the judgement was not fitted, playouts always run to the end.
     """
     view, playouts = as_view(seen), whole_number("playouts", playouts, least=1)
     seed = whole_number("seed", seed) % tactics.SEEDS
-    code = 0 if move is None else view.parse_move(move).code
-    from .search.playouts.playout import count_wins
+    turn_ups = view.rules.pack_size
+    if horizon is not None and whole_number("horizon", horizon, least=1) and not view.rules.changes:
+        turn_ups = min(turn_ups, int(horizon))
+    state = view.state if move is None else played(view.state, view.parse_move(move).code)
+    from .search.playouts.playout import play_shuffled
 
-    return Estimate(count_wins(view, code, playouts, seed), playouts)
+    results = play_shuffled(view.rules, state, playouts, seed, turn_ups)
+    chance = statistics.fmean(results)
+    # Counting one more win and one more loss keeps a short run of luck from looking certain.
+    padded = [*results, 0.0, 1.0]
+    mean = statistics.fmean(padded)
+    spread = math.sqrt(statistics.fmean([(result - mean) ** 2 for result in padded]))
+    return Estimate(chance, spread / math.sqrt(len(padded)), playouts)
 
 
 def move_chances(
-    seen: View | Position | Game, *, playouts: int = 200, seed: int = 0
+    seen: View | Position | Game, *, playouts: int = 200, horizon: int | None = None, seed: int = 0
 ) -> MoveChances:
     """`win_chance` for each legal move, all tried against the same shuffles."""
     view = as_view(seen)
-    return MoveChances(
-        view,
-        {move: win_chance(view, move, playouts=playouts, seed=seed) for move in view.legal_moves},
-    )
+    estimates = {
+        move: win_chance(view, move, playouts=playouts, horizon=horizon, seed=seed)
+        for move in view.legal_moves
+    }
+    return MoveChances(view, estimates)
 
 
 class MoveChances(Mapping[Move, Estimate]):

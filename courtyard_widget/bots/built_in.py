@@ -8,7 +8,7 @@ from typing import Self
 from .. import tactics
 from ..checks import as_view, whole_number
 from ..moves import Move, move_from_code
-from ..position import Position, View
+from ..position import View
 
 Bot = Callable[[View], str | None]
 
@@ -72,9 +72,8 @@ class Expert(BuiltInBot):
     def _choose(self, view: View) -> int:
         from ..search.playouts.expert import expert_move
 
-        move = expert_move(view, self.small_seed)
-        _WARM.set()
-        return move
+        warm_up()
+        return expert_move(view, self.small_seed)
 
 
 random = Random()
@@ -84,7 +83,11 @@ expert = Expert()
 
 def warm_up() -> None:
     """Compile the expert now, or load it from disk, so that its first move comes at once."""
-    expert(Position.deal("courtyard", 1).view())
+    if not is_warm():
+        from ..search.playouts.expert import compile_kernels
+
+        compile_kernels()
+        _WARM.set()
 
 
 def is_warm() -> bool:

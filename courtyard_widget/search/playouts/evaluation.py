@@ -20,7 +20,7 @@ from ..compiler import jitable
 from ..pointers import Pointer
 from .features import describe
 
-LANES = 16
+LANES = 32
 UNIT = 256
 """The score that multiplies the odds of winning by e."""
 DISCOUNT = 8

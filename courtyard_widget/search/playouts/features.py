@@ -29,6 +29,7 @@ from ...engine import (
     Writable,
 )
 from ..compiler import jitable
+from .prospects import from_base, prospects
 from .steps import shows_card, stock_is_known
 
 # Zones: where a card lies. In a column that is what it lies on, plus what covers it.
@@ -38,6 +39,7 @@ WASTE_TOP, LAST_WASTE, EARLY_WASTE, KNOWN_STOCK, COMES_UP, ONE_UNDER, FURTHER_UN
 RESERVE_TOP, HIDDEN, ZONES = range(19, 22)
 
 RANK_COUNT, GAPS, PLACES, TWINS, BLOCKS, DEPTHS, PLAYS, NOTES, COUNTS = 13, 8, 32, 5, 3, 8, 4, 4, 32
+RANK_GROUPS, PROSPECTS = 5, 64
 _SHAPES = (
     (COUNTS, COUNTS),  # STAGE_ROWS
     (7, COUNTS),  # COUNT_ROWS
@@ -46,11 +48,22 @@ _SHAPES = (
     (ZONES, PLACES, PLACES),  # BUILD_ROWS
     (ZONES, PLACES, TWINS, BLOCKS),  # HOME_ROWS
     (ZONES, DEPTHS, PLAYS, NOTES),  # DEPTH_ROWS
+    (4, COUNTS, COUNTS),  # OUTLOOK_ROWS
+    (ZONES, RANK_GROUPS, PROSPECTS),  # PROSPECT_ROWS
 )
-STAGE_ROWS, COUNT_ROWS, SUIT_ROWS, RANK_ROWS, BUILD_ROWS, HOME_ROWS, DEPTH_ROWS, ROWS = (
-    itertools.accumulate(map(math.prod, _SHAPES), initial=0)
-)
-MAX_FEATURES = 4 * 104 + 16
+(
+    STAGE_ROWS,
+    COUNT_ROWS,
+    SUIT_ROWS,
+    RANK_ROWS,
+    BUILD_ROWS,
+    HOME_ROWS,
+    DEPTH_ROWS,
+    OUTLOOK_ROWS,
+    PROSPECT_ROWS,
+    ROWS,
+) = itertools.accumulate(map(math.prod, _SHAPES), initial=0)
+MAX_FEATURES = 5 * 104 + 16
 
 
 class Survey(NamedTuple):
@@ -58,6 +71,9 @@ class Survey(NamedTuple):
 
     tops: int
     covered: int
+    leads: int
+    """In a column, and not built on another card."""
+    built: int
     unseen: int
     ready: int
     """In the talon or reserve, and easy to reach."""
@@ -69,11 +85,17 @@ class Survey(NamedTuple):
     to_home: int
 
 
-@jitable
-def _from_base(state: Readable, card: int) -> int:
-    """The card as it would be if the foundations started from aces."""
-    card -= 4 * (state[engine.BASE] - 1)
-    return card if card >= 4 else card + 4 * state[RANKS]
+class Setting(NamedTuple):
+    """What surrounds one card."""
+
+    zone: int
+    depth: int
+    note: int
+    near: int
+    far: int
+    """`near` and `far` part the talon, as this card sees it."""
+    beneath: int
+    twice_beneath: int
 
 
 @jitable
@@ -104,27 +126,31 @@ def _survey(state: Readable) -> Survey:
         to_home |= suit & engine.ACES << 4 * state[HEIGHT + foundation]
         twice |= home & cards
         home |= cards
-    once, tops, covered, space = home, 0, 0, 0
+    once, tops, covered, leads, built, space = home, 0, 0, 0, 0, 0
     for column in range(COLUMN, COLUMN + state[COLUMNS]):
         start, height = engine.bottom(state, column), state[HEIGHT + column]
         space |= not height
+        takes = 0
         for index in range(state[FACE_DOWN + column], height):
             if state[start + index] != UNSEEN:
-                bit = 1 << _from_base(state, state[start + index])
+                bit = 1 << from_base(state, state[start + index])
                 twice |= once & bit
                 once |= bit
                 tops |= bit if index == height - 1 else 0
                 covered |= bit if index < height - 1 else 0
+                built |= bit & takes
+                leads |= bit & ~takes
+                takes = engine.guests(state, bit)
     ready = deep = twice_in_talon = 0
     if state[TOP + RESERVE] > UNSEEN:
-        ready = 1 << _from_base(state, state[TOP + RESERVE])
+        ready = 1 << from_base(state, state[TOP + RESERVE])
     for index in range(_known_talon(state)):
         card = tactics.talon_card(state, index)
         if card != UNSEEN:
-            bit, zone = 1 << _from_base(state, card), _talon_zone(state, index)
+            bit, zone = 1 << from_base(state, card), _talon_zone(state, index)
             twice_in_talon |= (ready | deep) & bit
             near_top = zone == LAST_WASTE and index >= state[HEIGHT + WASTE] - 4
-            if near_top or zone == COMES_UP or zone == WASTE_TOP or zone == KNOWN_STOCK:
+            if near_top or zone in (COMES_UP, WASTE_TOP, KNOWN_STOCK):
                 ready |= bit
             else:
                 deep |= bit
@@ -133,28 +159,17 @@ def _survey(state: Readable) -> Survey:
     pack = engine.ALL_CARDS & (1 << 4 * state[RANKS] + 4) - 1
     unseen = pack & ~(twice if state[DECKS] == 2 else once)
     to_column = engine.columns_take(state, tops | space, WASTE)
-    return Survey(tops, covered, unseen, ready, deep, twice_in_talon, home, to_column, to_home)
+    return Survey(
+        tops, covered, leads, built, unseen, ready, deep, twice_in_talon, home, to_column, to_home
+    )
 
 
 @jitable
-def _places(cards: int, survey: Survey, near: int, far: int) -> int:
-    """One bit for each kind of place that holds any of these cards."""
-    in_columns = (cards & survey.tops != 0) + 2 * (cards & survey.covered != 0)
-    in_talon = (cards & near != 0) + 2 * (cards & far != 0)
+def _places(cards: int, handy: int, rest: int, at: Setting, survey: Survey) -> int:
+    """One bit for each kind of place that holds any of these cards. Two sets part the columns."""
+    in_columns = (cards & handy != 0) + 2 * (cards & rest != 0)
+    in_talon = (cards & at.near != 0) + 2 * (cards & at.far != 0)
     return in_columns + 4 * in_talon + 16 * (cards & survey.unseen != 0)
-
-
-class Setting(NamedTuple):
-    """What surrounds one card."""
-
-    zone: int
-    depth: int
-    note: int
-    near: int
-    far: int
-    """`near` and `far` part the talon, as this card sees it."""
-    beneath: int
-    twice_beneath: int
 
 
 @jitable
@@ -167,8 +182,8 @@ def _add_card(
     gap = rank - (max(heights) if rank >= max(heights) else min(heights))
     rows[n] = RANK_ROWS + (zone * RANK_COUNT + rank) * GAPS + min(gap, GAPS - 1)
 
-    hosts = _places(engine.hosts(state, bit), survey, at.near, at.far)
-    guests = _places(engine.guests(state, bit), survey, at.near, at.far)
+    hosts = _places(engine.hosts(state, bit), survey.tops, survey.covered, at, survey)
+    guests = _places(engine.guests(state, bit), survey.leads, survey.built, at, survey)
     rows[n + 1] = BUILD_ROWS + (zone * PLACES + hosts) * PLACES + guests
 
     # A twin does the same work in a column: the other copy, or the other card of its colour.
@@ -187,7 +202,7 @@ def _add_card(
     blocks = (lower & at.beneath != 0) + (
         lower & (at.twice_beneath | at.beneath & survey.home) != 0
     )
-    previous = _places(bit >> 4 & engine.ALL_CARDS, survey, at.near, at.far)
+    previous = _places(bit >> 4 & engine.ALL_CARDS, survey.tops, survey.covered, at, survey)
     rows[n + 2] = HOME_ROWS + ((zone * PLACES + previous) * TWINS + twin_is) * BLOCKS + blocks
 
     plays = (survey.to_home >> card & 1) + 2 * (survey.to_column >> card & 1)
@@ -213,7 +228,7 @@ def _add_column(state: Readable, column: int, survey: Survey, rows: Writable, n:
             zone = ON_STRANGER
         cover = height - 1 - index
         zone += BURIED if index < run_start else UNDER_RUN if cover else UNCOVERED
-        card = _from_base(state, state[start + index])
+        card = from_base(state, state[start + index])
         depth = face_down if face_down else index
         at = Setting(zone, depth, min(cover, NOTES - 1), survey.ready, survey.deep, beneath, twice)
         n = _add_card(state, card, at, survey, rows, n)
@@ -230,9 +245,9 @@ def _add_talon(state: Readable, survey: Survey, rows: Writable, n: int) -> int:
         card = tactics.talon_card(state, index)
         if card == UNSEEN:
             break
-        card, zone = _from_base(state, card), _talon_zone(state, index)
+        card, zone = from_base(state, card), _talon_zone(state, index)
         cover = tactics.talon_card(state, index + 1) if index + 1 < size else UNSEEN
-        cover_plays = cover != UNSEEN and playable >> _from_base(state, cover) & 1 == 1
+        cover_plays = cover != UNSEEN and playable >> from_base(state, cover) & 1 == 1
         if state[REDEALS] == UNLIMITED:
             near, far, depth = survey.ready, survey.deep, index // 3
             note = cover_plays + 2 * (before & near & playable != 0)
@@ -241,7 +256,7 @@ def _add_talon(state: Readable, survey: Survey, rows: Writable, n: int) -> int:
             near, far = after, before
             depth = abs(state[HEIGHT + WASTE] - 1 - index)
             depth = depth if depth < 4 else 3 + depth // 4
-            previous = _from_base(state, tactics.talon_card(state, index - 1)) if index else 0
+            previous = from_base(state, tactics.talon_card(state, index - 1)) if index else 0
             note = cover_plays + 2 * (previous & 3 == card & 3 and abs(previous - card) == 4)
         n = _add_card(
             state, card, Setting(zone, depth, note, near, far, before, twice), survey, rows, n
@@ -282,6 +297,43 @@ def _add_totals(state: Readable, rows: Writable) -> int:
 
 
 @jitable
+def _add_prospects(state: Readable, survey: Survey, rows: Writable, n: int) -> int:
+    ahead = prospects(state, survey.tops, survey.to_home)
+    in_talon, wanted = survey.ready | survey.deep, engine.hosts(state, survey.leads) & ~survey.tops
+    wanted_next = engine.hosts(state, wanted & in_talon) & ~wanted
+    moves = ahead.to_column | ahead.to_home
+    hidden = hopeful = stranded = 0
+    for card in range(4, 4 * state[RANKS] + 4):
+        if survey.unseen >> card & 1:
+            zone = HIDDEN
+            hidden += 1
+            hopeful += moves >> card & 1
+        elif in_talon >> card & 1:
+            zone = COMES_UP if survey.ready >> card & 1 else ONE_UNDER
+            stranded += ~ahead.played >> card & 1
+        elif (survey.leads | survey.built) >> card & 1:
+            zone = ON_HOST if survey.built >> card & 1 else ON_FACE_DOWN
+        else:
+            continue
+        note = 0
+        for cards in (ahead.reached, ahead.to_column, ahead.to_home, wanted, wanted_next):
+            note = 2 * note + (cards >> card & 1)
+        note = 2 * note + (ahead.played >> (card ^ 3) & 1)
+        rows[n] = PROSPECT_ROWS + (zone * RANK_GROUPS + ((card >> 2) - 1) // 3) * PROSPECTS + note
+        n += 1
+    pairs = (
+        (hidden, hopeful),
+        (tactics.talon_size(state), stranded),
+        (hidden, ahead.openings),
+        (ahead.blocked, ahead.openings),
+    )
+    for kind in range(len(pairs)):
+        first, second = min(pairs[kind][0], COUNTS - 1), min(pairs[kind][1], COUNTS - 1)
+        rows[n + kind] = OUTLOOK_ROWS + (kind * COUNTS + first) * COUNTS + second
+    return n + len(pairs)
+
+
+@jitable
 def describe(state: Readable, rows: Writable) -> int:
     """Write the rows that describe a view's state, and return how many there are."""
     survey = _survey(state)
@@ -291,10 +343,10 @@ def describe(state: Readable, rows: Writable) -> int:
     n = _add_talon(state, survey, rows, n)
     if state[TOP + RESERVE] > UNSEEN:
         at = Setting(RESERVE_TOP, state[HEIGHT + RESERVE] // 2, 0, survey.ready, survey.deep, 0, 0)
-        n = _add_card(state, _from_base(state, state[TOP + RESERVE]), at, survey, rows, n)
+        n = _add_card(state, from_base(state, state[TOP + RESERVE]), at, survey, rows, n)
     if stock_is_known(state) and survey.unseen:
         at = Setting(HIDDEN, 0, 0, survey.ready, survey.deep, 0, 0)
         for card in range(4, 4 * state[RANKS] + 4):
             if survey.unseen >> card & 1:
                 n = _add_card(state, card, at, survey, rows, n)
-    return n
+    return _add_prospects(state, survey, rows, n) if state[REDEALS] == UNLIMITED else n

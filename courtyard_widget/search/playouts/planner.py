@@ -1,81 +1,34 @@
 """A best-first search among the cards that have been seen, for the best way to turn up another."""
 
-from typing import Any, NamedTuple
-
-import numpy as np
-
 from ... import engine
-from ...engine import CARDS_LEFT, COLUMN, COLUMNS, FOUNDATION, HEIGHT, REDEALS, STOCK, WASTE
+from ...engine import (
+    CARDS_LEFT,
+    COLUMN,
+    COLUMNS,
+    FACE_DOWN,
+    FOUNDATION,
+    HEIGHT,
+    REDEALS,
+    RESERVE,
+    STOCK,
+    TOP,
+    UNSEEN,
+    WASTE,
+)
 from ..compiler import jitable
-from ..pointers import Pointer, as_words, copy_bytes, pointer
-from .evaluation import LANES, UNIT, evaluate
-from .features import MAX_FEATURES
-from .steps import MAX_STEPS, distance, is_in_cycle, list_steps, shows_card, take_step
+from ..pointers import Pointer, as_words, copy_bytes
+from .evaluation import UNIT, evaluate
+from .steps import distance, is_in_cycle, list_steps, move_of, obvious_move, shows_card, take_step
+from .tree import ROOT, SPARE_NODES, Tree, pop, push, state_at
 
-ROOT = 0
-WON = 1000 * UNIT
-_HOPELESS = UNIT
+WON, LOST = 500 * UNIT, -500 * UNIT
+HOPELESS = UNIT
 """A node that scores this much less than the best plan so far is not worth a look."""
-_SPARE_NODES = 64  # so that the last node to be opened seldom loses a child
 _MIXER = 0x2545F4914F6CDD1D
 
 
-class Tree(NamedTuple):
-    """The memory of a search. Nodes are numbered in the order found."""
-
-    size: int
-    """Of one state."""
-    states: Pointer
-    parents: Pointer
-    steps: Pointer
-    scores: Pointer
-    heap: Pointer
-    visited: Pointer
-    choices: Pointer
-    rows: Pointer
-    scratch: Pointer
-    weights: Pointer
-    lanes: Pointer
-
-
-def tree_memory(state: bytes, budget: int, weights: Any) -> tuple[Any, ...]:
-    """What `make_tree` needs, for searches of up to `budget` nodes."""
-    nodes = budget + _SPARE_NODES
-    return (
-        np.empty((nodes + 1, len(state)), np.int8),
-        np.empty(8 * nodes + MAX_STEPS + MAX_FEATURES, np.int64),
-        weights,
-        np.empty(LANES, np.int16),
-    )
-
-
 @jitable
-def make_tree(memory: tuple[Any, ...]) -> Tree:
-    states, numbers, weights, lanes = memory
-    nodes, size, start = len(states) - 1, states.shape[1], pointer(numbers)
-    return Tree(
-        size=size,
-        states=pointer(states),
-        parents=start,
-        steps=start + nodes,
-        scores=start + 2 * nodes,
-        heap=start + 3 * nodes,
-        visited=start + 4 * nodes,
-        choices=start + 8 * nodes,
-        rows=start + (8 * nodes + MAX_STEPS),
-        scratch=pointer(states) + nodes * size,
-        weights=pointer(weights),
-        lanes=pointer(lanes),
-    )
-
-
-@jitable
-def state_at(tree: Tree, node: int) -> Pointer:
-    return tree.states + node * tree.size
-
-
-@jitable
-def mix(number: int) -> int:
+def _mix(number: int) -> int:
     number = (number ^ number >> 29) * _MIXER
     return number ^ number >> 32
 
@@ -83,15 +36,15 @@ def mix(number: int) -> int:
 @jitable
 def _key(state: Pointer) -> int:
     """Equal for states that differ only in the order of columns, or by turns that can be undone."""
-    key = state[REDEALS] if is_in_cycle(state) else mix(state[HEIGHT + STOCK] + 1) + state[REDEALS]
+    key = state[REDEALS] if is_in_cycle(state) else _mix(state[HEIGHT + STOCK] + 1) + state[REDEALS]
     key = key * 128 + state[HEIGHT + STOCK] + state[HEIGHT + WASTE]
     for foundation in range(FOUNDATION, COLUMN):
         key = key * 31 + state[HEIGHT + foundation]
-    key = mix(key)
+    key = _mix(key)
     for column in range(COLUMN, COLUMN + state[COLUMNS]):
         words, cards = as_words(state + engine.bottom(state, column)), 0
         for word in range(state[HEIGHT + column] + 7 >> 3):
-            cards = mix(mix(cards + words[word]))
+            cards = _mix(_mix(cards + words[word]))
         key += cards
     return key | 1
 
@@ -109,90 +62,94 @@ def _visit(visited: Pointer, slots: int, state: Pointer) -> bool:
 
 
 @jitable
-def _push(tree: Tree, waiting: int, node: int) -> None:
-    heap, scores = tree.heap, tree.scores
-    while waiting and scores[heap[waiting - 1 >> 1]] < scores[node]:
-        heap[waiting] = heap[waiting - 1 >> 1]
-        waiting = waiting - 1 >> 1
-    heap[waiting] = node
+def make_obvious_moves(tree: Tree, state: Pointer) -> bool:
+    """Stop at the first that turns up a card, and return whether one is turned up."""
+    while not shows_card(state):
+        move = obvious_move(state, tree.shortcuts, tree.moves)
+        if not move:
+            return False
+        engine.play(state, move)
+    return True
 
 
 @jitable
-def _pop(tree: Tree, waiting: int) -> int:
-    heap, scores = tree.heap, tree.scores
-    best, last, place = heap[0], heap[waiting - 1], 0
-    while 2 * place + 2 < waiting:
-        child = 2 * place + 1
-        child += scores[heap[child + 1]] > scores[heap[child]]
-        if scores[heap[child]] <= scores[last]:
-            break
-        heap[place], place = heap[child], child
-    heap[place] = last
-    return best
+def _opener(before: Pointer, after: Pointer, step: int) -> int:
+    """A bit for the kind of move that turned up a card in a column or the reserve, else 0."""
+    source, target = engine.source_of(move_of(step)), engine.target_of(move_of(step))
+    flips = source == RESERVE or before[FACE_DOWN + source] > 0
+    if flips and after[TOP + source] == UNSEEN:
+        return 1 << 2 * source + (target == FOUNDATION)
+    return 0
 
 
 @jitable
 def plan(tree: Tree, budget: int, detours: bool) -> int:
     """Search from the state at ROOT, and return the node to make for; ROOT if none is further on.
 
-    That node is a win, or turns up a card, or is as far as the search could see.
+    That node is a win, or turns up a card, or is as far as the search could see. Each step is
+    followed by the obvious moves, of which ROOT must have none left.
     """
     slots = 2
-    while slots < 2 * (budget + _SPARE_NODES):
+    while slots < 2 * (budget + SPARE_NODES):
         slots *= 2
     for slot in range(slots):
         tree.visited[slot] = 0
     _visit(tree.visited, slots, tree.states)
-    node, nodes, waiting = ROOT, 1, 0
-    best, best_score = ROOT, -WON
+    node, nodes, waiting, goals, best = ROOT, 1, 0, 0, ROOT
+    tree.scores[ROOT], tree.goals[0] = LOST, ROOT
     while True:
         state = state_at(tree, node)
-        for i in range(list_steps(state, tree.size, tree.scratch, tree.choices, detours)):
-            if nodes == budget + _SPARE_NODES:
+        tree.openers[node] = 0
+        passed_up = 0 if node == ROOT else tree.openers[tree.parents[node]]
+        copy_bytes(tree.scratch, state, tree.size)
+        for i in range(list_steps(tree.scratch, tree.shortcuts, detours, tree.choices)):
+            if nodes == budget + SPARE_NODES:
                 break
-            child = state_at(tree, nodes)
+            child, step = state_at(tree, nodes), tree.choices[i]
             copy_bytes(child, state, tree.size)
-            take_step(child, tree.choices[i])
+            take_step(child, step)
+            opener = _opener(state, child, step)
+            tree.openers[node] |= opener
+            if opener & passed_up:  # better to see the card first, and then decide on the last step
+                continue
+            shown = make_obvious_moves(tree, child)
             if not _visit(tree.visited, slots, child):
                 continue
-            tree.parents[nodes], tree.steps[nodes] = node, tree.choices[i]
+            tree.parents[nodes], tree.steps[nodes] = node, step
             if not child[CARDS_LEFT]:
                 tree.scores[nodes] = WON
                 return nodes
             tree.scores[nodes] = evaluate(child, tree.weights, tree.rows, tree.lanes)
-            if not shows_card(child):
-                _push(tree, waiting, nodes)
+            if shown:
+                tree.goals[goals], tree.goals[goals + 1] = nodes, ROOT
+                goals += 1
+                best = nodes if tree.scores[nodes] > tree.scores[best] else best
+            else:
+                push(tree, waiting, nodes)
                 waiting += 1
-            elif tree.scores[nodes] > best_score:
-                best, best_score = nodes, tree.scores[nodes]
             nodes += 1
-        if not waiting or nodes >= budget or tree.scores[tree.heap[0]] < best_score - _HOPELESS:
+        if not waiting:
+            return best if goals else _furthest(tree, nodes)
+        if nodes >= budget or tree.scores[tree.heap[0]] < tree.scores[best] - HOPELESS:
             break
-        node = _pop(tree, waiting)
+        node = pop(tree, waiting)
         waiting -= 1
-    while waiting and tree.scores[tree.heap[0]] > best_score:
-        node = _pop(tree, waiting)
+    while waiting and tree.scores[tree.heap[0]] > tree.scores[best]:
+        node = pop(tree, waiting)
         waiting -= 1
-        if distance(state_at(tree, node)) < distance(tree.states):
+        is_further = distance(state_at(tree, node)) < distance(tree.states)
+        if is_further and not tree.openers[tree.parents[node]]:
             return node
-    return best if best != ROOT else _furthest(tree, nodes)
+    return best if goals else _furthest(tree, nodes)
 
 
 @jitable
 def _furthest(tree: Tree, nodes: int) -> int:
+    """The best that can be made of a game with no win or new card in sight."""
     best, least = ROOT, distance(tree.states)
     for node in range(1, nodes):
         left = distance(state_at(tree, node))
         if left < least:
             best, least = node, left
+    tree.scores[best] = LOST
     return best
-
-
-@jitable
-def path_to(tree: Tree, node: int) -> int:
-    """Write the nodes on the way to one into `tree.heap`, last first, and return how many."""
-    length = 0
-    while node != ROOT:
-        tree.heap[length], node = node, tree.parents[node]
-        length += 1
-    return length

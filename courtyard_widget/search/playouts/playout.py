@@ -1,95 +1,106 @@
-"""Games played to the end by the planner, which learns each card only as it is turned up."""
+"""Games played to the end by the planner in a hurry, dealing each unseen card as it turns up."""
 
+import math
 from typing import Any
 
 import numpy as np
 
 from ... import engine
-from ...engine import CARDS_LEFT, COLUMN, COLUMNS, HEIGHT, SLOTS, STOCK, TOP, UNSEEN, WASTE
+from ...engine import CARDS_LEFT, COLUMN, COLUMNS, HEIGHT, TOP, UNSEEN, WASTE
 from ...position import View
-from ..compiler import jitable, kernel
+from ...rules import Rules
+from ..compiler import announcing, jitable, kernel
 from ..pointers import Pointer, copy_bytes, pointer
-from .evaluation import weights_for
-from .planner import ROOT, Tree, make_tree, mix, path_to, plan, tree_memory
-from .steps import take_step
+from .evaluation import UNIT, evaluate
+from .planner import LOST, make_obvious_moves, plan
+from .tree import Memory, Tree, allocate, make_tree, state_at
 
-BUDGET = 4
+BUDGET = 8
 """Nodes for each plan of a playout."""
 _PLAYOUTS_A_CALL = 16
+_CARD_PLACES = 128  # two for each card's code
 
 
 @jitable
-def deal_unseen(world: Pointer, size: int, unseen: Pointer, count: int, seed: int) -> None:
-    """Put the unseen cards in place of each UNSEEN of a view's state, shuffled. Spoils `unseen`."""
-    for slot in range(SLOTS, size):
-        if world[slot] == UNSEEN:
-            seed = mix(mix(seed + 1))
-            pick = (seed >> 8 & 0xFFFFFFFF) % count
-            count -= 1
-            world[slot], unseen[pick] = unseen[pick], unseen[count]
-    if world[TOP + STOCK] == UNSEEN:
-        world[TOP + STOCK] = world[engine.bottom(world, STOCK) + world[HEIGHT + STOCK] - 1]
-
-
-@jitable
-def _turn_up(view: Pointer, world: Pointer) -> None:
-    """Let a view learn the cards that have just been turned up."""
-    for pile in range(WASTE, COLUMN + view[COLUMNS]):
-        if view[TOP + pile] == UNSEEN:
-            view[TOP + pile] = world[TOP + pile]
-            start, height = engine.bottom(view, pile), view[HEIGHT + pile]
+def turn_up(state: Pointer, cards: Pointer) -> int:
+    """Name the cards that have just been turned up after these, and return how many it took."""
+    count = 0
+    for pile in range(WASTE, COLUMN + state[COLUMNS]):
+        if state[TOP + pile] == UNSEEN:
+            start, height = engine.bottom(state, pile), state[HEIGHT + pile]
             for slot in range(start if pile == WASTE else start + height - 1, start + height):
-                view[slot] = world[slot]
+                if state[slot] == UNSEEN:
+                    state[slot] = state[TOP + pile] = cards[count]
+                    count += 1
+    return count
 
 
 @jitable
-def advance(tree: Tree, world: Pointer, step: int) -> None:
-    """Take a step both in the world and in the view of it at ROOT."""
-    take_step(world, step)
-    take_step(tree.states, step)
-    _turn_up(tree.states, world)
+def chance_of(score: int) -> float:
+    return 1 / (1 + math.exp(-score / UNIT))
 
 
 @jitable
-def play_on(tree: Tree, world: Pointer, budget: int) -> bool:
-    """Play from the view at ROOT until it gets no further, and return whether that is a win."""
-    while world[CARDS_LEFT]:
-        node = plan(tree, budget, budget > BUDGET)
-        if node == ROOT:
-            return False
-        for i in range(path_to(tree, node) - 1, -1, -1):
-            advance(tree, world, tree.steps[tree.heap[i]])
-    return True
+def play_on(tree: Tree, cards: Pointer, budget: int, turn_ups: int) -> float:
+    """Play from the view at ROOT, and return 1 for a win and 0 for a loss.
+
+    If the game outlasts so many turn-ups of `cards`, return the evaluation's chance of a win.
+    """
+    state = tree.states
+    while state[CARDS_LEFT]:
+        if make_obvious_moves(tree, state):
+            if not turn_ups:
+                return chance_of(evaluate(state, tree.weights, tree.rows, tree.lanes))
+            cards, turn_ups = cards + turn_up(state, cards), turn_ups - 1
+        elif state[CARDS_LEFT]:
+            node = plan(tree, budget, True)
+            if tree.scores[node] == LOST:
+                return 0.0
+            copy_bytes(state, state_at(tree, node), tree.size)
+    return 1.0
 
 
 @kernel
-def _count_wins(
-    memory: Any, view: Any, unseen: Any, spare: Any, move: int, first_seed: int, playouts: int
-) -> int:
-    tree, wins = make_tree(memory), 0
-    world = pointer(spare)
-    cards = world + tree.size
-    for seed in range(first_seed, first_seed + playouts):
-        copy_bytes(tree.states, pointer(view), tree.size)
-        copy_bytes(world, pointer(view), tree.size)
-        copy_bytes(cards, pointer(unseen), len(unseen))
-        deal_unseen(world, tree.size, cards, len(unseen), seed)
-        if move:
-            advance(tree, world, move)
-        wins += play_on(tree, world, BUDGET)
-    return wins
+def _play_each(
+    memory: Memory, state: Any, shuffles: Any, budget: int, turn_ups: int, results: Any
+) -> None:
+    tree = make_tree(memory)
+    for playout in range(len(shuffles)):
+        copy_bytes(tree.states, pointer(state), tree.size)
+        cards = pointer(shuffles) + playout * shuffles.shape[1]
+        results[playout] = play_on(tree, cards, budget, turn_ups)
 
 
-def count_wins(view: View, move: int, playouts: int, seed: int) -> int:
-    """How many playouts are won after a move (0 for none). A seed deals alike for every move."""
-    memory = tree_memory(view.state, BUDGET, weights_for(view.rules))
-    state = np.frombuffer(view.state, np.int8)
-    unseen = np.array([card.code for card in view.unseen], np.int8)
-    spare = np.empty(len(state) + len(unseen), np.int8)
-    return sum(
-        _count_wins(
-            *(memory, state, unseen, spare, move),
-            *((seed << 32) + done, min(_PLAYOUTS_A_CALL, playouts - done)),
-        )
-        for done in range(0, playouts, _PLAYOUTS_A_CALL)
+def play_each(rules: Rules, state: bytes, shuffles: Any, budget: int, turn_ups: int) -> list[float]:
+    """`play_on` for each row of unseen cards."""
+    memory, results = allocate(rules, state, budget), np.empty(len(shuffles))
+    _play_each(
+        memory,
+        np.frombuffer(state, np.int8),
+        np.ascontiguousarray(shuffles),
+        budget,
+        turn_ups,
+        results,
     )
+    return list(results.tolist())
+
+
+def unseen_cards(rules: Rules, state: bytes) -> Any:
+    return np.array([card.code for card in View(rules, state).unseen], np.int8)
+
+
+def play_shuffled(
+    rules: Rules, state: bytes, playouts: int, seed: int, turn_ups: int
+) -> list[float]:
+    """The results of playouts from the state of a view, or from that state after a move.
+
+    A seed orders the whole pack, so the unseen cards come in the same order from view to view.
+    """
+    unseen = unseen_cards(rules, state)
+    places = 2 * unseen.astype(int) + (np.diff(unseen, prepend=0) == 0)
+    generator, results = np.random.default_rng(seed), []
+    with announcing("the playouts"):
+        for done in range(0, playouts, _PLAYOUTS_A_CALL):
+            keys = generator.random((min(_PLAYOUTS_A_CALL, playouts - done), _CARD_PLACES))
+            results += play_each(rules, state, unseen[keys[:, places].argsort()], BUDGET, turn_ups)
+    return results

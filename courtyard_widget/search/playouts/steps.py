@@ -12,7 +12,6 @@ from ...engine import (
     FACE_DOWN,
     FOUNDATION,
     HEIGHT,
-    NEEDS,
     REDEALS,
     RESERVE,
     STOCK,
@@ -24,8 +23,10 @@ from ...engine import (
     Readable,
     Writable,
 )
+from ...safety import is_safe, safe_cards, safe_move
+from ...shortcuts import LATE_DRAWS, TWIN_HOSTS
 from ..compiler import jitable
-from ..pointers import Pointer, copy_bytes
+from ..pointers import Pointer
 
 MOVE_BITS = 20
 MAX_STEPS = 3 * engine.MAX_MOVES
@@ -87,33 +88,12 @@ def distance(state: Readable) -> int:
 
 
 @jitable
-def _spare_cards(state: Readable) -> int:
-    """The set of cards that can go home, and on which no card that is out could be built."""
-    takes = engine.foundations_take(state)
-    out = 0
-    for foundation in range(FOUNDATION, FOUNDATION + 4 * state[DECKS]):
-        needed = state[NEEDS + foundation]
-        if needed:
-            out |= engine.CLUBS >> 4 << needed
-    if state[engine.BASE] != 1:  # ranks wrap, so trust only the first card of a foundation
-        return takes & engine.ACES << 4 * (state[engine.BASE] - 1)
-    return takes & ~engine.hosts(state, out & ~engine.ACES)
-
-
-@jitable
-def _obvious_move(state: Readable) -> int:
-    """A move home that gives nothing up, or 0."""
-    spare = _spare_cards(state)
-    if spare >> state[TOP + RESERVE] & 1:
-        return engine.make_move(RESERVE, FOUNDATION, 1)
-    # Where the waste fills spaces, a lone card is a space saved for a better waste card.
-    saves_spaces = state[engine.FILL] == engine.FILL_WASTE and state[HEIGHT + STOCK] > 0
-    for column in range(COLUMN, COLUMN + state[COLUMNS]):
-        if spare >> state[TOP + column] & 1 and (state[HEIGHT + column] > 1 or not saves_spaces):
-            return engine.make_move(column, FOUNDATION, 1)
-    if spare >> state[TOP + WASTE] & 1 and state[TURN] == 1:
-        return engine.make_move(WASTE, FOUNDATION, 1)
-    return 0
+def obvious_move(state: Readable, shortcuts: int, moves: Writable) -> int:
+    """A move that gives nothing up, or 0. `moves` is scratch space."""
+    move = safe_move(state, shortcuts, moves)
+    if not move and state[REDEALS] == UNLIMITED and not stock_is_known(state):
+        return engine.DRAW  # look through the stock first, as it will come round again
+    return move
 
 
 @jitable
@@ -134,9 +114,9 @@ def _worth_taking_back(state: Readable) -> int:
 
 
 @jitable
-def _add_turning_steps(state: Pointer, steps: Pointer, count: int) -> int:
+def _add_turning_steps(state: Pointer, shortcuts: int, steps: Pointer, count: int) -> int:
     """Add each play of a card that turning brings to the top of the waste. Spoils the state."""
-    wanted = tactics.waste_plays(state)
+    wanted, safe = tactics.waste_plays(state), safe_cards(state, shortcuts)
     turns, redealt = 0, not state[HEIGHT + WASTE]
     while engine.stock_move(state) and not (redealt and not state[HEIGHT + STOCK]):
         redealt |= not state[HEIGHT + STOCK]
@@ -145,41 +125,49 @@ def _add_turning_steps(state: Pointer, steps: Pointer, count: int) -> int:
         card = state[TOP + WASTE]
         if wanted >> card & 1 and count < MAX_STEPS - engine.PILES:
             first = count
-            if engine.foundation_for(state, card) != engine.NO_PILE:
-                steps[count] = engine.make_move(WASTE, FOUNDATION, 1)
-                count += 1
-            count = engine.add_column_moves(state, WASTE, card, 1, steps, count)
-            for i in range(first, count):
-                steps[i] |= turns << MOVE_BITS
+            steps[first] = engine.make_move(WASTE, FOUNDATION, 1)
+            end = first + (engine.foundation_for(state, card) != engine.NO_PILE)
+            for i in range(first, engine.add_column_moves(state, WASTE, card, 1, steps, end)):
+                move = steps[i]
+                if is_safe(state, move, safe, shortcuts):  # never worth passing by
+                    steps[first] = move | turns << MOVE_BITS
+                    return first + 1
+                if not tactics.is_redundant(state, move):
+                    steps[count] = move | turns << MOVE_BITS
+                    count += 1
     return count
 
 
 @jitable
-def list_steps(state: Pointer, size: int, scratch: Pointer, steps: Pointer, detours: bool) -> int:
-    """Write the steps to consider, and return how many. A detour gains no ground by itself."""
-    steps[0] = _obvious_move(state)
-    if steps[0]:
-        return 1
+def _frees_a_card(state: Pointer, move: int) -> bool:
+    """Whether splitting a run uncovers a card that can go home."""
+    uncovered = engine.moved_card(state, engine.source_of(move), engine.count_of(move) + 1)
+    return engine.foundation_for(state, uncovered) != engine.NO_PILE
+
+
+@jitable
+def list_steps(state: Pointer, shortcuts: int, detours: bool, steps: Pointer) -> int:
+    """Write the steps to consider, and return how many. Spoils the state.
+
+    A detour is a move that gains no ground by itself.
+    """
     known = stock_is_known(state)
-    if not known and state[REDEALS] == UNLIMITED:
-        steps[0] = engine.DRAW  # looking through the stock first costs nothing
-        return 1
     count, holders = 0, -1
     for i in range(engine.legal_moves(state, steps)):
         move = steps[i]
         source = engine.source_of(move)
         if engine.target_of(move) <= WASTE:
-            fills = state[engine.FILL] == engine.FILL_WASTE
-            wanted = not known or (fills and state[REDEALS] != UNLIMITED)
+            wanted = not known or (not shortcuts & LATE_DRAWS and state[REDEALS] != UNLIMITED)
+        elif tactics.is_redundant(state, move):
+            wanted = False
+        elif tactics.gains_ground(state, move):
+            wanted = True
         elif detours and engine.is_foundation(source):
             holders = _worth_taking_back(state) if holders < 0 else holders
             wanted = holders >> state[TOP + source] & 1 == 1
         else:
-            wanted = detours or tactics.gains_ground(state, move)
-        if wanted and not tactics.is_redundant(state, move):
+            wanted = detours and (not shortcuts & TWIN_HOSTS or _frees_a_card(state, move))
+        if wanted:
             steps[count] = move
             count += 1
-    if known and engine.stock_move(state):
-        copy_bytes(scratch, state, size)
-        count = _add_turning_steps(scratch, steps, count)
-    return count
+    return _add_turning_steps(state, shortcuts, steps, count) if known else count
