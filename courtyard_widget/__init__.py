@@ -36,6 +36,10 @@ from .rules import (
 
 if TYPE_CHECKING:
     from . import bots, odds
+    from .assist.dealing import daily_deal
+    from .assist.hints import Hint
+    from .assist.review import Review
+    from .assist.watching import Watcher
     from .search.solver import Solution, solve
     from .studies import Comparison, Study, compare, study
     from .widget.table import Table
@@ -44,6 +48,10 @@ if TYPE_CHECKING:
 _LAZY = {
     "bots": ".bots",
     "odds": ".odds",
+    "daily_deal": ".assist.dealing",
+    "Hint": ".assist.hints",
+    "Review": ".assist.review",
+    "Watcher": ".assist.watching",
     "Solution": ".search.solver",
     "solve": ".search.solver",
     "compare": ".studies",
@@ -69,6 +77,7 @@ __all__ = [
     "CourtyardError",
     "FileError",
     "Game",
+    "Hint",
     "IllegalMove",
     "InvalidCard",
     "InvalidDeal",
@@ -80,13 +89,16 @@ __all__ = [
     "Move",
     "Position",
     "Record",
+    "Review",
     "Rules",
     "Solution",
     "Study",
     "Table",
     "View",
+    "Watcher",
     "bots",
     "compare",
+    "daily_deal",
     "load",
     "odds",
     "solve",

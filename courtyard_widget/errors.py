@@ -52,3 +52,8 @@ def quoted(value: object) -> str:
     if isinstance(value, int) and value.bit_length() > 256:
         return "a huge number"  # repr refuses past a few thousand digits
     return reprlib.repr(value)
+
+
+def explained(error: Exception) -> str:
+    """An error as a line for the player. Ours speak for themselves; others need their names."""
+    return str(error) if isinstance(error, CourtyardError) else f"{type(error).__name__}: {error}"

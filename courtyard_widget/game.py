@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Sequence
-from typing import Any, Literal, Self, SupportsIndex
+from typing import TYPE_CHECKING, Any, Literal, Self, SupportsIndex
 
 import traitlets
 
@@ -18,6 +18,12 @@ from .record import Record
 from .record.record import game_index, is_journal
 from .rules import Rules, find_rules
 
+if TYPE_CHECKING:
+    from .assist.hints import Hint
+    from .assist.review import Review
+    from .assist.watching import Watcher
+    from .bots import Bot
+
 Status = Literal["playing", "won", "stuck"]
 
 
@@ -29,12 +35,18 @@ class Game(traitlets.HasTraits):
 
     With a `journal` file, each change is on disk before it shows, and the journal's latest game
     under these rules (and with this deal or position, if one is given) is resumed if unfinished.
+
+    With `winnable`, only deals that the solver has won are dealt, and any other is refused.
     """
 
     position = traitlets.Instance(Position, read_only=True)
     """The current position. `game.observe(callback, "position")` fires when it changes."""
     revision = traitlets.Int(0, read_only=True)
     """Rises with every change, even one that leaves the same position."""
+    winnable = traitlets.Bool(False)
+    """Whether `new_deal` deals only games that the solver has won."""
+    watcher: traitlets.Any = traitlets.Any(None, read_only=True)
+    """The `Watcher` of the bot that last played here, if one has."""
 
     def __init__(
         self,
@@ -42,8 +54,11 @@ class Game(traitlets.HasTraits):
         deal: SupportsIndex | str | None = None,
         *,
         journal: Journal | files.FilePath | None = None,
+        winnable: bool = False,
     ) -> None:
         super().__init__()
+        if winnable:
+            self.winnable = True
         self.lock = threading.RLock()
         """Held during each change and its observers. Hold it to make several steps as one."""
         if isinstance(game, Position) and deal is not None:
@@ -53,7 +68,7 @@ class Game(traitlets.HasTraits):
         if self._resume(game, deal):
             return
         if isinstance(game, Position):
-            self._begin([game], None)
+            self._begin([self._vetted(game)], None)
         else:
             self.new_deal(deal, game)
 
@@ -144,6 +159,7 @@ class Game(traitlets.HasTraits):
         with self.lock:
             twin = type(self)(self.start)
             twin._begin(self._positions, self._deal, self._moves, self._played, self._commentary)
+            twin.winnable = self.winnable
         return twin
 
     def view(self) -> View:
@@ -198,9 +214,52 @@ class Game(traitlets.HasTraits):
         self, deal: SupportsIndex | str | None = None, rules: Rules | str | None = None
     ) -> None:
         """Start again with another deal, random unless numbered, and perhaps another game."""
+        rules = self.rules if rules is None else find_rules(rules)
+        if deal is None and self.winnable:
+            from .assist.dealing import winnable_deal
+
+            deal = winnable_deal(rules)
         number = random_deal() if deal is None else deal_number(deal)
+        start = self._vetted(Position.deal(rules, number), number)
         with self.lock:
-            self._begin([Position.deal(self.rules if rules is None else rules, number)], number)
+            self._begin([start], number)
+
+    def hint(self, *, wait: bool = False) -> Hint:
+        """The expert's move and its reason, from seen cards only; false if there is none.
+
+        Until the expert has compiled, in the background, a quick hint comes unless you `wait`.
+        """
+        from .assist.hints import hint
+
+        return hint(self, wait=wait)
+
+    def review(self) -> Review:
+        """Judge the moves so far: the chance of winning after each, and which one lost the game."""
+        from .assist.reviewing import review
+
+        return review(self)
+
+    def watch(self, bot: Bot, delay: float = 0.5) -> Watcher:
+        """Let a bot play, a move every `delay` seconds, while the notebook stays free.
+
+        Outside a notebook it prints each position, and returns when the bot has finished.
+        """
+        from .assist.watching import watch
+
+        return watch(self, bot, delay)
+
+    def as_python(self) -> str:
+        """A cell that replays the game."""
+        from .assist.script import as_python
+
+        return as_python(self)
+
+    def _vetted(self, start: Position, deal: int | None = None) -> Position:
+        if self.winnable:
+            from .assist.dealing import require_winnable
+
+            require_winnable(start, deal)
+        return start
 
     def _begin(
         self,
@@ -256,23 +315,28 @@ class Game(traitlets.HasTraits):
     def __reduce__(self) -> tuple[Any, ...]:
         with self.lock:
             state = self._deal, tuple(self._moves), self._played, self._commentary
-            return type(self), (self.start,), {"game": state}
+            return type(self), (self.start,), {"game": state, "winnable": self.winnable}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         deal, moves, played, commentary = state["game"]
         self.play(*moves)
         self._begin(self._positions, deal, moves, played, commentary)
+        self.winnable = state["winnable"]
 
     def __repr__(self) -> str:
         deal = f", deal {self._deal}" if self._deal else ""
         return f"<Game: {self.rules.title}{deal}, move {self._played}, {self.status}>"
 
-    def _ipython_display_(self) -> None:
-        from IPython.display import display
-
+    def _display_(self) -> object:
+        """What marimo shows."""
         from .widget.table import Table
 
-        display(Table(self))  # type: ignore[no-untyped-call]
+        return Table(self)
+
+    def _ipython_display_(self) -> None:
+        from .widget.showing import show
+
+        show(self)
 
 
 def load(path: files.FilePath, index: int | None = None) -> Game:

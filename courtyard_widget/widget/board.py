@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 from uuid import uuid4
 
 import anywidget
@@ -12,7 +12,7 @@ import traitlets
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
-from ..errors import CourtyardError
+from ..errors import CourtyardError, explained
 from ..moves import Move
 from ..position import View
 from .controls import MENU_RULE, Banner, Control, Dialog
@@ -27,11 +27,6 @@ FRAME_INTERVAL = 1 / 30
 STILL_INTERVAL = 0.4
 RESEND_DELAY = 0.25
 
-SETTINGS = {
-    "pile_names": "Pile names",
-    "four_colours": "Four-colour suits",
-    "tap_to_pick": "Tap a card, then its target",
-}
 STALE = "The game changed before that arrived, so it was not played."
 
 
@@ -47,6 +42,13 @@ class Board(anywidget.AnyWidget):
     _art = traitlets.Dict(ART).tag(sync=True)
     _state = traitlets.Dict().tag(sync=True)
     _still_class = traitlets.Unicode().tag(sync=True)
+
+    SETTINGS: ClassVar[dict[str, str]] = {
+        "pile_names": "Pile names",
+        "four_colours": "Four-colour suits",
+        "tap_to_pick": "Tap a card, then its target",
+    }
+    """The traits that the menu switches, with their labels."""
 
     four_colours = traitlets.Bool(False)
     """Whether each suit has a colour of its own."""
@@ -65,12 +67,12 @@ class Board(anywidget.AnyWidget):
         self._resend = Pacer(self._send_again, RESEND_DELAY, lock)
         self._changed_in_cell = False
         # The first state goes out with the widget itself, which needs its settings before that.
-        for name in traits.keys() & SETTINGS:
+        for name in traits.keys() & self.SETTINGS:
             setattr(self, name, traits.pop(name))
         with lock:
             traits.setdefault("layout", {"width": "100%", "min_width": "0", "margin": "0"})
             super().__init__(_state=self._describe(), _still_class=f"cw-{uuid4().hex}", **traits)
-        self.observe(self.refresh, list(SETTINGS))
+        self.observe(self.refresh, list(self.SETTINGS))
         self.on_msg(self._receive)
         self._shell = get_ipython()
         if self._shell:
@@ -95,7 +97,7 @@ class Board(anywidget.AnyWidget):
             MENU_RULE,
             *(
                 Control(name, label, "toggle", getattr(self, name), in_menu=True)
-                for name, label in SETTINGS.items()
+                for name, label in self.SETTINGS.items()
             ),
             MENU_RULE,
             Control("keys", "Keyboard help", key="?", in_menu=True),
@@ -119,6 +121,10 @@ class Board(anywidget.AnyWidget):
 
     def record_text(self) -> str:
         """Text to keep with the still picture."""
+        return ""
+
+    def footer_html(self) -> str:
+        """Markup to put under the still picture."""
         return ""
 
     @property
@@ -158,18 +164,6 @@ class Board(anywidget.AnyWidget):
             pacer.cancel()
         super().close()
 
-    @command("pile_names", changes_game=False)
-    def _set_pile_names(self, value: bool) -> None:
-        self.pile_names = value
-
-    @command("four_colours", changes_game=False)
-    def _set_four_colours(self, value: bool) -> None:
-        self.four_colours = value
-
-    @command("tap_to_pick", changes_game=False)
-    def _set_tap_to_pick(self, value: bool) -> None:
-        self.tap_to_pick = value
-
     @command("ping", changes_game=False)
     def _ping(self) -> None:
         """Being answered is all that it asks."""
@@ -203,14 +197,20 @@ class Board(anywidget.AnyWidget):
             if reply:
                 self.send({"view": request.view, **reply})
 
+    def _commands(self) -> dict[str, Any]:
+        return commands_of(self)
+
     def _obey(self, request: Request) -> dict[str, Any]:
         try:
-            method = commands_of(self)[request.command]
+            if request.command in self.SETTINGS:
+                setattr(self, request.command, request.value)
+                return {}
+            method = self._commands()[request.command]
             if method.changes_game and self._inbox.is_stale(request, self.revision):
                 return {"notice": STALE}
             dialog = method() if request.value is None else method(request.value)
         except Exception as error:  # raised from a click, it would appear nowhere
-            return {"notice": _explain(error)}
+            return {"notice": explained(error)}
         return {"dialog": asdict(dialog)} if dialog else {}
 
     def _describe(self) -> dict[str, Any]:
@@ -231,7 +231,7 @@ class Board(anywidget.AnyWidget):
         try:
             self._state = self._describe()
         except Exception as error:  # this may be a timer's thread
-            self.send({"view": None, "notice": _explain(error)})
+            self.send({"view": None, "notice": explained(error)})
         if self._still_shown:
             self._stills.run_later()
 
@@ -256,6 +256,7 @@ class Board(anywidget.AnyWidget):
             self.marks,
             four_colours=self.four_colours,
             record=self.record_text(),
+            footer=self.footer_html(),
             css_class=self._still_class,
         )
 
@@ -279,7 +280,3 @@ class Board(anywidget.AnyWidget):
 
 def _publish(bundle: dict[str, Any], **options: Any) -> None:
     display(bundle, raw=True, **options)  # type: ignore[no-untyped-call]
-
-
-def _explain(error: Exception) -> str:
-    return str(error) if isinstance(error, CourtyardError) else f"{type(error).__name__}: {error}"

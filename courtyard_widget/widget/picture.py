@@ -36,9 +36,10 @@ def still_html(
     *,
     four_colours: bool = False,
     record: str = "",
+    footer: str = "",
     css_class: str = "",
 ) -> str:
-    """The table as HTML, with its caption, and a game's `record` folded away beneath.
+    """The table as HTML, with its caption, a `footer` of markup, and a `record` folded away.
 
     The picture is an `img`, because Jupyter strips inline SVG from an untrusted notebook.
     """
@@ -50,6 +51,7 @@ def still_html(
     )
     if marks.caption:
         html += f"<p>{escape(marks.caption)}</p>"
+    html += footer
     if record:
         html += f"<details><summary>Game record</summary><pre>{escape(record)}</pre></details>"
     # The two classes keep MathJax from reading dollar signs as formulas.

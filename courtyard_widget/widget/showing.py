@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
+from ..assist.review import Review
 from ..game import Game
 from .table import Table
 
@@ -18,11 +19,13 @@ class _CellRun:
 _latest_runs: dict[str, _CellRun] = {}
 
 
-def show(game: Game) -> None:
+def show(game: Game, review: Review | None = None) -> None:
     """Display a table that belongs to the running cell, and close those of its earlier run."""
     tables = _tables_of_this_run()
     if game not in tables:
         tables[game] = Table(game)
+    if review:
+        tables[game].show_review(review)
     display(tables[game])  # type: ignore[no-untyped-call]
 
 

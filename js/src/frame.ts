@@ -3,9 +3,11 @@
 import { Board } from "./board";
 import { definitions, dialogContent, Sheet, spreadOut } from "./dialog";
 import { hasFocus, make, setAttributes, setVariables, whenChanged } from "./dom";
+import { addClock, addHistory } from "./history";
 import { fenceKeys, KEY_HELP, keyboardCursor } from "./keys";
 import { type Health, Link } from "./link";
 import { listenToPointer } from "./pointer";
+import { addStrips } from "./strips";
 import { button, type Run, Toolbar } from "./toolbar";
 import type { Banner, Model, Reply, Scene, State } from "./wire";
 
@@ -21,7 +23,8 @@ export class Frame {
   readonly board: Board;
   /** Called with each state, by whatever else is drawn in the frame. */
   readonly painters: ((state: State) => void)[] = [];
-  private refocus = () => this.board.element.focus({ preventScroll: true });
+  readonly status = make("div", "cw-status");
+  readonly refocus = () => this.board.element.focus({ preventScroll: true });
   private sheet = new Sheet(this.refocus);
   private banner = make("div", "cw-banner");
   private message = make("div", "cw-message", { role: "status" });
@@ -51,13 +54,15 @@ export class Frame {
     setVariables(this.element, {
       back: `url("data:image/svg+xml,${encodeURIComponent(art.back)}")`,
     });
+    this.status.append(this.message, this.facts);
     this.element.append(
       this.toolbar.element,
       make("div", "cw-felt", {}, this.board.element, this.banner, this.sheet.element),
-      make("div", "cw-status", {}, this.message, this.facts),
+      this.status,
       this.voice,
       this.stillStyle,
     );
+    for (const add of [addHistory, addClock, addStrips]) add(this);
     this.draw();
   }
 

@@ -19,15 +19,29 @@ export const KEY_HELP: Record<string, string> = {
   Tab: "Leave the cards",
 };
 
-/** Keep every key from the notebook, where `d d` deletes the cell, but for Tab, save and run. */
+/** Tab, save and run. */
+function isForTheNotebook({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): boolean {
+  const saves = (ctrlKey || metaKey) && key.toLowerCase() === "s";
+  return key === "Tab" || saves || (shiftKey && key === "Enter");
+}
+
+/** Keep all other keys from the notebook, where `d d` deletes the cell. */
 export function fenceKeys(root: HTMLElement, onKey: (key: string) => void): void {
+  // Notebook 7 takes keys on their way down to the table, unless this attribute is there first.
+  const warnOff = (event: KeyboardEvent) =>
+    root.toggleAttribute("data-lm-suppress-shortcuts", !isForTheNotebook(event));
+  root.addEventListener("focusin", () => window.addEventListener("keydown", warnOff, true));
+  root.addEventListener("focusout", () => window.removeEventListener("keydown", warnOff, true));
+
   root.addEventListener("keydown", (event) => {
+    if (isForTheNotebook(event)) return;
     const command = event.ctrlKey || event.metaKey;
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-    if (key === "Tab" || (command && key === "s") || (event.shiftKey && key === "Enter")) return;
     event.stopPropagation();
     const target = event.target as Element;
-    if (key !== "Escape" && target.matches("input, select, textarea, .cw-dialog-body")) return;
+    const takesText = target.matches("input:not(.cw-slider), select, textarea, .cw-dialog-body");
+    if (key !== "Escape" && takesText) return;
+    if (target.matches(".cw-slider") && /^(Arrow|Page|Home|End)/.test(key)) return;
     if (target.matches("button") && (key === "Enter" || key === " ")) return;
     const browsersOwn = command ? key !== "z" && key !== "y" : event.altKey || /^F\d/.test(key);
     if (browsersOwn) return;

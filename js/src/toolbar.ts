@@ -20,7 +20,7 @@ export function button(control: Control, run: Run): HTMLButtonElement {
   return element;
 }
 
-const BUILDERS: Record<Control["kind"], (control: Control, run: Run) => Built> = {
+export const BUILDERS: Record<Control["kind"], (control: Control, run: Run) => Built> = {
   gap: () => ({ element: make("span", "cw-gap") }),
 
   button(control, run) {

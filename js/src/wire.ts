@@ -80,6 +80,14 @@ export interface Banner {
   buttons: Control[];
 }
 
+export interface History {
+  at: number;
+  last: number;
+  /** The moves from number `first` on, when they are listed. */
+  first: number;
+  moves: string[] | null;
+}
+
 export interface State {
   revision: number;
   scene: Scene;
@@ -89,6 +97,11 @@ export interface State {
   announcement: string;
   pile_names: boolean;
   tap_to_pick: boolean;
+  strips?: Record<string, Banner>;
+  chart?: { svg: string; legend: string; at: number; last: number } | null;
+  history?: History;
+  /** The time on the clock, which counts on until it reads `until`. */
+  clock?: { seconds: number; until: number } | null;
   /** For each view, the number of the last request that this state takes in. */
   answered: Record<string, number>;
 }

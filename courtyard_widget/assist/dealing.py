@@ -1,0 +1,58 @@
+"""Choosing deals: those that the solver has won, and the deal of the day."""
+
+import datetime
+import functools
+import time
+from collections.abc import Callable
+
+from ..deals import random_deal
+from ..errors import CourtyardError, InvalidDeal, quoted
+from ..position import Position
+from ..rules import Rules
+
+NODES_TO_CHOOSE = 300_000
+NODES_TO_CHECK = 20_000_000
+MAX_DEALS = 5000
+MAX_SECONDS = 10
+
+
+def daily_deal(date: datetime.date | None = None) -> int:
+    """The deal number of a day, such as 20270103. Today's follows UTC, to be the same for all."""
+    if date is None:
+        date = datetime.datetime.now(datetime.UTC)
+    if not isinstance(date, datetime.date):
+        raise CourtyardError(f"A day is a datetime.date, not {quoted(date)}.")
+    return date.year * 10_000 + date.month * 100 + date.day
+
+
+def winnable_deal(rules: Rules, stop: Callable[[], bool] = bool) -> int:
+    """A random deal that the solver has won under these rules."""
+    from ..search.solver import decide, warm_up
+
+    warm_up()
+    deadline, tried = time.monotonic() + MAX_SECONDS, 0
+    while tried < MAX_DEALS and time.monotonic() < deadline and not stop():
+        number, tried = random_deal(), tried + 1
+        if decide(Position.deal(rules, number), nodes=NODES_TO_CHOOSE).verdict == "winnable":
+            return number
+    raise InvalidDeal(
+        f"The solver won none of {tried:,} deals of {rules.title} under these rules. "
+        "Ease the rules, or do not ask for a winnable deal."
+    )
+
+
+def require_winnable(position: Position, deal: int | None = None) -> None:
+    """Refuse a start that the player chose, unless the solver wins it."""
+    if (verdict := _verdict(position)) != "winnable":
+        finding = "cannot be won" if verdict == "unwinnable" else "was not won by the solver"
+        raise InvalidDeal(
+            f"{f'Deal {deal}' if deal else 'This position'} {finding}, "
+            "and only winnable deals were asked for."
+        )
+
+
+@functools.lru_cache(maxsize=16)
+def _verdict(position: Position) -> str:
+    from ..search.solver import decide
+
+    return decide(position, nodes=NODES_TO_CHECK).verdict

@@ -1,0 +1,147 @@
+"""Hints: the expert's move and a reason, from the cards that have been seen."""
+
+from __future__ import annotations
+
+import functools
+import threading
+from collections.abc import Sequence
+from typing import Any
+
+from .. import bots
+from ..cards import FrozenText
+from ..game import Game
+from ..moves import Move
+from ..position import Position, View
+
+LONGEST_DETOUR = 100
+
+WON = "The game is won."
+STUCK = "The game is stuck: no series of moves gets any further."
+LOST_FOR_IDEAS = "No way on was found, though the game is not proved stuck."
+
+
+class Hint(FrozenText):
+    """A suggested move, equal to its text, so `game.play(hint)` makes it. False if none."""
+
+    __slots__ = ("move", "quick", "reason", "view")
+
+    move: Move | None
+    reason: str
+    """One plain sentence."""
+    quick: bool
+    """Whether it is the greedy bot's move, given because the expert was not ready."""
+    view: View
+    """The position that it is for."""
+
+    def __new__(cls, view: View, move: Move | None, reason: str, quick: bool = False) -> Hint:
+        return cls._make(move or "", view=view, move=move, reason=reason, quick=quick)
+
+    @property
+    def marks(self) -> tuple[list[str], list[str], str]:
+        """The highlights, arrows and caption that show it, as a table's `point` takes them."""
+        caption = self.reason + (" (A quick hint: the expert is warming up.)" * self.quick)
+        if self.move is None:
+            return [], [], caption
+        return (["s"], [], caption) if self.move.turns_stock else ([], [self.move], caption)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Hint, (self.view, self.move, self.reason, self.quick)
+
+    def __repr__(self) -> str:
+        return f"<Hint {self}: {self.reason}>" if self else f"<No hint: {self.reason}>"
+
+    def _repr_html_(self) -> str:
+        from ..widget.marks import Marks
+        from ..widget.picture import still_html
+
+        return still_html(self.view, Marks.read(self.view, *self.marks))
+
+
+def hint(game: Game, *, wait: bool = False) -> Hint:
+    with game.lock:
+        positions, moves = game.positions, game.moves
+    view = positions[-1].view()
+    if view.won or view.stuck:
+        return Hint(view, None, WON if view.won else STUCK)
+    quick = not (wait or bots.is_warm())
+    adviser = bots.greedy if quick else bots.expert
+    if detour := _detour(positions, moves, adviser):
+        move, reason = detour[0], _why(view, detour[0], detour[1:])
+    elif advice := adviser(view):
+        move, reason = advice, _why(view, advice)
+    else:
+        return Hint(view, None, LOST_FOR_IDEAS)
+    if quick:
+        _warm_up_in_background()
+    return Hint(view, move, reason, quick)
+
+
+@functools.cache
+def _warm_up_in_background() -> None:
+    # Not a daemon: stopping LLVM halfway can crash the interpreter as it exits.
+    threading.Thread(target=bots.warm_up, name="courtyard warm-up", daemon=False).start()
+
+
+def _detour(
+    positions: Sequence[Position], moves: Sequence[Move], adviser: bots.BuiltInBot
+) -> tuple[Move, ...]:
+    """The rest of the way on from a position, this or a recent one, where the adviser had no move.
+
+    Such a line starts with a step back, which the adviser would undo if it were asked halfway.
+    The adviser alone never goes in a circle, and each whole line gets further, so hints never do.
+    """
+    for start in range(max(0, len(moves) - LONGEST_DETOUR), len(moves) + 1):
+        made = tuple(moves[start:])
+        if _to_free(positions[start]) == _to_free(positions[-1]):  # else any line has ended
+            line = positions[start].way_on
+            is_under_way = len(made) < len(line) and line[: len(made)] == made
+            if is_under_way and adviser(positions[start].view()) is None:
+                return line[len(made) :]
+    return ()
+
+
+def _to_free(position: Position) -> int:
+    return sum(
+        map(len, (position.stock, position.waste, position.reserve)), sum(position.face_down)
+    )
+
+
+def _why(view: View, move: Move, then: Sequence[Move] = ()) -> str:
+    card = view.card(move)
+    if card is None:
+        if move == "redeal":
+            return "Turn the waste over, to go through the cards again."
+        if all(other.turns_stock for other in view.useful_moves):
+            return "Draw, as nothing on show is worth playing."
+        return "Draw, and leave the other moves for now."
+    cards = f"the {card.name}" + (" and its run" if move.count > 1 else "")
+    if move.to_foundation:
+        action = f"Send {cards} home"
+    elif hosts := view.pile(move.target):
+        verb = "Bring {} back onto" if move.source.startswith("f") else "Put {} on"
+        action = f"{verb.format(cards)} the {hosts[-1] and hosts[-1].name}"
+    else:
+        action = f"Move {cards} into the space"
+    return f"{action}, {'to open the only way on that was found' if then else _gain(view, move)}."
+
+
+def _gain(view: View, move: Move) -> str:
+    if filler := view.fill_source(move):
+        if card := view.pile(filler)[-1]:
+            return f"so that the {card.name} fills its column"
+        return "so that a new card fills its column"
+    if view.empties_column(move):
+        return "to open a space"
+    if move.source.startswith("f"):
+        return "where it can hold another card"
+    beneath = view.pile(move.source)[: -move.count]
+    if not beneath:
+        return f"which empties the {'waste' if move.source == 'w' else 'reserve'}"
+    if beneath[-1] is None:
+        return "to turn up the card beneath"
+    after = view.sample(seed=0).after(move)  # only seen cards of it are read
+    if f"{move.source}-f" in after.legal_moves:
+        return f"so that the {beneath[-1].name} can go home"
+    if move.source == "w":
+        return "before another card buries it" if view.stock else "to get down through the waste"
+    return f"to uncover the {beneath[-1].name}"

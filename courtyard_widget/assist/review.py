@@ -1,0 +1,173 @@
+"""`Review`: where a game was lost, and why."""
+
+from __future__ import annotations
+
+import dataclasses
+import math
+from base64 import b64encode
+from collections.abc import Mapping
+from html import escape
+from typing import Literal, NamedTuple
+
+from ..game import Game
+from ..moves import Move
+from ..odds import Estimate
+from ..position import Position
+from ..record import Record
+from ..record.node import PARAGRAPH, Node
+from .chart import LEGEND, chart_svg
+
+Cause = Literal["bad deal", "bad play", "bad luck", "unknown"]
+
+
+class Alternative(NamedTuple):
+    """A winning line, with the chances from seen cards of its first move and of the one played."""
+
+    line: tuple[Move, ...]
+    chance: Estimate
+    played_chance: Estimate
+
+    @property
+    def looked_better(self) -> bool:
+        """By more than two standard errors."""
+        error = math.hypot(self.chance.error, self.played_chance.error)
+        return self.chance.chance - self.played_chance.chance > 2 * error
+
+
+@dataclasses.dataclass(frozen=True, repr=False, eq=False)
+class Review:
+    """A game's moves, judged. Evaluate it in a notebook to get the table with its chart.
+
+    Moves are numbered from 1, and position `n` is the one after move `n`. The verdicts look at
+    unseen cards. The chances do not.
+    """
+
+    game: Game
+    _record: Record
+    moves: tuple[Move, ...]
+    positions: tuple[Position, ...]
+    chances: Mapping[int, Estimate]
+    """The chance of winning, by position: all of them, or in a very long game an even sample."""
+    last_winnable: int | None
+    """The last position that the solver won."""
+    first_lost: int | None
+    """The first position that it proved lost."""
+    alternative: Alternative | None
+    """What wins from `last_winnable`, if the game went on from there."""
+
+    @property
+    def losing_move(self) -> int | None:
+        """The number of the move from a winnable position to a lost one, if both are proved."""
+        is_proved = self.last_winnable is not None and self.first_lost == self.last_winnable + 1
+        return self.first_lost if is_proved else None
+
+    @property
+    def better_move(self) -> Move | None:
+        """A move that keeps the game winnable at `last_winnable`."""
+        return self.alternative.line[0] if self.alternative else None
+
+    @property
+    def cause(self) -> Cause | None:
+        """`"bad deal"`, `"bad play"`, `"bad luck"` or `"unknown"`; `None` if nothing is lost."""
+        if self.last_winnable == len(self.moves):
+            return None
+        if self.first_lost == 0:
+            return "bad deal"
+        if self.losing_move is None:
+            return "unknown"
+        return "bad play" if self._could_have_known else "bad luck"
+
+    @property
+    def headline(self) -> str:
+        """The finding in a few words."""
+        if self.cause is None:
+            return "Won" if self.positions[-1].won else "Still winnable"
+        if self.cause == "bad deal":
+            return "Lost from the deal"
+        if self.losing_move:
+            return f"Move {self.losing_move} lost it: {self.cause}"
+        if self.last_winnable is None:
+            return "No win found"
+        return f"No win found after move {self.last_winnable + 1}"
+
+    @property
+    def summary(self) -> str:
+        """The finding in full, saying exactly what is proved."""
+        if self.cause is None:
+            return "No move lost the game."
+        if self.cause == "bad deal":
+            return "No line wins from the first position, so no move is to blame."
+        proof = "No position was proved lost."
+        if self.first_lost is not None:
+            proof = f"It was proved lost after move {self.first_lost}."
+        if self.last_winnable is None or not self.alternative:
+            return f"The solver could not tell whether this game was ever winnable. {proof}"
+        before, alternative = self.positions[self.last_winnable], self.alternative
+        played = in_words(before, self.moves[self.last_winnable])
+        better = in_words(before, alternative.line[0])
+        story = f"You played {played}, where {better} wins."
+        if not self.losing_move:
+            story += f" Whether that lost the game is unknown. {proof}"
+        if not before.view().unseen:
+            return f"{story} Every card had been seen, so the win could be worked out."
+        looks = "was clearly better" if alternative.looked_better else "was not clearly better"
+        figures = f"{alternative.chance.chance:.0%} against {alternative.played_chance.chance:.0%}"
+        return f"{story} On the cards seen, {better} {looks}: {figures}."
+
+    @property
+    def record(self) -> Record:
+        """The game as a new `Record`, with the finding as comments and the win as a variation."""
+        record = self._record.copy()
+        finding = f"{self.headline}. {self.summary}"
+        if self.last_winnable is None or not self.alternative:
+            _add_comment(record, finding)
+            return record
+        played = record[self.last_winnable + 1]
+        _add_comment(played, finding)
+        played.mark = played.mark or ("?" if self.cause == "bad play" else "")
+        record[self.last_winnable].add(*self.alternative.line)
+        if self.first_lost is not None and not self.losing_move:
+            _add_comment(record[self.first_lost], "The game is proved lost from here.")
+        return record
+
+    @property
+    def chart(self) -> str:
+        """The chances and verdicts as an SVG document."""
+        return chart_svg(self.chances, self.last_winnable, self.first_lost)
+
+    @property
+    def _could_have_known(self) -> bool:
+        unseen = self.positions[self.last_winnable or 0].view().unseen
+        return not unseen or bool(self.alternative and self.alternative.looked_better)
+
+    def __str__(self) -> str:
+        return f"{self.headline}. {self.summary}"
+
+    def __repr__(self) -> str:
+        return f"<Review: {self}>"
+
+    def _repr_html_(self) -> str:
+        picture = b64encode(self.chart.encode()).decode()
+        return (
+            f"<p><b>{escape(self.headline)}.</b> {escape(self.summary)}</p>"
+            f'<img src="data:image/svg+xml;base64,{picture}" alt="The chance of winning, by move" '
+            f'width="720" height="90" style="max-width:100%"><p><small>{LEGEND}</small></p>'
+        )
+
+    def _ipython_display_(self) -> None:
+        from ..widget.showing import show
+
+        show(self.game, self)
+
+
+def in_words(position: Position, move: Move) -> str:
+    """A move by its cards, such as `7H to 8H`."""
+    if (card := position.card(move)) is None:
+        return f"a {move}"
+    if move.to_foundation:
+        return f"{card} home"
+    return f"{card} to {(position.pile(move.target) or ['a space'])[-1]}"
+
+
+def _add_comment(node: Node, comment: str) -> None:
+    node.comment = PARAGRAPH.join(filter(None, (node.comment, comment)))

@@ -1,0 +1,60 @@
+"""Working out a game's `Review`."""
+
+import math
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from .. import bots, odds
+from ..game import Game
+from ..moves import Move
+from ..position import Position
+from .review import Alternative, Review
+from .verdicts import GLANCE, Verdicts
+
+PLAYOUTS = 5000
+"""For the whole chart, however long the game."""
+MAX_PLAYOUTS_A_POINT = 200
+MAX_POINTS = 300
+PLAYOUTS_TO_JUDGE = 400
+MAX_THREADS = 4
+
+
+def review(game: Game, verdicts: Verdicts | None = None, stop: Callable[[], bool] = bool) -> Review:
+    from ..search.solver import warm_up
+
+    warm_up()
+    with game.lock:
+        record, positions, moves = game.record, game.positions, game.moves
+    verdicts = verdicts or Verdicts()
+    stride = math.ceil(len(positions) / MAX_POINTS)
+    numbers = sorted({*range(0, len(moves), stride), len(moves)})
+    playouts = min(MAX_PLAYOUTS_A_POINT, PLAYOUTS // len(numbers))
+
+    def chance(number: int) -> odds.Estimate:
+        return odds.win_chance(positions[number], playouts=1 if stop() else playouts, seed=number)
+
+    # Playouts and the solver both run without the GIL.
+    with ThreadPoolExecutor(min(MAX_THREADS, os.cpu_count() or 1)) as pool:
+        estimates = pool.map(chance, numbers)
+        last_winnable = verdicts.last_winnable(positions, stop)
+        doubtful = 0 if last_winnable is None else last_winnable + 1
+        first_lost = verdicts.first_lost(positions, doubtful, stop)
+        alternative = None
+        if last_winnable is not None and last_winnable < len(moves):
+            alternative = _alternative(positions[last_winnable], moves[last_winnable], verdicts)
+        chances = dict(zip(numbers, estimates, strict=True))
+    return Review(game, record, moves, positions, chances, last_winnable, first_lost, alternative)
+
+
+def _alternative(position: Position, played: Move, verdicts: Verdicts) -> Alternative:
+    """A line that wins instead. The expert's move leads it if it can, being fair to ask for."""
+    line: Sequence[Move] = verdicts.solve(position, GLANCE).line
+    if (advice := bots.expert(position.view())) and advice != played:
+        finding = verdicts.solve(position.after(advice), GLANCE)
+        if finding.verdict == "winnable":
+            line = (advice, *finding.line)
+    played_chance, chance = (
+        odds.win_chance(position, move, playouts=PLAYOUTS_TO_JUDGE) for move in (played, line[0])
+    )
+    return Alternative(tuple(line), chance, played_chance)

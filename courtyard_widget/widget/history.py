@@ -1,0 +1,58 @@
+"""The story of a game on the table: its slider and move list, and its clock."""
+
+import time
+from typing import Any
+
+from ..game import Game
+from ..moves import Move
+from ..position import Position
+
+MAX_LISTED = 400
+LONGEST_THOUGHT = 120
+"""Seconds without a move after which the clock takes the player to be away."""
+_PIPS = str.maketrans("CDHS", "♣♦♥♠")
+
+
+def history(game: Game, *, listed: bool) -> dict[str, Any]:
+    """Moves that can be redone are not named by their cards, which may never have been seen."""
+    at, undone = game.move_count, game.undone
+    first = max(0, at - MAX_LISTED)
+    moves = None
+    if listed:
+        moves = [*map(_by_cards, game.positions[first:], game.moves[first:]), *undone[:MAX_LISTED]]
+    return {"at": at, "last": at + len(undone), "first": first + 1, "moves": moves}
+
+
+def _by_cards(position: Position, move: Move) -> str:
+    if (card := position.card(move)) is None:
+        return move
+    target = "home" if move.to_foundation else (position.pile(move.target) or ["space"])[-1]
+    return f"{card} {target}".translate(_PIPS)
+
+
+class Clock:
+    """Time spent on a deal. It starts with the first move, and rests once the game is over."""
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._start = game.start
+        self._seconds = 0.0
+        self._since: float | None = None
+
+    def follow(self) -> None:
+        game = self._game
+        self._seconds += self._thought()
+        if game.start != self._start:
+            self._start, self._seconds = game.start, 0.0
+        is_on = (game.can_undo or game.can_redo) and not game.position.won
+        self._since = time.monotonic() if is_on else None
+
+    def reading(self) -> dict[str, float]:
+        """The time now, and how far the browser may count on from it."""
+        if self._since is not None and self._game.status == "stuck":
+            self._since = None  # found here, as it is too dear to ask after every scripted move
+        until = self._seconds + LONGEST_THOUGHT * (self._since is not None)
+        return {"seconds": self._seconds + self._thought(), "until": until}
+
+    def _thought(self) -> float:
+        return 0 if self._since is None else min(time.monotonic() - self._since, LONGEST_THOUGHT)

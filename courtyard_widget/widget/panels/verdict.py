@@ -1,0 +1,107 @@
+"""Can it still be won?"""
+
+from collections.abc import Callable
+
+from ...assist.verdicts import Finding, Verdicts
+from ...assist.watching import Watcher
+from ...errors import CourtyardError
+from ...game import Game
+from ..controls import Banner, Control
+from ..inbox import command
+from .panel import FIRST_TIME, Panel, close_button
+
+NODES = 5_000_000
+SHOWING_DELAY = 0.45
+PEEKS = "The solver looks at unseen cards."
+
+
+class VerdictPanel(Panel):
+    """Every change to the game wipes its findings, so none is shown for another position."""
+
+    def __init__(self, game: Game, refresh: Callable[[], None], verdicts: Verdicts) -> None:
+        super().__init__(game, refresh)
+        self._verdicts = verdicts
+        self._asked = self._stays_on = self._has_answered = False
+        self._finding: Finding | None = None
+        self._way_back: int | None = None
+
+    def strip(self) -> Banner | None:
+        if not self._asked:
+            return None
+        finding, buttons = self._finding, []
+        if self._failure:
+            title, text = "No verdict", self._failure
+        elif finding is None:
+            title, text = "Thinking…", PEEKS if self._has_answered else FIRST_TIME
+        elif finding.verdict == "winnable":
+            title, text = "It can be won" if finding.line else "Won", PEEKS
+            buttons = [Control("show_me", "Show me")] if finding.line else []
+        else:
+            proved = finding.verdict == "unwinnable"
+            title = "It cannot be won" if proved else "No win found, but no proof either"
+            text = PEEKS
+            if self._way_back is not None:
+                place = f"after move {self._way_back}" if self._way_back else "at the start"
+                text = f"It could be won {place}. {PEEKS}"
+                buttons = [Control("take_me_back", "Take me back")]
+            elif not self._errand and self._game.move_count:
+                text = f"No earlier position was found winnable. {PEEKS}"
+        stay = Control("keep_verdict", "Keep on", "toggle", self._stays_on)
+        return Banner(title, text, [*buttons, stay, close_button("close_verdict")])
+
+    def follow(self) -> None:
+        self.close()
+        self._finding = self._way_back = None
+        self._asked = self._stays_on
+        if self._asked:
+            self._ask()
+
+    @command("verdict", changes_game=False)
+    def _ask(self) -> None:
+        position = self._game.position
+        self._asked = True
+        if finding := self._verdicts.known(position):
+            self._found(finding)
+        else:
+            self._in_background(
+                lambda stop: self._verdicts.solve(position, NODES, stop), self._found
+            )
+
+    def _found(self, finding: Finding) -> None:
+        self._finding, self._has_answered = finding, True
+        if finding.verdict != "winnable":
+            earlier = self._game.positions[:-1]
+            self._in_background(
+                lambda stop: self._verdicts.last_winnable(earlier, stop), self._found_way_back
+            )
+
+    def _found_way_back(self, move_count: int | None) -> None:
+        self._way_back = move_count
+
+    @command("keep_verdict", changes_game=False)
+    def _keep_on(self, value: bool) -> None:
+        self._stays_on = value
+        if value and not self._asked:
+            self._ask()
+
+    @command("close_verdict", changes_game=False)
+    def _dismiss(self) -> None:
+        self._stays_on = False
+        self.follow()
+
+    @command("show_me")
+    def _show_line(self) -> None:
+        if not (self._finding and self._finding.line):
+            raise CourtyardError("No winning line is known from here.")
+        position, moves = self._game.position, {}
+        for move in self._finding.line:
+            moves[position.view()] = move
+            position = position.after(move)
+        Watcher(self._game, moves.get, SHOWING_DELAY, "The solver").resume()
+
+    @command("take_me_back")
+    def _go_back(self) -> None:
+        if self._way_back is None:
+            raise CourtyardError("No earlier position is known to be winnable.")
+        self._game.go_to(self._way_back)
+        self._ask()

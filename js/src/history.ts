@@ -1,0 +1,65 @@
+/** The slider under the felt, the list of moves, and the clock. */
+
+import { definitions } from "./dialog";
+import { hasFocus, make, setAttributes, whenChanged } from "./dom";
+import type { Frame } from "./frame";
+import { Slider } from "./slider";
+import type { History, State } from "./wire";
+
+export function addHistory(frame: Frame): void {
+  if (!frame.link.state.history) return;
+  const slider = new Slider(frame, "go_to", "History");
+  const list = make("div", "cw-moves", { role: "group", "aria-label": "Moves" });
+  frame.status.before(slider.element);
+  frame.status.after(list);
+
+  const drawList = whenChanged(({ at, first, moves }: History) => {
+    const hadFocus = hasFocus(list);
+    list.hidden = !moves?.length;
+    const labels = moves ?? [];
+    while (list.children.length > labels.length) list.lastChild?.remove();
+    while (list.children.length < labels.length) list.append(make("button"));
+    for (const [index, button] of list.querySelectorAll("button").entries()) {
+      const number = first + index;
+      const text = `${number}. ${labels[index]}`;
+      if (button.textContent !== text) button.textContent = text;
+      button.onclick = () => frame.run("go_to", number);
+      // One stop for Tab: the slider is the way through the moves by keyboard.
+      const tabindex = number === Math.max(at, first) ? 0 : -1;
+      const state = { class: number > at ? "cw-undone" : null, tabindex };
+      setAttributes(button, { ...state, "aria-current": number === at ? "step" : null });
+    }
+    const current = list.querySelector<HTMLElement>("[aria-current]");
+    if (hadFocus && !hasFocus(list)) frame.refocus();
+    else if (!list.matches(":hover")) list.scrollTop = (current?.offsetTop ?? 0) - 30;
+  });
+
+  frame.painters.push(({ history }) => {
+    if (!history) return;
+    slider.draw(history.at, history.last);
+    drawList(history);
+  });
+}
+
+export function addClock(frame: Frame): void {
+  const face = make("div", "cw-clock");
+  frame.status.append(face);
+  const show = whenChanged((time: string) =>
+    face.replaceChildren(definitions({ Time: time }, "cw-facts")),
+  );
+  let timer = 0;
+
+  const start = whenChanged((clock: State["clock"]) => {
+    clearTimeout(timer);
+    face.hidden = !clock;
+    if (!clock) return;
+    const began = performance.now();
+    const tick = () => {
+      const now = Math.min(clock.seconds + (performance.now() - began) / 1000, clock.until);
+      show(`${Math.floor(now / 60)}:${String(Math.floor(now % 60)).padStart(2, "0")}`);
+      if (now < clock.until) timer = setTimeout(tick, 1000 * (1 - (now % 1)));
+    };
+    tick();
+  });
+  frame.painters.push(({ clock }) => start(clock ?? null));
+}
