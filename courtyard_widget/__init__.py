@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from .assist.watching import Watcher
     from .search.solver import Solution, solve
     from .studies import Comparison, Study, compare, study
+    from .widget.lesson import Lesson
     from .widget.table import Table
 
 # Loaded on first use, so that playing never waits for numba and scripts never for Jupyter.
@@ -58,6 +59,7 @@ _LAZY = {
     "Comparison": ".studies",
     "study": ".studies",
     "Study": ".studies",
+    "Lesson": ".widget.lesson",
     "Table": ".widget.table",
 }
 
@@ -86,6 +88,7 @@ __all__ = [
     "InvalidRecord",
     "InvalidRules",
     "Journal",
+    "Lesson",
     "Move",
     "Position",
     "Record",

@@ -11,11 +11,12 @@ import pytest
 from courtyard_widget import cli
 
 ROOT = Path(__file__).resolve().parents[1]
-NOTEBOOKS = sorted(notebook.name for notebook in (ROOT / "notebooks").glob("*.ipynb"))
+COURSE = [*ROOT.glob("notebooks/*.ipynb"), *ROOT.glob("notebooks/lessons/*.txt")]
+NOTEBOOKS = sorted(path.name for path in COURSE)
 
 
 def names(folder):
-    return sorted(path.name for path in folder.iterdir())
+    return sorted(path.name for path in folder.rglob("*") if path.is_file())
 
 
 def test_the_command_copies_what_is_missing_and_overwrites_nothing(tmp_path):

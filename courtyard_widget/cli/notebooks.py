@@ -14,25 +14,25 @@ DEFAULT_FOLDER = "~/courtyard-notebooks"
 FIRST_NOTEBOOK = "01-play.ipynb"
 
 
-def shipped_notebooks() -> list[Path]:
-    """A wheel holds them inside the package, and a checkout beside it."""
+def shipped_folder() -> Path:
+    """A wheel holds the notebooks inside the package, and a checkout beside it."""
     package = Path(__file__).resolve().parents[1]
     folder = package / "notebooks"
-    return sorted((folder if folder.is_dir() else package.parent / "notebooks").glob("*.ipynb"))
+    return folder if folder.is_dir() else package.parent / "notebooks"
 
 
 def copy_notebooks(folder: Path) -> list[Path]:
-    """Copy the notebooks that the folder lacks, and return the copies."""
+    """Copy the notebooks and lessons that the folder lacks, and return the copies."""
     if folder.exists() and not folder.is_dir():
         raise CourtyardError(f"{folder} is a file. Name a folder to keep the notebooks in.")
-    folder.mkdir(parents=True, exist_ok=True)
-    copies = []
-    for notebook in shipped_notebooks():
-        copy = folder / notebook.name
+    shipped, copies = shipped_folder(), []
+    for original in sorted([*shipped.glob("*.ipynb"), *shipped.glob("lessons/*.txt")]):
+        copy = folder / original.relative_to(shipped)
+        copy.parent.mkdir(parents=True, exist_ok=True)
         if not os.path.lexists(copy):
             # Half a copy under the real name would be kept for ever, as the user's own work.
-            partial = folder / f".{notebook.name}.partial"
-            shutil.copyfile(notebook, partial)
+            partial = copy.with_name(f".{copy.name}.partial")
+            shutil.copyfile(original, partial)
             copies.append(partial.rename(copy))
     return copies
 

@@ -5,6 +5,7 @@ import { definitions, dialogContent, Sheet, spreadOut } from "./dialog";
 import { hasFocus, make, setAttributes, setVariables, whenChanged } from "./dom";
 import { addClock, addHistory } from "./history";
 import { fenceKeys, KEY_HELP, keyboardCursor } from "./keys";
+import { addCommentary } from "./lesson";
 import { type Health, Link } from "./link";
 import { listenToPointer } from "./pointer";
 import { addStrips } from "./strips";
@@ -62,7 +63,7 @@ export class Frame {
       this.voice,
       this.stillStyle,
     );
-    for (const add of [addHistory, addClock, addStrips]) add(this);
+    for (const add of [addHistory, addClock, addStrips, addCommentary]) add(this);
     this.draw();
   }
 
@@ -126,7 +127,7 @@ export class Frame {
   private coverStill = whenChanged((health: Health) => {
     const still = `.${this.model.get("_still_class")}`;
     const hidden =
-      health === "live" ? `${still},.jp-OutputArea-child:has(>*>${still})` : `${still} img`;
+      health === "live" ? `${still},.jp-OutputArea-child:has(>*>${still})` : `${still}>img`;
     this.stillStyle.textContent = `${hidden}{display:none!important}`;
   });
 

@@ -13,7 +13,7 @@ export function addHistory(frame: Frame): void {
   frame.status.before(slider.element);
   frame.status.after(list);
 
-  const drawList = whenChanged(({ at, first, moves }: History) => {
+  const drawList = whenChanged(({ at, first, moves, tree }: History) => {
     const hadFocus = hasFocus(list);
     list.hidden = !moves?.length;
     const labels = moves ?? [];
@@ -21,13 +21,15 @@ export function addHistory(frame: Frame): void {
     while (list.children.length < labels.length) list.append(make("button"));
     for (const [index, button] of list.querySelectorAll("button").entries()) {
       const number = first + index;
-      const text = `${number}. ${labels[index]}`;
+      const node = tree?.[index];
+      const text = node ? `${labels[index]}` : `${number}. ${labels[index]}`;
       if (button.textContent !== text) button.textContent = text;
-      button.onclick = () => frame.run("go_to", number);
+      button.onclick = () => (node ? frame.run("visit", node.id) : frame.run("go_to", number));
       // One stop for Tab: the slider is the way through the moves by keyboard.
-      const tabindex = number === Math.max(at, first) ? 0 : -1;
-      const state = { class: number > at ? "cw-undone" : null, tabindex };
-      setAttributes(button, { ...state, "aria-current": number === at ? "step" : null });
+      const tabindex = node?.stop || (!node && number === Math.max(at, first)) ? 0 : -1;
+      const state = { class: node?.style ?? (number > at ? "cw-undone" : null), tabindex };
+      const isCurrent = node ? node.current : number === at;
+      setAttributes(button, { ...state, "aria-current": isCurrent ? "step" : null });
     }
     const current = list.querySelector<HTMLElement>("[aria-current]");
     if (hadFocus && !hasFocus(list)) frame.refocus();

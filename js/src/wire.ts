@@ -86,6 +86,16 @@ export interface History {
   /** The moves from number `first` on, when they are listed. */
   first: number;
   moves: string[] | null;
+  /** In a lesson, whose moves branch and carry their own numbers: more about each of them. */
+  tree?: { id: number; style: string; current: boolean; stop: boolean }[];
+}
+
+export interface Commentary {
+  title: string;
+  tone: string;
+  headline: string;
+  html: string;
+  buttons: Control[];
 }
 
 export interface State {
@@ -100,6 +110,7 @@ export interface State {
   strips?: Record<string, Banner>;
   chart?: { svg: string; legend: string; at: number; last: number } | null;
   history?: History;
+  lesson?: Commentary;
   /** The time on the clock, which counts on until it reads `until`. */
   clock?: { seconds: number; until: number } | null;
   /** For each view, the number of the last request that this state takes in. */

@@ -1,0 +1,134 @@
+"""Reading a comment: Markdown, with directions such as `[%ask]` and `[%arrow 7H-8H]`."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from ..errors import CourtyardError, InvalidRecord, quoted
+from ..record import Node
+
+MAX_COMMENT = 20_000
+
+GOOD_MARKS = ("!", "!!")
+BAD_MARKS = ("?", "??")
+
+_BARE = ("ask", "winnable", "unwinnable")
+_WITH_TEXT = ("hint", "arrow", "highlight", "show")
+_LISTED_PILES = ("waste", "stock")
+
+# Code spans are matched so as to be passed over. Brackets may nest once, for a link in a hint.
+_DIRECTION = re.compile(
+    r"`[^`\n]*`|\[\s*%\s*(?P<name>\w*+)(?P<text>(?:[^\[\]]|\[[^\[\]%]*+\])*+)(?P<end>\]?)"
+)
+
+
+@dataclass(frozen=True)
+class Direction:
+    name: str
+    text: str
+    index: int
+    """Where it starts in the comment."""
+
+    @property
+    def items(self) -> list[str]:
+        return [item.strip() for item in self.text.split(",") if item.strip()]
+
+
+@dataclass(frozen=True)
+class Note:
+    """A comment, taken apart."""
+
+    text: str = ""
+    directions: tuple[Direction, ...] = ()
+
+    def all(self, name: str) -> list[Direction]:
+        return [direction for direction in self.directions if direction.name == name]
+
+    @property
+    def asks(self) -> bool:
+        return bool(self.all("ask"))
+
+    @property
+    def hints(self) -> list[str]:
+        return [hint.text for hint in self.all("hint")]
+
+    @property
+    def listed_piles(self) -> list[str]:
+        return [pile.lower() for show in self.all("show") for pile in show.items]
+
+
+def read_note(node: Node) -> Note:
+    """A node's comment. A mistake in it raises an error that says where it is."""
+    with located(node):
+        if max(len(node.comment), len(node.intro)) > MAX_COMMENT:
+            raise InvalidRecord(f"A lesson's comment has at most {MAX_COMMENT:,} characters.")
+        if any(found["name"] is not None for found in _DIRECTION.finditer(node.intro)):
+            raise InvalidRecord("Put [%...] in the comment after a variation's move, not before.")
+    directions = []
+
+    def take(found: re.Match[str]) -> str:
+        if found["name"] is None:
+            return found[0]
+        direction = Direction(found["name"].lower(), found["text"].strip(), found.start())
+        with located(node, direction):
+            if not found["end"]:
+                raise InvalidRecord(f"{quoted('[%' + direction.name)} is never closed with ].")
+            _check(direction, node)
+        directions.append(direction)
+        return ""
+
+    note = Note(_DIRECTION.sub(take, node.comment).strip(), tuple(directions))
+    if note.hints and not note.asks:
+        with located(node, note.all("hint")[0]):
+            raise InvalidRecord("A hint needs a question: add [%ask] to this comment.")
+    return note
+
+
+def _check(direction: Direction, node: Node) -> None:
+    name = direction.name
+    if name not in _BARE + _WITH_TEXT:
+        known = ", ".join(_BARE + _WITH_TEXT)
+        raise InvalidRecord(f"{quoted(name)} is not a direction. Directions: {known}.")
+    if name in _BARE and direction.text:
+        raise InvalidRecord(f"Write [%{name}] alone, and the words outside its brackets.")
+    if name in _WITH_TEXT and not direction.items:
+        raise InvalidRecord(f"[%{name}] is empty.")
+    if name == "show" and any(pile.lower() not in _LISTED_PILES for pile in direction.items):
+        raise InvalidRecord("Write [%show waste], [%show stock] or [%show waste, stock].")
+    if name == "ask" and not right_answers(node):
+        raise InvalidRecord("A question needs an answer: a next move that is not marked with ?.")
+
+
+def right_answers(question: Node) -> list[Node]:
+    """The main move, unless its mark finds fault with it, and each variation marked as good."""
+    return [
+        child
+        for child in question.children
+        if child.mark in GOOD_MARKS or (child is question.next and not child.mark.startswith("?"))
+    ]
+
+
+def place(node: Node, direction: Direction | None = None) -> tuple[int | None, int | None]:
+    """The line and column of a direction or a move, if it was read from text."""
+    if direction:
+        return node.locate(direction.index) or (None, None)
+    return node.line, node.column
+
+
+def place_in_words(node: Node, direction: Direction | None = None) -> str:
+    line, column = place(node, direction)
+    if line:
+        return f"Line {line}, column {column}"
+    return f"Move {node.number}, {node.move}" if node.move else "The opening comment"
+
+
+@contextmanager
+def located(node: Node, direction: Direction | None = None) -> Iterator[None]:
+    """Say in an error where its cause was written."""
+    try:
+        yield
+    except CourtyardError as cause:
+        error = type(cause)(f"{place_in_words(node, direction)}: {cause}")
+        error.line, error.column = place(node, direction)
+        raise error from None

@@ -1,0 +1,73 @@
+"""A lesson's words as HTML that can run nothing and load nothing."""
+
+import functools
+import re
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from ...lessons.notes import Note
+from ...moves import Move
+from ...position import Position, View
+
+SYMBOLS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
+RED = "#d93644"  # reads on light and dark pages alike
+
+_CARD = re.compile(r"\b(10|[2-9AJQK])([CDHS])\b")
+
+
+class _SafeMarkdown(MarkdownIt):
+    def validateLink(self, url: str) -> bool:
+        return url.lower().startswith(("https://", "http://"))
+
+
+def _text(_renderer: object, tokens: Sequence[Token], index: int, *_: Any) -> str:
+    return _CARD.sub(_card, escape(tokens[index].content))
+
+
+def _card(found: re.Match[str]) -> str:
+    colour = f' style="color:{RED}"' if found[2] in "DH" else ""
+    return f"<b{colour}>{found[1]}{SYMBOLS[found[2]]}</b>"
+
+
+def _link(_renderer: object, tokens: Sequence[Token], index: int, *_: Any) -> str:
+    address = escape(str(tokens[index].attrs["href"]))
+    return f'<a href="{address}" target="_blank" rel="noopener noreferrer">'
+
+
+_MARKDOWN = _SafeMarkdown("js-default", {"html": False}).disable("image")
+_MARKDOWN.add_render_rule("text", _text)
+_MARKDOWN.add_render_rule("link_open", _link)
+
+
+@functools.lru_cache(maxsize=256)
+def to_html(markdown: str) -> str:
+    """Raw HTML stays text, an image becomes a link to it, and `7H` becomes a red 7♥."""
+    return str(_MARKDOWN.render(markdown))
+
+
+def with_symbols(text: str) -> str:
+    return _CARD.sub(lambda found: found[1] + SYMBOLS[found[2]], text)
+
+
+def move_in_cards(before: Position, move: Move) -> str:
+    """A move as a player would say it: `7H on 8H`, `7H home` or `7H to t3`."""
+    card = before.card(move)
+    if card is None:
+        return str(move)
+    if move.to_foundation:
+        return f"{card} home"
+    column = before.pile(move.target)
+    return f"{card} on {column[-1]}" if column else f"{card} to {move.target}"
+
+
+def listed_piles(note: Note, view: View) -> str:
+    """The piles that a note asks to show, as far as their cards have been seen."""
+    piles = {"waste": ("Waste, top first", view.waste), "stock": ("Stock, next first", view.stock)}
+    return "".join(
+        to_html(f"*{title}:* " + (" ".join(card or "?" for card in cards[::-1]) or "empty"))
+        for title, cards in map(piles.__getitem__, dict.fromkeys(note.listed_piles))
+    )

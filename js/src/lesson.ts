@@ -1,0 +1,55 @@
+/** A lesson's commentary, above the felt, and the arrow keys that step through it. */
+
+import { hasFocus, make, setAttributes, whenChanged } from "./dom";
+import type { Frame } from "./frame";
+import { button } from "./toolbar";
+import type { Commentary } from "./wire";
+
+const STEPS: Record<string, string> = { ArrowLeft: "back", ArrowRight: "forward" };
+
+export function addCommentary(frame: Frame): void {
+  if (!frame.link.state.lesson) return;
+  const title = make("div", "cw-lesson-title");
+  // The last two classes keep MathJax from reading dollar signs as formulas.
+  const words = make("div", "cw-prose tex2jax_ignore mathjax_ignore", { "aria-live": "polite" });
+  const buttons = make("div", "cw-buttons");
+  const panel = make("div", "cw-commentary", {}, title, words, buttons);
+
+  const drawWords = whenChanged(([headline, html]: [string, string]) => {
+    words.innerHTML = html; // Python has made it safe
+    if (headline) words.prepend(make("strong", "cw-headline", {}, headline));
+  });
+  const drawButtons = whenChanged((controls: Commentary["buttons"]) => {
+    const hadFocus = hasFocus(buttons);
+    buttons.replaceChildren(
+      ...controls.map((control) => {
+        const element = button(control, frame.run);
+        setAttributes(element, { "aria-disabled": !control.enabled });
+        return element;
+      }),
+    );
+    if (hadFocus) (buttons.querySelector<HTMLElement>(":last-child") ?? frame.element).focus();
+  });
+  const draw = (lesson: Commentary) => {
+    title.textContent = lesson.title;
+    setAttributes(panel, { "data-tone": lesson.tone });
+    drawWords([lesson.headline, lesson.html]);
+    drawButtons(lesson.buttons);
+  };
+
+  frame.painters.push(({ lesson }) => lesson && draw(lesson));
+  frame.element.classList.add("cw-lesson");
+  frame.element.querySelector(".cw-felt")?.before(panel);
+  frame.element.addEventListener("keydown", (event) => step(frame, event), { capture: true });
+}
+
+/** While the cursor is on the cards, the arrow keys are its own. */
+function step(frame: Frame, event: KeyboardEvent): void {
+  const target = event.target as Element;
+  if (target.matches("a") && event.key === "Enter") event.stopPropagation();
+  const command = STEPS[event.key];
+  if (!command || event.altKey || target.matches(".cw-keyboard, input, .cw-dialog-body")) return;
+  event.stopPropagation();
+  event.preventDefault();
+  frame.run(command);
+}
