@@ -4,13 +4,15 @@ import pytest
 from hypothesis import given, settings
 
 import courtyard_widget as cw
+from courtyard_widget.widget.scene import scene
 from tests import strategies
 
 
 @given(strategies.positions())
-def test_a_reshuffle_leaves_the_same_view(position):
+def test_a_reshuffle_leaves_the_same_view_and_scene(position):
     view, other = position.view(), position.view().sample(seed=1).view()
     assert (other.state, other.unseen) == (view.state, view.unseen)
+    assert scene(other) == scene(view)
     assert (other.useful_moves, other.way_on) == (view.useful_moves, view.way_on)
 
 

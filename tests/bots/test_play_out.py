@@ -23,7 +23,7 @@ def test_compiled_games_match_those_played_move_by_move(bot, position):
 
 
 def test_a_game_may_outlast_one_compiled_call():
-    position = cw.Position.deal(cw.COYOTE.replace(passes=100), 2)
+    position = cw.Position.deal(cw.COYOTE.replace(passes=100), 4)
     outcome = play_out(greedy, position)
     assert len(outcome.moves) > 1024
     assert outcome == play_out(lambda view: greedy(view), position)
