@@ -17,8 +17,13 @@ from numba.extending import overload
 import courtyard_widget as cw
 from courtyard_widget.engine import CARDS_LEFT, HEIGHT, STOCK
 from courtyard_widget.search.pointers import pointer
-from courtyard_widget.search.solver.beam import Beam, beam_shortcuts
-from courtyard_widget.search.solver.evaluation import WEIGHTS_FILE, evaluate, fitted_weights
+from courtyard_widget.search.solver.beam import Beam
+from courtyard_widget.search.solver.evaluation import (
+    WEIGHTS_FILE,
+    evaluate,
+    fitted_weights,
+    write_forecast,
+)
 from courtyard_widget.search.solver.steps import SCRATCH, take_step
 
 POINTS = 400  # of score, for one unit of log-odds
@@ -60,7 +65,8 @@ def learn(states, steps, shortcuts, scratch, read, weights, squares, rate):
         if stock and i < len(steps) and stock == states[i + 1, HEIGHT + STOCK]:
             continue  # a score stands for stopping here and turning the next card
         read[0] = 0
-        evaluate(pointer(states[i]), Recorder(pointer(read), 0))
+        write_forecast(pointer(states[i]), pointer(scratch))
+        evaluate(pointer(states[i]), pointer(scratch), Recorder(pointer(read), 0))
         features = read[1 : read[0] + 1]
         estimate = 1 / (1 + np.exp(-weights[features].sum()))
         error = target - estimate
@@ -72,17 +78,15 @@ def learn(states, steps, shortcuts, scratch, read, weights, squares, rate):
 
 def fit(game, deals, width, rate):
     weights = fitted_weights(game) / POINTS
-    squares, mean = np.ones(len(weights)), weights.copy()
+    squares, mean = np.full(len(weights), 10.0), weights.copy()
     scratch, read = np.empty(SCRATCH, np.int32), np.empty(MAX_FEATURES, np.int32)
     wins, tenth = 0, len(deals) // 10
     for done, deal in enumerate(deals, 1):
-        position = cw.Position.deal(game, deal)
-        start, shortcuts = np.frombuffer(position.state, np.int8), beam_shortcuts(position)
-        beam = Beam(start, shortcuts, (weights * POINTS).astype(np.int16), width)
+        beam = Beam(cw.Position.deal(game, deal), (weights * POINTS).astype(np.int16), width)
         beam.run(10**9)
         steps = beam.best_steps()
-        states = np.tile(start, (len(steps) + 1, 1))
-        learn(states, steps, shortcuts, scratch, read, weights, squares, rate)
+        states = np.tile(beam.start, (len(steps) + 1, 1))
+        learn(states, steps, beam.shortcuts, scratch, read, weights, squares, rate)
         wins += states[-1, CARDS_LEFT] == 0
         mean += (weights - mean) * 5 / (done + 4)  # steadier than the last; leans to the later ones
         if done % tenth == 0:

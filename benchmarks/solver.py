@@ -84,7 +84,7 @@ def start_up():
 
 def interruption():
     delays = []
-    for game, deal, wait in [("klondike3", 500_001, 3.0), ("forty_thieves", 500_003, 2.0)] * 2:
+    for game, deal, wait in [("klondike3", 300_060, 3.0), ("forty_thieves", 500_003, 2.0)] * 2:
         wait += len(delays) / 3
         threading.Timer(wait, signal.raise_signal, [signal.SIGINT]).start()
         started = time.perf_counter()

@@ -58,6 +58,16 @@ Where ranks wrap, a run might grow until its lead card's host lies in the run it
 meets so long a column is repeated without this rule before it may say "unwinnable".
 """
 
+DEAD_ENDS = 32
+"""Give up a position that is lost even if no move ever uses anything up.
+
+In that easier game the whole stock and waste are at hand, a card once uncovered stays uncovered,
+and a host or a space takes any number of cards. Every real move is a move of it too, and it is
+decided without search, by making moves until none is new.
+
+It is worked out for one deck with aces as the base, and pays only where cards are dealt face down.
+"""
+
 
 @functools.lru_cache(maxsize=256)
 def sound_shortcuts(rules: Rules, base: int) -> int:
@@ -71,6 +81,7 @@ def sound_shortcuts(rules: Rules, base: int) -> int:
         | SAFE_WASTE * (rules.turn == 1 and not waste_fills)
         | LATE_DRAWS * (not waste_fills)
         | TWIN_HOSTS * (rules.runs == "any")
+        | DEAD_ENDS * (rules.decks == 1 and base == 1 and rules.face_down)
     )
 
 

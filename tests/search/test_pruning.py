@@ -17,7 +17,7 @@ from tests.strategies import random_deal, random_rules
 
 GAMES = int(os.environ.get("PRUNING_GAMES", "400"))
 LIMIT = int(os.environ.get("PRUNING_LIMIT", "5000"))
-RULES = ["SAFE_CARDS", "SAFE_BUILDS", "SAFE_WASTE", "LATE_DRAWS", "TWIN_HOSTS"]
+RULES = ["SAFE_CARDS", "SAFE_BUILDS", "SAFE_WASTE", "LATE_DRAWS", "TWIN_HOSTS", "DEAD_ENDS"]
 
 
 def tight_rules(rng):

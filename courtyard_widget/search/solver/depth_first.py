@@ -8,8 +8,10 @@ from numpy.typing import NDArray
 
 from ... import engine
 from ...engine import COLUMN, FACE_DOWN, FOUNDATION, HEIGHT, RESERVE, WASTE
+from ...shortcuts import DEAD_ENDS
 from ..compiler import jitable, kernel
 from ..pointers import Pointer, copy_bytes, pointer
+from .dead_ends import is_dead_end
 from .steps import MAX_STEPS, NO_MOVE, ONE_TURN, SCRATCH, THEN_HOME, list_steps, take_step
 from .visited import ENTRY, Table, copy_entries, key_and_slack, new_table, record
 
@@ -25,13 +27,13 @@ _COPY_SLICE = 1 << 18  # words copied to a larger table between chances for Ctrl
 
 @jitable
 def promise(state: Pointer, step: int) -> int:
-    """Higher for a step that is more likely to lead to a win."""
+    """Higher for a step that is more likely to lead to a win. Only the order matters."""
     move = step & THEN_HOME - 1
     source, target = engine.source_of(move), engine.target_of(move)
     home = target == FOUNDATION or step & THEN_HOME != 0
     into_space = target >= COLUMN and state[HEIGHT + target] == 0
     if target < FOUNDATION:
-        return 20
+        return 20 if move else 350  # a draw, or the rest of this pass
     if engine.is_foundation(source):
         return 0
     if source == WASTE:
@@ -41,7 +43,7 @@ def promise(state: Pointer, step: int) -> int:
     left = state[HEIGHT + source] - engine.count_of(move)
     if left == state[FACE_DOWN + source]:
         return 600 + 100 * home + 5 * left
-    return 450 if home else 10
+    return 450 if home else 10  # nothing new is uncovered
 
 
 @jitable
@@ -91,6 +93,8 @@ def descend(
         a, b = key_and_slack(state, shortcuts)
         if record(pointer(table), entries, a, b):
             count[ENTRIES] += 1
+            if shortcuts & DEAD_ENDS and is_dead_end(state):
+                continue
             count[DEPTH] += 1
             for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
                 count[TALLEST] = max(count[TALLEST], state[HEIGHT + column])
@@ -113,7 +117,6 @@ class DepthFirst:
 
     def __init__(self, start: NDArray[np.int8], shortcuts: int, memory: int) -> None:
         self.start, self.shortcuts = start, shortcuts
-        self.ending = Ending.PAUSED
         self._memory = memory
         self._counters = np.zeros(TALLEST + 1, np.int64)
         self._states = np.empty((64, len(start)), np.int8)
@@ -138,10 +141,7 @@ class DepthFirst:
         return self._frames[: self._counters[DEPTH] + 1, TAKEN].copy()
 
     def run(self, nodes: int) -> Ending:
-        self.ending = self._run_until(self.nodes + nodes)
-        return self.ending
-
-    def _run_until(self, until: int) -> Ending:
+        until = self.nodes + nodes
         while True:
             arrays = self._states, self._frames, self._pending, self._table, self._scratch
             ending = descend(self._counters, *arrays, self.shortcuts, until)

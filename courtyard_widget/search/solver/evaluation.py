@@ -16,29 +16,41 @@ from ...engine import CLUBS, COLUMN, FOUNDATION, HEIGHT, RESERVE, STOCK, TOP, WA
 from ...rules import Rules
 from ..compiler import jitable
 from ..pointers import Pointer
+from .dead_ends import ranks_up_to
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
 RANK = 14
 """Weights in a table by rank, by height of foundation, or by ranks still to go home."""
-SOON = 10
+NEAR = 10
 """Cards near the top of the stock or waste."""
-COVER_BANDS = 6
+BANDS = 6
+"""Weights in a table by cards of cover, or by cards to be turned."""
+CODES = 64
 
-# Where each table starts, among the weights for one kind of pile
+# A forecast has these tables by card, each of cards to be turned (in bands) until
+ONE_CHAIN = 0  # a copy of every lower card of its suit is out of the stock,
+BOTH_CHAINS = CODES  # both copies are,
+ARRIVAL = 2 * CODES  # and a copy of the card itself comes up (0 if none will).
+FORECAST = 3 * CODES
+
+# Where each table of weights starts, among those for one kind of pile
 BLOCKING = 0  # 3 ways of lying on the card beneath, 3 of blocking lower cards, by rank
 BURIED = BLOCKING + 3 * 3 * RANK  # 3 places for its twin, by cover, by ranks to go
-ABOVE_LOW = BURIED + 3 * COVER_BANDS * RANK  # by how far it outranks the lowest card beneath
-PILE_WEIGHTS = ABOVE_LOW + RANK
-# and among all the weights for one phase of the game.
+ABOVE_LOW = BURIED + 3 * BANDS * RANK  # by how far it outranks the lowest card beneath
+WAITING = ABOVE_LOW + RANK  # by the wait for its chain, then for its twin, by ranks to go
+PILE_WEIGHTS = WAITING + BANDS * BANDS * RANK
+# and among all those for one phase of the game.
 IN_WASTE, IN_COLUMN = 0, PILE_WEIGHTS
 HOME = 2 * PILE_WEIGHTS  # a suit's higher and lower foundation, by height
 SPACES = HOME + 2 * RANK  # by number
 LEAD = SPACES + RANK  # a column's bottom card: 3 shapes of column, 4 ways out, by rank
-END = LEAD + 3 * 4 * RANK  # its top card: 6 places for its guest, repeated or not, by rank
-READY = END + 6 * 2 * RANK  # a card near the top of the stock or waste: 4 ways out, by depth
-PHASE_WEIGHTS = READY + 2 * 4 * SOON
-PHASES = 4
+LEAD_WAIT = LEAD + 3 * 4 * RANK  # 3 shapes, by the wait for its chain, then for its host
+END = LEAD_WAIT + 3 * BANDS * BANDS  # its top card: 6 places for its guest, repeated, by rank
+END_WAIT = END + 6 * 2 * RANK  # repeated or not, by the wait for its guest, then for the next
+READY = END_WAIT + 2 * BANDS * BANDS  # a card near the top of the stock or waste: 4 ways out
+PHASE_WEIGHTS = READY + 2 * 4 * NEAR
+PHASES, PHASE_LENGTH, LAST_PHASE = 4, 24, 9  # in cards of the stock
 CLOCK = PHASES * PHASE_WEIGHTS  # by cards in the stock
 WEIGHTS = CLOCK + 105
 
@@ -61,7 +73,26 @@ def cover_band(cover: int) -> int:
 
 
 @jitable
-def pile_score(state: Pointer, pile: int, home: int, free: int, weights: Readable, at: int) -> int:
+def write_forecast(state: Pointer, forecast: Pointer) -> None:
+    """What the order of the stock has in store. It serves a whole layer of the beam."""
+    for i in range(FORECAST):
+        forecast[i] = 0
+    stock, height = state + engine.bottom(state, STOCK), state[HEIGHT + STOCK]
+    for i in range(height):  # from the bottom, so a card's later copy is met first
+        card, turns = stock[i], height - i
+        wait = 1 + (turns > 4) + (turns > 12) + (turns > 25) + (turns > 45)
+        forecast[(ONE_CHAIN if forecast[ARRIVAL + card] else BOTH_CHAINS) + card + 4] = wait
+        forecast[ARRIVAL + card] = wait
+    for card in range(4, CODES):
+        forecast[ONE_CHAIN + card] = max(forecast[ONE_CHAIN + card], forecast[ONE_CHAIN + card - 4])
+        both = forecast + BOTH_CHAINS
+        both[card] = max(both[card], both[card - 4])
+
+
+@jitable
+def pile_score(
+    state: Pointer, pile: int, home: int, free: int, forecast: Pointer, weights: Readable, at: int
+) -> int:
     """`home` is the set of cards with a copy home, and `free` of those with a copy in play."""
     cards, height = state + engine.bottom(state, pile), state[HEIGHT + pile]
     score = beneath = both_beneath = previous = 0
@@ -73,17 +104,15 @@ def pile_score(state: Pointer, pile: int, home: int, free: int, weights: Readabl
         twin_home = home >> card & 1
         lies = (card == previous - 4) + 2 * (card == previous + 4)
         blocks = (beneath & lower != 0) + ((beneath if twin_home else both_beneath) & lower != 0)
-        one, other = (
-            state[HEIGHT + FOUNDATION + 2 * suit],
-            state[HEIGHT + FOUNDATION + 2 * suit + 1],
-        )
-        to_go = max(rank - 1 - (min(one, other) if twin_home else max(one, other)), 0)
+        pair = state + (HEIGHT + FOUNDATION + 2 * suit)
+        to_go = max(rank - 1 - (min(pair[0], pair[1]) if twin_home else max(pair[0], pair[1])), 0)
         twin = 2 if twin_home else free >> card & 1
+        cover = cover_band(height - 1 - i)
+        wait = forecast[(BOTH_CHAINS if twin else ONE_CHAIN) + card]
         score += weights[at + BLOCKING + (lies * 3 + blocks) * RANK + rank]
-        score += weights[
-            at + BURIED + (twin * COVER_BANDS + cover_band(height - 1 - i)) * RANK + to_go
-        ]
+        score += weights[at + BURIED + (twin * BANDS + cover) * RANK + to_go]
         score += weights[at + ABOVE_LOW + max(rank - lowest, 0)]
+        score += weights[at + WAITING + (wait * BANDS + forecast[ARRIVAL + card]) * RANK + to_go]
         both_beneath |= beneath & bit
         beneath |= bit
         lowest, previous = min(lowest, rank), card
@@ -100,58 +129,83 @@ def top_cards(state: Pointer, pile: int, count: int) -> int:
 
 
 @jitable
-def evaluate(state: Pointer, weights: Readable) -> int:
-    at = min((state[HEIGHT + STOCK] + 15) // 24, PHASES - 1) * PHASE_WEIGHTS
-    score, home, all_home = weights[CLOCK + state[HEIGHT + STOCK]], 0, 0
-    for suit in range(4):
-        one, other = (
-            state[HEIGHT + FOUNDATION + 2 * suit],
-            state[HEIGHT + FOUNDATION + 2 * suit + 1],
-        )
-        high, low = max(one, other), min(one, other)
-        home |= CLUBS << suit & (16 << 4 * high) - 1
-        all_home |= CLUBS << suit & (16 << 4 * low) - 1
-        score += weights[at + HOME + high] + weights[at + HOME + RANK + low]
+def ways_out(card: int, goes_home: int, has_host: int) -> int:
+    return (goes_home >> card & 1) * 2 + (has_host >> card & 1)
 
-    in_columns = twice_in_columns = spaces = 0
-    for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
-        cards = top_cards(state, column, state[HEIGHT + column])
-        twice_in_columns |= in_columns & cards
-        in_columns |= cards
-        spaces += cards == 0
-    score += weights[at + SPACES + min(spaces, RANK - 1)]
-    score += pile_score(state, WASTE, home, in_columns, weights, at + IN_WASTE)
-    score += pile_score(state, RESERVE, home, in_columns, weights, at + IN_WASTE)
 
-    goes_home = engine.foundations_take(state)
-    has_host = engine.guests(state, engine.column_tops(state))
-    coming, in_waste = top_cards(state, STOCK, SOON), top_cards(state, WASTE, 104)
+@jitable
+def lead_score(
+    state: Pointer, column: int, home: int, ways: int, forecast: Pointer, weights: Readable, at: int
+) -> int:
+    """How soon a column's bottom card may leave a space."""
+    lead, height = state[engine.bottom(state, column)], state[HEIGHT + column]
+    shape = (height > 1) + (height > 2)
+    wait = forecast[(BOTH_CHAINS if home >> lead & 1 else ONE_CHAIN) + lead]
+    host_wait = forecast[ARRIVAL + lead + 4]
+    score = weights[at + LEAD + (shape * 4 + ways) * RANK + (lead >> 2)]
+    return score + weights[at + LEAD_WAIT + (shape * BANDS + wait) * BANDS + host_wait]
+
+
+@jitable
+def ends_score(
+    state: Pointer, all_home: int, all_placed: int, forecast: Pointer, weights: Readable, at: int
+) -> int:
+    """How soon the columns' top cards will have cards to take."""
+    coming, in_waste = top_cards(state, STOCK, NEAR), top_cards(state, WASTE, 104)
     near_top = top_cards(state, WASTE, 3)
-    ends = 0
+    score = ends = 0
     for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
-        height = state[HEIGHT + column]
-        if height:
-            score += pile_score(state, column, home, twice_in_columns, weights, at + IN_COLUMN)
-            lead, end = state[engine.bottom(state, column)], state[TOP + column]
-            shape = (height > 1) + (height > 2)
-            ways_out = (goes_home >> lead & 1) * 2 + (has_host >> lead & 1)
-            score += weights[at + LEAD + (shape * 4 + ways_out) * RANK + (lead >> 2)]
-            guest = 1 << end - 4
+        end = state[TOP + column]
+        if end:
+            guest, repeated = 1 << end - 4, ends >> end & 1
             place = (
                 0 if guest & all_home
                 else 1 if guest & near_top
                 else 2 if guest & coming
                 else 3 if guest & in_waste
-                else 4 if guest & (twice_in_columns | in_columns & home)
+                else 4 if guest & all_placed
                 else 5
             )  # fmt: skip
-            score += weights[at + END + (place * 2 + (ends >> end & 1)) * RANK + (end >> 2)]
+            wait, next_wait = forecast[ARRIVAL + end - 4], forecast[ARRIVAL + max(end - 8, 0)]
+            score += weights[at + END + (place * 2 + repeated) * RANK + (end >> 2)]
+            score += weights[at + END_WAIT + (repeated * BANDS + wait) * BANDS + next_wait]
             ends |= 1 << end
+    return score
 
-    for pile in range(WASTE + 1):
+
+@jitable
+def evaluate(state: Pointer, forecast: Pointer, weights: Readable) -> int:
+    stock = state[HEIGHT + STOCK]
+    at = min((stock + PHASE_LENGTH - LAST_PHASE) // PHASE_LENGTH, PHASES - 1) * PHASE_WEIGHTS
+    score, home, all_home = weights[CLOCK + stock], 0, 0
+    for suit in range(4):
+        pair = state + (HEIGHT + FOUNDATION + 2 * suit)
+        high, low = max(pair[0], pair[1]), min(pair[0], pair[1])
+        home |= CLUBS << suit & ranks_up_to(high)
+        all_home |= CLUBS << suit & ranks_up_to(low)
+        score += weights[at + HOME + high] + weights[at + HOME + RANK + low]
+
+    once = twice = spaces = 0  # the cards in columns
+    for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
+        cards = top_cards(state, column, state[HEIGHT + column])
+        twice |= once & cards
+        once |= cards
+        spaces += cards == 0
+    score += weights[at + SPACES + min(spaces, RANK - 1)]
+    score += ends_score(state, all_home, twice | once & home, forecast, weights, at)
+
+    goes_home = engine.foundations_take(state)
+    has_host = engine.guests(state, engine.column_tops(state))
+    for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
+        if state[HEIGHT + column]:
+            ways = ways_out(state[engine.bottom(state, column)], goes_home, has_host)
+            score += lead_score(state, column, home, ways, forecast, weights, at)
+            score += pile_score(state, column, home, twice, forecast, weights, at + IN_COLUMN)
+    for pile in range(WASTE, RESERVE + 1):
+        score += pile_score(state, pile, home, once, forecast, weights, at + IN_WASTE)
+    for pile in range(STOCK, WASTE + 1):
         top = state + engine.bottom(state, pile) + (state[HEIGHT + pile] - 1)
-        for depth in range(min(state[HEIGHT + pile], SOON)):
-            card = top[-depth]
-            ways_out = (goes_home >> card & 1) * 2 + (has_host >> card & 1)
-            score += weights[at + READY + (pile * 4 + ways_out) * SOON + depth]
+        for depth in range(min(state[HEIGHT + pile], NEAR)):
+            ways = ways_out(top[-depth], goes_home, has_host)
+            score += weights[at + READY + (pile * 4 + ways) * NEAR + depth]
     return score

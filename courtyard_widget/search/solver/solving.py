@@ -3,8 +3,6 @@
 import threading
 from collections.abc import Callable
 
-import numpy as np
-
 from ...errors import CourtyardError, quoted
 from ...game import Game
 from ...moves import Move, move_from_code
@@ -64,7 +62,7 @@ def _answer(position: Position, budget: Budget, *, tidy: bool) -> Solution:
     if winner:
         line = spelled_out(winner.start, winner.best_steps(), winner.shortcuts)
         if tidy:
-            line = tidied(np.frombuffer(position.state, np.int8), line)
+            line = tidied(winner.start, line)
         moves = tuple(map(move_from_code, line.tolist()))
     return Solution(position, verdict, moves, budget.spent, budget.elapsed)
 

@@ -16,7 +16,7 @@ THEN_HOME = 1 << 17
 """The card that the move uncovers goes home next."""
 ONE_TURN = 1 << 18
 NO_MOVE = 0
-"""The first step of a search, which makes only the safe moves."""
+"""For a step that only turns the stock, or that opens a search with its safe moves."""
 
 MAX_STEPS = 2 * engine.MAX_MOVES
 """Room for the legal moves, and for those of each card that can come up in the waste."""
@@ -95,7 +95,12 @@ def add_waste_steps(spare: Pointer, shortcuts: int, steps: Pointer, n: int) -> i
                     n += 1
         if not engine.stock_move(spare):
             return n
-        redealt |= not spare[HEIGHT + STOCK]
+        if not spare[HEIGHT + STOCK]:
+            if turns and start % spare[engine.TURN] and spare[engine.REDEALS] == engine.UNLIMITED:
+                # Many positions share what comes after the redeal, so let it be searched once.
+                steps[n] = NO_MOVE + turns * ONE_TURN
+                return n + 1
+            redealt = True
         engine.turn_stock(spare)
         turns += 1
         if redealt and (spare[HEIGHT + WASTE] == start or not spare[HEIGHT + STOCK]):

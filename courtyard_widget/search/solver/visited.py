@@ -82,8 +82,9 @@ def key_and_slack(state: Pointer, shortcuts: int) -> tuple[int, int]:
         a, b = stir_both(a, b, home)
         if shortcuts & LATE_DRAWS:
             if state[REDEALS] == engine.UNLIMITED:
-                if turned % state[TURN] == 0 or not state[HEIGHT + STOCK]:
-                    turned = 0  # any pass from the top comes by here
+                # Turning on keeps the count's remainder, and a redeal brings it to 0.
+                turned = turned % state[TURN] if state[HEIGHT + STOCK] else 0
+                slack = state[HEIGHT + STOCK] if turned else 0
             elif state[TURN] == 1:
                 turned, slack = 0, slack << 8 | state[HEIGHT + STOCK]
     else:
