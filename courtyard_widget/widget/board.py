@@ -1,5 +1,6 @@
 """`Board`: a widget that shows a view and reports moves. It knows nothing of `Game`."""
 
+import json
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import asdict
@@ -40,7 +41,8 @@ class Board(anywidget.AnyWidget):
     _esm = STATIC / "table.js"
     _css = STATIC / "table.css"
     _art = traitlets.Dict(ART).tag(sync=True)
-    _state = traitlets.Dict().tag(sync=True)
+    # Plain JSON, as marimo would send a `Card` as its attributes and not as its text.
+    _state = traitlets.Dict().tag(sync=True, to_json=lambda state, _: json.loads(json.dumps(state)))
     _still_class = traitlets.Unicode().tag(sync=True)
 
     SETTINGS: ClassVar[dict[str, str]] = {

@@ -27,9 +27,12 @@ function isForTheNotebook({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): b
 
 /** Keep all other keys from the notebook, where `d d` deletes the cell. */
 export function fenceKeys(root: HTMLElement, onKey: (key: string) => void): void {
-  // Notebook 7 takes keys on their way down to the table, unless this attribute is there first.
-  const warnOff = (event: KeyboardEvent) =>
-    root.toggleAttribute("data-lm-suppress-shortcuts", !isForTheNotebook(event));
+  // Notebook 7 takes keys on their way down, unless their very target has this attribute by then.
+  const warnOff = (event: KeyboardEvent) => {
+    const target = event.composedPath()[0] as Element;
+    if (!root.contains(target)) return;
+    target.toggleAttribute("data-lm-suppress-shortcuts", !isForTheNotebook(event));
+  };
   root.addEventListener("focusin", () => window.addEventListener("keydown", warnOff, true));
   root.addEventListener("focusout", () => window.removeEventListener("keydown", warnOff, true));
 
