@@ -17,6 +17,7 @@ import nbformat
 from playwright.sync_api import sync_playwright
 
 PATIENCE = 60  # seconds; generous, as only a failing test waits it out
+VIEWPORT = {"width": 1400, "height": 1000}
 
 SETTINGS = {
     "@jupyterlab/docmanager-extension:plugin": {"autosave": False},
@@ -37,6 +38,43 @@ class Server:
             return json.loads(response.read() or "null")
 
 
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serving(command, port, home, environment):
+    """Run a Python module in `home`, from when it listens on a port until the block ends."""
+    # The kernelspec names a bare `python`.
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    log = home / "server.log"
+    with log.open("w") as output:
+        process = subprocess.Popen(
+            [sys.executable, "-m", *command],
+            cwd=home,
+            env=os.environ | environment | {"PATH": path},
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+        )
+    try:
+        deadline = time.monotonic() + PATIENCE
+        while not is_listening(port):
+            assert process.poll() is None and time.monotonic() < deadline, log.read_text()
+            time.sleep(0.1)
+        yield
+    finally:
+        process.terminate()
+        process.wait(PATIENCE)
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 @contextmanager
 def jupyter_lab(home):
     """A server on this machine only, which keeps all its settings and notebooks under `home`."""
@@ -44,14 +82,10 @@ def jupyter_lab(home):
         path = home / "settings" / f"{plugin.replace(':', '/')}.jupyterlab-settings"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(values))
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     server = Server(f"http://127.0.0.1:{port}", secrets.token_hex(16), home / "notebooks")
     server.folder.mkdir()
-    environment = os.environ | {
-        # The kernelspec names a bare `python`.
-        "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
+    environment = {
         "IPYTHONDIR": str(home / "ipython"),
         "JUPYTER_CONFIG_DIR": str(home / "config"),
         "JUPYTER_DATA_DIR": str(home / "data"),
@@ -61,54 +95,57 @@ def jupyter_lab(home):
         "JUPYTER_TOKEN": server.token,
     }
     command = [
-        *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1"),
-        *(f"--port={port}", "--ServerApp.port_retries=0", f"--ServerApp.root_dir={server.folder}"),
+        *("jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"),
+        *("--ServerApp.port_retries=0", f"--ServerApp.root_dir={server.folder}"),
         *("--LabApp.expose_app_in_browser=True", "--LabApp.extension_manager=readonly"),
+        "--JupyterNotebookApp.expose_app_in_browser=True",
         # Far below the usual 1,000 a second, which a test on a busy machine could not exceed.
         "--ZMQChannelsWebsocketConnection.iopub_msg_rate_limit=100",
     ]
-    log = home / "server.log"
-    with log.open("w") as output:
-        process = subprocess.Popen(command, env=environment, stdout=output, stderr=output)
-    try:
-        deadline = time.monotonic() + PATIENCE
-        while "is running at" not in log.read_text():
-            assert process.poll() is None and time.monotonic() < deadline, log.read_text()
-            time.sleep(0.1)
+    with serving(command, port, home, environment):
         yield server
-    finally:
-        process.terminate()
-        process.wait(PATIENCE)
 
 
 @contextmanager
 def chromium():
-    """The Chromium on PATH, or else Playwright's own."""
+    """The Chromium on PATH, or else Playwright's own. It can reach this machine only."""
+    offline = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=which("chromium"))
+        browser = playwright.chromium.launch(executable_path=which("chromium"), args=offline)
+        browser.playwright = playwright  # a thread can have only one, and Firefox needs it too
         yield browser
         browser.close()
+
+
+def new_page(browser, **options):
+    page = browser.new_context(**{"viewport": VIEWPORT} | options).new_page()
+    page.set_default_timeout(PATIENCE * 1000)
+    return page
+
+
+def write_notebook(folder, *sources):
+    path = folder / f"{secrets.token_hex(4)}.ipynb"
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    cells = [nbformat.v4.new_code_cell(source) for source in sources]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}), path)
+    return path
 
 
 class Notebook:
     """A new notebook with its own kernel, open in its own page."""
 
+    route = "lab/workspaces/{0.stem}/tree/{0.name}"
+
     def __init__(self, server, browser, **page_options):
         self.server = server
-        self.path = server.folder / f"{secrets.token_hex(4)}.ipynb"
-        kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-        nbformat.write(nbformat.v4.new_notebook(metadata={"kernelspec": kernel}), self.path)
-        options = {"viewport": {"width": 1400, "height": 1000}} | page_options
-        self.page = browser.new_context(**options).new_page()
-        self.page.set_default_timeout(PATIENCE * 1000)
+        self.path = write_notebook(server.folder)
+        self.page = new_page(browser, **page_options)
         self.open()
 
     def open(self):
         """Load the page, or load it afresh, and wait until the kernel answers."""
-        server, name = self.server, self.path.name
-        self.page.goto(
-            f"{server.url}/lab/workspaces/{self.path.stem}/tree/{name}?token={server.token}"
-        )
+        route = self.route.format(self.path)
+        self.page.goto(f"{self.server.url}/{route}?token={self.server.token}")
         self.page.wait_for_function(
             """() => window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel
                 ?.connectionStatus === "connected" && !window["jupyterlab-splash"]"""
@@ -127,6 +164,15 @@ class Notebook:
 
     def command(self, name, **arguments):
         self.js("await jupyterapp.commands.execute(...argument)", [name, arguments])
+
+    def set_theme(self, shade):
+        """Switch to "Light" or "Dark". The server keeps the choice for its other pages too."""
+        self.command("apputils:change-theme", theme=f"JupyterLab {shade}")
+        self.page.wait_for_function(
+            """shade => document.body.dataset.jpThemeName.endsWith(shade)
+                && !window["jupyterlab-splash"]""",
+            arg=shade,
+        )
 
     def start(self, source):
         """Add a cell at the end and start it, without waiting for it."""

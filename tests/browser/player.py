@@ -6,6 +6,8 @@ from .lab import PATIENCE
 
 expect.set_options(timeout=PATIENCE * 1000 / 3)
 
+NOTEBOOK_KEYS = [*"ddxabmzyrcvs", "Shift+M", *"00", *"ii", " ", "ArrowUp", "ArrowDown", "Enter"]
+
 
 class Player:
     def __init__(self, notebook, index=0):

@@ -6,9 +6,8 @@ from playwright.sync_api import expect
 
 import courtyard_widget as cw
 
+from .player import NOTEBOOK_KEYS
 from .positions import ONE_MOVE_TO_WIN, RUNS, sit_at
-
-NOTEBOOK_KEYS = [*"ddxabmzyrcvs", "Shift+M", *"00", *"ii", " ", "ArrowUp", "ArrowDown", "Enter"]
 
 
 def voice(player):

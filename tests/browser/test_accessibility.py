@@ -1,0 +1,42 @@
+"""What axe-core finds on the table, in each theme."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+from .positions import ONE_MOVE_TO_WIN, sit_at
+
+
+@pytest.fixture(params=["Light", "Dark"])
+def themed(request, notebook):
+    notebook.set_theme(request.param)
+    yield
+    notebook.set_theme("Light")
+
+
+def serious_findings(player):
+    results = Axe().run(player.page, context=".cw-table")
+    return [
+        f"{rule['id']}: {node['html'][:150]}: {node['failureSummary']}"
+        for rule in results.response["violations"]
+        for node in rule["nodes"]
+        if node["impact"] in ("serious", "critical")
+    ]
+
+
+def test_nothing_serious_is_found(themed, notebook):
+    player, _ = sit_at(notebook, ONE_MOVE_TO_WIN)
+    player.tap("t1")
+    found = {"won": serious_findings(player)}
+
+    player.press("Deal again")
+    player.tap("s")
+    player.drag("w", "r")
+    player.button("More").click()
+    found["refusal and menu"] = serious_findings(player)
+
+    for sheet in ("Keyboard help", "Rules", "Copy or paste the game", "Waste 1"):
+        player.press(sheet)
+        player.table.get_by_role("dialog").wait_for()
+        found[sheet] = serious_findings(player)
+        player.button("Close").click()
+    assert not {state: findings for state, findings in found.items() if findings}

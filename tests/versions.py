@@ -1,0 +1,47 @@
+"""Run the tests that touch our dependencies, on other versions of them. Needs uv on PATH.
+
+python tests/versions.py SET [--python VERSION_OR_PATH] [PYTEST ARGUMENTS]
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import tomllib
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+DECLARED = PROJECT["dependencies"] + PROJECT["optional-dependencies"]["all"]
+TOOLS = ["chess", "hypothesis", "nbclient", "playwright", "pytest"]
+
+IN_THE_BROWSER = ["tests/browser/test_kernel.py", "tests/browser/test_pointer.py"]
+EVERY_LIBRARY = ["tests/widget", "tests/records", "tests/search", "tests/study", "tests/env"]
+
+SETS = {
+    "oldest": ([bound.replace(">=", "==") for bound in DECLARED], IN_THE_BROWSER + EVERY_LIBRARY),
+    # Here a click arrives on another thread, in the middle of a running cell.
+    "threaded": ([*DECLARED, "jupyterlab==4.5.*", "ipykernel==7.0.*"], IN_THE_BROWSER),
+    "newest": (DECLARED, IN_THE_BROWSER + EVERY_LIBRARY),
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
+    parser.add_argument("set", choices=SETS)
+    parser.add_argument("--python", default=sys.executable)
+    options, for_pytest = parser.parse_known_args()
+    packages, tests = SETS[options.set]
+    with tempfile.TemporaryDirectory() as folder:
+        python = Path(folder, "Scripts/python.exe" if os.name == "nt" else "bin/python")
+        subprocess.run(["uv", "venv", "--python", options.python, folder], check=True)
+        install = ["uv", "pip", "install", "--python", python, "--editable", ROOT]
+        subprocess.run([*install, *packages, *TOOLS], check=True)
+        # Paths given as arguments take the place of these.
+        pytest = [python, "-m", "pytest", "-o", f"testpaths={' '.join(tests)}"]
+        return subprocess.run([*pytest, *for_pytest], cwd=ROOT).returncode
+
+
+if __name__ == "__main__":
+    sys.exit(main())
