@@ -67,7 +67,7 @@ def hint(game: Game, *, wait: bool = False) -> Hint:
     adviser = bots.greedy if quick else bots.expert
     if detour := _detour(positions, moves, adviser):
         move, reason = detour[0], _why(view, detour[0], detour[1:])
-    elif advice := adviser(view):
+    elif advice := _advice(adviser, view):
         move, reason = advice, _why(view, advice)
     else:
         return Hint(view, None, LOST_FOR_IDEAS)
@@ -80,6 +80,15 @@ def hint(game: Game, *, wait: bool = False) -> Hint:
 def _warm_up_in_background() -> None:
     # Not a daemon: stopping LLVM halfway can crash the interpreter as it exits.
     threading.Thread(target=bots.warm_up, name="courtyard warm-up", daemon=False).start()
+
+
+def _advice(adviser: bots.BuiltInBot, view: View) -> Move | None:
+    """The adviser's move, unless it gains nothing and leaves the game stuck."""
+    if (move := adviser(view)) is None or move.to_foundation or move.turns_stock:
+        return move
+    before = view.sample(seed=0)  # a move that frees no card shows none of the made-up ones
+    after = before.after(move)
+    return None if _to_free(after) == _to_free(before) and after.stuck else move
 
 
 def _detour(
@@ -95,7 +104,7 @@ def _detour(
         if _to_free(positions[start]) == _to_free(positions[-1]):  # else any line has ended
             line = positions[start].way_on
             is_under_way = len(made) < len(line) and line[: len(made)] == made
-            if is_under_way and adviser(positions[start].view()) is None:
+            if is_under_way and _advice(adviser, positions[start].view()) is None:
                 return line[len(made) :]
     return ()
 

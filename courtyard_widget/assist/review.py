@@ -97,22 +97,23 @@ class Review:
             return "No move lost the game."
         if self.cause == "bad deal":
             return "No line wins from the first position, so no move is to blame."
-        proof = "No position was proved lost."
+        proof = "No position is proved lost."
         if self.first_lost is not None:
-            proof = f"It was proved lost after move {self.first_lost}."
+            proof = f"The game is proved lost after move {self.first_lost}."
         if self.last_winnable is None or not self.alternative:
             return f"The solver could not tell whether this game was ever winnable. {proof}"
         before, alternative = self.positions[self.last_winnable], self.alternative
-        played = in_words(before, self.moves[self.last_winnable])
-        better = in_words(before, alternative.line[0])
-        story = f"You played {played}, where {better} wins."
-        if not self.losing_move:
-            story += f" Whether that lost the game is unknown. {proof}"
-        if not before.view().unseen:
-            return f"{story} Every card had been seen, so the win could be worked out."
-        looks = "was clearly better" if alternative.looked_better else "was not clearly better"
-        figures = f"{alternative.chance.chance:.0%} against {alternative.played_chance.chance:.0%}"
-        return f"{story} On the cards seen, {better} {looks}: {figures}."
+        moves = self.moves[self.last_winnable], alternative.line[0]
+        played, better = (in_words(before, move) for move in moves)
+        if played == better:  # twins
+            played, better = [f"{played} ({move})" for move in moves]
+        seen = "Every card had been seen, so that could be worked out."
+        if before.view().unseen:
+            looks = "clearly better" if alternative.looked_better else "not clearly better"
+            odds = f"{alternative.chance.chance:.0%} against {alternative.played_chance.chance:.0%}"
+            seen = f"From the cards seen, that was {looks}: {odds}."
+        story = f"You played {played}, but {better} could still win. {seen}"
+        return story if self.losing_move else f"{story} Which move lost it is unknown. {proof}"
 
     @property
     def record(self) -> Record:

@@ -10,13 +10,14 @@ from ..game import Game
 from ..moves import Move
 from ..position import Position
 from .review import Alternative, Review
-from .verdicts import GLANCE, Verdicts
+from .verdicts import GLANCE, STARE, Verdicts
 
-PLAYOUTS = 5000
+PLAYOUTS = 10_000
 """For the whole chart, however long the game."""
 MAX_PLAYOUTS_A_POINT = 200
 MAX_POINTS = 300
-PLAYOUTS_TO_JUDGE = 400
+HORIZON = 12
+PLAYOUTS_TO_JUDGE = 300
 MAX_THREADS = 4
 
 
@@ -29,10 +30,12 @@ def review(game: Game, verdicts: Verdicts | None = None, stop: Callable[[], bool
     verdicts = verdicts or Verdicts()
     stride = math.ceil(len(positions) / MAX_POINTS)
     numbers = sorted({*range(0, len(moves), stride), len(moves)})
-    playouts = min(MAX_PLAYOUTS_A_POINT, PLAYOUTS // len(numbers))
+    budget = PLAYOUTS // (4 if record.rules.changes else 1)  # house rules have no horizon
+    playouts = max(1, min(MAX_PLAYOUTS_A_POINT, budget // len(numbers)))
 
     def chance(number: int) -> odds.Estimate:
-        return odds.win_chance(positions[number], playouts=1 if stop() else playouts, seed=number)
+        tries = 1 if stop() else playouts
+        return odds.win_chance(positions[number], playouts=tries, horizon=HORIZON, seed=number)
 
     # Playouts and the solver both run without the GIL.
     with ThreadPoolExecutor(min(MAX_THREADS, os.cpu_count() or 1)) as pool:
@@ -49,7 +52,7 @@ def review(game: Game, verdicts: Verdicts | None = None, stop: Callable[[], bool
 
 def _alternative(position: Position, played: Move, verdicts: Verdicts) -> Alternative:
     """A line that wins instead. The expert's move leads it if it can, being fair to ask for."""
-    line: Sequence[Move] = verdicts.solve(position, GLANCE).line
+    line: Sequence[Move] = verdicts.solve(position, STARE).line  # remembered, as a rule
     if (advice := bots.expert(position.view())) and advice != played:
         finding = verdicts.solve(position.after(advice), GLANCE)
         if finding.verdict == "winnable":

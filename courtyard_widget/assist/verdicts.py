@@ -12,9 +12,10 @@ from ..position import Position
 
 GLANCE = 250_000
 """Nodes for each position of a bisection."""
-STARE = 1_500_000
+STARE = 2_000_000
 """Nodes for the position after the last that a glance could win."""
-MAX_REMEMBERED = 5000
+MAX_STARES = 2
+MAX_REMEMBERED = 10_000
 
 
 class Finding(NamedTuple):
@@ -48,7 +49,7 @@ class Verdicts:
         solution = solve(position, nodes=nodes, stop=stop)
         finding = Finding(solution.verdict, solution.moves, 0 if stop() else nodes)
         if len(self._findings) > MAX_REMEMBERED:
-            self._findings.clear()
+            self._findings = dict(list(self._findings.items())[MAX_REMEMBERED // 2 :])
         self._findings[position] = finding
         for made, move in enumerate(solution.moves, 1):
             position = position.after(move)
@@ -63,10 +64,15 @@ class Verdicts:
         def is_not_won(position: Position, nodes: int = GLANCE) -> bool:
             return self.solve(position, nodes, stop).verdict != "winnable"
 
-        won = [i for i, p in enumerate(positions) if (self._findings.get(p) or _NONE).line or p.won]
-        edge = bisect_left(positions, True, lo=max(won, default=-1) + 1, key=is_not_won)
-        while edge < len(positions) and not is_not_won(positions[edge], STARE):
-            edge += 1
+        def first_not_won(start: int) -> int:
+            return bisect_left(positions, True, lo=start, key=is_not_won)
+
+        won = [i for i, position in enumerate(positions) if self._is_won_already(position)]
+        edge = first_not_won(max(won, default=-1) + 1)
+        for _ in range(MAX_STARES):
+            if edge == len(positions) or is_not_won(positions[edge], STARE):
+                break
+            edge = first_not_won(edge + 1)
         return edge - 1 if edge else None
 
     def first_lost(
@@ -82,5 +88,6 @@ class Verdicts:
         edge = bisect_left(positions, True, lo=start, key=is_lost)
         return edge if edge < len(positions) else None
 
-
-_NONE = Finding("unknown")
+    def _is_won_already(self, position: Position) -> bool:
+        finding = self._findings.get(position)
+        return position.won or bool(finding and finding.line)

@@ -13,6 +13,7 @@ import traitlets
 from ..bots import Bot
 from ..errors import CourtyardError, explained, quoted
 from ..game import Game
+from ..position import Position
 from .errands import Errand
 
 MAX_DELAY = 3600
@@ -24,6 +25,7 @@ class Watcher(traitlets.HasTraits):
     """A bot playing a game, made by `game.watch`. Evaluate it in a notebook to get the table.
 
     Any change to the game that the bot did not make pauses it, so to take over, just play.
+    A new deal ends it.
     """
 
     state = traitlets.Enum(["playing", "paused", "ended"], "paused", read_only=True)
@@ -36,6 +38,7 @@ class Watcher(traitlets.HasTraits):
             raise CourtyardError(f"delay must be 0 to {MAX_DELAY} seconds, not {quoted(delay)}.")
         super().__init__()
         self.game: Game = game
+        self.bot: Bot = bot
         self.name: str = name or str(getattr(bot, "__name__", "bot")).replace("<lambda>", "bot")
         self.delay: float = float(delay)
         """The seconds between moves, which can be changed as it plays."""
@@ -43,7 +46,7 @@ class Watcher(traitlets.HasTraits):
         """Why it ended, if neither at the end of the game nor on request."""
         self.error: Exception | None = None
         """What the bot raised, or why its move was refused."""
-        self._bot: Bot = bot
+        self._start: Position = game.start
         self._errand: Errand | None = None
         self._moving: bool = False
         self._visits: Counter[bytes] = Counter()
@@ -89,7 +92,9 @@ class Watcher(traitlets.HasTraits):
             self.set_trait("state", state)
 
     def _give_way(self, _change: object) -> None:
-        if not self._moving:
+        if self.game.start != self._start:
+            self.stop()
+        elif not self._moving:
             self._visits.clear()
             self.pause()
 
@@ -101,7 +106,7 @@ class Watcher(traitlets.HasTraits):
         """The bot thinks without the game's lock, so that a slow one holds up no click."""
         game = self.game
         try:
-            choice = self._bot(game.view()) if game.status == "playing" else None
+            choice = self.bot(game.view()) if game.status == "playing" else None
             with game.lock:
                 if not is_cancelled():
                     self._play(choice)

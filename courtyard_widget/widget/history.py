@@ -1,6 +1,6 @@
 """The story of a game on the table: its slider and move list, and its clock."""
 
-import time
+from time import monotonic
 from typing import Any
 
 from ..game import Game
@@ -27,7 +27,7 @@ def _by_cards(position: Position, move: Move) -> str:
     if (card := position.card(move)) is None:
         return move
     target = "home" if move.to_foundation else (position.pile(move.target) or ["space"])[-1]
-    return f"{card} {target}".translate(_PIPS)
+    return f"{card}→{target}".translate(_PIPS)
 
 
 class Clock:
@@ -45,7 +45,7 @@ class Clock:
         if game.start != self._start:
             self._start, self._seconds = game.start, 0.0
         is_on = (game.can_undo or game.can_redo) and not game.position.won
-        self._since = time.monotonic() if is_on else None
+        self._since = monotonic() if is_on else None
 
     def reading(self) -> dict[str, float]:
         """The time now, and how far the browser may count on from it."""
@@ -55,4 +55,4 @@ class Clock:
         return {"seconds": self._seconds + self._thought(), "until": until}
 
     def _thought(self) -> float:
-        return 0 if self._since is None else min(time.monotonic() - self._since, LONGEST_THOUGHT)
+        return 0 if self._since is None else min(monotonic() - self._since, LONGEST_THOUGHT)

@@ -144,6 +144,8 @@ class Table(Board):
             deal = f", deal {game.deal}," if game.deal else ""
             moves = "1 move" if game.move_count == 1 else f"{game.move_count} moves"
             return Banner("You won", f"{game.rules.title}{deal} in {moves}.", [review, again])
+        if self._review.review:  # coming and going, a banner would shift the chart
+            return None
         if game.status == "stuck":
             home = f"{game.position.cards_home} of {game.rules.pack_size} cards are home."
             back = [Control("undo", "Take it back"), Control("restart", "Try again")]

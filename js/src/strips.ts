@@ -41,7 +41,7 @@ function strip(frame: Frame, name: string) {
 
 export function addStrips(frame: Frame): void {
   const shown = new Map<string, ReturnType<typeof strip>>();
-  const tray = make("div");
+  const tray = make("div", "cw-tray");
   frame.status.after(tray);
 
   // The chart is a picture with a see-through slider on it, which makes it work by keyboard too.

@@ -110,3 +110,12 @@ def test_twenty_columns_are_no_wider_than_twelve():
         return lay_out(cw.Position.deal(cw.COURTYARD.replace(columns=columns), 1).view()).width
 
     assert width(20) <= width(12)
+
+
+@pytest.mark.parametrize("name", ["canfield", "klondike"])
+def test_suits_differ_in_shape_and_games_that_build_by_colour_start_with_two(name):
+    table = cw.Table(cw.Game(name, 1))
+    inks = table._state["scene"]["inks"]
+    assert inks["C"] == inks["S"] != inks["D"] == inks["H"]
+    assert len(set(table._art["pips"].values())) == 4
+    table.close()

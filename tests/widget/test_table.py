@@ -1,6 +1,5 @@
 """The table's side of the conversation with the browser."""
 
-import itertools
 import threading
 import time
 
@@ -10,30 +9,7 @@ import courtyard_widget as cw
 from courtyard_widget.widget.board import STALE
 from courtyard_widget.widget.pacer import Pacer
 
-
-class Page:
-    """Stands in for one view of a table in the browser."""
-
-    names = map(str, itertools.count())
-
-    def __init__(self, table):
-        self.table, self.name, self.numbers = table, next(self.names), itertools.count(1)
-        self.look()
-
-    def look(self):
-        self.revision = self.table.game.revision
-
-    def ask(self, command, value=None):
-        """Send a request, and return the notice that comes back, if any."""
-        replies, number = [], next(self.numbers)
-        self.table.send = replies.append
-        request = {"view": self.name, "number": number, "revision": self.revision}
-        self.table._handle_custom_msg(request | {"command": command, "value": value}, [])
-        assert self.table._state["answered"][self.name] == number
-        return replies[0].get("notice") if replies else None
-
-    def tap(self, source, card=None):
-        return self.ask("move", {"source": source, "count": 1, "target": None, "card": card})
+from .page import Page
 
 
 @pytest.fixture

@@ -12,6 +12,8 @@ Result = TypeVar("Result")
 Stop = Callable[[], bool]
 
 CROSS_ICON = "M6 6l12 12M18 6L6 18"
+SETTLING_TIME = 0.02
+"""Seconds before work begins, so that a burst of moves sets none of it going."""
 FIRST_TIME = "The first time, compiling takes several seconds. You can play on."
 
 
@@ -47,6 +49,8 @@ class Panel:
         """Replace any work under way. `done` is not called if this is in turn given up."""
 
         def run(errand: Errand) -> None:
+            if not errand.rest(SETTLING_TIME):
+                return
             try:
                 result = work(errand.is_cancelled)
                 with self._game.lock:

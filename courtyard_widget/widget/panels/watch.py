@@ -27,7 +27,9 @@ class WatchPanel(Panel):
         watcher, close = self._watcher, close_button("stop_bot")
         if watcher and watcher.state == "playing":
             buttons = [Control("pause_bot", "Pause"), close]
-            return Banner(f"{watcher.name} is playing", "Pause to take over.", buttons)
+            is_cold = watcher.bot == bots.expert and not bots.is_warm()
+            text = "It takes a few seconds to warm up." if is_cold else "Pause to take over."
+            return Banner(f"{watcher.name} is playing", text, buttons)
         if watcher and watcher.state == "paused":
             buttons = [Control("step_bot", "Step"), Control("resume_bot", "Hand back"), close]
             return Banner(f"{watcher.name} is paused", "The cards are yours.", buttons)

@@ -1,0 +1,100 @@
+import dataclasses
+
+import pytest
+
+import courtyard_widget as cw
+from courtyard_widget.assist import reviewing
+from courtyard_widget.assist.verdicts import Finding, Verdicts
+from courtyard_widget.odds import Estimate
+
+from .games import in_plain_sight, nearly_won, only_drawing
+
+
+@pytest.fixture(autouse=True)
+def few_playouts(monkeypatch):
+    monkeypatch.setattr(reviewing, "PLAYOUTS", 600)
+
+
+def test_the_losing_move_is_the_first_from_winnable_to_unwinnable():
+    game = only_drawing()
+    review = game.review()
+    verdicts = [cw.solve(position).verdict for position in game.positions]
+    assert review.losing_move == verdicts.index("unwinnable") == review.last_winnable + 1
+    assert list(review.chances) == list(range(game.move_count + 1))
+    assert f"Move {review.losing_move} lost it" in str(review)
+
+
+def test_the_exported_record_keeps_the_game_and_adds_a_winning_variation():
+    game = only_drawing()
+    review = game.review()
+    record = cw.Record.parse(str(review.record))
+    played, better = record[review.last_winnable].children
+    assert record.moves == game.moves
+    assert review.summary in " ".join(played.comment.split())
+    assert better.move == review.better_move and better.end.position.won
+
+
+def test_a_loss_in_plain_sight_is_bad_play():
+    game = cw.Game(in_plain_sight())
+    game.play("draw")
+    review = game.review()
+    assert (review.losing_move, review.better_move, review.cause) == (1, "w-f", "bad play")
+    assert review.record[1].mark == "?"
+
+
+@pytest.mark.parametrize(
+    ("chance", "cause"), [(0.28, "bad luck"), (0.2, "bad luck"), (0.4, "bad play")]
+)
+def test_with_cards_unseen_only_a_clearly_worse_move_is_bad_play(chance, cause):
+    review = only_drawing().review()
+    chances = {"chance": Estimate(chance, 0.02, 400), "played_chance": Estimate(0.25, 0.02, 400)}
+    review = dataclasses.replace(review, alternative=review.alternative._replace(**chances))
+    assert review.cause == cause
+    assert "against 25%" in review.summary
+
+
+def test_a_deal_that_was_never_winnable_blames_no_move():
+    review = only_drawing(deal=1).review()
+    assert (review.losing_move, review.better_move, review.cause) == (None, None, "bad deal")
+
+
+@pytest.mark.parametrize(("moves", "headline"), [(0, "Still winnable"), (5, "Won")])
+def test_a_game_that_is_not_lost_has_no_losing_move(moves, headline):
+    game = cw.Game(nearly_won())
+    game.play(*["t1-f", "t1-f", "t1-f", "t2-f", "t2-f"][:moves])
+    review = game.review()
+    assert (review.losing_move, review.cause, review.headline) == (None, None, headline)
+    assert review.chances[moves].chance == 1
+    assert "<img" in review._repr_html_()
+
+
+class Unsure(Verdicts):
+    """A solver whose budget runs out on certain positions."""
+
+    def __init__(self, positions):
+        super().__init__()
+        self.too_hard = positions
+
+    def solve(self, position, *budget):
+        return Finding("unknown") if position in self.too_hard else super().solve(position, *budget)
+
+
+def test_without_proof_the_review_says_only_what_is_known():
+    game = only_drawing()
+    lost = game.review().losing_move
+    review = reviewing.review(game, Unsure(game.positions[lost : lost + 3]))
+    assert (review.losing_move, review.cause) == (None, "unknown")
+    assert (review.last_winnable, review.first_lost) == (lost - 1, lost + 3)
+    assert "unknown" in review.summary and f"proved lost after move {lost + 3}" in review.summary
+    assert review.record[lost].mark == ""
+
+    review = reviewing.review(game, Unsure(game.positions))
+    assert (review.last_winnable, review.first_lost, review.cause) == (None, None, "unknown")
+
+
+def test_a_very_long_game_is_charted_from_a_sample():
+    game = cw.Game("klondike", 1)
+    for _ in range(1000):
+        game.play(game.position.best_move("s"))
+    chances = game.review().chances
+    assert len(chances) <= reviewing.MAX_POINTS + 1 and max(chances) == 1000

@@ -1,0 +1,181 @@
+"""The table's help, as the page asks for it."""
+
+import threading
+
+import pytest
+
+import courtyard_widget as cw
+from courtyard_widget.assist import reviewing
+from courtyard_widget.assist.verdicts import Verdicts
+from courtyard_widget.widget import history
+from courtyard_widget.widget.panels import verdict
+from tests.assist.games import in_plain_sight, nearly_won, only_drawing
+from tests.model.boards import board
+
+from .page import Page
+
+
+@pytest.fixture
+def sit_at():
+    tables = []
+
+    def sit_at(game, **settings):
+        tables.append(cw.Table(game, **settings))
+        return Page(tables[-1])
+
+    yield sit_at
+    for table in tables:
+        table.close()
+
+
+def test_a_hint_is_an_arrow_and_a_sentence(sit_at):
+    page = sit_at(cw.Game(in_plain_sight()))
+    page.press("hint")
+    assert page.table.marks.arrows == ("w-f",)
+    assert page.table._state["scene"]["caption"].startswith("Send the jack of spades home")
+
+
+def test_undoing_a_move_and_its_fill_does_not_set_autoplay_off(sit_at):
+    page = sit_at(game := cw.Game("coyote", 1), autoplay=True)
+    page.tap("t2", "2S")
+    page.press("undo")
+    assert game.position == game.start
+
+
+def test_autoplayed_cards_are_announced(sit_at):
+    page = sit_at(game := cw.Game(nearly_won()))
+    page.press("autoplay", True)
+    page.tap("t1", "JS")
+    assert game.status == "won"
+    assert "King of hearts to" in page.table._state["announcement"]
+
+
+def test_finish_is_offered_once_the_rest_is_certain(sit_at):
+    assert "not certain" in sit_at(cw.Game("coyote", 2)).ask("finish")
+    page = sit_at(cw.Game(nearly_won()))
+    assert page.table._state["banner"]["buttons"][0]["label"] == "Finish"
+    page.press("finish")
+    page.wait_for(lambda state: state["scene"]["won"] and not state["strips"])
+
+
+def test_take_me_back_and_show_me(sit_at, monkeypatch):
+    monkeypatch.setattr(verdict, "SHOWING_DELAY", 0)
+    page = sit_at(game := only_drawing())
+    page.press("verdict")
+    assert "unseen cards" in page.strip("verdict", "Take me back")["text"]
+    page.press("take_me_back")
+    assert cw.solve(game.position.after("draw")).verdict == "unwinnable"
+    page.strip("verdict", "Show me")
+    page.press("show_me")
+    page.wait_for(lambda state: state["scene"]["won"])
+
+
+def test_a_verdict_delays_no_move_and_is_never_shown_for_another_position(sit_at, monkeypatch):
+    allowed, solve = threading.Event(), Verdicts.solve
+    monkeypatch.setattr(Verdicts, "solve", lambda *given: allowed.wait(60) and solve(*given))
+    page = sit_at(game := cw.Game(in_plain_sight()))
+    titles = []
+    page.table.observe(lambda change: titles.append(str(change.new["strips"])), "_state")
+    page.press("keep_verdict", True)
+    page.tap("s")
+    assert game.moves == ("draw",)
+    allowed.set()
+    page.strip("verdict", "It could be won at the start")
+    assert not any("It can be won" in title for title in titles)
+
+
+def test_a_verdict_follows_the_rules_and_goes_with_a_move_unless_kept_on(sit_at):
+    page = sit_at(game := cw.Game("coyote", 2))
+    page.press("verdict")
+    page.strip("verdict", "It can be won")
+    page.tap("s")
+    assert page.table._state["strips"] == {}
+    page.press("keep_verdict", True)
+    page.strip("verdict", "It can be won")
+    game.new_deal(2, cw.COYOTE.replace(passes=1, turn=3))
+    page.strip("verdict", "It cannot be won")
+
+
+def test_the_chart_moves_the_table_even_from_another_line(sit_at, monkeypatch):
+    monkeypatch.setattr(reviewing, "PLAYOUTS", 600)
+    page = sit_at(game := only_drawing())
+    moves = game.moves
+    page.press("review")
+    page.strip("review", "lost it")
+    page.press("better_move")
+    game.play(*page.table.marks.arrows)
+    assert cw.solve(game).verdict == "winnable"
+    page.press("review_go_to", len(moves) - 1)
+    assert game.moves + game.undone == moves
+    assert page.table._state["chart"]["at"] == game.move_count == len(moves) - 1
+    page.press("review_record")
+    assert cw.Record.parse(page.dialog["text"]).moves == moves
+    page.press("deal")
+    assert page.table._state["chart"] is None
+
+
+def test_a_click_takes_over_from_a_bot(sit_at):
+    page = sit_at(game := cw.Game("coyote", 1))
+    cw.Watcher(game, cw.bots.greedy, 600).resume()
+    page.strip("watch", "greedy is playing")
+    page.tap("s")
+    page.strip("watch", "Hand back")
+    page.press("step_bot")
+    page.wait_for(lambda state: state["history"]["at"] == 2)
+    page.press("stop_bot")
+    assert page.table._state["strips"] == {}
+
+
+def test_a_bots_error_is_shown(sit_at):
+    page = sit_at(game := cw.Game("coyote", 1))
+    cw.Watcher(game, lambda view: 1 / 0, 0).resume()
+    page.strip("watch", "ZeroDivisionError")
+
+
+def test_the_switch_deals_only_winnable_games(sit_at):
+    page = sit_at(game := cw.Game("coyote", 1))
+    page.press("winnable", True)
+    page.press("deal")
+    page.wait_for(lambda state: game.deal != 1 and not state["strips"])
+    assert cw.solve(game).verdict == "winnable"
+    page.press("deal", "1")
+    page.strip("dealer", "Deal 1 cannot be won")
+    page.press("winnable", False)
+    page.press("daily")
+    assert 0 <= cw.daily_deal() - game.deal < 10_000
+
+
+def test_the_move_list_names_no_card_of_a_move_still_to_come(sit_at):
+    page = sit_at(game := cw.Game("coyote", 1), move_list=True)
+    game.play("t2-f", "draw")
+    page.press("go_to", 1)
+    assert page.table._state["history"]["moves"] == ["2♠→home", "draw"]
+    page.press("go_to", 0)
+    assert page.table._state["history"]["moves"] == ["t2-f", "draw"]
+
+
+def test_the_clock_runs_from_the_first_move_to_the_win_but_not_all_night(sit_at, monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(history, "monotonic", lambda: now[0])
+    page = sit_at(game := cw.Game(board(cw.COYOTE, "KS QS JS", rest="home")))
+    for wait in (50, 7, 40_000):
+        now[0] += wait
+        page.tap("t1")
+    now[0] += 50
+    page.press("ping")
+    assert set(page.table._state["clock"].values()) == {7 + history.LONGEST_THOUGHT}
+    game.new_deal()
+    page.press("ping")
+    assert page.table._state["clock"]["seconds"] == 0
+    page.press("timer", False)
+    assert page.table._state["clock"] is None
+
+
+def test_a_journal_that_fails_is_reported_and_the_table_goes_on_showing(sit_at, tmp_path):
+    path = tmp_path / "games.txt"
+    page = sit_at(game := cw.Game("coyote", 1, journal=path))
+    path.unlink()
+    path.mkdir()
+    assert str(path) in page.tap("s")
+    assert str(path) in page.strip("journal")["text"]
+    assert game.moves == ()
