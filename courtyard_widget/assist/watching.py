@@ -139,6 +139,10 @@ class Watcher(traitlets.HasTraits):
     def __repr__(self) -> str:
         return f"<Watcher: {self.trouble or f'{self.name}, {self.state}'}>"
 
+    def _display_(self) -> Game:
+        """What marimo shows."""
+        return self.game
+
     def _ipython_display_(self) -> None:
         self.game._ipython_display_()
 
