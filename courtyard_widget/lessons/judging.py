@@ -59,7 +59,7 @@ def by_author(question: Node, answer: Node, why: str) -> Feedback:
 def by_solver(position: Position, move: Move, nodes: int = NODES) -> Feedback:
     """Judge a move that the author did not foresee."""
     if marks_time(position, move):
-        return Feedback("playable", "That does no harm, but it only puts the decision off.")
+        return Feedback("playable", "No harm done, since that can be put straight back.")
     solver = "The solver" + (", which looks at unseen cards," if position.view().unseen else "")
     after = solver_verdict(position.after(move), nodes)
     if after == "winnable":

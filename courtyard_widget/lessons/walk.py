@@ -104,8 +104,17 @@ class Walk:
             self.missed = None if missed is self.node else missed
 
     def resume(self) -> None:
-        """Leave a detour, or go back to the question that was missed."""
-        self.go(self.missed or self.node)
+        """Go back to the question that was missed, or leave a detour, or leave a variation."""
+        own_play = self.detour or self.free
+        self.go(self.missed or (not own_play and self.line_left) or self.node)
+
+    @property
+    def line_left(self) -> Node | None:
+        """In a variation, the move that it replaces."""
+        for node in reversed(self.node.path()):
+            if node.parent and node.parent.next is not node:
+                return node.parent.next
+        return None
 
     def play(self, move: Move) -> None:
         """Make a move that answers nothing. If it is the lesson's next move, follow the lesson."""

@@ -112,16 +112,18 @@ _BODIES = {
 }
 
 
-def _face(rank: str) -> str:
+def _face(rank: str, body: str) -> str:
     squeeze = ' textLength="38" lengthAdjust="spacingAndGlyphs"' if rank == "10" else ""
     return (
         '<rect width="100" height="140" rx="9" fill="#fffefb"/><g fill="currentColor">'
         f'<text x="8" y="30" font-size="34" {_FONT}{squeeze}>{rank}</text>'
-        f"{_pip(79, 18.5, 1.2)}{_BODIES[rank]}</g>"
+        f"{_pip(79, 18.5, 1.2)}{body}</g>"
     )
 
 
-FACES = {rank: _face(rank) for rank in RANKS}
+FACES = {rank: _face(rank, _BODIES[rank]) for rank in RANKS}
+INDEXES = {rank: _face(rank, "") for rank in RANKS}
+"""All that shows of a card that is covered in a column."""
 
 BACK = (
     '<pattern id="weave" width="11" height="11" patternUnits="userSpaceOnUse" '

@@ -22,7 +22,7 @@ def still_svg(view: View, marks: Marks = NO_MARKS, *, four_colours: bool = False
     """The table as an SVG document."""
     layout = _cropped(lay_out(view))
     inks = art.inks(view.rules, four_colours)
-    definitions = [_FELT, f'<g id="back">{art.BACK}{_EDGE}</g>']
+    definitions = [_FELT, f'<g id="back">{art.BACK}<g id="edge">{_EDGE}</g></g>']
     definitions += [f'<path id="{suit}" d="{path}"/>' for suit, path in art.PIPS.items()]
     felt = f'<rect width="{layout.width}" height="{layout.height}" rx="18" fill="url(#felt)"/>'
     piles = "".join(_pile(pile, inks) for pile in layout.piles.values())
@@ -68,17 +68,19 @@ def _filled_in(template: str, rank: str, suit: str) -> str:
     return template.replace("{rank}", rank).replace("{pip}", f'use href="#{suit}"')
 
 
-def _card(card: Card | None, inks: dict[str, str]) -> str:
+def _card(card: Card | None, inks: dict[str, str], covered: bool) -> str:
     if card is None:
         return '<use href="#back"/>'
     rank = RANKS[card.rank - 1]
-    return f'<g color="{inks[card.suit]}">{_filled_in(art.FACES[rank], rank, card.suit)}</g>{_EDGE}'
+    face = _filled_in((art.INDEXES if covered else art.FACES)[rank], rank, card.suit)
+    return f'<g color="{inks[card.suit]}">{face}</g><use href="#edge"/>'
 
 
 def _pile(pile: Pile, inks: dict[str, str]) -> str:
     # Of the cards that lie in one place, only the last shows.
     showing = {(x, y): face for face, x, y in pile.cards}
-    parts = [_at(x, y, _card(face, inks)) for (x, y), face in showing.items()]
+    covered = list(showing)[:-1] if pile.kind == "column" else []
+    parts = [_at(*at, _card(face, inks, at in covered)) for at, face in showing.items()]
     parts = parts or [_filled_in(art.SLOTS[pile.slot.picture], pile.slot.rank, pile.slot.suit)]
     if pile.kind not in ("column", "foundation"):
         parts.append(

@@ -105,7 +105,7 @@ class Lesson(Board):
 
     @command("resume")
     def resume(self) -> None:
-        """Come back from moves of the learner's own, or to a question that was missed."""
+        """Come back from a missed answer, from the learner's own moves, or from a variation."""
         with self._changing() as walk:
             walk.resume()
 

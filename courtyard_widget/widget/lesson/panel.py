@@ -79,4 +79,5 @@ def _buttons(walk: Walk) -> list[Control]:
             Control("answer", "Show answer"),
             Control("hint", "Hint", enabled=walk.has_hint),
         ]
-    return [Control("next", "Continue")] if walk.can_go_forward else []
+    leave = [Control("resume", "Back to the main line")] if walk.line_left else []
+    return [*leave, Control("next", "Continue")] if walk.can_go_forward else leave

@@ -38,7 +38,7 @@ def _link(_renderer: object, tokens: Sequence[Token], index: int, *_: Any) -> st
     return f'<a href="{address}" target="_blank" rel="noopener noreferrer">'
 
 
-_MARKDOWN = _SafeMarkdown("js-default", {"html": False}).disable("image")
+_MARKDOWN = _SafeMarkdown("js-default", {"html": False, "maxNesting": 20}).disable("image")
 _MARKDOWN.add_render_rule("text", _text)
 _MARKDOWN.add_render_rule("link_open", _link)
 

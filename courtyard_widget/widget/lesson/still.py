@@ -29,7 +29,7 @@ def lesson_html(
         words = to_html(note.text) + listed_piles(note, node.position.view())
         variations = "".join(_variation(other, notes) for other in others)
         picture = ""
-        if (not parent or note.asks or node in marks) and pictures < MAX_PICTURES:
+        if (not parent or note.asks or (node in marks and not asked)) and pictures < MAX_PICTURES:
             picture = still_html(node.position.view(), marks.get(node, NO_MARKS))
             pictures += 1
         hints = "".join(_folded("Hint", to_html(hint)) for hint in note.hints)

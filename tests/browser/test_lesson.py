@@ -1,0 +1,66 @@
+from playwright.sync_api import expect
+
+import courtyard_widget as cw
+
+from ..lessons.samples import LESSON, START, UNFORESEEN
+from .player import Player
+
+RECORD = cw.Record.parse(LESSON)
+
+
+def study(notebook, text):
+    notebook.run(f"lesson = cw.Lesson({text!r})\nlesson")
+    player = Player(notebook)
+    return player, player.table.locator(".cw-prose")
+
+
+def test_a_learner_answers_wrongly_then_rightly_and_steps_through(notebook):
+    player, prose = study(notebook, LESSON)
+    expect(prose.locator("p strong")).to_have_text("space")
+    expect(notebook.page.locator("summary", has_text="Answer").first).to_be_hidden()
+
+    player.drag("w", "t4")
+    expect(prose).to_contain_text("WrongThe jack stays for good.")
+    player.press("Try again")
+    player.press("Hint")
+    expect(prose).to_contain_text("Hint: Not the jack.")
+    player.tap("s")
+    expect(prose).to_contain_text("RightThe king.")
+    expect(player.fact("Solved")).to_have_text("1 of 2")
+
+    player.keys("ArrowRight", "ArrowRight", "ArrowLeft")
+    player.expect_to_show(RECORD[2].position)
+    player.tap("s")
+    expect(prose).to_contain_text("Playing freely")
+    player.press("Back to the lesson")
+    player.expect_to_show(RECORD[2].position)
+
+    player.press("2. draw)")
+    expect(prose).to_contain_text("See?")
+    player.press("Back to the main line")
+    player.table.get_by_role("slider").fill("5")
+    expect(prose).to_contain_text("And now?")
+    player.press("Show answer")
+    report = "[lesson.step, [question.status for question in lesson.questions]]"
+    assert notebook.value(report) == [6, ["solved", "shown"]]
+
+    notebook.run("lesson.step = 3")
+    player.expect_to_show(RECORD[3].position)
+
+
+def test_a_keyboard_answer_that_was_not_foreseen_gets_the_solvers_verdict(notebook):
+    cw.solve(RECORD.start)  # compiled here, so that the kernel only has to load it
+    player, prose = study(notebook, UNFORESEEN)
+    player.board.focus()
+    player.keys("Escape", "ArrowRight", "Enter")  # from the stock to the waste, and play
+    expect(prose).to_contain_text("has proved", timeout=60_000)
+    player.expect_to_show(RECORD.start.after("JS-t4"))
+
+
+def test_markup_in_a_lesson_stays_text(notebook):
+    markup = "<img src=x onerror='window.ran = true'> $x$"
+    player, prose = study(notebook, START.replace("The space", markup) + f"{{{markup} ![a](b)}}")
+    expect(prose).to_contain_text(markup)
+    expect(player.table.locator(".cw-lesson-title")).to_have_text(markup)
+    expect(player.table.locator(".cw-commentary img")).to_have_count(0)
+    assert notebook.js("return window.ran") is None
