@@ -32,11 +32,13 @@ def install(extra: str) -> None:
 
 def install_browser() -> None:
     """Unless Chromium is on PATH: the system's build for root on Debian, or else Playwright's."""
-    if shutil.which("chromium"):
+    if shutil.which("chromium-headless-shell") or shutil.which("chromium"):
         return
     if shutil.which("apt-get") and os.geteuid() == 0 and not is_ubuntu():
         subprocess.run(["apt-get", "update", "-qq"], check=True)
-        subprocess.run(["apt-get", "install", "-qq", "-y", "chromium"], check=True)
+        apt = ["apt-get", "install", "-qq", "-y", "--no-install-recommends"]
+        fonts = ["fonts-dejavu-core", "fonts-liberation"]
+        subprocess.run([*apt, "chromium-headless-shell", *fonts], check=True)
     else:
         subprocess.run([PYTHON, "-m", "playwright", "install", "chromium"], check=True)
 

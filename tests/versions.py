@@ -16,8 +16,12 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 DECLARED = PROJECT["dependencies"] + PROJECT["optional-dependencies"]["all"]
 TOOLS = ["chess", "hypothesis", "nbclient", "playwright", "pytest"]
 
-IN_THE_BROWSER = ["tests/browser/test_kernel.py", "tests/browser/test_pointer.py"]
-EVERY_LIBRARY = ["tests/widget", "tests/records", "tests/search", "tests/study", "tests/env"]
+IN_THE_BROWSER = [
+    f"tests/browser/test_{topic}.py" for topic in ("help", "kernel", "pointer", "running_cell")
+]
+EVERY_LIBRARY = [
+    f"tests/{folder}" for folder in ("assist", "env", "records", "search", "study", "widget")
+]
 
 SETS = {
     "oldest": ([bound.replace(">=", "==") for bound in DECLARED], IN_THE_BROWSER + EVERY_LIBRARY),

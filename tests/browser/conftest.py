@@ -33,7 +33,7 @@ def notebook(shared_notebook):
     shared_notebook.page.emulate_media(reduced_motion="reduce")
     shared_notebook.page.set_viewport_size({"width": 1400, "height": 1000})
     shared_notebook.clear()
-    shared_notebook.run("import courtyard_widget as cw")
+    shared_notebook.execute("import courtyard_widget as cw")
     return shared_notebook
 
 

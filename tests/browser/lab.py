@@ -17,6 +17,7 @@ import nbformat
 from playwright.sync_api import sync_playwright
 
 PATIENCE = 60  # seconds; generous, as only a failing test waits it out
+LONGEST_CELL = 240  # seconds; a cell may have to compile the solver
 VIEWPORT = {"width": 1400, "height": 1000}
 
 SETTINGS = {
@@ -110,8 +111,9 @@ def jupyter_lab(home):
 def chromium():
     """The Chromium on PATH, or else Playwright's own. It can reach this machine only."""
     offline = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    program = which("chromium-headless-shell") or which("chromium")  # the first is lighter
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=which("chromium"), args=offline)
+        browser = playwright.chromium.launch(executable_path=program, args=offline)
         browser.playwright = playwright  # a thread can have only one, and Firefox needs it too
         yield browser
         browser.close()
@@ -157,7 +159,13 @@ class Notebook:
         return self.page.evaluate(
             f"""async (argument) => {{
                 const panel = jupyterapp.shell.currentWidget, cells = panel.content.widgets;
-                {body}
+                let timer;
+                const late = new Promise((_, fail) => {{
+                    timer = setTimeout(fail, {LONGEST_CELL * 1000}, new Error("No answer."));
+                }});
+                const answer = (async () => {{ {body}
+                }})();
+                return Promise.race([answer, late]).finally(() => clearTimeout(timer));
             }}""",
             argument,
         )
@@ -181,7 +189,9 @@ class Notebook:
             notebook.addCell({cell_type: "code", source: argument, metadata: {trusted: true}});
             panel.content.activeCellIndex = notebook.cells.length - 1;
             await panel.content.activeCell.ready;
-            window.running = jupyterapp.commands.execute("notebook:run-cell");""",
+            window.isRunning = true;
+            window.running = jupyterapp.commands.execute("notebook:run-cell")
+                .finally(() => window.isRunning = false);""",
             source,
         )
 
@@ -197,6 +207,15 @@ class Notebook:
         assert not errors, "\n".join(errors[0]["traceback"])
         return "".join("".join(output.get("text", "")) for output in outputs).strip()
 
+    def execute(self, source):
+        """Run code in the kernel without the cost of a cell."""
+        reply = self.js(
+            """const {kernel} = panel.sessionContext.session;
+            return (await kernel.requestExecute({code: argument}).done).content""",
+            source,
+        )
+        assert reply["status"] == "ok", reply
+
     def value(self, expression):
         """What a cell makes of an expression, by way of JSON."""
         return json.loads(self.run(f"print(__import__('json').dumps({expression}))"))
@@ -210,7 +229,10 @@ class Notebook:
 
     def clear(self):
         """Remove every cell and variable, which is far quicker than a new kernel and page."""
-        self.run("import ipywidgets; ipywidgets.Widget.close_all()\n%reset -f")
+        # A test that failed may have left its cell running.
+        self.js("if (window.isRunning) await panel.sessionContext.session.kernel.interrupt()")
+        self.js("await window.running")
+        self.execute("import ipywidgets; ipywidgets.Widget.close_all()\n%reset -f")
         self.js("panel.model.sharedModel.deleteCellRange(0, cells.length)")
 
     def close(self):

@@ -1,5 +1,7 @@
 """Plays on a table in the page, as a person would."""
 
+import time
+
 from playwright.sync_api import expect
 
 from .lab import PATIENCE
@@ -19,14 +21,22 @@ class Player:
         self.table.wait_for(state="attached")
         self.look()
 
+    def ask(self, script, argument=None):
+        """As `table.evaluate`, but in one exchange with the browser, where that takes several."""
+        answers = self.table.evaluate_all(
+            f"(tables, argument) => Promise.all(tables.map(table => ({script})(table, argument)))",
+            argument,
+        )
+        return answers[0] if answers else self.table.evaluate(script, argument)
+
     def look(self):
         """Scroll to the table, and let it come to rest."""
-        self.table.evaluate("table => table.scrollIntoView({block: 'center'})")
+        self.ask("table => table.scrollIntoView({block: 'center'})")
         self.settle()
 
     def settle(self):
         """Wait until the kernel has answered, and nothing moves, not even the notebook."""
-        self.table.evaluate(
+        self.ask(
             """async (table) => {
                 const place = () => JSON.stringify(table.getBoundingClientRect());
                 const busy = () => table.dataset.waiting === "true"
@@ -55,7 +65,7 @@ class Player:
 
     def piles(self):
         """Each pile's cards as the page has them, with None for a back."""
-        return self.table.evaluate(
+        return self.ask(
             """table => Object.fromEntries([...table.querySelectorAll("[data-pile]")].map(pile => [
                 pile.dataset.pile,
                 [...pile.querySelectorAll(".cw-card")].map(card => card.dataset.card ?? null),
@@ -67,7 +77,7 @@ class Player:
 
     def spot(self, pile, count=1):
         """A point on the index of the lowest of a pile's top `count` cards, or on its slot."""
-        return self.table.evaluate(
+        return self.ask(
             """(table, [pile, count]) => {
                 const parts = table.querySelectorAll(`[data-pile=${pile}] :is(.cw-slot, .cw-card)`);
                 const {left, top, width, height} = [...parts].at(-count).getBoundingClientRect();
@@ -109,8 +119,7 @@ class Player:
         expected |= {f"f{n}": list(cards) for n, cards in enumerate(view.foundations, 1)}
         if view.rules.reserve:
             expected["r"] = [None] * (len(view.reserve) - 1) + list(view.reserve[-1:])
-        for _ in range(PATIENCE * 5):
-            if self.piles() == expected:
-                break
+        deadline = time.monotonic() + PATIENCE / 2
+        while (shown := self.piles()) != expected:
+            assert time.monotonic() < deadline, f"The page shows {shown}, not {expected}."
             self.page.wait_for_timeout(50)
-        assert self.piles() == expected, f"The page shows {self.piles()}, not {expected}."

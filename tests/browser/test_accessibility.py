@@ -3,7 +3,12 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
+from tests.assist.games import only_drawing
+
+from .player import Player
 from .positions import ONE_MOVE_TO_WIN, sit_at
+
+LESSON = '[Game "coyote"] [Deal "1"] {A *start*.} draw {What now? [%ask] [%hint Low.]} 2S-f!'
 
 
 @pytest.fixture(params=["Light", "Dark"])
@@ -23,7 +28,7 @@ def serious_findings(player):
     ]
 
 
-def test_nothing_serious_is_found(themed, notebook):
+def test_nothing_serious_is_found_on_the_table(themed, notebook):
     player, _ = sit_at(notebook, ONE_MOVE_TO_WIN)
     player.tap("t1")
     found = {"won": serious_findings(player)}
@@ -40,3 +45,14 @@ def test_nothing_serious_is_found(themed, notebook):
         found[sheet] = serious_findings(player)
         player.button("Close").click()
     assert not {state: findings for state, findings in found.items() if findings}
+
+
+def test_nothing_serious_is_found_in_a_review_or_a_lesson(themed, notebook):
+    notebook.run(f"{only_drawing().as_python()}game.review()")
+    review = Player(notebook)
+    review.press("Move list")
+    notebook.run(f"cw.Lesson({LESSON!r})")
+    lesson = Player(notebook, 1)
+    lesson.press("Continue")
+    lesson.press("Hint")
+    assert not serious_findings(lesson)  # which looks at every table in the page

@@ -129,17 +129,16 @@ def test_a_long_column_is_readable_in_a_small_cell(notebook):
     assert player.spot("t12")[0] < player.spot("t1")[0] + 700
 
 
-def test_the_table_follows_the_theme_of_jupyterlab(own_notebook):
-    own_notebook.run("cw.Game('coyote', 1)")
-    player = Player(own_notebook)
+def test_the_table_follows_the_theme_of_jupyterlab(sit_down, notebook):
+    player = sit_down("'coyote', 1")
     felt = player.table.locator(".cw-felt")
     light = felt.evaluate("felt => getComputedStyle(felt).backgroundImage")
     try:
-        own_notebook.command("apputils:change-theme", theme="JupyterLab Dark")
+        notebook.set_theme("Dark")
         expect(player.table).to_have_css("background-color", "rgb(33, 33, 33)")
         expect(felt).not_to_have_css("background-image", light)
     finally:
-        own_notebook.command("apputils:change-theme", theme="JupyterLab Light")
+        notebook.set_theme("Light")
         expect(player.table).to_have_css("background-color", "rgb(255, 255, 255)")
 
 
