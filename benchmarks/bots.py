@@ -1,4 +1,7 @@
-"""How well and how fast the bots play, on deals that nothing was tuned on."""
+"""How well and how fast the bots play, on deals that nothing was tuned on.
+
+The default run is a quick look. Judge the rates of winning by `--deals 1000` or more.
+"""
 
 import argparse
 import math
@@ -66,10 +69,10 @@ def greedy(count):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", nargs="*", default=list(STRENGTH))
-    parser.add_argument("--deals", type=int, default=1000, help="ten times as many of Coyote")
+    parser.add_argument("--deals", type=int, default=100, help="ten times as many of Coyote")
     options = parser.parse_args()
     cw.bots.warm_up()
-    greedy(20 * options.deals)
+    greedy(20_000)
     for game in options.games:
         expert(game, options.deals * (10 if game == "coyote" else 1))
 

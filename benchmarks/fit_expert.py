@@ -17,11 +17,12 @@ import courtyard_widget as cw
 from courtyard_widget.engine import CARDS_LEFT
 from courtyard_widget.search import playouts
 from courtyard_widget.search.compiler import jitable
-from courtyard_widget.search.playouts import features
 from courtyard_widget.search.playouts.evaluation import DISCOUNT, LANES, UNIT, evaluate
 from courtyard_widget.search.playouts.expert import FEW_UNSEEN
+from courtyard_widget.search.playouts.features import describe
 from courtyard_widget.search.playouts.planner import LOST, make_obvious_moves, plan
 from courtyard_widget.search.playouts.playout import chance_of, turn_up, unseen_cards
+from courtyard_widget.search.playouts.rows import COUNT_ROWS, MAX_FEATURES, RANK_ROWS, ROWS
 from courtyard_widget.search.playouts.tree import ROOT, allocate, make_tree, state_at
 from courtyard_widget.search.pointers import copy_bytes, pointer
 
@@ -43,7 +44,8 @@ def luck(tree, cards, unseen):
         copy_bytes(tree.scratch, tree.states, tree.size)
         if turn_up(tree.scratch, cards + i) > 1:
             return 0.0
-        value = chance_of(evaluate(tree.scratch, tree.weights, tree.rows, tree.lanes))
+        count = describe(tree.scratch, tree.rows)
+        value = chance_of(evaluate(tree.weights, tree.rows, count, tree.lanes))
         total += value
         first = first if i else value
     return first - total / unseen
@@ -92,10 +94,10 @@ def look_back(notes, result, trace):
 @numba.njit(fastmath=True, error_model="numpy")
 def learn(weights, squares, views, notes, order, rate):
     """One step of gradient descent on the log loss for each view, scaled row by row."""
-    rows = np.empty(features.MAX_FEATURES, np.int64)
+    rows = np.empty(MAX_FEATURES, np.int64)
     lanes, slopes = np.empty(LANES, np.float32), np.empty(LANES, np.float32)
     for view in order:
-        count = features.describe(pointer(views[view]), pointer(rows))
+        count = describe(pointer(views[view]), pointer(rows))
         lanes[:] = 0
         for i in range(count):
             for lane in range(LANES):
@@ -135,7 +137,7 @@ def play_round(rules, weights, budget, consolation, views, notes, first, rng):
 
 def fit(rules, weights, seconds, budget, rate, consolation, rng):
     """Improve the weights in place. The rate falls through the second half of the time."""
-    squares = np.ones(features.ROWS, np.float32)
+    squares = np.where(weights.any(axis=1), 10, 1).astype(np.float32)  # gentler on fitted rows
     views = np.empty((ROUNDS_KEPT * MAX_VIEWS, len(cw.Position.deal(rules, 1).state)), np.int8)
     notes = np.empty((len(views), 2), np.float32)
     kept, wins = collections.deque(maxlen=ROUNDS_KEPT), []
@@ -158,8 +160,8 @@ def fit(rules, weights, seconds, budget, rate, consolation, rng):
 
 
 def blank_weights(rng):
-    weights = np.zeros((features.ROWS, LANES), np.float32)
-    totals = weights[features.COUNT_ROWS : features.RANK_ROWS]
+    weights = np.zeros((ROWS, LANES), np.float32)
+    totals = weights[COUNT_ROWS:RANK_ROWS]
     totals[:] = rng.normal(0, 0.03, totals.shape)  # or the lanes would all learn the same
     return weights
 

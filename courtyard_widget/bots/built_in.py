@@ -41,7 +41,7 @@ class BuiltInBot:
 
     @property
     def __name__(self) -> str:
-        return type(self).__name__.lower()
+        return type(self).__qualname__.lower()
 
     def __repr__(self) -> str:
         return f"cw.bots.{self.__name__}" + ("" if self.seed is None else f".seeded({self.seed})")
@@ -84,9 +84,9 @@ expert = Expert()
 def warm_up() -> None:
     """Compile the expert now, or load it from disk, so that its first move comes at once."""
     if not is_warm():
-        from ..search.playouts.expert import compile_kernels
+        from ..search.playouts.expert import compile_search
 
-        compile_kernels()
+        compile_search()
         _WARM.set()
 
 

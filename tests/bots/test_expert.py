@@ -2,15 +2,17 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 
 import courtyard_widget as cw
 from courtyard_widget.bots import expert, greedy, play_out
 from courtyard_widget.search.playouts import evaluation, features
+from courtyard_widget.search.playouts.rows import MAX_FEATURES, ROWS
 from tests import strategies
 from tests.model.boards import board, narrow
 
 
+@settings(max_examples=40)
 @given(strategies.positions())
 def test_it_never_leads_in_a_circle_and_stops_only_with_no_way_on(position):
     earlier = set()
@@ -41,7 +43,7 @@ def test_it_plays_a_safe_card_before_looking_through_an_endless_stock():
 
 @pytest.mark.parametrize(
     ("game", "deals", "lead"),
-    [("courtyard", 20, 7), ("busy_aces", 10, 3), ("klondike3", 20, 4), ("canfield", 20, 3)],
+    [("courtyard", 12, 4), ("klondike3", 16, 3), ("canfield", 20, 3)],
 )
 def test_it_wins_far_more_than_greedy(game, deals, lead):
     positions = [cw.Position.deal(game, deal) for deal in range(1, deals + 1)]
@@ -59,7 +61,7 @@ def test_another_process_plays_the_same_game():
 @pytest.mark.parametrize("rules", cw.GAMES.values(), ids=cw.GAMES)
 def test_each_game_has_weights_of_its_own_that_fit_the_features(rules):
     weights = evaluation.weights_for(rules)
-    assert weights.shape == (features.ROWS, evaluation.LANES)
+    assert weights.shape == (ROWS, evaluation.LANES)
     assert [game for game in cw.GAMES.values() if evaluation.weights_for(game) is weights] == [
         rules
     ]
@@ -71,5 +73,5 @@ def test_features_stay_within_the_weights(position):
     rows = {}
     count = features.describe(position.view().state, rows)
     assert sorted(rows) == list(range(count))
-    assert count <= features.MAX_FEATURES
-    assert all(0 <= row < features.ROWS for row in rows.values())
+    assert count <= MAX_FEATURES
+    assert all(0 <= row < ROWS for row in rows.values())

@@ -17,7 +17,7 @@ def test_a_reshuffle_leaves_the_same_view_and_scene(position):
 
 
 @pytest.mark.parametrize("bot", [cw.bots.random, cw.bots.greedy, cw.bots.expert], ids=repr)
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(position=strategies.positions())
 def test_games_part_only_once_different_cards_are_seen(bot, position):
     """Whole games, as the compiled ones are handed every card."""

@@ -18,7 +18,6 @@ from numba.extending import intrinsic
 from ...rules import GAMES, Rules
 from ..compiler import jitable
 from ..pointers import Pointer
-from .features import describe
 
 LANES = 32
 UNIT = 256
@@ -50,9 +49,9 @@ else:
 
 
 @jitable
-def evaluate(state: Pointer, weights: Pointer, rows: Pointer, lanes: Pointer) -> int:
-    """The log of the odds of winning, in UNITs. `rows` and `lanes` are room to work in."""
-    _add_rows(lanes, weights, rows, describe(state, rows))
+def evaluate(weights: Pointer, rows: Pointer, count: int, lanes: Pointer) -> int:
+    """The log of the odds of winning, in UNITs, given a view's rows. `lanes` is scratch space."""
+    _add_rows(lanes, weights, rows, count)
     score = 0
     for lane in range(LANES):
         value = max(lanes[lane], lanes[lane] // DISCOUNT)

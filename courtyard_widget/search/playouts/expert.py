@@ -2,7 +2,6 @@
 
 import functools
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
@@ -11,10 +10,9 @@ from ...engine import HEIGHT, WASTE
 from ...position import Position, View
 from ...progress import outlook
 from ...rules import Rules
-from ..compiler import announcing, kernel
-from ..pointers import copy_bytes, pointer
-from .planner import HOPELESS, WON, plan
-from .playout import play_each, unseen_cards
+from ..compiler import announcing
+from .planner import HOPELESS, WON
+from .playout import plan_once, play_each, unseen_cards
 from .steps import (
     distance,
     is_in_cycle,
@@ -25,21 +23,14 @@ from .steps import (
     take_step,
     turns_of,
 )
-from .tree import GOALS, PARENTS, ROOT, SCORES, STEPS, Memory, allocate, make_tree, shortcuts_for
+from .tree import GOALS, PARENTS, ROOT, SCORES, STEPS, Memory, shortcuts_for
 
 BUDGET, ENDGAME_BUDGET = 500, 2000
 """Nodes for each plan, while any card is unseen and when none is."""
 FEW_UNSEEN = 21
 """With no more unseen cards than this, the best plans are each tried against every one of them."""
-FINALISTS, TRIAL_BUDGET, TRIAL_TURN_UPS = 4, 30, 1
-_LONGEST_DETOUR = 8
-
-
-@kernel
-def _plan(memory: Memory, state: Any, budget: int, detours: bool) -> int:
-    tree = make_tree(memory)
-    copy_bytes(tree.states, pointer(state), tree.size)
-    return plan(tree, budget, detours)
+FINALISTS, TRIAL_BUDGET = 6, 50
+_LONGEST_DETOUR = 8  # steps
 
 
 @functools.lru_cache(maxsize=256)
@@ -47,15 +38,12 @@ def _planned_step(rules: Rules, state: bytes, seed: int, detours: bool) -> int:
     if move := obvious_move(state, shortcuts_for(rules, state), {}):
         return move
     unseen = state.count(engine.UNSEEN, engine.SLOTS)
-    budget = BUDGET if unseen else ENDGAME_BUDGET
-    memory = allocate(rules, state, budget)
-    best = _plan(memory, np.frombuffer(state, np.int8), budget, detours)
+    memory, best = plan_once(rules, state, BUDGET if unseen else ENDGAME_BUDGET, detours)
     if unseen <= FEW_UNSEEN and memory.nodes[SCORES, best] != WON:
         finalists = _finalists(memory)
         if len({_first_step(memory, node) for node in finalists}) > 1:
-            best = max(
-                finalists, key=lambda node: _trial(rules, memory.states[node].tobytes(), seed)
-            )
+            trials = [_trial(rules, memory.states[node].tobytes(), seed) for node in finalists]
+            best = finalists[trials.index(max(trials))]
         elif finalists:
             best = finalists[0]
     return _first_step(memory, best)
@@ -80,7 +68,7 @@ def _trial(rules: Rules, state: bytes, seed: int) -> float:
     ring = np.random.default_rng(seed).permutation(unseen_cards(rules, state))
     places = np.arange(len(ring))
     shuffles = ring[np.add.outer(places, places) % len(ring)]
-    return sum(play_each(rules, state, shuffles, TRIAL_BUDGET, TRIAL_TURN_UPS))
+    return sum(play_each(rules, state, shuffles, TRIAL_BUDGET, turn_ups=1))
 
 
 def _rewound(state: bytes) -> bytes:
@@ -124,6 +112,8 @@ def _steps_to_try(rules: Rules, state: bytes, seed: int) -> Iterator[int]:
 
 def expert_move(view: View, seed: int) -> int:
     """The engine's number for the expert's move, or 0 if it sees no way on."""
+    if view.won:
+        return 0
     if move := obvious_move(view.state, shortcuts_for(view.rules, view.state), {}):
         return move
     state = _rewound(view.state)
@@ -131,15 +121,15 @@ def expert_move(view: View, seed: int) -> int:
     step = next((step for step in steps if _gets_further(view.rules, state, seed, step)), 0)
     if engine.source_of(move_of(step)) != WASTE or engine.target_of(move_of(step)) <= WASTE:
         return move_of(step)
+    # The step plays a waste card: turn the stock until that card is on top.
     if state == view.state:
         return engine.stock_move(state) if turns_of(step) else move_of(step)
     wanted = min(turns_of(step) * state[engine.TURN], tactics.talon_size(state))
     return move_of(step) if view.state[HEIGHT + WASTE] == wanted else engine.stock_move(view.state)
 
 
-def compile_kernels() -> None:
-    """Compile all that the expert uses, or load it from disk."""
-    view = Position.deal("coyote", 1).view()
+def compile_search() -> None:
+    """Compile the search, or load it from disk."""
+    view = Position.deal("courtyard", 1).view()
     with announcing("the expert"):
-        _plan(allocate(view.rules, view.state, 1), np.frombuffer(view.state, np.int8), 1, True)
-        _trial(view.rules, view.state, 0)
+        plan_once(view.rules, view.state, 1, True)

@@ -1,12 +1,10 @@
 """What the evaluation sees of a view: a list of rows of its table of weights.
 
-Each card is described by where it lies and by where the cards are that matter to it. No row names a
-suit, and ranks count from the foundations' base. Change anything here, and the weights must be
-fitted again.
+Each card is described by where it lies, and by where the cards are that matter to it: its hosts,
+on which it could be built; its guests, which could be built on it; and its twin. No row names a
+suit.
 """
 
-import itertools
-import math
 from typing import NamedTuple
 
 from ... import engine, tactics
@@ -29,60 +27,37 @@ from ...engine import (
     Writable,
 )
 from ..compiler import jitable
-from .prospects import from_base, prospects
-from .steps import shows_card, stock_is_known
-
-# Zones: where a card lies. In a column that is what it lies on, plus what covers it.
-ON_TABLE, ON_FACE_DOWN, ON_STRANGER, ON_HOST = range(4)
-UNCOVERED, UNDER_RUN, BURIED = 0, 4, 8
-WASTE_TOP, LAST_WASTE, EARLY_WASTE, KNOWN_STOCK, COMES_UP, ONE_UNDER, FURTHER_UNDER = range(12, 19)
-RESERVE_TOP, HIDDEN, ZONES = range(19, 22)
-
-RANK_COUNT, GAPS, PLACES, TWINS, BLOCKS, DEPTHS, PLAYS, NOTES, COUNTS = 13, 8, 32, 5, 3, 8, 4, 4, 32
-RANK_GROUPS, PROSPECTS = 5, 64
-_SHAPES = (
-    (COUNTS, COUNTS),  # STAGE_ROWS
-    (7, COUNTS),  # COUNT_ROWS
-    (RANK_COUNT + 1, RANK_COUNT + 1),  # SUIT_ROWS
-    (ZONES, RANK_COUNT, GAPS),  # RANK_ROWS
-    (ZONES, PLACES, PLACES),  # BUILD_ROWS
-    (ZONES, PLACES, TWINS, BLOCKS),  # HOME_ROWS
-    (ZONES, DEPTHS, PLAYS, NOTES),  # DEPTH_ROWS
-    (4, COUNTS, COUNTS),  # OUTLOOK_ROWS
-    (ZONES, RANK_GROUPS, PROSPECTS),  # PROSPECT_ROWS
-)
-(
-    STAGE_ROWS,
-    COUNT_ROWS,
-    SUIT_ROWS,
-    RANK_ROWS,
+from .prospects import add_prospects
+from .rows import (
+    BLOCKS,
     BUILD_ROWS,
-    HOME_ROWS,
+    BURIED,
+    COUNT_ROWS,
+    COUNTS,
     DEPTH_ROWS,
-    OUTLOOK_ROWS,
-    PROSPECT_ROWS,
-    ROWS,
-) = itertools.accumulate(map(math.prod, _SHAPES), initial=0)
-MAX_FEATURES = 5 * 104 + 16
-
-
-class Survey(NamedTuple):
-    """Sets of cards, by where a copy of them is."""
-
-    tops: int
-    covered: int
-    leads: int
-    """In a column, and not built on another card."""
-    built: int
-    unseen: int
-    ready: int
-    """In the talon or reserve, and easy to reach."""
-    deep: int
-    """The rest of the talon."""
-    twice_in_talon: int
-    home: int
-    to_column: int
-    to_home: int
+    DEPTHS,
+    GAPS,
+    HIDDEN,
+    HOME_ROWS,
+    NOTES,
+    ON_FACE_DOWN,
+    ON_HOST,
+    ON_STRANGER,
+    ON_TABLE,
+    PLACES,
+    PLAYS,
+    RANK_COUNT,
+    RANK_ROWS,
+    RESERVE_TOP,
+    STAGE_ROWS,
+    SUIT_ROWS,
+    TWINS,
+    UNCOVERED,
+    UNDER_RUN,
+    WASTE_TOP,
+)
+from .steps import shows_card, stock_is_known
+from .survey import Survey, from_base, known_talon, take_survey, talon_zone
 
 
 class Setting(NamedTuple):
@@ -91,77 +66,12 @@ class Setting(NamedTuple):
     zone: int
     depth: int
     note: int
+    """In a column, the cards on it. In the talon, whether its neighbours help to free it."""
     near: int
     far: int
     """`near` and `far` part the talon, as this card sees it."""
     beneath: int
     twice_beneath: int
-
-
-@jitable
-def _talon_zone(state: Readable, index: int) -> int:
-    waste = state[HEIGHT + WASTE]
-    if state[REDEALS] == UNLIMITED:
-        if tactics.comes_up(state, index):
-            return COMES_UP
-        return ONE_UNDER if tactics.comes_up(state, index + 1) else FURTHER_UNDER
-    if index >= waste:
-        return KNOWN_STOCK
-    if index == waste - 1:
-        return WASTE_TOP
-    return EARLY_WASTE if state[REDEALS] else LAST_WASTE
-
-
-@jitable
-def _known_talon(state: Readable) -> int:
-    return tactics.talon_size(state) if stock_is_known(state) else state[HEIGHT + WASTE]
-
-
-@jitable
-def _survey(state: Readable) -> Survey:
-    home = twice = to_home = 0
-    for foundation in range(FOUNDATION, FOUNDATION + 4 * state[DECKS]):
-        suit = engine.CLUBS << (foundation - FOUNDATION >> state[DECKS] - 1)
-        cards = suit & (1 << 4 * state[HEIGHT + foundation] + 4) - 1
-        to_home |= suit & engine.ACES << 4 * state[HEIGHT + foundation]
-        twice |= home & cards
-        home |= cards
-    once, tops, covered, leads, built, space = home, 0, 0, 0, 0, 0
-    for column in range(COLUMN, COLUMN + state[COLUMNS]):
-        start, height = engine.bottom(state, column), state[HEIGHT + column]
-        space |= not height
-        takes = 0
-        for index in range(state[FACE_DOWN + column], height):
-            if state[start + index] != UNSEEN:
-                bit = 1 << from_base(state, state[start + index])
-                twice |= once & bit
-                once |= bit
-                tops |= bit if index == height - 1 else 0
-                covered |= bit if index < height - 1 else 0
-                built |= bit & takes
-                leads |= bit & ~takes
-                takes = engine.guests(state, bit)
-    ready = deep = twice_in_talon = 0
-    if state[TOP + RESERVE] > UNSEEN:
-        ready = 1 << from_base(state, state[TOP + RESERVE])
-    for index in range(_known_talon(state)):
-        card = tactics.talon_card(state, index)
-        if card != UNSEEN:
-            bit, zone = 1 << from_base(state, card), _talon_zone(state, index)
-            twice_in_talon |= (ready | deep) & bit
-            near_top = zone == LAST_WASTE and index >= state[HEIGHT + WASTE] - 4
-            if near_top or zone in (COMES_UP, WASTE_TOP, KNOWN_STOCK):
-                ready |= bit
-            else:
-                deep |= bit
-    twice |= twice_in_talon | once & (ready | deep)
-    once |= ready | deep
-    pack = engine.ALL_CARDS & (1 << 4 * state[RANKS] + 4) - 1
-    unseen = pack & ~(twice if state[DECKS] == 2 else once)
-    to_column = engine.columns_take(state, tops | space, WASTE)
-    return Survey(
-        tops, covered, leads, built, unseen, ready, deep, twice_in_talon, home, to_column, to_home
-    )
 
 
 @jitable
@@ -178,8 +88,8 @@ def _add_card(
 ) -> int:
     bit, rank, zone = 1 << card, (card >> 2) - 1, at.zone
     first = FOUNDATION + (card & 3) * state[DECKS]
-    heights = state[HEIGHT + first], state[HEIGHT + first + state[DECKS] - 1]
-    gap = rank - (max(heights) if rank >= max(heights) else min(heights))
+    one, other = state[HEIGHT + first], state[HEIGHT + first + state[DECKS] - 1]
+    gap = rank - (max(one, other) if rank >= max(one, other) else min(one, other))
     rows[n] = RANK_ROWS + (zone * RANK_COUNT + rank) * GAPS + min(gap, GAPS - 1)
 
     hosts = _places(engine.hosts(state, bit), survey.tops, survey.covered, at, survey)
@@ -199,9 +109,8 @@ def _add_card(
     else:
         twin_is = 4 if twin & (survey.tops | survey.covered) else 3
     lower = engine.CLUBS << (card & 3) & bit - 1
-    blocks = (lower & at.beneath != 0) + (
-        lower & (at.twice_beneath | at.beneath & survey.home) != 0
-    )
+    last_copies = at.twice_beneath | at.beneath & survey.home
+    blocks = (lower & at.beneath != 0) + (lower & last_copies != 0)
     previous = _places(bit >> 4 & engine.ALL_CARDS, survey.tops, survey.covered, at, survey)
     rows[n + 2] = HOME_ROWS + ((zone * PLACES + previous) * TWINS + twin_is) * BLOCKS + blocks
 
@@ -239,13 +148,13 @@ def _add_column(state: Readable, column: int, survey: Survey, rows: Writable, n:
 
 @jitable
 def _add_talon(state: Readable, survey: Survey, rows: Writable, n: int) -> int:
-    size, playable = _known_talon(state), survey.to_column | survey.to_home
+    size, playable = known_talon(state), survey.to_column | survey.to_home
     before = twice = 0
     for index in range(size):
         card = tactics.talon_card(state, index)
         if card == UNSEEN:
             break
-        card, zone = from_base(state, card), _talon_zone(state, index)
+        card, zone = from_base(state, card), talon_zone(state, index)
         cover = tactics.talon_card(state, index + 1) if index + 1 < size else UNSEEN
         cover_plays = cover != UNSEEN and playable >> from_base(state, cover) & 1 == 1
         if state[REDEALS] == UNLIMITED:
@@ -258,9 +167,8 @@ def _add_talon(state: Readable, survey: Survey, rows: Writable, n: int) -> int:
             depth = depth if depth < 4 else 3 + depth // 4
             previous = from_base(state, tactics.talon_card(state, index - 1)) if index else 0
             note = cover_plays + 2 * (previous & 3 == card & 3 and abs(previous - card) == 4)
-        n = _add_card(
-            state, card, Setting(zone, depth, note, near, far, before, twice), survey, rows, n
-        )
+        at = Setting(zone, depth, note, near, far, before, twice)
+        n = _add_card(state, card, at, survey, rows, n)
         twice |= before & 1 << card
         before |= 1 << card
     return n
@@ -285,58 +193,20 @@ def _add_totals(state: Readable, rows: Writable) -> int:
         rows[1 + kind] = COUNT_ROWS + kind * COUNTS + min(totals[kind], COUNTS - 1)
     n = 1 + len(totals)
     for suit in range(4):
-        first = FOUNDATION + suit * state[DECKS]
+        heights = HEIGHT + FOUNDATION
         if state[DECKS] == 2:
-            other = state[HEIGHT + first + 1]
-        else:
-            other = min(
-                state[HEIGHT + (FOUNDATION + (suit ^ 1))], state[HEIGHT + (FOUNDATION + (suit ^ 2))]
-            )
-        rows[n + suit] = SUIT_ROWS + state[HEIGHT + first] * (RANK_COUNT + 1) + other
+            own, other = state[heights + 2 * suit], state[heights + 2 * suit + 1]
+        else:  # against the lower of the other colour
+            own = state[heights + suit]
+            other = min(state[heights + (suit ^ 1)], state[heights + (suit ^ 2)])
+        rows[n + suit] = SUIT_ROWS + own * (RANK_COUNT + 1) + other
     return n + 4
-
-
-@jitable
-def _add_prospects(state: Readable, survey: Survey, rows: Writable, n: int) -> int:
-    ahead = prospects(state, survey.tops, survey.to_home)
-    in_talon, wanted = survey.ready | survey.deep, engine.hosts(state, survey.leads) & ~survey.tops
-    wanted_next = engine.hosts(state, wanted & in_talon) & ~wanted
-    moves = ahead.to_column | ahead.to_home
-    hidden = hopeful = stranded = 0
-    for card in range(4, 4 * state[RANKS] + 4):
-        if survey.unseen >> card & 1:
-            zone = HIDDEN
-            hidden += 1
-            hopeful += moves >> card & 1
-        elif in_talon >> card & 1:
-            zone = COMES_UP if survey.ready >> card & 1 else ONE_UNDER
-            stranded += ~ahead.played >> card & 1
-        elif (survey.leads | survey.built) >> card & 1:
-            zone = ON_HOST if survey.built >> card & 1 else ON_FACE_DOWN
-        else:
-            continue
-        note = 0
-        for cards in (ahead.reached, ahead.to_column, ahead.to_home, wanted, wanted_next):
-            note = 2 * note + (cards >> card & 1)
-        note = 2 * note + (ahead.played >> (card ^ 3) & 1)
-        rows[n] = PROSPECT_ROWS + (zone * RANK_GROUPS + ((card >> 2) - 1) // 3) * PROSPECTS + note
-        n += 1
-    pairs = (
-        (hidden, hopeful),
-        (tactics.talon_size(state), stranded),
-        (hidden, ahead.openings),
-        (ahead.blocked, ahead.openings),
-    )
-    for kind in range(len(pairs)):
-        first, second = min(pairs[kind][0], COUNTS - 1), min(pairs[kind][1], COUNTS - 1)
-        rows[n + kind] = OUTLOOK_ROWS + (kind * COUNTS + first) * COUNTS + second
-    return n + len(pairs)
 
 
 @jitable
 def describe(state: Readable, rows: Writable) -> int:
     """Write the rows that describe a view's state, and return how many there are."""
-    survey = _survey(state)
+    survey = take_survey(state)
     n = _add_totals(state, rows)
     for column in range(COLUMN, COLUMN + state[COLUMNS]):
         n = _add_column(state, column, survey, rows, n)
@@ -349,4 +219,4 @@ def describe(state: Readable, rows: Writable) -> int:
         for card in range(4, 4 * state[RANKS] + 4):
             if survey.unseen >> card & 1:
                 n = _add_card(state, card, at, survey, rows, n)
-    return _add_prospects(state, survey, rows, n) if state[REDEALS] == UNLIMITED else n
+    return add_prospects(state, survey, rows, n) if state[REDEALS] == UNLIMITED else n

@@ -18,6 +18,7 @@ from ...engine import (
 from ..compiler import jitable
 from ..pointers import Pointer, as_words, copy_bytes
 from .evaluation import UNIT, evaluate
+from .features import describe
 from .steps import distance, is_in_cycle, list_steps, move_of, obvious_move, shows_card, take_step
 from .tree import ROOT, SPARE_NODES, Tree, pop, push, state_at
 
@@ -119,7 +120,9 @@ def plan(tree: Tree, budget: int, detours: bool) -> int:
             if not child[CARDS_LEFT]:
                 tree.scores[nodes] = WON
                 return nodes
-            tree.scores[nodes] = evaluate(child, tree.weights, tree.rows, tree.lanes)
+            tree.scores[nodes] = evaluate(
+                tree.weights, tree.rows, describe(child, tree.rows), tree.lanes
+            )
             if shown:
                 tree.goals[goals], tree.goals[goals + 1] = nodes, ROOT
                 goals += 1

@@ -12,8 +12,9 @@ from ...rules import Rules
 from ..compiler import announcing, jitable, kernel
 from ..pointers import Pointer, copy_bytes, pointer
 from .evaluation import UNIT, evaluate
+from .features import describe
 from .planner import LOST, make_obvious_moves, plan
-from .tree import Memory, Tree, allocate, make_tree, state_at
+from .tree import ROOT, Memory, allocate, make_tree, state_at
 
 BUDGET = 8
 """Nodes for each plan of a playout."""
@@ -40,48 +41,54 @@ def chance_of(score: int) -> float:
     return 1 / (1 + math.exp(-score / UNIT))
 
 
-@jitable
-def play_on(tree: Tree, cards: Pointer, budget: int, turn_ups: int) -> float:
-    """Play from the view at ROOT, and return 1 for a win and 0 for a loss.
-
-    If the game outlasts so many turn-ups of `cards`, return the evaluation's chance of a win.
-    """
-    state = tree.states
-    while state[CARDS_LEFT]:
-        if make_obvious_moves(tree, state):
-            if not turn_ups:
-                return chance_of(evaluate(state, tree.weights, tree.rows, tree.lanes))
-            cards, turn_ups = cards + turn_up(state, cards), turn_ups - 1
-        elif state[CARDS_LEFT]:
-            node = plan(tree, budget, True)
-            if tree.scores[node] == LOST:
-                return 0.0
-            copy_bytes(state, state_at(tree, node), tree.size)
-    return 1.0
-
-
 @kernel
-def _play_each(
-    memory: Memory, state: Any, shuffles: Any, budget: int, turn_ups: int, results: Any
-) -> None:
+def _search(
+    memory: Memory,
+    start: Any,
+    budget: int,
+    detours: bool,
+    shuffles: Any,
+    turn_ups: int,
+    results: Any,
+) -> int:
+    """`play_each`, or with no shuffles `plan_once`. A second kernel would compile it all twice."""
     tree = make_tree(memory)
-    for playout in range(len(shuffles)):
-        copy_bytes(tree.states, pointer(state), tree.size)
-        cards = pointer(shuffles) + playout * shuffles.shape[1]
-        results[playout] = play_on(tree, cards, budget, turn_ups)
+    state, node = tree.states, ROOT
+    for playout in range(max(len(shuffles), 1)):
+        copy_bytes(state, pointer(start), tree.size)
+        cards, left, result = pointer(shuffles) + playout * shuffles.shape[1], turn_ups, 1.0
+        while state[CARDS_LEFT]:
+            if make_obvious_moves(tree, state):
+                if not left:
+                    count = describe(state, tree.rows)
+                    result = chance_of(evaluate(tree.weights, tree.rows, count, tree.lanes))
+                    break
+                cards, left = cards + turn_up(state, cards), left - 1
+            elif state[CARDS_LEFT]:
+                node = plan(tree, budget, detours)
+                if not len(shuffles) or tree.scores[node] == LOST:
+                    result = 0.0
+                    break
+                copy_bytes(state, state_at(tree, node), tree.size)
+        results[playout] = result
+    return node
+
+
+def plan_once(rules: Rules, state: bytes, budget: int, detours: bool) -> tuple[Memory, int]:
+    """Search from a state that has no obvious move. Returns the tree and the node to make for."""
+    memory, start = allocate(rules, state, budget), np.frombuffer(state, np.int8)
+    no_shuffles = np.empty((0, 0), np.int8)
+    return memory, _search(memory, start, budget, detours, no_shuffles, 0, np.empty(1))
 
 
 def play_each(rules: Rules, state: bytes, shuffles: Any, budget: int, turn_ups: int) -> list[float]:
-    """`play_on` for each row of unseen cards."""
-    memory, results = allocate(rules, state, budget), np.empty(len(shuffles))
-    _play_each(
-        memory,
-        np.frombuffer(state, np.int8),
-        np.ascontiguousarray(shuffles),
-        budget,
-        turn_ups,
-        results,
-    )
+    """Play on with each row of unseen cards, for 1 if it wins and 0 if it loses.
+
+    A game that outlasts so many turn-ups gets the evaluation's chance of a win.
+    """
+    memory, start = allocate(rules, state, budget), np.frombuffer(state, np.int8)
+    results = np.empty(len(shuffles))
+    _search(memory, start, budget, True, np.ascontiguousarray(shuffles), turn_ups, results)
     return list(results.tolist())
 
 

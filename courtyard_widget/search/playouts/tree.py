@@ -10,7 +10,7 @@ from ...shortcuts import SAFE_WASTE, sound_shortcuts
 from ..compiler import jitable
 from ..pointers import Pointer, pointer
 from .evaluation import LANES, weights_for
-from .features import MAX_FEATURES
+from .rows import MAX_FEATURES
 from .steps import MAX_STEPS
 
 ROOT = 0
