@@ -1,13 +1,14 @@
 """A review's chart. It holds no text, so it can be stretched to any width."""
 
 from collections.abc import Mapping
+from statistics import fmean
 
 from ..odds import Estimate
 
 WIDTH, HEIGHT, BAND = 1000, 100, 9
 GREEN, GREY, RED, BLUE = "#2e9e6b", "#8b949e", "#d9503f", "#3d8fd9"
 SMOOTHING = (1, 2, 3, 2, 1)
-"""Each position has few playouts, so the line pools them with its neighbours'."""
+"""Each position has few playouts, so the line pools it with neighbours that are within noise."""
 
 LEGEND = (
     "Line: the chance of winning from the cards seen, 0 to 100%. "
@@ -54,10 +55,14 @@ def chart_svg(
 
 
 def _smoothed(chances: Mapping[int, Estimate]) -> list[float]:
-    values = [estimate.chance for estimate in chances.values()]
+    estimates = list(chances.values())
     smoothed = []
-    for middle in range(len(values)):
-        near = enumerate(SMOOTHING, middle - len(SMOOTHING) // 2)
-        weights = {index: weight for index, weight in near if 0 <= index < len(values)}
-        smoothed.append(sum(values[i] * w for i, w in weights.items()) / sum(weights.values()))
+    for middle, estimate in enumerate(estimates):
+        near = [
+            (estimates[index].chance, weight)
+            for index, weight in enumerate(SMOOTHING, middle - len(SMOOTHING) // 2)
+            if 0 <= index < len(estimates)
+            and abs(estimates[index].chance - estimate.chance) <= 3 * estimate.error
+        ]
+        smoothed.append(fmean(*zip(*near, strict=True)))
     return smoothed

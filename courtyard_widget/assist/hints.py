@@ -14,6 +14,7 @@ from ..moves import Move
 from ..position import Position, View
 
 LONGEST_DETOUR = 100
+LONGEST_FOLLOW_UP = 6
 
 WON = "The game is won."
 STUCK = "The game is stuck: no series of moves gets any further."
@@ -68,7 +69,7 @@ def hint(game: Game, *, wait: bool = False) -> Hint:
     if detour := _detour(positions, moves, adviser):
         move, reason = detour[0], _why(view, detour[0], detour[1:])
     elif advice := _advice(adviser, view):
-        move, reason = advice, _why(view, advice)
+        move, reason = advice, _why(view, advice, _follow_up(adviser, view, advice))
     else:
         return Hint(view, None, LOST_FOR_IDEAS)
     if quick:
@@ -109,6 +110,17 @@ def _detour(
     return ()
 
 
+def _follow_up(adviser: bots.BuiltInBot, view: View, move: Move) -> list[Move]:
+    """If a move gains nothing by itself, the adviser's next ones, up to the one that does."""
+    position, line = view.sample(seed=0), [move]  # moves that gain nothing show no card
+    while not line[-1].turns_stock and line[-1] not in position.view().useful_moves:
+        position = position.after(line[-1])
+        if len(line) > LONGEST_FOLLOW_UP or (advice := adviser(position.view())) is None:
+            break
+        line.append(advice)
+    return line[1:]
+
+
 def _to_free(position: Position) -> int:
     return sum(
         map(len, (position.stock, position.waste, position.reserve)), sum(position.face_down)
@@ -131,7 +143,15 @@ def _why(view: View, move: Move, then: Sequence[Move] = ()) -> str:
         action = f"{verb.format(cards)} the {hosts[-1] and hosts[-1].name}"
     else:
         action = f"Move {cards} into the space"
-    return f"{action}, {'to open the only way on that was found' if then else _gain(view, move)}."
+    return f"{action}, {_purpose(view, [move, *then]) if then else _gain(view, move)}."
+
+
+def _purpose(view: View, line: Sequence[Move]) -> str:
+    """What a line is for. Only its last move can show a card."""
+    before = view.sample(seed=0).after(*line[:-1]).view()
+    if line[-1] not in before.useful_moves or not (card := before.card(line[-1])):
+        return "as a step in rearranging the columns"
+    return f"so that the {card.name} can then {'go home' if line[-1].to_foundation else 'move'}"
 
 
 def _gain(view: View, move: Move) -> str:

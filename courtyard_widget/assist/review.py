@@ -94,7 +94,10 @@ class Review:
     def summary(self) -> str:
         """The finding in full, saying exactly what is proved."""
         if self.cause is None:
-            return "No move lost the game."
+            low = min(self.chances, key=lambda number: self.chances[number].chance)
+            when = f"after move {low}" if low else "at the start"
+            chance = f"about {self.chances[low].chance:.0%}"
+            return f"No move lost the game. From the cards seen, it looked worst {when}: {chance}."
         if self.cause == "bad deal":
             return "No line wins from the first position, so no move is to blame."
         proof = "No position is proved lost."

@@ -41,8 +41,13 @@ class Board(anywidget.AnyWidget):
     _esm = STATIC / "table.js"
     _css = STATIC / "table.css"
     _art = traitlets.Dict(ART).tag(sync=True)
-    # Plain JSON, as marimo would send a `Card` as its attributes and not as its text.
-    _state = traitlets.Dict().tag(sync=True, to_json=lambda state, _: json.loads(json.dumps(state)))
+    # Sent as one string: nested, a saved notebook would give each of its numbers a line, and marimo
+    # would not take cards and moves for text.
+    _state = traitlets.Dict().tag(
+        sync=True,
+        to_json=lambda state, _: json.dumps(state, separators=(",", ":")),
+        from_json=lambda text, _: json.loads(text),
+    )
     _still_class = traitlets.Unicode().tag(sync=True)
 
     SETTINGS: ClassVar[dict[str, str]] = {

@@ -14,6 +14,7 @@ export interface LinkEvents {
 
 export class Link {
   health: Health = "live";
+  state: State;
   private view = Math.random().toString(36).slice(2);
   private sent = 0;
   private answered = 0;
@@ -32,11 +33,8 @@ export class Link {
     private model: Model,
     private events: LinkEvents,
   ) {
+    this.state = JSON.parse(model.get("_state"));
     for (const [event, listener] of Object.entries(this.listeners)) model.on(event, listener);
-  }
-
-  get state(): State {
-    return this.model.get("_state");
   }
 
   get waiting(): boolean {
@@ -75,6 +73,7 @@ export class Link {
   }
 
   private receive(): void {
+    this.state = JSON.parse(this.model.get("_state"));
     const answered = this.state.answered[this.view] ?? 0;
     for (const number of this.unanswered.keys()) {
       if (number <= answered) this.unanswered.delete(number);

@@ -138,7 +138,8 @@ export interface Attempt extends Hand {
 
 /** The part of anywidget's model that is used here. */
 export interface Model {
-  get(name: "_state"): State;
+  /** A `State`, as JSON. */
+  get(name: "_state"): string;
   get(name: "_art"): Art;
   get(name: "_still_class"): string;
   on(event: string, callback: (reply: Reply) => void): void;

@@ -119,3 +119,12 @@ assert first.quick and first in game.legal_moves
 assert not game.hint().quick
 """
     subprocess.run([sys.executable, "-c", script], check=True, timeout=300)
+
+
+def test_a_move_that_gains_nothing_itself_is_explained_by_what_follows(hint):
+    rules = cw.COYOTE.replace(build="alternate", passes=1)
+    game = cw.Game(board(rules, "9C 4H 3S | 4D | KD | KS", home="AC AD 3H AS", rest="t4"))
+    assert hint(game).reason == (
+        "Put the three of spades on the four of diamonds, "
+        "so that the four of hearts can then go home."
+    )
