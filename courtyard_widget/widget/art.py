@@ -28,7 +28,7 @@ PIPS = {
 }
 
 _PANEL = 'rect x="9" y="41" width="82" height="91" rx="5"'
-_FONT = 'font-family="Helvetica Neue,Helvetica,Arial,sans-serif" font-weight="700"'
+FONT = 'font-family="Helvetica Neue,Helvetica,Arial,sans-serif" font-weight="700"'
 
 
 def _pip(x: float, y: float, scale: float) -> str:
@@ -116,7 +116,7 @@ def _face(rank: str, body: str) -> str:
     squeeze = ' textLength="38" lengthAdjust="spacingAndGlyphs"' if rank == "10" else ""
     return (
         '<rect width="100" height="140" rx="9" fill="#fffefb"/><g fill="currentColor">'
-        f'<text x="8" y="30" font-size="34" {_FONT}{squeeze}>{rank}</text>'
+        f'<text x="8" y="30" font-size="34" {FONT}{squeeze}>{rank}</text>'
         f"{_pip(79, 18.5, 1.2)}{body}</g>"
     )
 
@@ -148,7 +148,7 @@ def _slot(content: str = "") -> str:
 
 
 def _slot_rank(y: int) -> str:
-    return f'<text x="50" y="{y}" font-size="38" text-anchor="middle" {_FONT}>{{rank}}</text>'
+    return f'<text x="50" y="{y}" font-size="38" text-anchor="middle" {FONT}>{{rank}}</text>'
 
 
 SLOTS = {

@@ -1,6 +1,8 @@
 """A position as a still picture, which needs neither a kernel nor JavaScript."""
 
+import re
 from base64 import b64encode
+from collections import Counter
 from html import escape
 
 from ..cards import RANKS, Card
@@ -15,6 +17,7 @@ _FELT = (
     '<linearGradient id="felt" x2="0" y2="1"><stop stop-color="#227657"/>'
     '<stop offset="1" stop-color="#145840"/></linearGradient>'
 )
+_PART = re.compile(r"<\w+ [^<>]*/>|<text .*?</text>")
 _EDGE = '<rect width="100" height="140" rx="9" fill="none" stroke="#000" stroke-opacity=".3"/>'
 
 
@@ -26,6 +29,14 @@ def still_svg(view: View, marks: Marks = NO_MARKS, *, four_colours: bool = False
     definitions += [f'<path id="{suit}" d="{path}"/>' for suit, path in art.PIPS.items()]
     felt = f'<rect width="{layout.width}" height="{layout.height}" rx="18" fill="url(#felt)"/>'
     piles = "".join(_pile(pile, inks) for pile in layout.piles.values())
+    piles = piles.replace(f" {art.FONT}", "")
+    for number, (part, count) in enumerate(Counter(_PART.findall(piles)).items()):
+        # A notebook holds many pictures, so what is drawn again and again is written once.
+        use = f'<use href="#p{number}"/>'
+        if (count - 1) * len(part) > (count + 1) * len(use):
+            definitions.append(f'<g id="p{number}">{part}</g>')
+            piles = piles.replace(part, use)
+    piles = f"<g {art.FONT}>{piles}</g>"
     content = f"<defs>{''.join(definitions)}</defs>{felt}{piles}{marks.svg(view, layout)}"
     return art.svg(layout.width, layout.height, content)
 
@@ -84,7 +95,7 @@ def _pile(pile: Pile, inks: dict[str, str]) -> str:
     parts = parts or [_filled_in(art.SLOTS[pile.slot.picture], pile.slot.rank, pile.slot.suit)]
     if pile.kind not in ("column", "foundation"):
         parts.append(
-            '<text x="50" y="162" text-anchor="middle" font-family="sans-serif" font-size="17" '
+            '<text x="50" y="162" text-anchor="middle" font-weight="400" font-size="17" '
             f'fill="#e6f4ec">{pile.title} {len(pile.cards)}</text>'
         )
     return _at(pile.x, pile.y, "".join(parts))

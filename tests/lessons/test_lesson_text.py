@@ -138,9 +138,10 @@ def picture(position, highlights=()):
 
 def test_without_a_kernel_a_question_shows_its_board_and_folds_its_answer_away():
     record = cw.Record.parse(LESSON)
-    question, answer, last_answer = cw.Lesson(record)._still().split("<summary>Answer</summary>")
+    question, rest = cw.Lesson(record)._still().split("<details><summary>Answer</summary>")
+    answer, rest = rest.split("</details>")
     assert picture(record.start, "t4") in question
     assert "The king." in answer
     assert "The jack stays for good." in answer
-    assert picture(record[5].position) in answer
-    assert "Now the jack." in last_answer
+    assert picture(record[5].position) in rest
+    assert "Now the jack." in rest

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from html import escape
 
-from ...lessons.notes import Note
+from ...lessons.notes import BAD_MARKS, GOOD_MARKS, Note
 from ...record import Node, Record
 from ..marks import NO_MARKS, Marks
 from ..picture import still_html
@@ -17,25 +17,32 @@ def lesson_html(
 ) -> str:
     """A picture for the start, each question and each comment that points at the table."""
     parts = [f"<h4>{escape(record.tags['Title'])}</h4>"] if "Title" in record.tags else []
-    pictures, moves = 0, []
+    pictures, moves, folded = 0, [], False
     for node in record:
         note, parent = notes[node], node.parent
         asked = parent is not None and notes[parent].asks
         others = parent.children[1:] if parent else ()
+        # The answer to a question with a trap is folded away, with the good moves that follow it.
+        opens_fold = asked and any(other.mark in BAD_MARKS for other in others)
+        if folded and (opens_fold or node.mark not in GOOD_MARKS):
+            parts.append("</details>")
+            folded = False
+        if opens_fold:
+            parts.append("<details><summary>Answer</summary>")
+            folded = True
         moves += [_move(node)] if parent else []
-        if parent and node.next and not (node.comment or others or asked):
+        if parent and node.next and not (node.comment or others or opens_fold):
             continue
-        heading = to_html(", ".join(moves))
-        words = to_html(note.text) + listed_piles(note, node.position.view())
-        variations = "".join(_variation(other, notes) for other in others)
-        picture = ""
-        if (not parent or note.asks or (node in marks and not asked)) and pictures < MAX_PICTURES:
-            picture = still_html(node.position.view(), marks.get(node, NO_MARKS))
-            pictures += 1
-        hints = "".join(_folded("Hint", to_html(hint)) for hint in note.hints)
-        section = heading + picture + words + hints + variations
-        parts.append(_folded("Answer", section) if asked else section)
+        parts.append(to_html(", ".join(moves)))
         moves = []
+        illustrates = node in marks and not (asked or folded)
+        if (not parent or note.asks or illustrates) and pictures < MAX_PICTURES:
+            parts.append(still_html(node.position.view(), marks.get(node, NO_MARKS)))
+            pictures += 1
+        parts += to_html(note.text), listed_piles(note, node.position.view())
+        parts += (f"<details><summary>Hint</summary>{to_html(h)}</details>" for h in note.hints)
+        parts += (_variation(other, notes) for other in others)
+    parts.append("</details>" * folded)
     return f'<div class="{escape(css_class)} tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
 
@@ -59,7 +66,3 @@ def _paragraphs(first: Node, notes: Mapping[Node, Note]) -> Iterator[str]:
         if notes[node].text or not node.next:
             yield to_html(", ".join(moves)) + to_html(notes[node].text)
             moves = []
-
-
-def _folded(summary: str, html: str) -> str:
-    return f"<details><summary>{summary}</summary>{html}</details>"
