@@ -20,7 +20,8 @@ IN_THE_BROWSER = [
     f"tests/browser/test_{topic}.py" for topic in ("help", "kernel", "pointer", "running_cell")
 ]
 EVERY_LIBRARY = [
-    f"tests/{folder}" for folder in ("assist", "env", "records", "search", "study", "widget")
+    f"tests/{folder}"
+    for folder in ("assist", "env", "lessons", "records", "search", "study", "widget")
 ]
 
 SETS = {

@@ -41,8 +41,10 @@ def test_the_focus_stays_when_the_button_that_had_it_goes(notebook):
 def test_tab_save_and_run_still_reach_the_notebook(sit_down, notebook):
     player = sit_down("'coyote', 1")
     player.tap("s")
+    # Not `dirty`, which is set again when the still picture catches up with the move.
+    notebook.js("panel.context.saveState.connect((_, state) => window.saving = state)")
     player.keys("Control+s")
-    player.page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
+    player.page.wait_for_function("window.saving === 'completed'")
     player.keys("Tab")
     expect(player.button("Waste 1")).to_be_focused()
     player.page.keyboard.press("Shift+Enter")

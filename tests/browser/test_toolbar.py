@@ -101,7 +101,7 @@ def test_a_win_is_celebrated_unless_motion_is_reduced(notebook, motion, showers)
     assert player.page.evaluate("showers") == showers
     player.press("Undo")
     player.expect_to_show(position)
-    expect(player.table.locator(".cw-banner")).to_be_hidden()
+    expect(player.table.locator(".cw-banner")).to_contain_text("Nearly there")
 
 
 def test_a_stuck_game_says_so_and_offers_a_way_back(sit_down, notebook):
