@@ -1,4 +1,4 @@
-"""The manual is true: its examples run, its links lead somewhere, and its rules are current."""
+"""The manual is true: its examples run, its links lead somewhere, and it is current."""
 
 import re
 import subprocess
@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from docs import write_rules
+import courtyard_widget as cw
+from docs import write_api, write_rules
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -46,3 +47,18 @@ def test_links_lead_somewhere(page):
 def test_the_rules_page_is_current():
     page = write_rules.PAGE.read_text(encoding="utf-8")
     assert page == write_rules.updated(page), "Run: python -m docs.write_rules"
+
+
+def test_the_api_reference_is_current():
+    page = write_api.PAGE.read_text(encoding="utf-8")
+    assert page == write_api.page(), "Run: python -m docs.write_api"
+
+
+def test_the_api_reference_leaves_out_no_public_name():
+    listed = {path.partition(".")[0] for path in " ".join(write_api.SECTIONS.values()).split()}
+    assert set(cw.__all__) - listed == {name.upper() for name in cw.GAMES}
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text(encoding="utf-8")
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
