@@ -12,6 +12,7 @@ import courtyard_widget as cw
 
 MAX_GAME_LENGTH = 200
 ROUNDS = 5
+GOALS = {"target of 1x": 1, "goal of 2x": 2}
 
 
 def chess_steps(rng):
@@ -50,10 +51,13 @@ def main():
     rounds = [{name: rate(steps, count) for name, steps in players.items()} for _ in range(ROUNDS)]
     rates = {name: statistics.median(rates[name] for rates in rounds) for name in players}
     peer = rates.pop("python-chess")
-    print(f"Steps a second, dealing included. Target: python-chess's {peer:,.0f}.")
+    print(f"Steps a second, dealing included. The peer, python-chess, makes {peer:,.0f}.")
     for name, figure in rates.items():
-        verdict = "met" if figure >= peer else "MISSED"
-        print(f"{name:<14}{figure:>9,.0f}  {figure / peer:.2f} times the peer  {verdict}")
+        verdicts = ", ".join(
+            f"{goal} {'met' if figure >= times * peer else 'MISSED'}"
+            for goal, times in GOALS.items()
+        )
+        print(f"{name:<14}{figure:>9,.0f}  {figure / peer:.2f} times the peer: {verdicts}")
 
 
 if __name__ == "__main__":
