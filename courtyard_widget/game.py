@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, Self, SupportsIndex
 
 import traitlets
@@ -277,6 +278,11 @@ class Game(traitlets.HasTraits):
         self._positions = list(positions)
         self._commentary = commentary
         self._show(played)
+
+    def _way_back(self) -> Callable[[], None]:
+        """A function that returns to this game as it is now, and to its place in the journal."""
+        line = tuple(self._positions), self._deal, tuple(self._moves), self._played
+        return functools.partial(self._begin, *line, self._commentary, self._bookmark)
 
     def _resume(self, game: Position | Rules | str, deal: SupportsIndex | str | None) -> bool:
         if not self._journal:

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 from uuid import uuid4
 
 import anywidget
+import ipywidgets
 import traitlets
 from IPython.core.getipython import get_ipython
 from IPython.display import display
@@ -16,6 +17,7 @@ from IPython.display import display
 from ..errors import CourtyardError, explained
 from ..moves import Move
 from ..position import View
+from . import cells
 from .controls import MENU_RULE, Banner, Control, Dialog
 from .inbox import Inbox, Request, command, commands_of
 from .marks import NO_MARKS, Marks
@@ -38,8 +40,9 @@ class Board(anywidget.AnyWidget):
     own commands with `@command`, and calls `refresh` whenever any of that changes.
     """
 
-    _esm = STATIC / "table.js"
-    _css = STATIC / "table.css"
+    # As traits: given paths or plain text, anywidget watches them, and never lets a widget go.
+    _esm = traitlets.Unicode((STATIC / "table.js").read_text("utf-8")).tag(sync=True)
+    _css = traitlets.Unicode((STATIC / "table.css").read_text("utf-8")).tag(sync=True)
     _art = traitlets.Dict(ART).tag(sync=True)
     # Sent as one string: nested, a saved notebook would give each of its numbers a line, and marimo
     # would not take cards and moves for text.
@@ -73,6 +76,9 @@ class Board(anywidget.AnyWidget):
         self._stills = Pacer(self._update_still, STILL_INTERVAL, lock)
         self._resend = Pacer(self._send_again, RESEND_DELAY, lock)
         self._changed_in_cell = False
+        self._shell = get_ipython()
+        self._owns_layout = not isinstance(traits.get("layout"), ipywidgets.Layout)
+        self.home = cells.this_run()
         # The first state goes out with the widget itself, which needs its settings before that.
         for name in traits.keys() & self.SETTINGS:
             setattr(self, name, traits.pop(name))
@@ -81,9 +87,6 @@ class Board(anywidget.AnyWidget):
             super().__init__(_state=self._describe(), _still_class=f"cw-{uuid4().hex}", **traits)
         self.observe(self.refresh, list(self.SETTINGS))
         self.on_msg(self._receive)
-        self._shell = get_ipython()
-        if self._shell:
-            self._shell.events.register("post_run_cell", self._after_cell)
 
     def view(self) -> View:
         """The position to show, as the player knows it."""
@@ -160,16 +163,35 @@ class Board(anywidget.AnyWidget):
         self._changed_in_cell = True
         self._frames.request()
 
+    def open(self) -> None:
+        """Join the page. Making a board does this, and so does displaying one that was closed."""
+        with self._lock:
+            if self.comm is not None:
+                return
+            if self._model_id:  # ipywidgets leaves these behind on closing
+                self._model_id = self.layout._model_id = None
+                del self._repr_mimebundle_
+                self.layout.open()
+                self._state = self._describe()
+            super().open()
+            if self._shell:
+                self._shell.events.register("post_run_cell", self._after_cell)
+
     def close(self) -> None:
         """Remove the widget from the page. Its still picture stays."""
         if self.comm is None:  # closed already, or never made
             return
-        self._stills.flush()
-        if self._shell:
-            self._shell.events.unregister("post_run_cell", self._after_cell)
-        for pacer in (self._frames, self._stills, self._resend):
-            pacer.cancel()
-        super().close()
+        with self._lock:
+            self._frames.flush()
+            self._stills.flush()
+            self._resend.cancel()
+            self._still_shown = ""
+            if self._shell:
+                self._shell.events.unregister("post_run_cell", self._after_cell)
+            cells.forget(self)
+            super().close()
+            if self._owns_layout:
+                self.layout.close()
 
     @command("ping", changes_game=False)
     def _ping(self) -> None:
@@ -279,10 +301,12 @@ class Board(anywidget.AnyWidget):
     def _ipython_display_(self) -> None:
         """Two outputs: the widget, and a still picture that the live widget hides."""
         with self._lock:
+            self.open()
             self._frames.flush()
             if bundle := self._repr_mimebundle_():
                 _publish(bundle[0], metadata=bundle[1])
             self._publish_still(self._still(), update=False)
+        cells.note_shown(self)
 
 
 def _publish(bundle: dict[str, Any], **options: Any) -> None:

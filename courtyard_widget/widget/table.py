@@ -70,8 +70,6 @@ class Table(Board):
             }
             self._was = self._now = (game.start, game.move_count)
             super().__init__(game.lock, **traits)
-            game.observe(self._follow, "revision")
-            game.observe(self.refresh, "winnable")
 
     @property
     def game(self) -> Game:
@@ -111,6 +109,7 @@ class Table(Board):
             Control("review", "Review the game", in_menu=True),
             Control("watch", "Watch the expert", in_menu=True),
             Control("daily", "Deal of the day", in_menu=True),
+            self._dealer.way_back(),
             MENU_RULE,
             Control("record", "Copy or paste the game", in_menu=True),
             Control("python", "Copy as Python", in_menu=True),
@@ -180,6 +179,16 @@ class Table(Board):
     def footer_html(self) -> str:
         return self._review.review._repr_html_() if self._review.review else ""
 
+    def open(self) -> None:
+        """Follow the game, and join the page."""
+        with self._game.lock:
+            if self.comm is None:
+                self._game.observe(self._follow, "revision")
+                self._game.observe(self.refresh, "winnable")
+                self._watch.open()
+                self._catch_up()
+            super().open()
+
     def close(self) -> None:
         """Stop following the game, and remove the widget from the page."""
         if self.comm is not None:
@@ -194,11 +203,14 @@ class Table(Board):
         return f"<Table: {self._game.rules.title}>"
 
     def _follow(self, _change: object) -> None:
+        self._catch_up()
+        self.refresh()
+
+    def _catch_up(self) -> None:
         self._was, self._now = self._now, (self._game.start, self._game.move_count)
         self._clock.follow()
         for panel in self._panels.values():
             panel.follow()
-        self.refresh()
 
     def _steps(self) -> list[Step]:
         """The moves of the latest change, if it was a few steps forward."""
@@ -262,7 +274,3 @@ class Table(Board):
             "Paste": "another record over it, and open that.",
         }
         return Dialog("Game record", advice, str(self._game.record), Control("open", "Open"))
-
-    @command("open")
-    def _open(self, text: str) -> None:
-        self._game.open(text)

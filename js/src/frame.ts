@@ -5,7 +5,7 @@ import { definitions, dialogContent, Sheet, spreadOut } from "./dialog";
 import { hasFocus, make, setAttributes, setVariables, whenChanged } from "./dom";
 import { addClock, addHistory } from "./history";
 import { fenceKeys, KEY_HELP, keyboardCursor } from "./keys";
-import { addCommentary } from "./lesson";
+import { addCommentary, LESSON_KEY_HELP } from "./lesson";
 import { type Health, Link } from "./link";
 import { listenToPointer } from "./pointer";
 import { addStrips } from "./strips";
@@ -155,6 +155,7 @@ export class Frame {
   private showKeys(): void {
     const keyed = this.link.state.toolbar.filter((control) => control.key);
     const shortcuts = Object.fromEntries(keyed.map(({ key, label }) => [key.toUpperCase(), label]));
-    this.sheet.open("Keys", definitions({ ...KEY_HELP, ...shortcuts }, "cw-keys"));
+    const keys = { ...KEY_HELP, ...(this.link.state.lesson && LESSON_KEY_HELP), ...shortcuts };
+    this.sheet.open("Keys", definitions(keys, "cw-keys"));
   }
 }

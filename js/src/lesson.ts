@@ -7,6 +7,11 @@ import type { Commentary } from "./wire";
 
 const STEPS: Record<string, string> = { ArrowLeft: "back", ArrowRight: "forward" };
 
+export const LESSON_KEY_HELP: Record<string, string> = {
+  "← →": "Step back or forward. While the cursor shows, go to the previous or next pile",
+  Escape: "Put the cards back, hide the cursor, or close this",
+};
+
 export function addCommentary(frame: Frame): void {
   if (!frame.link.state.lesson) return;
   const title = make("div", "cw-lesson-title");
@@ -47,6 +52,10 @@ export function addCommentary(frame: Frame): void {
 function step(frame: Frame, event: KeyboardEvent): void {
   const target = event.target as Element;
   if (target.matches("a") && event.key === "Enter") event.stopPropagation();
+  if (event.key === "Escape" && target.matches(".cw-keyboard") && !frame.board.held) {
+    event.stopPropagation();
+    target.classList.remove("cw-keyboard");
+  }
   const command = STEPS[event.key];
   if (!command || event.altKey || target.matches(".cw-keyboard, input, .cw-dialog-body")) return;
   event.stopPropagation();

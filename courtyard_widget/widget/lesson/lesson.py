@@ -1,6 +1,5 @@
 """`Lesson`: the board that steps through a record."""
 
-import contextvars
 import os
 import threading
 from collections.abc import Iterator, Sequence
@@ -9,6 +8,7 @@ from typing import Any
 
 import traitlets
 
+from ...assist.errands import Errand
 from ...checks import whole_number
 from ...errors import CourtyardError, quoted
 from ...files import FilePath
@@ -117,8 +117,8 @@ class Lesson(Board):
                 walk.play(move)
             elif walk.answer(move) is None:
                 # The solver may have to be compiled, and the table must answer meanwhile.
-                judge = self._judge, question.position, move, walk.detour[0]
-                threading.Thread(target=contextvars.copy_context().run, args=judge).start()
+                case = question.position, move, walk.detour[0]
+                Errand(lambda _: self._judge(*case)).start()
 
     def answer(self, move: str) -> Feedback:
         """Answer the question here, or the one just missed, and wait for the verdict."""

@@ -1,9 +1,11 @@
-"""Choosing the game and the deal."""
+"""Choosing the game and the deal, and coming back to the game that they replaced."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from ...assist.dealing import daily_deal, require_winnable, winnable_deal
 from ...deals import deal_number
+from ...errors import CourtyardError
 from ...game import Game
 from ...position import Position
 from ...rules import GAMES, Rules, find_rules
@@ -14,12 +16,26 @@ from .panel import Panel, Stop, close_button
 HOUSE_RULES = "house"
 
 
+class SetAside(NamedTuple):
+    """A game that was played on the table, and then replaced there."""
+
+    words: str
+    restore: Callable[[], None]
+
+
 class DealerPanel(Panel):
     """Looks for winnable deals in the background. Playing on meanwhile calls the search off."""
 
     def __init__(self, game: Game, refresh: Callable[[], None]) -> None:
         super().__init__(game, refresh)
         self._house_rules: Rules | None = None
+        self._set_aside: SetAside | None = None
+        self._offering = False
+
+    def way_back(self) -> Control:
+        """For the menu, where it stays after the strip's offer has gone."""
+        enabled = self._set_aside is not None
+        return Control("bring_back", "Back to the last game", enabled=enabled, in_menu=True)
 
     def chooser(self) -> Control:
         """House rules stay on the list after the player has looked at another game."""
@@ -36,11 +52,43 @@ class DealerPanel(Panel):
         close = [close_button("stop_dealing")]
         if self._errand:
             return Banner("Dealing…", "The solver is making sure that it can be won.", close)
-        return Banner("No new deal", self._failure, close) if self._failure else None
+        if self._failure:
+            return Banner("No new deal", self._failure, close)
+        if self._offering and self._set_aside:
+            back = Control("bring_back", "Bring it back")
+            return Banner("Set aside", self._set_aside.words, [back, *close])
+        return None
 
     @command("stop_dealing", changes_game=False)
     def follow(self) -> None:
         self.close()
+        self._offering = False
+
+    @command("bring_back")
+    def _bring_back(self) -> None:
+        if (game := self._set_aside) is None:
+            raise CourtyardError("No game has been set aside.")
+        self._replace(game.restore)
+        if self._set_aside is game:
+            self._set_aside = None
+
+    @command("open")
+    def _open(self, text: str) -> None:
+        self._replace(lambda: self._game.open(text))
+
+    def _replace(self, change: Callable[[], None]) -> None:
+        """A game without moves is not kept, so a double click loses nothing either."""
+        game, offering, kept = self._game, self._offering, self._set_aside
+        if game.can_undo or game.can_redo:
+            deal = f", deal {game.deal}," if game.deal else ""
+            words = f"{game.rules.title}{deal} at move {game.move_count}."
+            kept, offering = SetAside(words, game._way_back()), game.status == "playing"
+        revision = game.revision
+        try:
+            change()
+        finally:  # an observer may raise after the change is made
+            if game.revision != revision:
+                self._set_aside, self._offering = kept, offering
 
     @command("game")
     def _choose_game(self, name: str) -> None:
@@ -64,7 +112,10 @@ class DealerPanel(Panel):
             require_winnable(Position.deal(chosen, found), found)  # remembered for `new_deal`
             return found
 
+        def deal(found: int | None) -> None:
+            self._replace(lambda: game.new_deal(found, chosen))
+
         if game.winnable:
-            self._in_background(find, lambda found: game.new_deal(found, chosen))
+            self._in_background(find, deal)
         else:
-            game.new_deal(number, chosen)
+            deal(number)

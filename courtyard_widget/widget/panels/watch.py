@@ -20,8 +20,6 @@ class WatchPanel(Panel):
         super().__init__(game, refresh)
         self._watcher: Watcher | None = None
         self._ended_at: int | None = None
-        self._meet_watcher()
-        game.observe(self._on_new_watcher, "watcher")
 
     def strip(self) -> Banner | None:
         watcher, close = self._watcher, close_button("stop_bot")
@@ -43,6 +41,10 @@ class WatchPanel(Panel):
         if is_busy or not is_certain(self._game.view()):
             return None
         return Banner("Nearly there", "The rest is certain.", [Control("finish", "Finish")])
+
+    def open(self) -> None:
+        self._meet_watcher()
+        self._game.observe(self._on_new_watcher, "watcher")
 
     def close(self) -> None:
         self._game.unobserve(self._on_new_watcher, "watcher")
