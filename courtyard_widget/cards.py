@@ -19,7 +19,7 @@ RANK_NAMES = (
 CARD_PATTERN = r"(?:10|[2-9ATJQK])\s*[CDHS]"
 
 # Phones add a variation selector after a suit, and Windows a byte-order mark before a file.
-_PLAIN = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f\ufeff")
+_PLAIN = str.maketrans(SUIT_SYMBOLS + "♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f\ufeff")
 
 
 def plain(text: str) -> str:

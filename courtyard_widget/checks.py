@@ -1,24 +1,37 @@
-"""Checks on what users pass to bots and odds."""
+"""Checks on the numbers that users give."""
 
 import operator
 from typing import Any
 
 from .errors import CourtyardError, quoted
-from .position import View
 
 
-def as_view(seen: Any) -> View:
-    """A view, given as one or as the `Position` or `Game` to take it from."""
-    view = seen.view() if callable(getattr(seen, "view", None)) else seen
-    if not isinstance(view, View):
-        raise CourtyardError(f"This needs a View, a Position or a Game, not {quoted(seen)}.")
-    return view
+def as_int(value: Any) -> int | None:
+    """An integer of any type, such as numpy's, as an `int`. `True` and `2.0` are not integers."""
+    try:
+        return None if isinstance(value, bool) else operator.index(value)
+    except TypeError:
+        return None
 
 
-def whole_number(name: str, value: Any, least: int | None = None) -> int:
-    if hasattr(value, "__index__") and not isinstance(value, bool):
-        number = operator.index(value)
-        if least is None or number >= least:
-            return number
-    wanted = "a whole number" + ("" if least is None else f" from {least} up")
-    raise CourtyardError(f"{name} must be {wanted}, not {quoted(value)}.")
+def whole_number(
+    name: str,
+    value: object,
+    least: int | None = None,
+    most: int | None = None,
+    *,
+    error: type[CourtyardError] = CourtyardError,
+    also: str = "",
+) -> int:
+    """A value as an `int`, if it is in range. `also` tells the user what else would have done."""
+    number = as_int(value)
+    if (
+        number is None
+        or (least is not None and number < least)
+        or (most is not None and number > most)
+    ):
+        limits = (
+            "" if least is None else f" from {least} " + ("up" if most is None else f"to {most}")
+        )
+        raise error(f"{name} must be a whole number{limits}{also}, not {quoted(value)}.")
+    return number

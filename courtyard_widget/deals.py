@@ -1,7 +1,6 @@
 """Deal numbers. A number gives the same cards for ever, and the same cards as in PySolFC."""
 
 import functools
-import operator
 import random
 import re
 import secrets
@@ -9,6 +8,7 @@ from typing import SupportsIndex
 
 from . import state
 from .cards import SUITS
+from .checks import as_int
 from .errors import InvalidDeal, quoted
 from .rules import Rules
 
@@ -22,8 +22,8 @@ def deal_number(deal: SupportsIndex | str) -> int:
     if isinstance(deal, str):
         if digits := re.fullmatch(r"[\s\ufeff]*#?(\d{1,30}|\d{1,3}(?:[, _]\d{3}){1,9})\s*", deal):
             number = int(re.sub(r"\D", "", digits[1]))
-    elif hasattr(deal, "__index__") and not isinstance(deal, bool):
-        number = operator.index(deal)
+    else:
+        number = as_int(deal) or 0
     if not 1 <= number <= MAX_DEAL:
         raise InvalidDeal(
             f"{quoted(deal)} is not a deal number. "

@@ -9,6 +9,7 @@ class CourtyardError(ValueError):
     line: int | None = None
     """For a mistake in a text of several lines, where it is, from 1."""
     column: int | None = None
+    """And where in that line, from 1."""
 
 
 class IllegalMove(CourtyardError):
@@ -54,6 +55,6 @@ def quoted(value: object) -> str:
     return reprlib.repr(value)
 
 
-def explained(error: Exception) -> str:
+def explained(error: BaseException) -> str:
     """An error as a line for the player. Ours speak for themselves; others need their names."""
     return str(error) if isinstance(error, CourtyardError) else f"{type(error).__name__}: {error}"

@@ -21,7 +21,7 @@ def full_path(path: FilePath) -> Path:
 
 
 @contextlib.contextmanager
-def explained(action: str, path: Path) -> Iterator[None]:
+def explaining(action: str, path: Path) -> Iterator[None]:
     """Turn the system's errors into a `FileError` that says what could not be done."""
     try:
         yield
@@ -36,7 +36,7 @@ def explained(action: str, path: Path) -> Iterator[None]:
 def read_text(path: FilePath, limit: int) -> str:
     """A UTF-8 file's text, or just enough of it to show that it is longer than `limit`."""
     path = full_path(path)
-    with explained("read", path), path.open(encoding="utf-8-sig") as file:
+    with explaining("read", path), path.open(encoding="utf-8-sig") as file:
         return file.read(limit + 1)
 
 
@@ -44,7 +44,7 @@ def write_atomically(path: FilePath, content: str | bytes) -> None:
     """Replace a file in one step: whatever happens, it holds all of the old or all of the new."""
     path = full_path(path)
     draft = path.parent / f".{secrets.token_hex(8)}.tmp"
-    with explained("write", path):
+    with explaining("write", path):
         if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
             raise FileError(f"Can't write {path}: it is read-only, or not a plain file.")
         try:

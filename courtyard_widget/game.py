@@ -5,15 +5,17 @@ from __future__ import annotations
 import functools
 import threading
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, Literal, Self, SupportsIndex
+from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
 import traitlets
 
 from . import files, game_record
+from .checks import as_int
 from .deals import deal_number, random_deal
 from .errors import CourtyardError, InvalidDeal, quoted
 from .journal import Bookmark, Journal
 from .moves import Move
+from .piles import Status
 from .position import Position, View
 from .record import Record
 from .record.record import game_index, is_journal
@@ -24,8 +26,6 @@ if TYPE_CHECKING:
     from .assist.review import Review
     from .assist.watching import Watcher
     from .bots import Bot
-
-Status = Literal["playing", "won", "stuck"]
 
 
 class Game(traitlets.HasTraits):
@@ -119,8 +119,7 @@ class Game(traitlets.HasTraits):
     @property
     def status(self) -> Status:
         """`"playing"`, `"won"` or `"stuck"`."""
-        position = self.position
-        return "won" if position.won else "stuck" if position.stuck else "playing"
+        return self.position.status
 
     @property
     def can_undo(self) -> bool:
@@ -200,12 +199,12 @@ class Game(traitlets.HasTraits):
     def go_to(self, move_count: int) -> None:
         """Undo or redo until this many moves have been played."""
         with self.lock:
-            if not hasattr(move_count, "__index__") or not 0 <= move_count <= len(self._moves):
-                last = len(self._moves)
+            number, last = as_int(move_count), len(self._moves)
+            if number is None or not 0 <= number <= last:
                 raise CourtyardError(f"Can't go to move {quoted(move_count)}: choose 0 to {last}.")
-            if move_count != self._played:
-                self._write(int(move_count))
-            self._show(int(move_count))
+            if number != self._played:
+                self._write(number)
+            self._show(number)
 
     def restart(self) -> None:
         """Go back to the start. The moves can still be redone."""

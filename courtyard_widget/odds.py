@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import html
 import math
 import statistics
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple
 
-from . import engine, tactics
+from . import engine, markup, tactics
 from .cards import Card
-from .checks import as_view, whole_number
+from .checks import whole_number
 from .errors import CourtyardError, quoted
 from .moves import Move
-from .position import Position, View
+from .position import Position, View, as_view
 from .state import played
 
 if TYPE_CHECKING:
@@ -140,9 +139,4 @@ class MoveChances(Mapping[Move, Estimate]):
         return "\n".join("{:<12}{:<5}{:>7}{:>9}".format(*row) for row in rows)
 
     def _repr_html_(self) -> str:
-        head = "".join(f'<th scope="col">{heading}</th>' for heading in self._HEADINGS)
-        body = "".join(
-            "<tr>" + "".join(f"<td>{html.escape(cell)}</td>" for cell in row) + "</tr>"
-            for row in self._rows()
-        )
-        return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+        return markup.table(self._HEADINGS, self._rows())

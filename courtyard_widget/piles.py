@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Generic, TypeVar, cast
+from typing import Generic, Literal, TypeVar, cast
 
 from . import engine, notation, progress
 from .cards import CARDS, Card
@@ -13,6 +13,7 @@ from .rules import Rules
 from .state import cards_in, columns, foundations, has_pile, identity, is_legal, legal_codes
 
 MaybeCard = TypeVar("MaybeCard", Card, Card | None)
+Status = Literal["playing", "won", "stuck"]
 
 
 class Piles(Generic[MaybeCard]):
@@ -96,6 +97,11 @@ class Piles(Generic[MaybeCard]):
         cards home than now.
         """
         return self._looked_ahead().stuck
+
+    @property
+    def status(self) -> Status:
+        """`"playing"`, `"won"` or `"stuck"`."""
+        return "won" if self.won else "stuck" if self.stuck else "playing"
 
     @property
     def way_on(self) -> tuple[Move, ...]:

@@ -8,6 +8,7 @@ from typing import Any, SupportsIndex
 
 from . import deals, engine, position_dict, position_text, tactics
 from .cards import CARDS, Card
+from .errors import CourtyardError, quoted
 from .moves import Move, move_from_code
 from .piles import Piles
 from .rules import Rules, find_rules
@@ -119,3 +120,11 @@ class View(Piles[Card | None]):
         from .widget.picture import still_html
 
         return still_html(self)
+
+
+def as_view(seen: Any) -> View:
+    """A view, given as one or as the `Position` or `Game` to take it from."""
+    view = seen.view() if callable(getattr(seen, "view", None)) else seen
+    if not isinstance(view, View):
+        raise CourtyardError(f"This needs a View, a Position or a Game, not {quoted(seen)}.")
+    return view

@@ -6,6 +6,7 @@ from typing import Any
 
 from . import state
 from .cards import CARDS, RANKS, SUIT_NAMES, SUITS, Card, plain
+from .checks import whole_number
 from .errors import InvalidCard, InvalidPosition, quoted
 from .piles import Piles
 from .rules import Rules, find_rules
@@ -49,7 +50,8 @@ def read(piles: Mapping[str, Any]) -> tuple[Rules, bytes, int]:
         raise InvalidPosition(f"{rules.title} has no reserve.")
     base = base_rank(rules, piles.get("base"), foundations)
     _check_foundations(rules, foundations, base)
-    pass_number = _whole_number(piles.get("pass", 1), "pass", 1, rules.passes or MAX_PASS_NUMBER)
+    last_pass = rules.passes or MAX_PASS_NUMBER
+    pass_number = whole_number("pass", piles.get("pass", 1), 1, last_pass, error=InvalidPosition)
     packed = state.pack(
         rules,
         tableau=tableau,
@@ -141,14 +143,6 @@ def _face_down(counts: object, tableau: Sequence[Sequence[int]]) -> list[int]:
     if not isinstance(counts, list | tuple) or len(counts) != len(tableau):
         raise InvalidPosition(f'"face_down" must list a count for each of {len(tableau)} columns.')
     return [
-        _whole_number(count, f"face_down for t{number}", 0, max(len(column) - 1, 0))
+        whole_number(f"face_down for t{number}", count, 0, len(column[1:]), error=InvalidPosition)
         for number, (count, column) in enumerate(zip(counts, tableau, strict=True), 1)
     ]
-
-
-def _whole_number(value: object, name: str, low: int, high: int) -> int:
-    if isinstance(value, int) and not isinstance(value, bool) and low <= value <= high:
-        return value
-    raise InvalidPosition(
-        f"{name} must be a whole number from {low} to {high}, not {quoted(value)}."
-    )

@@ -10,7 +10,7 @@ import struct
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from . import engine
+from . import engine, tactics
 from .engine import (
     CARDS_LEFT,
     COLUMN,
@@ -92,9 +92,8 @@ def _might_progress(state: bytes, offered: int) -> bool:
     Every real series of moves keeps within the sets that grow here, so this settles most stuck
     games without trying their many arrangements.
     """
-    links: list[
-        tuple[int, int]
-    ] = []  # each face-up card, and the card, NO_CARD or UNSEEN beneath it
+    # Each face-up card, and the card, NO_CARD or UNSEEN beneath it.
+    links: list[tuple[int, int]] = []
     for column in columns(state):
         face_down = state[FACE_DOWN + column]
         cards = cards_in(state, column)[face_down:]
@@ -183,13 +182,12 @@ def _turns_to_each_place(stock: int, waste: int, turn: int, redeals: int) -> lis
 def _play_from_waste(state: bytes, turns_to: dict[int, Line], offered: int) -> Line:
     if not offered:
         return ()
-    home = engine.foundations_take(state)
-    wanted = home | engine.columns_take(state, engine.column_tops(state), WASTE)
+    wanted = tactics.waste_plays(state)
     if not wanted & offered:
         return ()
     card = next(card for card in turns_to if wanted >> card & 1)
     turned = bytearray(state)
     turned[TOP + WASTE] = card  # all that the engine reads of the waste
     moves: dict[int, int] = {}
-    engine.add_top_moves(turned, WASTE, home, wanted, moves, 0)
+    engine.add_top_moves(turned, WASTE, engine.foundations_take(state), wanted, moves, 0)
     return (*turns_to[card], moves[0])

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import dataclasses
-import operator
 import re
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import Any, Literal, SupportsIndex, get_args
+from typing import Any, Literal, get_args
 
+from .checks import whole_number
 from .errors import InvalidRules, quoted
 
 MAX_COLUMNS = 20
@@ -144,19 +144,15 @@ class Rules:
 
 def _checked(field: str, value: object) -> object:
     """A rule's value in its standard form."""
+    if field in _NUMBERS:
+        if field == "passes" and value is None:
+            return None
+        also = ", or None for unlimited" if field == "passes" else ""
+        return whole_number(field, value, *_NUMBERS[field], error=InvalidRules, also=also)
     if field in _WORDS:
         if isinstance(value, str) and (word := value.strip().lower()) in _WORDS[field]:
             return word
         wanted = "one of " + ", ".join(f'"{word}"' for word in _WORDS[field])
-    elif field in _NUMBERS:
-        low, high = _NUMBERS[field]
-        if field == "passes" and value is None:
-            return None
-        is_number = isinstance(value, SupportsIndex) and not isinstance(value, bool)
-        if is_number and low <= (number := operator.index(value)) <= high:  # type: ignore[arg-type]
-            return number
-        wanted = f"a whole number from {low} to {high}"
-        wanted += ", or None for unlimited" if field == "passes" else ""
     elif field in _SWITCHES:
         if isinstance(value, bool):
             return value

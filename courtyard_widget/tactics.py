@@ -93,6 +93,12 @@ def is_built_on(state: Readable, column: int, index: int) -> bool:
     return engine.guests(state, 1 << state[slot - 1]) >> state[slot] & 1 == 1
 
 
+def frees_a_card(state: Readable, move: int) -> bool:
+    """Whether splitting a run uncovers a card that can go home."""
+    uncovered = engine.moved_card(state, engine.source_of(move), engine.count_of(move) + 1)
+    return engine.foundation_for(state, uncovered) != engine.NO_PILE
+
+
 def is_redundant(state: Readable, move: int) -> bool:
     """Whether a move puts a whole column in a space, or anything in a space but the first."""
     source, target = engine.source_of(move), engine.target_of(move)
@@ -125,6 +131,14 @@ def waste_plays(state: Readable) -> int:
 def talon_size(state: Readable) -> int:
     """How many cards are in the talon: the waste and the stock together."""
     return state[HEIGHT + WASTE] + state[HEIGHT + STOCK]
+
+
+def cards_to_free(state: Readable) -> int:
+    """How many cards are in the talon, in the reserve or face down. No move adds to them."""
+    count = talon_size(state) + state[HEIGHT + RESERVE]
+    for column in range(COLUMN, COLUMN + state[COLUMNS]):
+        count += state[FACE_DOWN + column]
+    return count
 
 
 def talon_card(state: Readable, index: int) -> int:

@@ -32,7 +32,8 @@ SECTIONS = {
 # Users do not call these constructors, nor the methods by which the classes work together.
 MADE_BY_OTHERS = {"Position", "View", "Piles", "Node", "Hint", "Review", "Alternative", "Watcher"}
 MADE_BY_OTHERS |= {"Feedback", "Solution", "BuiltInBot", "BotError", "MoveChances", "Study", "Row"}
-FOR_EACH_OTHER = {"unfinished", "begin", "change", "small_seed", "record_text"}
+FOR_EACH_OTHER = {"Journal.unfinished", "Journal.begin", "Journal.change", "BuiltInBot.small_seed"}
+FOR_EACH_OTHER |= {"Table.open", "Table.record_text"}
 FROM_BOARD = ("four_colours", "pile_names", "tap_to_pick", "point")
 LINE_LENGTH = 96
 
@@ -63,7 +64,8 @@ def members(owner: griffe.Class) -> Iterator[str]:
     has_fields = "dataclass" in owner.labels or "NamedTuple" in map(str, owner.bases)
     for name, member in (owner.members | inherited).items():
         is_field = has_fields and member.is_attribute
-        if name.startswith("_") or name in FOR_EACH_OTHER or not (member.docstring or is_field):
+        is_private = name.startswith("_") or f"{owner.name}.{name}" in FOR_EACH_OTHER
+        if is_private or not (member.docstring or is_field):
             continue
         if member.is_function:
             is_on_class = member.labels & {"classmethod", "staticmethod"}

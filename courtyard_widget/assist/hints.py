@@ -12,6 +12,7 @@ from ..cards import FrozenText
 from ..game import Game
 from ..moves import Move
 from ..position import Position, View
+from ..tactics import cards_to_free
 
 LONGEST_DETOUR = 100
 LONGEST_FOLLOW_UP = 6
@@ -27,6 +28,7 @@ class Hint(FrozenText):
     __slots__ = ("move", "quick", "reason", "view")
 
     move: Move | None
+    """The move itself."""
     reason: str
     """One plain sentence."""
     quick: bool
@@ -89,7 +91,8 @@ def _advice(adviser: bots.BuiltInBot, view: View) -> Move | None:
         return move
     before = view.sample(seed=0)  # a move that frees no card shows none of the made-up ones
     after = before.after(move)
-    return None if _to_free(after) == _to_free(before) and after.stuck else move
+    frees_none = cards_to_free(after.state) == cards_to_free(before.state)
+    return None if frees_none and after.stuck else move
 
 
 def _detour(
@@ -100,9 +103,10 @@ def _detour(
     Such a line starts with a step back, which the adviser would undo if it were asked halfway.
     The adviser alone never goes in a circle, and each whole line gets further, so hints never do.
     """
+    to_free = cards_to_free(positions[-1].state)
     for start in range(max(0, len(moves) - LONGEST_DETOUR), len(moves) + 1):
         made = tuple(moves[start:])
-        if _to_free(positions[start]) == _to_free(positions[-1]):  # else any line has ended
+        if cards_to_free(positions[start].state) == to_free:  # else any line has ended
             line = positions[start].way_on
             is_under_way = len(made) < len(line) and line[: len(made)] == made
             if is_under_way and _advice(adviser, positions[start].view()) is None:
@@ -119,12 +123,6 @@ def _follow_up(adviser: bots.BuiltInBot, view: View, move: Move) -> list[Move]:
             break
         line.append(advice)
     return line[1:]
-
-
-def _to_free(position: Position) -> int:
-    return sum(
-        map(len, (position.stock, position.waste, position.reserve)), sum(position.face_down)
-    )
 
 
 def _why(view: View, move: Move, then: Sequence[Move] = ()) -> str:

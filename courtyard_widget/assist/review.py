@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import dataclasses
 import math
-from base64 import b64encode
 from collections.abc import Mapping
 from html import escape
 from typing import Literal, NamedTuple
 
+from .. import markup
 from ..game import Game
 from ..moves import Move
 from ..odds import Estimate
@@ -151,12 +151,9 @@ class Review:
         return f"<Review: {self}>"
 
     def _repr_html_(self) -> str:
-        picture = b64encode(self.chart.encode()).decode()
-        return (
-            f"<p><b>{escape(self.headline)}.</b> {escape(self.summary)}</p>"
-            f'<img src="data:image/svg+xml;base64,{picture}" alt="The chance of winning, by move" '
-            f'width="720" height="90" style="max-width:100%"><p><small>{LEGEND}</small></p>'
-        )
+        picture = markup.image(self.chart, "The chance of winning, by move", width=720, height=90)
+        finding = f"<p><b>{escape(self.headline)}.</b> {escape(self.summary)}</p>"
+        return f"{finding}{picture}<p><small>{LEGEND}</small></p>"
 
     def _ipython_display_(self) -> None:
         from ..widget.showing import show

@@ -11,6 +11,7 @@ from collections.abc import Callable
 import traitlets
 
 from ..bots import Bot
+from ..bots.playing import check_bot
 from ..errors import CourtyardError, explained, quoted
 from ..game import Game
 from ..position import Position
@@ -32,8 +33,7 @@ class Watcher(traitlets.HasTraits):
     """`"playing"`, `"paused"` or `"ended"`."""
 
     def __init__(self, game: Game, bot: Bot, delay: float, name: str = "") -> None:
-        if not callable(bot):
-            raise CourtyardError(f"A bot is a function from a view to a move, not {quoted(bot)}.")
+        check_bot(bot)
         if not isinstance(delay, numbers.Real) or not 0 <= float(delay) <= MAX_DELAY:
             raise CourtyardError(f"delay must be 0 to {MAX_DELAY} seconds, not {quoted(delay)}.")
         super().__init__()
@@ -44,7 +44,7 @@ class Watcher(traitlets.HasTraits):
         """The seconds between moves, which can be changed as it plays."""
         self.trouble: str = ""
         """Why it ended, if neither at the end of the game nor on request."""
-        self.error: Exception | None = None
+        self.error: BaseException | None = None
         """What the bot raised, or why its move was refused."""
         self._start: Position = game.start
         self._errand: Errand | None = None
@@ -110,7 +110,7 @@ class Watcher(traitlets.HasTraits):
             with game.lock:
                 if not is_cancelled():
                     self._play(choice)
-        except Exception as error:  # on this thread it would appear nowhere
+        except (Exception, SystemExit) as error:  # on this thread it would appear nowhere
             with game.lock:
                 if not is_cancelled():
                     self.error = error

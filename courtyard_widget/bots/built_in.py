@@ -6,9 +6,9 @@ from collections.abc import Callable
 from typing import Self
 
 from .. import tactics
-from ..checks import as_view, whole_number
+from ..checks import whole_number
 from ..moves import Move, move_from_code
-from ..position import View
+from ..position import View, as_view
 
 Bot = Callable[[View], str | None]
 

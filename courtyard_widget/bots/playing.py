@@ -22,13 +22,19 @@ class BotError(CourtyardError):
         """The moves that it had made until then."""
 
 
+def check_bot(bot: object) -> None:
+    if not callable(bot):
+        raise CourtyardError(
+            f"A bot is a function from a view to a move, such as cw.bots.greedy, not {quoted(bot)}."
+        )
+
+
 def play_out(bot: Bot, position: Position, seed: int = 0) -> Outcome:
     """Let a bot play from a position, showing it only views. This always ends.
 
     `seed` is for a built-in bot that has none of its own. Raises `BotError` if the bot fails.
     """
-    if not callable(bot):
-        raise CourtyardError(f"A bot is a function from a view to a move, not {quoted(bot)}.")
+    check_bot(bot)
     if not isinstance(position, Position):
         raise CourtyardError(f"A bot starts from a Position, not {quoted(position)}.")
     if isinstance(bot, BuiltInBot) and bot.seed is None:
@@ -58,7 +64,7 @@ def _play_move_by_move(bot: Bot, position: Position) -> Outcome:
             return Outcome(False, tuple(moves), "stuck" if view.stuck else "looped")
         try:
             choice = bot(view)
-        except Exception as error:
+        except (Exception, SystemExit) as error:  # a bot may end its game, but not a study
             raise _failure(f"raised {type(error).__name__}: {error}", moves) from error
         if choice is None:
             break
@@ -74,8 +80,7 @@ def _play_move_by_move(bot: Bot, position: Position) -> Outcome:
 
 def _left_to_do(position: Position) -> tuple[int, ...]:
     state = position.state
-    to_free = tactics.talon_size(state) + state[engine.HEIGHT + engine.RESERVE]
-    return to_free + sum(position.face_down), state[engine.REDEALS], state[engine.CARDS_LEFT]
+    return tactics.cards_to_free(state), state[engine.REDEALS], state[engine.CARDS_LEFT]
 
 
 def _failure(what: str, moves: Sequence[Move]) -> BotError:

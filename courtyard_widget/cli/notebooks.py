@@ -4,11 +4,11 @@ import argparse
 import importlib.metadata
 import importlib.util
 import os
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import CourtyardError
+from ..files import write_atomically
 
 DEFAULT_FOLDER = "~/courtyard-notebooks"
 FIRST_NOTEBOOK = "01-play.ipynb"
@@ -31,9 +31,8 @@ def copy_notebooks(folder: Path) -> list[Path]:
         copy.parent.mkdir(parents=True, exist_ok=True)
         if not os.path.lexists(copy):
             # Half a copy under the real name would be kept for ever, as the user's own work.
-            partial = copy.with_name(f".{copy.name}.partial")
-            shutil.copyfile(original, partial)
-            copies.append(partial.rename(copy))
+            write_atomically(copy, original.read_bytes())
+            copies.append(copy)
     return copies
 
 

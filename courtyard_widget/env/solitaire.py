@@ -166,8 +166,7 @@ class SolitaireEnv(gymnasium.Env[Observation, SupportsIndex]):
         mask = bytearray(len(self.actions))
         for move in position.legal_moves:
             mask[self._numbers[move]] = 1
-        status = "won" if position.won else "stuck" if position.stuck else "playing"
-        found = self._remembered[key] = bytes(mask), status
+        found = self._remembered[key] = bytes(mask), position.status
         return found
 
     def _dealt(self, deal: SupportsIndex | str) -> _Episode:

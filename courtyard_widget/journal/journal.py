@@ -126,7 +126,7 @@ class Journal:
 
     @contextlib.contextmanager
     def _writing(self) -> Iterator[Ledger]:
-        with self._lock, files.explained("write the journal", self.path), self._log.locked():
+        with self._lock, files.explaining("write the journal", self.path), self._log.locked():
             yield self._current()
 
     def _append(self, number: int, text: str) -> Bookmark:
@@ -135,7 +135,7 @@ class Journal:
 
     def _current(self) -> Ledger:
         """The ledger, brought up to date with the file."""
-        with self._lock, files.explained("read the journal", self.path):
+        with self._lock, files.explaining("read the journal", self.path):
             # An interrupt may have come between taking a line in and counting it as read.
             if self._reading or self._log.was_rewritten():
                 self._log.rewind()

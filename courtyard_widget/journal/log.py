@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..errors import FileError
-from ..files import explained
+from ..files import explaining
 
 LOCK_SECONDS = 10
 MAX_LINE_BYTES = 20_000_000
@@ -19,7 +19,7 @@ class Log:
     def __init__(self, path: Path) -> None:
         from filelock import FileLock  # slow to import, and most games keep no journal
 
-        with explained("read the journal", path):
+        with explaining("read the journal", path):
             if path.exists() and not path.is_file():
                 raise FileError(f"{path} can't be a journal: it is not a plain file.")
         self.path = path

@@ -171,7 +171,7 @@ def game_index(index: int, count: int) -> int:
 
 
 def is_journal(path: Path) -> bool:
-    with files.explained("read", path):
+    with files.explaining("read", path):
         if not path.is_file():
             return False
         with path.open(encoding="utf-8", errors="replace") as file:

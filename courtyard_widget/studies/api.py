@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from ..bots import Bot
+from ..bots.playing import check_bot
+from ..checks import as_int
 from ..deals import deal_number
 from ..errors import CourtyardError, InvalidDeal, quoted
 from ..rules import Rules, find_rules
@@ -85,11 +87,7 @@ def _trial(
         if nodes is None and seconds is None:
             nodes = DEFAULT_NODES
         return SolverTrial(rules, nodes, seconds, DEFAULT_MEMORY if memory is None else memory)
-    if not callable(player):
-        raise CourtyardError(
-            f"A player is a function from a view to a move, such as cw.bots.greedy, "
-            f"not {quoted(player)}."
-        )
+    check_bot(player)
     return BotTrial(rules, player)
 
 
@@ -99,8 +97,8 @@ def _check_budget_is_used(trials: Sequence[Trial], *limits: float | None) -> Non
 
 
 def _deal_numbers(deals: Iterable[int | str] | int) -> Sequence[int]:
-    if hasattr(deals, "__index__") and not isinstance(deals, bool | Iterable):
-        deals = range(1, deals + 1)
+    if (count := as_int(deals)) is not None:
+        deals = range(1, count + 1)
     if isinstance(deals, str | bytes) or not isinstance(deals, Iterable):
         raise InvalidDeal(f"deals must be like range(1, 1001), or a count, not {quoted(deals)}.")
     given = deals if isinstance(deals, range) else list(itertools.islice(deals, MAX_DEALS + 1))

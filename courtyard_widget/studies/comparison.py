@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import Any
 
+from .. import markup
 from ..errors import CourtyardError
 from . import display, workers
 from .intervals import CONFIDENCE, Interval, least_lead
@@ -91,6 +92,6 @@ class Comparison:
 
     def _repr_html_(self) -> str:
         sides = self.first, self.second
-        table = display.table(HEADINGS, [side._cells() for side in sides])
+        table = markup.table(HEADINGS, [side._cells() for side in sides])
         picture = display.picture([side._curve() for side in sides]) if self.first.rows else ""
-        return table + display.paragraphs(self._notes()) + picture
+        return table + markup.paragraphs(self._notes()) + picture

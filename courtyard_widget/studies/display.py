@@ -1,8 +1,7 @@
-"""Tables and plots of results."""
+"""Plots of results."""
 
 from __future__ import annotations
 
-import base64
 import html
 import importlib
 import math
@@ -10,8 +9,10 @@ from collections.abc import Iterable, Sequence
 from types import ModuleType
 from typing import Any, NamedTuple
 
+from .. import markup
 from .intervals import Interval
 
+_TITLE = "Win rate so far, with its 95% interval"
 _COLOURS = ("#2e8b57", "#d9822b")
 _INK = "#808080"  # readable on light and dark pages
 _WIDTH, _HEIGHT, _LEFT, _BOTTOM, _MARGIN = 520, 210, 48, 36, 24
@@ -39,18 +40,6 @@ def optional(module: str) -> ModuleType:
         raise
 
 
-def table(headings: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
-    def line(tag: str, cells: Iterable[object]) -> str:
-        return "<tr>" + "".join(f"<{tag}>{html.escape(str(c))}</{tag}>" for c in cells) + "</tr>"
-
-    body = "".join(line("td", row) for row in rows)
-    return f'<table style="margin-left:0"><thead>{line("th", headings)}</thead>{body}</table>'
-
-
-def paragraphs(lines: Iterable[str]) -> str:
-    return "".join(f"<p>{html.escape(line)}</p>" for line in lines)
-
-
 def _grid(curves: Curves) -> list[float]:
     """Round rates that span the later intervals: the first few span nearly everything."""
     intervals = [point.interval for _, points in curves for point in points[len(points) // 10 :]]
@@ -60,7 +49,7 @@ def _grid(curves: Curves) -> list[float]:
 
 
 def picture(curves: Curves) -> str:
-    """The estimates as the deals add up. An image, so that it survives in an untrusted notebook."""
+    """The estimates as the deals add up. It needs no library."""
     deals = max(points[-1].deals for _, points in curves)
     grid = _grid(curves)
     low, high = grid[0], grid[-1]
@@ -78,7 +67,7 @@ def picture(curves: Curves) -> str:
     shapes = [
         label(_LEFT, floor + 16, "0", "middle"),
         label(right, floor + 16, f"{deals:,} deals"),
-        label(_LEFT, 12, "Win rate so far, with its 95% interval", "start"),
+        label(_LEFT, 12, _TITLE, "start"),
     ]
     for rate in grid:
         shapes.append(f'<path d="M{path([(0, rate), (deals, rate)])}" stroke="{_INK}55"/>')
@@ -97,8 +86,7 @@ def picture(curves: Curves) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{_WIDTH}" height="{_HEIGHT}" '
         f'font-family="sans-serif" font-size="12" fill="{_INK}">{"".join(shapes)}</svg>'
     )
-    source = "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
-    return f'<img alt="The win rate and its interval as the deals add up" src="{source}">'
+    return markup.image(svg, "The win rate and its interval as the deals add up")
 
 
 def plot(curves: Curves, axes: Any) -> Any:
@@ -110,7 +98,7 @@ def plot(curves: Curves, axes: Any) -> Any:
         [line] = axes.plot(deals, [point.win_rate for point in points], label=name)
         lows, highs = ([point.interval[end] for point in points] for end in (0, 1))
         axes.fill_between(deals, lows, highs, color=line.get_color(), alpha=0.25, linewidth=0)
-    axes.set(xlabel="Deals", ylabel="Win rate so far, with its 95% interval")
+    axes.set(xlabel="Deals", ylabel=_TITLE)
     axes.yaxis.set_major_formatter("{x:.1%}")
     if all(points for _, points in curves) and len(axes.lines) == len(curves):
         grid = _grid(curves)

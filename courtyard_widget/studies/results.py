@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from .. import markup
 from ..deals import deal_number
 from ..errors import InvalidDeal
 from ..game import Game
@@ -242,6 +243,6 @@ class Study:
         return "\n".join([self.summary, *self._stopped_notes(), *self._fault_notes()])
 
     def _repr_html_(self) -> str:
-        notes = display.paragraphs(self._stopped_notes() + self._fault_notes())
+        notes = markup.paragraphs(self._stopped_notes() + self._fault_notes())
         picture = display.picture([self._curve()]) if self._findings else ""
-        return display.table(HEADINGS, [self._cells()]) + notes + picture
+        return markup.table(HEADINGS, [self._cells()]) + notes + picture

@@ -1,4 +1,5 @@
 import asyncio
+import sys
 import threading
 
 import pytest
@@ -72,6 +73,7 @@ def test_a_second_bot_replaces_the_first_and_a_new_deal_ends_it():
     ("bot", "trouble"),
     [
         (lambda view: 1 / 0, "ZeroDivisionError"),
+        (lambda view: sys.exit(), "SystemExit"),
         (lambda view: "t1-f", "can't"),
         (lambda view: None, "no move"),
         (lambda view: view.best_move("s"), "circles"),

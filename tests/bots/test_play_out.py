@@ -68,6 +68,7 @@ def test_a_bot_is_not_asked_once_the_game_is_stuck():
     ("fault", "cause", "words"),
     [
         (lambda: 1 / 0, ZeroDivisionError, "raised ZeroDivisionError"),
+        (sys.exit, SystemExit, "raised SystemExit"),
         (lambda: "redeal", cw.IllegalMove, "chose 'redeal'"),
         (lambda: 7, cw.InvalidMove, "chose 7"),
     ],

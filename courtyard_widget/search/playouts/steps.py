@@ -9,7 +9,6 @@ from ...engine import (
     COLUMN,
     COLUMNS,
     DECKS,
-    FACE_DOWN,
     FOUNDATION,
     HEIGHT,
     REDEALS,
@@ -75,10 +74,9 @@ def is_in_cycle(state: Readable) -> bool:
 @jitable
 def distance(state: Readable) -> int:
     """A number that falls with every useful move, except turns of a known stock without end."""
-    to_free = tactics.talon_size(state) + state[HEIGHT + RESERVE]
+    to_free = tactics.cards_to_free(state)
     disorder = 0
     for column in range(COLUMN, COLUMN + state[COLUMNS]):
-        to_free += state[FACE_DOWN + column]
         for index in range(state[HEIGHT + column]):
             if not tactics.is_built_on(state, column, index):
                 disorder += 2 if index else 1
@@ -139,13 +137,6 @@ def _add_turning_steps(state: Pointer, shortcuts: int, steps: Pointer, count: in
 
 
 @jitable
-def _frees_a_card(state: Pointer, move: int) -> bool:
-    """Whether splitting a run uncovers a card that can go home."""
-    uncovered = engine.moved_card(state, engine.source_of(move), engine.count_of(move) + 1)
-    return engine.foundation_for(state, uncovered) != engine.NO_PILE
-
-
-@jitable
 def list_steps(state: Pointer, shortcuts: int, detours: bool, steps: Pointer) -> int:
     """Write the steps to consider, and return how many. Spoils the state.
 
@@ -166,7 +157,7 @@ def list_steps(state: Pointer, shortcuts: int, detours: bool, steps: Pointer) ->
             holders = _worth_taking_back(state) if holders < 0 else holders
             wanted = holders >> state[TOP + source] & 1 == 1
         else:
-            wanted = detours and (not shortcuts & TWIN_HOSTS or _frees_a_card(state, move))
+            wanted = detours and (not shortcuts & TWIN_HOSTS or tactics.frees_a_card(state, move))
         if wanted:
             steps[count] = move
             count += 1

@@ -7,7 +7,7 @@ from ... import engine
 from ...engine import COLUMN, FOUNDATION, HEIGHT, STOCK, TOP, WASTE
 from ...safety import is_safe, is_safe_height, ranks_home, safe_cards, safe_move
 from ...shortcuts import LATE_DRAWS, SAFE_CARDS, SAFE_WASTE, TWIN_HOSTS
-from ...tactics import is_built_on, is_redundant
+from ...tactics import frees_a_card, is_built_on, is_redundant, waste_plays
 from ..compiler import jitable
 from ..pointers import Pointer, copy_bytes
 
@@ -66,8 +66,7 @@ def step_for(state: Pointer, move: int, shortcuts: int) -> int:
         return move
     left = state[HEIGHT + source] - count
     if shortcuts & TWIN_HOSTS and is_built_on(state, source, left):
-        uncovered = engine.moved_card(state, source, count + 1)
-        return move | THEN_HOME if engine.foundation_for(state, uncovered) != engine.NO_PILE else 0
+        return move | THEN_HOME if frees_a_card(state, move) else 0
     return move
 
 
@@ -75,7 +74,7 @@ def step_for(state: Pointer, move: int, shortcuts: int) -> int:
 def add_waste_steps(spare: Pointer, shortcuts: int, steps: Pointer, n: int) -> int:
     """Add the plays of each card that can come up, by turning a spare copy of the state."""
     home, safe = engine.foundations_take(spare), safe_cards(spare, shortcuts)
-    wanted = home | engine.columns_take(spare, engine.column_tops(spare), WASTE)
+    wanted = waste_plays(spare)
     start, turns, redealt = spare[HEIGHT + WASTE], 0, False
     while True:
         card = spare[TOP + WASTE]

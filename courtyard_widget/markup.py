@@ -1,0 +1,26 @@
+"""The HTML with which results show themselves in a notebook. Text given to it stays text."""
+
+from base64 import b64encode
+from collections.abc import Iterable
+from html import escape
+
+
+def table(headings: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
+    head = "".join(f'<th scope="col">{escape(heading)}</th>' for heading in headings)
+    body = "".join(
+        "<tr>" + "".join(f"<td>{escape(cell)}</td>" for cell in row) + "</tr>" for row in rows
+    )
+    return (
+        f'<table style="margin-left:0"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
+    )
+
+
+def paragraphs(lines: Iterable[str]) -> str:
+    return "".join(f"<p>{escape(line)}</p>" for line in lines)
+
+
+def image(svg: str, alt: str, **attributes: object) -> str:
+    """An SVG document as an `img`, because Jupyter strips inline SVG from an untrusted notebook."""
+    source = "data:image/svg+xml;base64," + b64encode(svg.encode()).decode()
+    attributes = {"src": source, "alt": alt, **attributes, "style": "max-width:100%"}
+    return "<img " + " ".join(f'{k}="{escape(str(v))}"' for k, v in attributes.items()) + ">"
