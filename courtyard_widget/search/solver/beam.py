@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ... import engine
-from ...engine import CARDS_LEFT, HEIGHT, STOCK, WASTE
+from ...engine import CARDS_LEFT, HEIGHT, STOCK, TOP, WASTE
 from ...position import Position
 from ...shortcuts import LATE_DRAWS, SAFE_WASTE, sound_shortcuts
 from ..compiler import jitable, kernel
@@ -80,6 +80,17 @@ def admit(state: Pointer, shortcuts: int, count: Pointer, table: Pointer) -> boo
     return is_new
 
 
+@jitable
+def is_idle_take_back(state: Pointer, step: int) -> bool:
+    """Whether a step takes back a card that nothing at hand could soon be built on."""
+    source = engine.source_of(step)
+    if not engine.is_foundation(source):
+        return False
+    at_hand = engine.column_tops(state) | 1 << state[TOP + WASTE] | 1 << state[TOP + STOCK]
+    guests = engine.guests(state, 1 << state[TOP + source])
+    return (guests | engine.guests(state, guests)) & at_hand == 0
+
+
 @kernel
 def sweep(
     counters: NDArray[np.int64],
@@ -129,6 +140,8 @@ def sweep(
         if not state[CARDS_LEFT]:
             return WON
         for i in range(list_steps(state, size, shortcuts, trial, steps)):
+            if is_idle_take_back(state, steps[i]):
+                continue
             count[NODES] += 1
             copy_bytes(trial, state, size)
             take_step(trial, steps[i], shortcuts, pointer(scratch))
