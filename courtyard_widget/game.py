@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import threading
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex
@@ -26,6 +25,8 @@ if TYPE_CHECKING:
     from .assist.review import Review
     from .assist.watching import Watcher
     from .bots import Bot
+
+_Line = tuple[int | None, list[Move], list[Position], Record | None]
 
 
 class Game(traitlets.HasTraits):
@@ -66,6 +67,11 @@ class Game(traitlets.HasTraits):
             raise InvalidDeal("Give a position or a deal number, not both.")
         self._journal = journal if isinstance(journal, Journal | None) else Journal(journal)
         self._bookmark: Bookmark | None = None
+        self._deal: int | None = None
+        self._moves: list[Move] = []
+        self._positions: list[Position] = []
+        self._commentary: Record | None = None
+        self._played = 0
         if self._resume(game, deal):
             return
         if isinstance(game, Position):
@@ -272,16 +278,19 @@ class Game(traitlets.HasTraits):
     ) -> None:
         if self._journal:
             self._bookmark = bookmark or self._journal.begin(positions[0], deal, moves, played)
-        self._deal = deal
-        self._moves = list(moves)
-        self._positions = list(positions)
-        self._commentary = commentary
-        self._show(played)
+        self._show(played, (deal, list(moves), list(positions), commentary))
 
     def _way_back(self) -> Callable[[], None]:
         """A function that returns to this game as it is now, and to its place in the journal."""
-        line = tuple(self._positions), self._deal, tuple(self._moves), self._played
-        return functools.partial(self._begin, *line, self._commentary, self._bookmark)
+        line = self._deal, list(self._moves), list(self._positions), self._commentary
+        played, bookmark = self._played, self._bookmark
+
+        def go_back() -> None:
+            if self._journal and bookmark:  # so that it is again the one to resume
+                self._bookmark = self._journal.change(bookmark, lambda: (line[1], played), played)
+            self._show(played, line)
+
+        return go_back
 
     def _resume(self, game: Position | Rules | str, deal: SupportsIndex | str | None) -> bool:
         if not self._journal:
@@ -304,10 +313,19 @@ class Game(traitlets.HasTraits):
                 self._bookmark, lambda: (self._moves, self._played), played, made, won=won
             )
 
-    def _show(self, played: int) -> None:
-        self._played = played
+    def _show(self, played: int, line: _Line | None = None) -> None:
         try:
-            self.set_trait("position", self._positions[played])
+            if line:
+                self._deal, self._moves, self._positions, self._commentary = line
+            self._played = played
+            self._announce()
+        except KeyboardInterrupt:  # `position` must not be left behind the moves
+            self._announce()
+            raise
+
+    def _announce(self) -> None:
+        try:
+            self.set_trait("position", self._positions[self._played])
         finally:  # tables must follow the game even if a user's observer raises
             self.set_trait("revision", self.revision + 1)
 

@@ -84,7 +84,8 @@ class Board(anywidget.AnyWidget):
             setattr(self, name, traits.pop(name))
         with lock:
             traits.setdefault("layout", {"width": "100%", "min_width": "0", "margin": "0"})
-            super().__init__(_state=self._describe(), _still_class=f"cw-{uuid4().hex}", **traits)
+            traits["_still_class"] = f"cw-still-{uuid4().hex}"
+            super().__init__(_state=self._describe(), **traits)
         self.observe(self.refresh, list(self.SETTINGS))
         self.on_msg(self._receive)
 

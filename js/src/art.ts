@@ -1,16 +1,26 @@
 /** Fills in the pictures that Python drew, and puts cards and piles into words. */
 
-import { svg } from "./dom";
+import { make, svg } from "./dom";
 import { type Art, CARD_HEIGHT, CARD_WIDTH, type Pile } from "./wire";
 
-function picture(art: Art, template: string, rank: string, suit: string): string {
+/** Copying a picture is quicker than reading its markup again. */
+const pictures = new Map<string, Node>();
+
+function picture(art: Art, template: string, rank: string, suit: string): Node {
   const content = template
     .replaceAll("{rank}", rank)
     .replaceAll("{pip}", `path d="${art.pips[suit] ?? ""}"`);
-  return svg(CARD_WIDTH, CARD_HEIGHT, content);
+  let drawn = pictures.get(content);
+  if (!drawn) {
+    const holder = make("div");
+    holder.innerHTML = svg(CARD_WIDTH, CARD_HEIGHT, content);
+    drawn = holder.firstChild ?? holder;
+    pictures.set(content, drawn);
+  }
+  return drawn.cloneNode(true);
 }
 
-export function slotPicture(art: Art, slot: Pile["slot"]): string {
+export function slotPicture(art: Art, slot: Pile["slot"]): Node {
   return picture(art, art.slots[slot.picture] ?? "", slot.rank, slot.suit);
 }
 
@@ -24,7 +34,7 @@ export function paintCard(art: Art, element: HTMLElement, face: string | null): 
     const [rank, suit] = [face.slice(0, -1), face.slice(-1)];
     element.dataset.card = face;
     element.style.color = `var(--ink-${suit})`;
-    element.innerHTML = picture(art, art.faces[rank] ?? "", rank, suit);
+    element.replaceChildren(picture(art, art.faces[rank] ?? "", rank, suit));
   } else {
     delete element.dataset.card;
     element.style.color = "";

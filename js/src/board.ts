@@ -151,7 +151,7 @@ export class Board {
       count.onclick = () => this.lookThroughWaste();
     }
     const paintSlot = whenChanged((mark: Pile["slot"]) => {
-      slot.innerHTML = slotPicture(this.art, mark);
+      slot.replaceChildren(slotPicture(this.art, mark));
     });
     const paint = whenChanged((pile: Pile) => {
       const [, right, down] = pile.cards.at(-1) ?? [null, 0, 0];

@@ -34,6 +34,8 @@ const KEYS: ((place: Place) => string | null)[] = [
   () => "any",
 ];
 
+const isHidden = (place: Place) => place.deep && place.buried;
+
 function placesIn(scene: Scene): Place[] {
   return scene.piles.flatMap((pile) =>
     pile.cards.map(([face, x, y], index) => {
@@ -113,7 +115,7 @@ export class Cards {
     const late = new Set<HTMLElement>();
     for (const [place, old] of pairs) {
       const stays = place.pile === old.pile && place.x === old.x && place.y === old.y;
-      if (!stays && !(place.deep && place.buried)) {
+      if (!stays && !isHidden(place)) {
         moved.push(old.element);
         if (place.pile === scene.filled) late.add(old.element);
       }
@@ -134,7 +136,8 @@ export class Cards {
       paintCard(this.art, element, place.face);
       if (old && !place.buried) turnOver(element);
     }
-    if (arrives || old.x !== place.x || old.y !== place.y) {
+    const needsPlacing = arrives || isHidden(old) || old.x !== place.x || old.y !== place.y;
+    if (needsPlacing && !isHidden(place)) {
       Object.assign(element.style, { left: units(place.x), top: units(place.y) });
       element.style.zIndex = `calc(${place.index + 1} + var(--lift, 0))`;
     }

@@ -28,7 +28,7 @@ export function setVariables(element: HTMLElement, values: Record<string, string
 
 /** A length in card units. Variables set on each card would slow the browser's restyling. */
 export function units(length: number): string {
-  return length ? `calc(${length} * var(--unit))` : "0";
+  return length ? `calc(${length} * var(--cw-unit))` : "0";
 }
 
 export function svg(width: number, height: number, content: string): string {

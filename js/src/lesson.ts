@@ -9,7 +9,7 @@ const STEPS: Record<string, string> = { ArrowLeft: "back", ArrowRight: "forward"
 
 export const LESSON_KEY_HELP: Record<string, string> = {
   "← →": "Step back or forward. While the cursor shows, go to the previous or next pile",
-  Escape: "Put the cards back, hide the cursor, or close this",
+  Escape: "Put the cards back, show or hide the cursor, or close this",
 };
 
 export function addCommentary(frame: Frame): void {

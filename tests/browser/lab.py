@@ -77,7 +77,7 @@ def is_listening(port):
 
 
 @contextmanager
-def jupyter_lab(home):
+def jupyter_lab(home, message_limit=100):
     """A server on this machine only, which keeps all its settings and notebooks under `home`."""
     for plugin, values in SETTINGS.items():
         path = home / "settings" / f"{plugin.replace(':', '/')}.jupyterlab-settings"
@@ -100,8 +100,8 @@ def jupyter_lab(home):
         *("--ServerApp.port_retries=0", f"--ServerApp.root_dir={server.folder}"),
         *("--LabApp.expose_app_in_browser=True", "--LabApp.extension_manager=readonly"),
         "--JupyterNotebookApp.expose_app_in_browser=True",
-        # Far below the usual 1,000 a second, which a test on a busy machine could not exceed.
-        "--ZMQChannelsWebsocketConnection.iopub_msg_rate_limit=100",
+        # By default far below the usual 1,000 a second, which a busy machine could not exceed.
+        f"--ZMQChannelsWebsocketConnection.iopub_msg_rate_limit={message_limit}",
     ]
     with serving(command, port, home, environment):
         yield server

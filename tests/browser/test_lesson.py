@@ -64,3 +64,14 @@ def test_markup_in_a_lesson_stays_text(notebook):
     expect(player.table.locator(".cw-lesson-title")).to_have_text(markup)
     expect(player.table.locator(".cw-commentary img")).to_have_count(0)
     assert notebook.js("return window.ran") is None
+
+
+def test_the_arrow_keys_do_what_the_help_says(notebook):
+    player, _ = study(notebook, START + "draw KH-t4")
+    player.board.focus()
+    player.keys("?")
+    expect(player.table.get_by_role("dialog")).to_contain_text("Step back or forward")
+    player.keys("Escape", "ArrowDown", "ArrowRight")
+    player.expect_to_show(RECORD.start)
+    player.keys("Escape", "ArrowRight")
+    player.expect_to_show(RECORD.start.after("draw"))
