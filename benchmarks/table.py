@@ -103,8 +103,9 @@ def main():
         lag = catch_up(notebook)
 
     size = sum(path.stat().st_size for path in STATIC.iterdir()) + len(str(ART))
+    report("Pointer release to first movement", f"{moved:.0f} ms", "at most 32 ms")
     trip = f"kernel's answer painted: {answered:.0f} ms"
-    report("Pointer release to first movement", f"{moved:.0f} ms", f"at most 32 ms; {trip}")
+    report("  as a share of a round trip", f"{moved / answered:.2f} x", f"at most 0.5 x; {trip}")
     peer = f"{table:.0f} ms; empty anywidget: {empty:.0f} ms"
     report("Cell run to first paint", f"{table / empty:.2f} x", f"at most 1.3 x; {peer}")
     report("10,000 scripted moves to the right picture", f"{lag:.0f} ms", "at most 500 ms")

@@ -9,7 +9,6 @@ from typing import Any, ClassVar
 from uuid import uuid4
 
 import anywidget
-import ipywidgets
 import traitlets
 from IPython.core.getipython import get_ipython
 from IPython.display import display
@@ -77,7 +76,8 @@ class Board(anywidget.AnyWidget):
         self._resend = Pacer(self._send_again, RESEND_DELAY, lock)
         self._changed_in_cell = False
         self._shell = get_ipython()
-        self._owns_layout = not isinstance(traits.get("layout"), ipywidgets.Layout)
+        self._owns_layout = isinstance(traits.get("layout", {}), dict)
+        self._model_id: str | None = None
         self.home = cells.this_run()
         # The first state goes out with the widget itself, which needs its settings before that.
         for name in traits.keys() & self.SETTINGS:

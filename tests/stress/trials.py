@@ -120,11 +120,12 @@ def interrupts(count):
     """Ctrl+C at random moments of a loop that plays, undoes and deals."""
     game, rng = cw.Game("klondike", 1), random.Random(1)
     before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    gc.disable()  # Python drops an interrupt that lands in a finalizer
     try:
         for _ in range(count):
             with contextlib.suppress(KeyboardInterrupt):
                 signal.setitimer(signal.ITIMER_VIRTUAL, rng.uniform(1e-4, 1e-3))
-                for _ in range(20_000):  # Python drops an interrupt that lands in a finalizer
+                for _ in range(20_000):
                     if game.move_count > 20 or not game.legal_moves:
                         game.new_deal(rng.randint(1, 99))
                     game.play(rng.choice(game.legal_moves))
@@ -133,6 +134,8 @@ def interrupts(count):
             assert_whole(game)
             assert game.start == cw.Position.deal("klondike", game.deal)
     finally:
+        gc.enable()
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, before)
     return f"{count:,} interrupts; the game was whole after each"
 
