@@ -18,7 +18,7 @@ from tests.lessons.samples import LESSON
 from tests.stress import trials
 
 MEMORY_CAP = 1_500_000_000
-ALL = {"maxNumberOutputs": 0}  # JupyterLab otherwise folds a cell's outputs after the fiftieth
+ALL = {"maxNumberOutputs": 10_000}  # JupyterLab otherwise folds those after the fiftieth
 
 READER = f"""
 import resource, sys, courtyard_widget as cw

@@ -52,6 +52,8 @@ class Board(anywidget.AnyWidget):
     )
     _still_class = traitlets.Unicode().tag(sync=True)
 
+    _is_open = False  # `comm` cannot tell: marimo sets it before `open` is called
+
     SETTINGS: ClassVar[dict[str, str]] = {
         "pile_names": "Pile names",
         "four_colours": "Four-colour suits",
@@ -167,9 +169,10 @@ class Board(anywidget.AnyWidget):
     def open(self) -> None:
         """Join the page. Making a board does this, and so does displaying one that was closed."""
         with self._lock:
-            if self.comm is not None:
+            if self._is_open:
                 return
-            if self._model_id:  # ipywidgets leaves these behind on closing
+            self._is_open = True
+            if self.comm is None and self._model_id:  # ipywidgets leaves these behind on closing
                 self._model_id = self.layout._model_id = None
                 del self._repr_mimebundle_
                 self.layout.open()
@@ -180,9 +183,10 @@ class Board(anywidget.AnyWidget):
 
     def close(self) -> None:
         """Remove the widget from the page. Its still picture stays."""
-        if self.comm is None:  # closed already, or never made
+        if not self._is_open:
             return
         with self._lock:
+            self._is_open = False
             self._frames.flush()
             self._stills.flush()
             self._resend.cancel()

@@ -182,7 +182,7 @@ class Table(Board):
     def open(self) -> None:
         """Follow the game, and join the page."""
         with self._game.lock:
-            if self.comm is None:
+            if not self._is_open:
                 self._game.observe(self._follow, "revision")
                 self._game.observe(self.refresh, "winnable")
                 self._watch.open()
@@ -191,7 +191,7 @@ class Table(Board):
 
     def close(self) -> None:
         """Stop following the game, and remove the widget from the page."""
-        if self.comm is not None:
+        if self._is_open:
             with self._game.lock:
                 self._game.unobserve(self._follow, "revision")
                 self._game.unobserve(self.refresh, "winnable")
