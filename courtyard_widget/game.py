@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import functools
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
 import traitlets
 
-from . import files, game_record
-from .checks import as_int
+from . import files
 from .deals import deal_number, random_deal
-from .errors import CourtyardError, InvalidDeal, quoted
-from .journal import Bookmark, Journal
+from .errors import InvalidDeal, InvalidPosition
+from .journal import Journal
+from .line import Line
 from .moves import Move
 from .piles import Status
 from .position import Position, View
@@ -25,8 +26,6 @@ if TYPE_CHECKING:
     from .assist.review import Review
     from .assist.watching import Watcher
     from .bots import Bot
-
-_Line = tuple[int | None, list[Move], list[Position], Record | None]
 
 
 class Game(traitlets.HasTraits):
@@ -63,19 +62,15 @@ class Game(traitlets.HasTraits):
             self.winnable = True
         self.lock = threading.RLock()
         """Held during each change and its observers. Hold it to make several steps as one."""
+        if isinstance(game, View):
+            raise InvalidPosition("A View lacks the unseen cards. Start from view.sample().")
         if isinstance(game, Position) and deal is not None:
             raise InvalidDeal("Give a position or a deal number, not both.")
         self._journal = journal if isinstance(journal, Journal | None) else Journal(journal)
-        self._bookmark: Bookmark | None = None
-        self._deal: int | None = None
-        self._moves: list[Move] = []
-        self._positions: list[Position] = []
-        self._commentary: Record | None = None
-        self._played = 0
-        if self._resume(game, deal):
-            return
-        if isinstance(game, Position):
-            self._begin([self._vetted(game)], None)
+        if resumed := self._unfinished(game, deal):
+            self._change(self._take_up, resumed)
+        elif isinstance(game, Position):
+            self._begin(Line([self._vetted(game)]))
         else:
             self.new_deal(deal, game)
 
@@ -87,35 +82,35 @@ class Game(traitlets.HasTraits):
     @property
     def deal(self) -> int | None:
         """The deal number, or `None` for a game started from a position."""
-        return self._deal
+        return self._line.deal
 
     @property
     def start(self) -> Position:
         """The position before the first move."""
-        return self._positions[0]
+        return self._line.positions[0]
 
     @property
     def moves(self) -> tuple[Move, ...]:
         """The moves that led here."""
         with self.lock:
-            return tuple(self._moves[: self._played])
+            return tuple(self._line.moves[: self.move_count])
 
     @property
     def undone(self) -> tuple[Move, ...]:
         """The moves that `redo` would replay, in order."""
         with self.lock:
-            return tuple(self._moves[self._played :])
+            return tuple(self._line.moves[self.move_count :])
 
     @property
     def move_count(self) -> int:
         """`len(game.moves)`, at no cost in a long game."""
-        return self._played
+        return self._line.played
 
     @property
     def positions(self) -> tuple[Position, ...]:
         """The start, and the position after each of `moves`."""
         with self.lock:
-            return tuple(self._positions[: self._played + 1])
+            return tuple(self._line.positions[: self.move_count + 1])
 
     @property
     def legal_moves(self) -> tuple[Move, ...]:
@@ -130,12 +125,12 @@ class Game(traitlets.HasTraits):
     @property
     def can_undo(self) -> bool:
         """Whether a move has been made."""
-        return self._played > 0
+        return self.move_count > 0
 
     @property
     def can_redo(self) -> bool:
         """Whether a move has been undone."""
-        return self._played < len(self._moves)
+        return self.move_count < len(self._line.moves)
 
     @property
     def journal(self) -> Journal | None:
@@ -146,7 +141,7 @@ class Game(traitlets.HasTraits):
     def record(self) -> Record:
         """The game so far as a new `Record`, with any commentary that it was opened with."""
         with self.lock:
-            return game_record.record_of(self.positions, self.moves, self._deal, self._commentary)
+            return self._line.to_record()
 
     def save(self, path: files.FilePath) -> None:
         """Write `record` to a file, which `load` reads."""
@@ -155,16 +150,13 @@ class Game(traitlets.HasTraits):
     def open(self, record: Record | str) -> None:
         """Replace this game with a record's main line. If it is refused, nothing changes."""
         record = record if isinstance(record, Record) else Record.parse(record)
-        positions = [node.position for node in record]
-        played, commentary = game_record.played(record), game_record.commentary(record)
-        with self.lock:
-            self._begin(positions, record.deal, record.moves, played, commentary)
+        self._begin(Line.from_record(record))
 
     def copy(self) -> Self:
         """A game that goes its own way from here, without observers or a journal."""
         with self.lock:
             twin = type(self)(self.start)
-            twin._begin(self._positions, self._deal, self._moves, self._played, self._commentary)
+            twin._begin(self._line.copy())
             twin.winnable = self.winnable
         return twin
 
@@ -174,43 +166,26 @@ class Game(traitlets.HasTraits):
 
     def play(self, *moves: str) -> None:
         """Make moves, given as `Move` objects or text: all of them, or none if one is refused."""
-        with self.lock:
-            made, positions = [], [self.position]
-            for number, text in enumerate(moves, 1):
-                try:
-                    made.append(positions[-1].parse_move(text))
-                except CourtyardError as error:
-                    if len(moves) > 1:
-                        error.add_note(f"That was move {number} of {len(moves)}; none was played.")
-                    raise
-                positions.append(positions[-1].after(made[-1]))
-            if made:
-                self._write(self._played + len(made), made, won=positions[-1].won)
-                self._moves[self._played :] = made
-                self._positions[self._played :] = positions
-                self._show(len(self._moves))
+        if moves:
+            with self.lock:
+                self._change(self._line.play, self._journal, moves)
 
     def undo(self) -> None:
         """Take back the last move, if there is one."""
         with self.lock:
             if self.can_undo:
-                self.go_to(self._played - 1)
+                self.go_to(self.move_count - 1)
 
     def redo(self) -> None:
         """Replay the last move that was undone, if there is one."""
         with self.lock:
             if self.can_redo:
-                self.go_to(self._played + 1)
+                self.go_to(self.move_count + 1)
 
     def go_to(self, move_count: int) -> None:
         """Undo or redo until this many moves have been played."""
         with self.lock:
-            number, last = as_int(move_count), len(self._moves)
-            if number is None or not 0 <= number <= last:
-                raise CourtyardError(f"Can't go to move {quoted(move_count)}: choose 0 to {last}.")
-            if number != self._played:
-                self._write(number)
-            self._show(number)
+            self._change(self._line.go_to, self._journal, move_count)
 
     def restart(self) -> None:
         """Go back to the start. The moves can still be redone."""
@@ -226,9 +201,7 @@ class Game(traitlets.HasTraits):
 
             deal = winnable_deal(rules)
         number = random_deal() if deal is None else deal_number(deal)
-        start = self._vetted(Position.deal(rules, number), number)
-        with self.lock:
-            self._begin([start], number)
+        self._begin(Line([self._vetted(Position.deal(rules, number), number)], number))
 
     def hint(self, *, wait: bool = False) -> Hint:
         """The expert's move and its reason, from seen cards only; false if there is none.
@@ -267,57 +240,31 @@ class Game(traitlets.HasTraits):
             require_winnable(start, deal)
         return start
 
-    def _begin(
-        self,
-        positions: Sequence[Position],
-        deal: int | None,
-        moves: Sequence[Move] = (),
-        played: int = 0,
-        commentary: Record | None = None,
-        bookmark: Bookmark | None = None,
-    ) -> None:
-        if self._journal:
-            self._bookmark = bookmark or self._journal.begin(positions[0], deal, moves, played)
-        self._show(played, (deal, list(moves), list(positions), commentary))
+    def _unfinished(
+        self, game: Position | Rules | str, deal: SupportsIndex | str | None
+    ) -> Line | None:
+        if not self._journal:
+            return None
+        if isinstance(game, Position):
+            return Line.resumed(self._journal, game.rules, game)
+        number = None if deal is None else deal_number(deal)
+        return Line.resumed(self._journal, find_rules(game), number)
+
+    def _begin(self, line: Line) -> None:
+        with self.lock:
+            line.enter(self._journal)
+            self._change(self._take_up, line)
+
+    def _take_up(self, line: Line) -> None:
+        self._line = line
 
     def _way_back(self) -> Callable[[], None]:
-        """A function that returns to this game as it is now, and to its place in the journal."""
-        line = self._deal, list(self._moves), list(self._positions), self._commentary
-        played, bookmark = self._played, self._bookmark
+        """A function that returns to this deal and its moves, once another has replaced them."""
+        return functools.partial(self._begin, self._line)
 
-        def go_back() -> None:
-            if self._journal and bookmark:  # so that it is again the one to resume
-                self._bookmark = self._journal.change(bookmark, lambda: (line[1], played), played)
-            self._show(played, line)
-
-        return go_back
-
-    def _resume(self, game: Position | Rules | str, deal: SupportsIndex | str | None) -> bool:
-        if not self._journal:
-            return False
-        if isinstance(game, Position):
-            found = self._journal.unfinished(game.rules, game)
-        else:
-            number = None if deal is None else deal_number(deal)
-            found = self._journal.unfinished(find_rules(game), number)
-        if found:
-            record, played, bookmark = found
-            positions = [node.position for node in record]
-            self._begin(positions, record.deal, record.moves, played, bookmark=bookmark)
-        return found is not None
-
-    def _write(self, played: int, made: Sequence[Move] = (), *, won: bool = False) -> None:
-        """Journal a change before making it, so that a failed write leaves the game as it was."""
-        if self._journal and self._bookmark:
-            self._bookmark = self._journal.change(
-                self._bookmark, lambda: (self._moves, self._played), played, made, won=won
-            )
-
-    def _show(self, played: int, line: _Line | None = None) -> None:
+    def _change(self, action: Callable[..., None], *arguments: object) -> None:
         try:
-            if line:
-                self._deal, self._moves, self._positions, self._commentary = line
-            self._played = played
+            action(*arguments)
             self._announce()
         except KeyboardInterrupt:  # `position` must not be left behind the moves
             self._announce()
@@ -325,7 +272,7 @@ class Game(traitlets.HasTraits):
 
     def _announce(self) -> None:
         try:
-            self.set_trait("position", self._positions[self._played])
+            self.set_trait("position", self._line.positions[self._line.played])
         finally:  # tables must follow the game even if a user's observer raises
             self.set_trait("revision", self.revision + 1)
 
@@ -337,18 +284,19 @@ class Game(traitlets.HasTraits):
 
     def __reduce__(self) -> tuple[Any, ...]:
         with self.lock:
-            state = self._deal, tuple(self._moves), self._played, self._commentary
+            line = self._line
+            state = line.deal, tuple(line.moves), line.played, line.commentary
             return type(self), (self.start,), {"game": state, "winnable": self.winnable}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         deal, moves, played, commentary = state["game"]
         self.play(*moves)
-        self._begin(self._positions, deal, moves, played, commentary)
+        self._begin(Line(self._line.positions, deal, self._line.moves, played, commentary))
         self.winnable = state["winnable"]
 
     def __repr__(self) -> str:
-        deal = f", deal {self._deal}" if self._deal else ""
-        return f"<Game: {self.rules.title}{deal}, move {self._played}, {self.status}>"
+        deal = f", deal {self.deal}" if self.deal else ""
+        return f"<Game: {self.rules.title}{deal}, move {self.move_count}, {self.status}>"
 
     def _display_(self) -> object:
         """What marimo shows."""

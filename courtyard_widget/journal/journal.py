@@ -80,7 +80,7 @@ class Journal:
         return f"Journal({str(self.path)!r})"
 
     def unfinished(self, rules: Rules, start: Position | int | None) -> Resumed | None:
-        """For `Game`: the game to carry on with, if the latest is neither won nor stuck."""
+        """For `Line`: the game to carry on with, if the latest is neither won nor stuck."""
         with self._lock:
             if not (entry := self._current().latest(rules, start)):
                 return None
@@ -91,7 +91,7 @@ class Journal:
             return Resumed(record, entry.played, _bookmark(entry))
 
     def begin(self, start: Position, deal: int | None, moves: Sequence[str], at: int) -> Bookmark:
-        """For `Game`: add a game."""
+        """For `Line`: add a game."""
         tags = [" ".join(t.split()) if "\n" in t else t for t in writing.setup_tags(start, deal)]
         tags.append(writing.tag("Date", datetime.date.today().isoformat()))
         with self._writing() as ledger:
@@ -107,7 +107,7 @@ class Journal:
         *,
         won: bool = False,
     ) -> Bookmark:
-        """For `Game`: add moves, or without any an undo or redo.
+        """For `Line`: add moves, or without any an undo or redo.
 
         If another `Game` has changed this game meanwhile, both versions are kept: this one goes on
         under a new number, from the moves and the place among them that `before` gives.
