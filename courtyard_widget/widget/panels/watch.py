@@ -18,8 +18,9 @@ FINISHING_DELAY = 0.05
 class WatchPanel(Panel):
     def __init__(self, game: Game, refresh: Callable[[], None]) -> None:
         super().__init__(game, refresh)
-        self._watcher: Watcher | None = None
-        self._ended_at: int | None = None
+        # A table's first state is described before it opens.
+        self._watcher: Watcher | None = game.watcher
+        self._ended_at: int | None = game.revision
 
     def strip(self) -> Banner | None:
         watcher, close = self._watcher, close_button("stop_bot")
@@ -48,17 +49,19 @@ class WatchPanel(Panel):
 
     def close(self) -> None:
         self._game.unobserve(self._on_new_watcher, "watcher")
+        self._leave_watcher()
+
+    def _leave_watcher(self) -> None:
         if self._watcher:
             self._watcher.unobserve(self._on_state, "state")
 
     def _meet_watcher(self) -> None:
-        if self._watcher:
-            self._watcher.unobserve(self._on_state, "state")
         self._watcher, self._ended_at = self._game.watcher, self._game.revision
         if self._watcher:
             self._watcher.observe(self._on_state, "state")
 
     def _on_new_watcher(self, _change: object) -> None:
+        self._leave_watcher()
         self._meet_watcher()
         self._refresh()
 
