@@ -24,6 +24,7 @@ export class Frame {
   readonly board: Board;
   /** Called with each state, by whatever else is drawn in the frame. */
   readonly painters: ((state: State) => void)[] = [];
+  readonly felt = make("div", "cw-felt");
   readonly status = make("div", "cw-status");
   readonly refocus = () => this.board.element.focus({ preventScroll: true });
   private sheet = new Sheet(this.refocus);
@@ -56,13 +57,8 @@ export class Frame {
       back: `url("data:image/svg+xml,${encodeURIComponent(art.back)}")`,
     });
     this.status.append(this.message, this.facts);
-    this.element.append(
-      this.toolbar.element,
-      make("div", "cw-felt", {}, this.board.element, this.banner, this.sheet.element),
-      this.status,
-      this.voice,
-      this.stillStyle,
-    );
+    this.felt.append(this.board.element, this.banner, this.sheet.element);
+    this.element.append(this.toolbar.element, this.felt, this.status, this.voice, this.stillStyle);
     for (const add of [addHistory, addClock, addStrips, addCommentary]) add(this);
     this.draw();
   }

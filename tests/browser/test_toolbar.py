@@ -112,6 +112,21 @@ def test_a_stuck_game_says_so_and_offers_a_way_back(sit_down, notebook):
     expect(player.fact("Moves")).to_have_text("0")
 
 
+def test_the_slider_stays_under_the_pointer_when_a_banner_goes(sit_down, notebook):
+    player = sit_down("cw.COYOTE.replace(passes=1), 1")
+    notebook.run("while game.status == 'playing': game.play(*game.position.way_on)")
+    banner, slider = player.table.locator(".cw-banner"), player.table.get_by_role("slider")
+    expect(banner).to_contain_text("Stuck")
+    player.look()
+    box = slider.bounding_box()
+    player.page.mouse.move(box["x"] + box["width"] / 3, box["y"] + box["height"] / 2)
+    player.page.mouse.down()
+    expect(banner).to_be_hidden()
+    assert slider.bounding_box() == box
+    player.page.mouse.up()
+    assert player.table.locator(".cw-felt").evaluate("felt => felt.style.height") == ""
+
+
 def test_a_long_column_is_readable_in_a_small_cell(notebook):
     player, _ = sit_at(notebook, LONG_COLUMN)
     player.table.evaluate("table => table.style.width = '700px'")
