@@ -75,7 +75,7 @@ def race(case, scale, binary):
 def start_up():
     script = "import courtyard_widget as cw; cw.solve(cw.Game('courtyard', 1))"
     with tempfile.TemporaryDirectory() as cache:
-        for label in ("First use (target 15 s)", "Later sessions (target 2 s)"):
+        for label in ("First use (target 15 s)", "Later runs (target 2 s)"):
             started = time.perf_counter()
             environment = os.environ | {"NUMBA_CACHE_DIR": cache}
             subprocess.run([sys.executable, "-c", script], env=environment, check=True)
@@ -83,6 +83,7 @@ def start_up():
 
 
 def interruption():
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # ignored in a background job
     delays = []
     for game, deal, wait in [("klondike3", 300_060, 3.0), ("forty_thieves", 500_003, 2.0)] * 2:
         wait += len(delays) / 3

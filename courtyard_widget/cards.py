@@ -17,6 +17,7 @@ RANK_NAMES = (
 )
 
 CARD_PATTERN = r"(?:10|[2-9ATJQK])\s*[CDHS]"
+CARD_IN_PROSE = re.compile(r"\b(10|[2-9AJQK])([CDHS])\b")
 
 # Phones add a variation selector after a suit, and Windows a byte-order mark before a file.
 _PLAIN = str.maketrans(SUIT_SYMBOLS + "♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f\ufeff")
@@ -25,6 +26,11 @@ _PLAIN = str.maketrans(SUIT_SYMBOLS + "♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f\u
 def plain(text: str) -> str:
     """Typed text in upper case, with letters for suits and no space around it."""
     return text.translate(_PLAIN).strip().upper()
+
+
+def with_symbols(text: str) -> str:
+    """Prose with each card's suit as its symbol: `7♥` for `7H`."""
+    return CARD_IN_PROSE.sub(lambda card: card[1] + SUIT_SYMBOLS[SUITS.index(card[2])], text)
 
 
 class FrozenText(str):

@@ -16,8 +16,8 @@ from .state import cards_in, columns, foundations, has_pile, legal_codes, played
 MAX_MOVE_TEXT = 200
 
 _PLACE = rf"{CARD_PATTERN}|[TF]\s*\d{{1,3}}|WASTE|RESERVE|STOCK|FOUNDATIONS?|[WRSF]"
-_DASH = r"(?:-+>?|[\u2010-\u2015\u2212→>]|TO)"
-_MOVE = re.compile(rf"({_PLACE})(?:\s*{_DASH}?\s*({_PLACE}))?(?:\s*[X\xd7]\s*([1-9]\d?\d?))?")
+_DASH = r"(?:-+>?|[\u2010-\u2015\u2212→>]|TO|ON)"
+_MOVE = re.compile(rf"({_PLACE})(?:\s*{_DASH}?\s*({_PLACE}|HOME))?(?:\s*[X\xd7]\s*([1-9]\d?\d?))?")
 
 Lift = tuple[int, int]
 """A pile, and how many cards to take from it."""
@@ -142,6 +142,6 @@ def _targets(rules: Rules, state: bytes, place: str) -> list[int]:
         if targets := [pile for pile in piles if state[TOP + pile] == card.code]:
             return targets
         raise IllegalMove(f"{card} is not on top of a column or a foundation.")
-    if re.fullmatch(r"F\D*", place):
+    if re.fullmatch(r"F\D*|HOME", place):
         return list(foundations(state))
     return [_named_pile(rules, state, place)]

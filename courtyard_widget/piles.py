@@ -22,6 +22,8 @@ class Piles(Generic[MaybeCard]):
     __slots__ = ("_legal_moves", "_outlook", "_parsed", "_pass_number", "_rules", "_state")
 
     def __init__(self, rules: Rules, state: bytes, pass_number: int = 1) -> None:
+        if type(state) is not bytes:
+            raise CourtyardError('Make a position with Position.deal("coyote", 1), or from_dict.')
         self._rules = rules
         self._state = state
         self._pass_number = pass_number
@@ -151,6 +153,16 @@ class Piles(Generic[MaybeCard]):
         if move.turns_stock:
             return None
         return CARDS[engine.moved_card(self._state, PILE_NUMBERS[move.source], move.count)]
+
+    def describe(self, move: str) -> str:
+        """A legal move as a player would say it: `7H on 8H`, `7H home`, `7H to t3` or `draw`."""
+        move = self.parse_move(move)
+        if (card := self.card(move)) is None:
+            return str(move)
+        if move.to_foundation:
+            return f"{card} home"
+        column = self.pile(move.target)
+        return f"{card} on {column[-1]}" if column else f"{card} to {move.target}"
 
     def destination(self, move: str) -> str:
         """The pile that a legal move's cards land on: its target, but `"f3"` and not `"f"`."""

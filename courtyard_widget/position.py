@@ -8,6 +8,7 @@ from typing import Any, SupportsIndex
 
 from . import deals, engine, position_dict, position_text, tactics
 from .cards import CARDS, Card
+from .checks import whole_number
 from .errors import CourtyardError, quoted
 from .moves import Move, move_from_code
 from .piles import Piles
@@ -107,7 +108,7 @@ class View(Piles[Card | None]):
     def sample(self, seed: int | None = None) -> Position:
         """A position that fits all that has been seen, with the unseen cards shuffled."""
         cards = [card.code for card in self.unseen]
-        random.Random(seed).shuffle(cards)
+        random.Random(None if seed is None else whole_number("seed", seed)).shuffle(cards)
         return Position(self._rules, revealed(self._state, cards), self._pass_number)
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -107,7 +107,7 @@ class Review:
             return f"The solver could not tell whether this game was ever winnable. {proof}"
         before, alternative = self.positions[self.last_winnable], self.alternative
         moves = self.moves[self.last_winnable], alternative.line[0]
-        played, better = (in_words(before, move) for move in moves)
+        played, better = ("a " * move.turns_stock + before.describe(move) for move in moves)
         if played == better:  # twins
             played, better = [f"{played} ({move})" for move in moves]
         seen = "Every card had been seen, so that could be worked out."
@@ -159,15 +159,6 @@ class Review:
         from ..widget.showing import show
 
         show(self.game, self)
-
-
-def in_words(position: Position, move: Move) -> str:
-    """A move by its cards, such as `7H to 8H`."""
-    if (card := position.card(move)) is None:
-        return f"a {move}"
-    if move.to_foundation:
-        return f"{card} home"
-    return f"{card} to {(position.pile(move.target) or ['a space'])[-1]}"
 
 
 def _add_comment(node: Node, comment: str) -> None:

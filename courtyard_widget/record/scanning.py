@@ -25,17 +25,18 @@ _WORD = r"[^\s\ufeff{}()\[\]!?,;]+"
 _DASH = r"[-\u2010-\u2015\u2212→>]"
 _SPACE = r"[^\S\n]+"
 _PILE = r"(?:[tf]\d+|[wrf]|waste|reserve|foundations?)"
-# A space ends a move, except around a dash or "to", before "x3", and between rank and suit.
+# A space ends a move, except around a dash, "to" or "on", before "home" or "x3", and between rank
+# and suit.
 _INNER_SPACE = rf"""
-      {_SPACE}(?={_DASH}|to\b|[x\xd7]\s*\d)
-    | (?:(?<={_DASH})|(?<=\bto)|(?<=[x\xd7])){_SPACE}
+      {_SPACE}(?={_DASH}|(?:to|on|home)\b|[x\xd7]\s*\d)
+    | (?:(?<={_DASH})|(?<=\bto|\bon)|(?<=[x\xd7])){_SPACE}
     | (?<=[\dATJQK]){_SPACE}(?=[CDHS]\b|[♣♦♥♠])
 """
 _TOKEN = re.compile(
     rf"""
     [\s\ufeff,;]*
     (?: (?P<number>\d+[.…]+)
-      | (?P<two_piles>{_PILE}{_SPACE}{_PILE})(?!{_WORD}|{_SPACE}(?:{_DASH}|to\b))
+      | (?P<two_piles>{_PILE}{_SPACE}{_PILE})(?!{_WORD}|{_SPACE}(?:{_DASH}|(?:to|on|home)\b))
       | (?P<move>{_WORD}(?:(?:{_INNER_SPACE}){_WORD}){{0,6}})
       | (?P<mark>[!?]+)
       | (?P<comment>\{{) | (?P<tag>\[) | (?P<open>\() | (?P<close>\)) | (?P<stray>[\]}}])

@@ -13,6 +13,7 @@ import traitlets
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
+from ..cards import RANKS
 from ..errors import CourtyardError, explained
 from ..moves import Move
 from ..position import View
@@ -117,8 +118,11 @@ class Board(anywidget.AnyWidget):
         ]
 
     def facts(self) -> dict[str, str]:
-        """The figures in the status line, by label."""
-        return {}
+        """The figures in the status line, by label. These are the position's own."""
+        view = self.view()
+        passes = view.rules.passes
+        base = {"Base": RANKS[view.base - 1]} if view.rules.foundation_start == "card" else {}
+        return base | {"Pass": f"{view.pass_number}" + (f" of {passes}" if passes else "")}
 
     def banner(self) -> Banner | None:
         """News to put on the felt."""

@@ -3,14 +3,13 @@
 from time import monotonic
 from typing import Any
 
+from ..cards import with_symbols
 from ..game import Game
-from ..moves import Move
 from ..position import Position
 
 MAX_LISTED = 400
 LONGEST_THOUGHT = 120
 """Seconds without a move after which the clock takes the player to be away."""
-_PIPS = str.maketrans("CDHS", "♣♦♥♠")
 
 
 def history(game: Game, *, listed: bool) -> dict[str, Any]:
@@ -19,15 +18,9 @@ def history(game: Game, *, listed: bool) -> dict[str, Any]:
     first = max(0, at - MAX_LISTED)
     moves = None
     if listed:
-        moves = [*map(_by_cards, game.positions[first:], game.moves[first:]), *undone[:MAX_LISTED]]
+        made = map(Position.describe, game.positions[first:], game.moves[first:])
+        moves = [*map(with_symbols, made), *undone[:MAX_LISTED]]
     return {"at": at, "last": at + len(undone), "first": first + 1, "moves": moves}
-
-
-def _by_cards(position: Position, move: Move) -> str:
-    if (card := position.card(move)) is None:
-        return move
-    target = "home" if move.to_foundation else (position.pile(move.target) or ["space"])[-1]
-    return f"{card}→{target}".translate(_PIPS)
 
 
 class Clock:

@@ -1,10 +1,10 @@
 """A position as a still picture, which needs neither a kernel nor JavaScript."""
 
 import re
-from base64 import b64encode
 from collections import Counter
 from html import escape
 
+from .. import markup
 from ..cards import RANKS, Card
 from ..position import View
 from . import art
@@ -50,16 +50,10 @@ def still_html(
     footer: str = "",
     css_class: str = "",
 ) -> str:
-    """The table as HTML, with its caption, a `footer` of markup, and a `record` folded away.
-
-    The picture is an `img`, because Jupyter strips inline SVG from an untrusted notebook.
-    """
-    picture = b64encode(still_svg(view, marks, four_colours=four_colours).encode()).decode()
-    layout = lay_out(view)
-    html = (
-        f'<img src="data:image/svg+xml;base64,{picture}" alt="{escape(_in_words(view, layout))}" '
-        f'width="{layout.width * PIXELS_PER_UNIT:.0f}" loading="lazy" style="max-width:100%">'
-    )
+    """The table as HTML, with its caption, a `footer` of markup, and a `record` folded away."""
+    picture, layout = still_svg(view, marks, four_colours=four_colours), lay_out(view)
+    width = round(layout.width * PIXELS_PER_UNIT)
+    html = markup.image(picture, _in_words(view, layout), width=width, loading="lazy")
     if marks.caption:
         html += f"<p>{escape(marks.caption)}</p>"
     html += footer

@@ -9,7 +9,6 @@ import traitlets
 from ..assist.autoplay import Autoplay
 from ..assist.review import Review
 from ..assist.verdicts import Verdicts
-from ..cards import RANKS
 from ..errors import CourtyardError, quoted
 from ..game import Game
 from ..moves import Move
@@ -120,12 +119,7 @@ class Table(Board):
 
     def facts(self) -> dict[str, str]:
         game = self._game
-        position, passes = game.position, game.rules.passes
-        facts = {}
-        if game.rules.foundation_start == "card":
-            facts["Base"] = RANKS[position.base - 1]
-        facts["Pass"] = f"{position.pass_number}" + (f" of {passes}" if passes else "")
-        facts["Moves"] = str(game.move_count)
+        facts = super().facts() | {"Moves": str(game.move_count)}
         self._journal_trouble = ""
         if game.journal:
             try:

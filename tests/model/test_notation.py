@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import courtyard_widget as cw
 from tests.model.boards import BUSY_ACES, COURTYARD, KLONDIKE, board
-from tests.strategies import positions, rngs
+from tests.strategies import house_rules, positions, rngs
 
 COYOTE = board(cw.COYOTE, "9H 8H 7H | 10H | 5C 2S | 9D", home="AC AD AH AS", waste="KC 8D")
 
@@ -61,8 +61,20 @@ def test_spellings_of_a_move(meant, spellings):
     assert {text: COYOTE.parse_move(text) for text in spellings} == dict.fromkeys(spellings, meant)
 
 
+def test_a_move_is_described_by_its_cards():
+    described = [COYOTE.describe(move) for move in ("w-t4", "t3-f", "t1-t2x3", "draw")]
+    assert described == ["8D on 9D", "2S home", "9H on 10H", "draw"]
+    assert board(BUSY_ACES, "9H 5C | ").describe("t1-t2") == "5C to t2"
+
+
+@given(positions(house_rules.filter(lambda rules: rules.decks == 1)))
+def test_a_described_move_can_be_typed_back(position):
+    for move in position.legal_moves:
+        assert position.parse_move(position.describe(move)) == move
+
+
 @pytest.mark.parametrize(
-    "text", ["", "jump", "t1-", "t1-t2-t3", "t1-t2x0", "7X", None, 3, ["draw"]]
+    "text", ["", "jump", "home-t1", "t1-", "t1-t2-t3", "t1-t2x0", "7X", None, 3, ["draw"]]
 )
 def test_what_is_not_a_move(text):
     with pytest.raises(cw.InvalidMove, match="Can't read"):

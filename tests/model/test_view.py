@@ -2,6 +2,7 @@
 
 import pickle
 
+import pytest
 from hypothesis import given
 
 import courtyard_widget as cw
@@ -59,3 +60,13 @@ def test_samples_put_any_unseen_card_on_top_of_the_stock():
     view = cw.Position.deal("coyote", 1).view()
     tops = {view.sample(seed=seed).after("draw").waste[0] for seed in range(500)}
     assert tops == set(view.unseen)
+
+
+def test_likely_slips_with_views_and_positions_say_what_to_do():
+    view = cw.Position.deal("coyote", 1).view()
+    with pytest.raises(cw.CourtyardError, match="seed must be a whole number"):
+        view.sample(seed=[1])
+    with pytest.raises(cw.InvalidPosition, match=r"view\.sample\(\)"):
+        cw.Game(view)
+    with pytest.raises(cw.CourtyardError, match=r"Position\.deal"):
+        cw.Position("coyote", 1)

@@ -66,6 +66,8 @@ def test_any_records_round_trip_exactly_through_utf8(games):
         "[Game coyote][Deal: 1] 1. t2 to f 2.draw 3... draw",
         '[Deal "1"]\r[Game " coyote "]\r2 S \u2013 f\tdraw\xa0draw {}',
         HEAD + "2S draw draw",
+        HEAD + "1. 2♠ Home 2. draw 3. draw",
+        HEAD + "2S on AS draw draw",
     ],
 )
 def test_typed_text_reads_as_clean_text(text):

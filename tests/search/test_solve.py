@@ -105,7 +105,15 @@ def test_another_thread_can_stop_it():
     assert stop.is_set()
 
 
-def test_ctrl_c_interrupts_it():
+@pytest.fixture
+def ctrl_c():
+    """A shell starts its background jobs with Ctrl-C ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+def test_ctrl_c_interrupts_it(ctrl_c):
     warm_up()
     threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
@@ -158,7 +166,7 @@ def test_tidying_shortens_lines_and_never_lengthens_them():
     assert saved > 50
 
 
-def test_first_use_says_that_it_compiles_and_later_sessions_do_not(tmp_path):
+def test_first_use_says_that_it_compiles_and_later_runs_do_not(tmp_path):
     script = "import courtyard_widget as cw; print(cw.solve(cw.Game('coyote', 1)).verdict)"
     first, second = (
         subprocess.run(

@@ -149,7 +149,7 @@ def test_the_move_list_names_no_card_of_a_move_still_to_come(sit_at):
     page = sit_at(game := cw.Game("coyote", 1), move_list=True)
     game.play("t2-f", "draw")
     page.press("go_to", 1)
-    assert page.table._state["history"]["moves"] == ["2♠→home", "draw"]
+    assert page.table._state["history"]["moves"] == ["2♠ home", "draw"]
     page.press("go_to", 0)
     assert page.table._state["history"]["moves"] == ["t2-f", "draw"]
 

@@ -40,8 +40,8 @@ class _StepTrait(traitlets.Int[int, int]):
 class Lesson(Board):
     """A record to step through, with its commentary and questions.
 
-    Give it a `Record`, a record's text, or the path of a file. Keyword arguments set `step`, and
-    whatever they set on a `Table`. The traits below can be observed.
+    Give it a `Record`, a record's text, or the path of a file. Keyword arguments set `step`,
+    `four_colours`, `pile_names`, `tap_to_pick` and `layout`. The traits below can be observed.
     """
 
     step = _StepTrait(0)
@@ -159,9 +159,8 @@ class Lesson(Board):
         return [*panel.toolbar(self._walk), *super().toolbar()]
 
     def facts(self) -> dict[str, str]:
-        facts = {"Move": f"{self._walk.node.number} of {self._walk.node.end.number}"}
-        if (passes := self.position.rules.passes) != 1:
-            facts["Pass"] = f"{self.position.pass_number}" + (f" of {passes}" if passes else "")
+        node = self._walk.node
+        facts = {"Move": f"{node.number} of {node.end.number}"} | super().facts()
         if self.questions:
             facts["Solved"] = f"{self.solved} of {len(self.questions)}"
         return facts

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
+from ...cards import with_symbols
 from ...lessons.walk import Walk
 from ...record import Node
 from ..history import MAX_LISTED
-from .prose import move_in_cards, with_symbols
 
 
 def history(walk: Walk) -> dict[str, Any]:
@@ -56,5 +56,5 @@ def _in_reading_order(walk: Walk) -> Iterator[tuple[Node, int, int, int]]:
 
 def _label(node: Node, opens: int, closes: int) -> str:
     assert node.parent and node.move
-    move = with_symbols(move_in_cards(node.parent.position, node.move))
+    move = with_symbols(node.parent.position.describe(node.move))
     return f"{'(' * opens}{node.number}. {move}{node.mark}{')' * closes}"

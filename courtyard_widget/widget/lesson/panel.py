@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from ...cards import with_symbols
 from ...lessons.walk import Walk
 from ..controls import GAP, Control
-from .prose import listed_piles, move_in_cards, to_html, with_symbols
+from .prose import listed_piles, to_html
 
 BACK_ICON = "M15 5l-7 7 7 7"
 FORWARD_ICON = "M9 5l7 7-7 7"
@@ -61,7 +62,7 @@ def _words(walk: Walk) -> tuple[str, str, str]:
     if walk.asking:
         return "question", "Your move", html
     if node.parent and node.move:
-        move = move_in_cards(node.parent.position, node.move)
+        move = node.parent.position.describe(node.move)
         return "plain", f"{node.number}. {move}{node.mark}", html
     return "plain", "", html
 

@@ -9,14 +9,11 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from ...cards import CARD_IN_PROSE, with_symbols
 from ...lessons.notes import Note
-from ...moves import Move
-from ...position import Position, View
+from ...position import View
 
-SYMBOLS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 RED = "#d93644"  # reads on light and dark pages alike
-
-_CARD = re.compile(r"\b(10|[2-9AJQK])([CDHS])\b")
 
 
 class _SafeMarkdown(MarkdownIt):
@@ -25,12 +22,12 @@ class _SafeMarkdown(MarkdownIt):
 
 
 def _text(_renderer: object, tokens: Sequence[Token], index: int, *_: Any) -> str:
-    return _CARD.sub(_card, escape(tokens[index].content))
+    return CARD_IN_PROSE.sub(_card, escape(tokens[index].content))
 
 
 def _card(found: re.Match[str]) -> str:
     colour = f' style="color:{RED}"' if found[2] in "DH" else ""
-    return f"<b{colour}>{found[1]}{SYMBOLS[found[2]]}</b>"
+    return f"<b{colour}>{with_symbols(found[0])}</b>"
 
 
 def _link(_renderer: object, tokens: Sequence[Token], index: int, *_: Any) -> str:
@@ -47,21 +44,6 @@ _MARKDOWN.add_render_rule("link_open", _link)
 def to_html(markdown: str) -> str:
     """Raw HTML stays text, an image becomes a link to it, and `7H` becomes a red 7♥."""
     return str(_MARKDOWN.render(markdown))
-
-
-def with_symbols(text: str) -> str:
-    return _CARD.sub(lambda found: found[1] + SYMBOLS[found[2]], text)
-
-
-def move_in_cards(before: Position, move: Move) -> str:
-    """A move as a player would say it: `7H on 8H`, `7H home` or `7H to t3`."""
-    card = before.card(move)
-    if card is None:
-        return str(move)
-    if move.to_foundation:
-        return f"{card} home"
-    column = before.pile(move.target)
-    return f"{card} on {column[-1]}" if column else f"{card} to {move.target}"
 
 
 def listed_piles(note: Note, view: View) -> str:

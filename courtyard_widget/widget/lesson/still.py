@@ -7,7 +7,7 @@ from ...lessons.notes import BAD_MARKS, GOOD_MARKS, Note
 from ...record import Node, Record
 from ..marks import NO_MARKS, Marks
 from ..picture import still_html
-from .prose import listed_piles, move_in_cards, to_html
+from .prose import listed_piles, to_html
 
 MAX_PICTURES = 50  # so that the notebook stays small; later comments go without
 
@@ -48,7 +48,7 @@ def lesson_html(
 
 def _move(node: Node) -> str:
     assert node.parent and node.move
-    return f"{node.number}\\. {move_in_cards(node.parent.position, node.move)}{node.mark}"
+    return f"{node.number}\\. {node.parent.position.describe(node.move)}{node.mark}"
 
 
 def _variation(first: Node, notes: Mapping[Node, Note]) -> str:
