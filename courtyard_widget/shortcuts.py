@@ -68,6 +68,18 @@ decided without search, by making moves until none is new.
 It is worked out for one deck with aces as the base, and pays only where cards are dealt face down.
 """
 
+DEEP_WASTE = 64
+"""Give up a position whose waste takes more columns to dig out than there are.
+
+In the last pass, a win must bring the waste down through each of its heights. At each such moment,
+every card that is not in the rest of the waste or of the stock is home or in a column. A card can't
+be home before the lower ones of its suit, and those that wait lie in runs, which break wherever a
+rank is missing. If the runs outnumber the columns however far the stock is turned, the game is lost.
+
+Keeping a card from home to mend a break saves nothing, as the cards above it must then wait too, in
+a run of their own. It is worked out for two decks built in suit from aces, without a reserve.
+"""
+
 
 @functools.lru_cache(maxsize=256)
 def sound_shortcuts(rules: Rules, base: int) -> int:
@@ -75,6 +87,7 @@ def sound_shortcuts(rules: Rules, base: int) -> int:
     base_takes_a_card = rules.build_on_base and (rules.wraps or base != 1)
     waste_fills = rules.fill == "waste"
     one_host = rules.decks == 1 and rules.build == "suit" and not base_takes_a_card
+    plain_runs = rules.build == "suit" and base == 1 and not rules.wraps
     return (
         SAFE_CARDS * (not (base_takes_a_card and rules.take_back))
         | SAFE_BUILDS * (one_host and rules.runs == "any" and not waste_fills)
@@ -82,6 +95,7 @@ def sound_shortcuts(rules: Rules, base: int) -> int:
         | LATE_DRAWS * (not waste_fills)
         | TWIN_HOSTS * (rules.runs == "any")
         | DEAD_ENDS * (rules.decks == 1 and base == 1 and rules.face_down)
+        | DEEP_WASTE * (rules.decks == 2 and plain_runs and not rules.reserve)
     )
 
 

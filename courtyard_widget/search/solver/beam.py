@@ -16,10 +16,11 @@ from numpy.typing import NDArray
 from ... import engine
 from ...engine import CARDS_LEFT, HEIGHT, STOCK, TOP, WASTE
 from ...position import Position
-from ...shortcuts import LATE_DRAWS, SAFE_WASTE, sound_shortcuts
+from ...shortcuts import DEEP_WASTE, LATE_DRAWS, SAFE_WASTE, sound_shortcuts
 from ..compiler import jitable, kernel
 from ..pointers import Pointer, copy_bytes, pointer
 from .depth_first import EXHAUSTED, PAUSED, WON, Ending
+from .digging import is_too_deep
 from .evaluation import FORECAST, evaluate, family, fitted_weights, write_forecast
 from .queue import pop, push
 from .steps import MAX_STEPS, NO_MOVE, ONE_TURN, SCRATCH, list_steps, take_step
@@ -127,6 +128,8 @@ def sweep(
         state = pointer(states) + slot * size
         copy_bytes(state, pointer(states) + parent * size, size)
         take_step(state, step, shortcuts, pointer(scratch))
+        if shortcuts & DEEP_WASTE and is_too_deep(state):
+            continue
         if not admit(state, shortcuts, count, pointer(table)):
             continue
         if count[ROOM] % count[WIDTH] == 0:  # the first of its layer

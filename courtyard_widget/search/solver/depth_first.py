@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 
 from ... import engine
 from ...engine import COLUMN, FACE_DOWN, FOUNDATION, HEIGHT, RESERVE, WASTE
-from ...shortcuts import DEAD_ENDS
+from ...shortcuts import DEAD_ENDS, DEEP_WASTE
 from ..compiler import jitable, kernel
 from ..pointers import Pointer, copy_bytes, pointer
 from .dead_ends import is_dead_end
+from .digging import is_too_deep
 from .steps import MAX_STEPS, NO_MOVE, ONE_TURN, SCRATCH, THEN_HOME, list_steps, take_step
 from .visited import ENTRY, Table, copy_entries, key_and_slack, new_table, record
 
@@ -94,6 +95,8 @@ def descend(
         if record(pointer(table), entries, a, b):
             count[ENTRIES] += 1
             if shortcuts & DEAD_ENDS and is_dead_end(state):
+                continue
+            if shortcuts & DEEP_WASTE and is_too_deep(state):
                 continue
             count[DEPTH] += 1
             for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):

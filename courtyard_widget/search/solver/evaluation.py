@@ -17,6 +17,7 @@ from ...rules import Rules
 from ..compiler import jitable
 from ..pointers import Pointer
 from .dead_ends import ranks_up_to
+from .digging import runs_left, with_card
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
@@ -26,6 +27,8 @@ NEAR = 10
 """Cards near the top of the stock or waste."""
 BANDS = 6
 """Weights in a table by cards of cover, or by cards to be turned."""
+RUNS, FULL_TABLE = 20, 12
+"""Weights in a table by runs, and the place in it for as many runs as there are columns."""
 CODES = 64
 
 # A forecast has these tables by card, each of cards to be turned (in bands) until
@@ -49,7 +52,9 @@ LEAD_WAIT = LEAD + 3 * 4 * RANK  # 3 shapes, by the wait for its chain, then for
 END = LEAD_WAIT + 3 * BANDS * BANDS  # its top card: 6 places for its guest, repeated, by rank
 END_WAIT = END + 6 * 2 * RANK  # repeated or not, by the wait for its guest, then for the next
 READY = END_WAIT + 2 * BANDS * BANDS  # a card near the top of the stock or waste: 4 ways out
-PHASE_WEIGHTS = READY + 2 * 4 * NEAR
+DIGGING = READY + 2 * 4 * NEAR  # a card of the waste: by cover, by the runs it takes to reach it
+BOTTLENECK = DIGGING + BANDS * RUNS  # by the most runs that any takes
+PHASE_WEIGHTS = BOTTLENECK + RUNS
 PHASES, PHASE_LENGTH, LAST_PHASE = 4, 24, 9  # in cards of the stock
 CLOCK = PHASES * PHASE_WEIGHTS  # by cards in the stock
 WEIGHTS = CLOCK + 105
@@ -174,10 +179,24 @@ def ends_score(
 
 
 @jitable
+def digging_score(state: Pointer, weights: Readable, at: int) -> int:
+    """How crowded the columns will be if the waste is dug out after the stock is spent."""
+    cards, covered = state + engine.bottom(state, WASTE), state[HEIGHT + WASTE] - 1
+    pack, shift = ranks_up_to(state[engine.RANKS]), FULL_TABLE - state[engine.COLUMNS]
+    score = once = twice = most = 0
+    for i in range(covered):
+        once, twice = with_card(cards[i], once, twice)
+        runs = max(min(runs_left(once, twice, pack) + shift, RUNS - 1), 0)
+        score += weights[at + DIGGING + cover_band(covered - 1 - i) * RUNS + runs]
+        most = max(most, runs)
+    return score + weights[at + BOTTLENECK + most]
+
+
+@jitable
 def evaluate(state: Pointer, forecast: Pointer, weights: Readable) -> int:
     stock = state[HEIGHT + STOCK]
     at = min((stock + PHASE_LENGTH - LAST_PHASE) // PHASE_LENGTH, PHASES - 1) * PHASE_WEIGHTS
-    score, home, all_home = weights[CLOCK + stock], 0, 0
+    score, home, all_home = weights[CLOCK + stock] + digging_score(state, weights, at), 0, 0
     for suit in range(4):
         pair = state + (HEIGHT + FOUNDATION + 2 * suit)
         high, low = max(pair[0], pair[1]), min(pair[0], pair[1])
