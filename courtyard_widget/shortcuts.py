@@ -74,7 +74,7 @@ DEEP_WASTE = 64
 In the last pass, a win must bring the waste down through each of its heights. At each such moment,
 every card that is not in the rest of the waste or of the stock is home or in a column. A card can't
 be home before the lower ones of its suit, and those that wait lie in runs, which break wherever a
-rank is missing. If the runs outnumber the columns however far the stock is turned, the game is lost.
+rank is missing. If runs outnumber columns however far the stock is turned, the game is lost.
 
 Keeping a card from home to mend a break saves nothing, as the cards above it must then wait too, in
 a run of their own. It is worked out for two decks built in suit from aces, without a reserve.

@@ -1,14 +1,13 @@
 """The pruning of a waste that is too deep to dig out, against searches that do without it."""
 
-import contextlib
 import os
 import random
 
+import numba
 import numpy as np
 import pytest
 
 import courtyard_widget as cw
-from courtyard_widget.search.compiler import kernel
 from courtyard_widget.search.pointers import pointer
 from courtyard_widget.search.solver.beam import Beam
 from courtyard_widget.search.solver.digging import is_too_deep
@@ -16,14 +15,14 @@ from courtyard_widget.search.solver.evaluation import fitted_weights
 from courtyard_widget.search.solver.lines import spelled_out
 from courtyard_widget.shortcuts import DEEP_WASTE, sound_shortcuts
 from courtyard_widget.state import played
+from tests import naive
 from tests.model.boards import board
 from tests.search.exhaustive import judge_every_position
-from tests.strategies import random_position, random_rules
 
 GAMES = int(os.environ.get("PRUNING_GAMES", "400")) // 4
 
 
-@kernel
+@numba.njit  # not cached, as numba would miss changes to the solver
 def mark(states, marks):
     for i in range(len(states)):
         marks[i] = is_too_deep(pointer(states) + i * states.shape[1])
@@ -35,22 +34,36 @@ def too_deep(states):
     return marks
 
 
-def rules_for_it(rng):
-    while True:
-        rules = random_rules(rng, ranks=[3, 4, 5], decks=[2], max_columns=5)
-        with contextlib.suppress(cw.InvalidRules):
-            rules = rules.replace(build="suit", wraps=False, passes=rng.choice([1, 1, 2]))
-            if rules.foundation_start != "card" and sound_shortcuts(rules, 1) & DEEP_WASTE:
-                return rules
+def random_ending(rng):
+    """A dozen cards left, most of them in the waste, so that the columns only just suffice."""
+    rules = cw.BUSY_ACES.replace(
+        columns=rng.randint(2, 4),
+        fill=rng.choice(["none", "waste"]),
+        runs=rng.choice(["none", "any", "whole"]),
+        space=rng.choice(["any", "any", "king"]),
+        turn=rng.choice([1, 1, 3]),
+        passes=rng.choice([1, 1, 2]),
+        take_back=rng.random() < 0.2,
+    )
+    home = [[rank + suit for rank in naive.RANKS] for suit in naive.SUITS for _ in range(2)]
+    left = [rng.choice(home).pop() for _ in range(rng.randint(8, 13))]
+    rng.shuffle(left)
+    tableau, stock, waste = [[] for _ in range(rules.columns)], [], []
+    for card in left:
+        rng.choices([rng.choice(tableau), stock, waste], [2, 1, 5])[0].append(card)
+    piles = {"tableau": tableau, "foundations": home, "stock": stock, "waste": waste}
+    return cw.Position.from_dict({"game": "busy_aces", "rules": rules.changes, **piles})
 
 
-def test_it_gives_up_no_winnable_position_of_a_short_pack():
+def test_it_gives_up_no_winnable_position_of_an_ending():
     rng, games = random.Random(1), 0
     while games < GAMES:
-        start = random_position(rng, rules_for_it(rng), max_steps=30)
-        states, winnable, critical = judge_every_position(start.state, limit=5000)
-        if critical and (pruned := too_deep(states)).any():
-            games += 1
+        start = random_ending(rng)
+        assert sound_shortcuts(start.rules, start.base) & DEEP_WASTE
+        states, winnable, _ = judge_every_position(start.state, limit=5000)
+        if winnable.any():
+            pruned = too_deep(states)
+            games += pruned.any()
             assert not (pruned & winnable).any(), start.to_dict()
 
 
