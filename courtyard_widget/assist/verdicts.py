@@ -12,7 +12,7 @@ from ..position import Position
 
 GLANCE = 250_000
 """Nodes for each position of a bisection."""
-STARE = 2_000_000
+STARE = 1_000_000
 """Nodes for the position after the last that a glance could win."""
 MAX_STARES = 2
 MAX_REMEMBERED = 10_000
