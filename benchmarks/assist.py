@@ -14,6 +14,7 @@ from tests.browser.player import Player
 from .table import report
 
 DEALS = range(101, 106)
+REVIEWED = range(101, 121)
 DRAGS = 3
 LATE_FRAME_MS = 25  # a frame and a half at 60 Hz
 
@@ -85,7 +86,7 @@ def main():
     hints = [seconds * 1000 for seconds in hint_times()]
     usual = f"median {median(hints):.1f} ms, 99th percentile {quantiles(hints, n=100)[-1]:.0f} ms"
     report(f"Slowest of {len(hints):,} hints", f"{max(hints):.0f} ms", f"under 100 ms; {usual}")
-    reviews = [timed(played_greedily(deal).review)[1] for deal in DEALS]
+    reviews = [timed(played_greedily(deal).review)[1] for deal in REVIEWED]
     target = f"under 5 s; median {median(reviews):.1f} s"
     report(f"Slowest of {len(reviews)} Courtyard reviews", f"{max(reviews):.1f} s", target)
 

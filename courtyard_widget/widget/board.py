@@ -42,7 +42,7 @@ class Board(anywidget.AnyWidget):
 
     # As traits: given paths or plain text, anywidget watches them, and never lets a widget go.
     _esm = traitlets.Unicode((STATIC / "table.js").read_text("utf-8")).tag(sync=True)
-    _css = traitlets.Unicode((STATIC / "table.css").read_text("utf-8")).tag(sync=True)
+    _styles = traitlets.Unicode((STATIC / "table.css").read_text("utf-8")).tag(sync=True)
     _art = traitlets.Dict(ART).tag(sync=True)
     # Sent as one string: nested, a saved notebook would give each of its numbers a line, and marimo
     # would not take cards and moves for text.

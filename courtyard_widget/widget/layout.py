@@ -69,7 +69,7 @@ class Layout:
 
 def lay_out(view: View) -> Layout:
     """Stock, waste and foundations go in the top row; the reserve and the columns below."""
-    columns, foundations = len(view.tableau), len(view.foundations)
+    columns, foundations = view.rules.columns, 4 * view.rules.decks
     beside_columns = 2 if view.rules.reserve else 0
     per_row = columns if beside_columns + columns <= MOST_PLACES else math.ceil(columns / 2)
     # The waste has two places, so that it can fan.
@@ -128,19 +128,19 @@ def _foundation(view: View, index: int, place: float) -> Pile:
     suit = index // view.rules.decks
     base = RANKS[view.base - 1]
     slot = Slot("foundation", base, SUITS[suit], f"empty, for {SUIT_NAMES[suit]} from {base}")
-    cards = [Placed(card, 0, 0) for card in view.foundations[index]]
-    title = f"Foundation {index + 1}"
-    return Pile(f"f{index + 1}", "foundation", title, _left(place), TOP_ROW, cards, slot)
+    name, title = f"f{index + 1}", f"Foundation {index + 1}"
+    cards = [Placed(card, 0, 0) for card in view.pile(name)]
+    return Pile(name, "foundation", title, _left(place), TOP_ROW, cards, slot)
 
 
 def _column(view: View, index: int, place: float, top: float) -> Pile:
+    name, title = f"t{index + 1}", f"Column {index + 1}"
     cards, y = [], 0
-    for card in view.tableau[index]:
+    for card in view.pile(name):
         cards.append(Placed(card, 0, y))
         y += FACE_UP_STEP if card else FACE_DOWN_STEP
     slot = Slot()
     if view.rules.space == "king":
         highest = view.rules.ranks - 1
         slot = Slot("rank", RANKS[highest], text=f"a space for a {RANK_NAMES[highest]}")
-    name, title = f"t{index + 1}", f"Column {index + 1}"
     return Pile(name, "column", title, _left(place), top, cards, slot, (0, y), FACE_UP_STEP)

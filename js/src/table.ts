@@ -1,19 +1,29 @@
 /** The entry point that anywidget loads. */
 
+import { make } from "./dom";
 import { Frame } from "./frame";
 import type { Model } from "./wire";
 
-/** Each widget loads the bundle afresh. The page's first copy of it is already compiled and warm. */
-function frameClass(bundle: string): typeof Frame {
-  const page = globalThis as { courtyardFrames?: Map<string, typeof Frame> };
-  page.courtyardFrames ??= new Map();
-  if (!page.courtyardFrames.has(bundle)) page.courtyardFrames.set(bundle, Frame);
-  return page.courtyardFrames.get(bundle) ?? Frame;
+/** Each widget loads the bundle afresh, so what the page needs only once is kept on the page. */
+function oncePerPage<Value>(key: string, create: () => Value): Value {
+  const page = globalThis as { courtyardShared?: Map<string, unknown> };
+  page.courtyardShared ??= new Map();
+  if (!page.courtyardShared.has(key)) page.courtyardShared.set(key, create());
+  return page.courtyardShared.get(key) as Value;
+}
+
+/** anywidget would rewrite its `_css` for each widget, and each time the whole page is restyled. */
+function addStyles(styles: string, el: HTMLElement): void {
+  const sheet = () => make("style", "", {}, styles);
+  if (el.getRootNode() instanceof ShadowRoot) el.append(sheet());
+  else oncePerPage(styles, () => document.head.appendChild(sheet()));
 }
 
 export default {
   render({ model, el }: { model: Model; el: HTMLElement }) {
-    const frame = new (frameClass(model.get("_esm")))(model);
+    addStyles(model.get("_styles"), el);
+    // The page's first copy of the bundle is already compiled and warm.
+    const frame = new (oncePerPage(model.get("_esm"), () => Frame))(model);
     el.append(frame.element);
     return () => frame.link.close();
   },

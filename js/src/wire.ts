@@ -141,7 +141,7 @@ export interface Model {
   /** A `State`, as JSON. */
   get(name: "_state"): string;
   get(name: "_art"): Art;
-  get(name: "_still_class" | "_esm"): string;
+  get(name: "_still_class" | "_esm" | "_styles"): string;
   on(event: string, callback: (reply: Reply) => void): void;
   off(event: string, callback: (reply: Reply) => void): void;
   send(message: unknown): void;
