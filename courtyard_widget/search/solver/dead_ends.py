@@ -4,13 +4,8 @@ from ... import engine
 from ...engine import ALL_CARDS, CLUBS, COLUMN, FOUNDATION, HEIGHT, RESERVE, TOP, WASTE
 from ...tactics import is_built_on
 from ..compiler import jitable
+from ..heaps import ranks_up_to
 from ..pointers import Pointer
-
-
-@jitable
-def ranks_up_to(rank: int) -> int:
-    """The set of cards of this rank or lower."""
-    return ALL_CARDS & (1 << 4 * (rank + 1)) - 1
 
 
 @jitable

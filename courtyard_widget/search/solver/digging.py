@@ -1,31 +1,11 @@
-"""How many columns it takes to dig out the waste. `shortcuts.DEEP_WASTE` has the argument.
-
-With two decks, a heap of cards is two sets: those in it `once` or more, and those in it `twice`.
-"""
+"""A waste that is too deep to dig out. `shortcuts.DEEP_WASTE` has the argument."""
 
 from ... import engine
 from ...engine import COLUMN, HEIGHT, STOCK, WASTE
 from ...tactics import is_built_on
 from ..compiler import jitable
-from ..pointers import Pointer, count_bits
-from .dead_ends import ranks_up_to
-
-
-@jitable
-def and_higher(cards: int, pack: int) -> int:
-    """A set of cards, with the higher cards of their suits."""
-    cards |= cards << 4
-    cards |= cards << 8
-    cards |= cards << 16
-    return (cards | cards << 32) & pack
-
-
-@jitable
-def runs_left(once: int, twice: int, pack: int) -> int:
-    """The fewest runs that hold the cards outside a heap that can't go home before it is used."""
-    one_waits, both_wait = and_higher(once, pack), and_higher(twice, pack)
-    first, second = one_waits & ~once | both_wait & ~twice, both_wait & ~once
-    return count_bits(first & ~(first >> 4)) + count_bits(second & ~(second >> 4))
+from ..heaps import runs_left, with_card, without_card
+from ..pointers import Pointer
 
 
 @jitable
@@ -36,16 +16,6 @@ def room_for_runs(state: Pointer) -> int:
         for index in range(1, state[HEIGHT + column]):
             room += not is_built_on(state, column, index)
     return room
-
-
-@jitable
-def with_card(card: int, once: int, twice: int) -> tuple[int, int]:
-    return once | 1 << card, twice | once & 1 << card
-
-
-@jitable
-def without_card(card: int, once: int, twice: int) -> tuple[int, int]:
-    return once & ~(1 << card & ~twice), twice & ~(1 << card)
 
 
 @jitable
@@ -61,10 +31,9 @@ def is_too_deep(state: Pointer) -> bool:
             once, twice = with_card(cards[i], once, twice)
     stock, waste = state + engine.bottom(state, STOCK), state + engine.bottom(state, WASTE)
     unturned, room = state[HEIGHT + STOCK], room_for_runs(state)
-    pack = ranks_up_to(state[engine.RANKS])
     for height in range(state[HEIGHT + WASTE] - 1, 0, -1):
         once, twice = without_card(waste[height], once, twice)
-        while runs_left(once, twice, pack) > room:
+        while runs_left(state, once, twice) > room:
             if not unturned:
                 return True
             unturned -= 1

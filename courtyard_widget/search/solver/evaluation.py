@@ -15,9 +15,8 @@ from ... import engine
 from ...engine import CLUBS, COLUMN, FOUNDATION, HEIGHT, RESERVE, STOCK, TOP, WASTE, Readable
 from ...rules import Rules
 from ..compiler import jitable
+from ..heaps import CROWDINGS, crowding, ranks_up_to, with_card
 from ..pointers import Pointer
-from .dead_ends import ranks_up_to
-from .digging import runs_left, with_card
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
@@ -27,8 +26,6 @@ NEAR = 10
 """Cards near the top of the stock or waste."""
 BANDS = 6
 """Weights in a table by cards of cover, or by cards to be turned."""
-RUNS, FULL_TABLE = 20, 12
-"""Weights in a table by runs, and the place in it for as many runs as there are columns."""
 CODES = 64
 
 # A forecast has these tables by card, each of cards to be turned (in bands) until
@@ -53,8 +50,8 @@ END = LEAD_WAIT + 3 * BANDS * BANDS  # its top card: 6 places for its guest, rep
 END_WAIT = END + 6 * 2 * RANK  # repeated or not, by the wait for its guest, then for the next
 READY = END_WAIT + 2 * BANDS * BANDS  # a card near the top of the stock or waste: 4 ways out
 DIGGING = READY + 2 * 4 * NEAR  # a card of the waste: by cover, by the runs it takes to reach it
-BOTTLENECK = DIGGING + BANDS * RUNS  # by the most runs that any takes
-PHASE_WEIGHTS = BOTTLENECK + RUNS
+BOTTLENECK = DIGGING + BANDS * CROWDINGS  # by the most runs that any takes
+PHASE_WEIGHTS = BOTTLENECK + CROWDINGS
 PHASES, PHASE_LENGTH, LAST_PHASE = 4, 24, 9  # in cards of the stock
 CLOCK = PHASES * PHASE_WEIGHTS  # by cards in the stock
 WEIGHTS = CLOCK + 105
@@ -182,12 +179,11 @@ def ends_score(
 def digging_score(state: Pointer, weights: Readable, at: int) -> int:
     """How crowded the columns will be if the waste is dug out after the stock is spent."""
     cards, covered = state + engine.bottom(state, WASTE), state[HEIGHT + WASTE] - 1
-    pack, shift = ranks_up_to(state[engine.RANKS]), FULL_TABLE - state[engine.COLUMNS]
     score = once = twice = most = 0
     for i in range(covered):
         once, twice = with_card(cards[i], once, twice)
-        runs = max(min(runs_left(once, twice, pack) + shift, RUNS - 1), 0)
-        score += weights[at + DIGGING + cover_band(covered - 1 - i) * RUNS + runs]
+        runs = crowding(state, once, twice)
+        score += weights[at + DIGGING + cover_band(covered - 1 - i) * CROWDINGS + runs]
         most = max(most, runs)
     return score + weights[at + BOTTLENECK + most]
 
