@@ -52,6 +52,8 @@ def quoted(value: object) -> str:
     """Show bad input in a message, cut short however large it is."""
     if isinstance(value, int) and value.bit_length() > 256:
         return "a huge number"  # repr refuses past a few thousand digits
+    if hasattr(value, "tableau"):
+        return f"a {type(value).__name__}"  # its repr is a whole table
     return reprlib.repr(value)
 
 

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import functools
+import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
 import traitlets
 
 from . import files
 from .deals import deal_number, random_deal
-from .errors import InvalidDeal, InvalidPosition
+from .errors import CourtyardError, InvalidDeal, InvalidPosition, quoted
+from .game_record import standing_at
 from .journal import Journal
 from .line import Line
 from .moves import Move
@@ -37,7 +39,8 @@ class Game(traitlets.HasTraits):
     With a `journal` file, each change is on disk before it shows, and the journal's latest game
     under these rules (and with this deal or position, if one is given) is resumed if unfinished.
 
-    With `winnable`, only deals that the solver has won are dealt, and any other is refused.
+    With `winnable`, only deals that the solver has won are dealt, and any other is refused. A
+    game that is resumed is not checked.
     """
 
     position = traitlets.Instance(Position, read_only=True)
@@ -139,7 +142,10 @@ class Game(traitlets.HasTraits):
 
     @property
     def record(self) -> Record:
-        """The game so far as a new `Record`, with any commentary that it was opened with."""
+        """The game so far as a new `Record`, with any commentary that it was opened with.
+
+        Editing it leaves the game as it is: save the record itself, or `open` it.
+        """
         with self.lock:
             return self._line.to_record()
 
@@ -147,9 +153,12 @@ class Game(traitlets.HasTraits):
         """Write `record` to a file, which `load` reads."""
         self.record.save(path)
 
-    def open(self, record: Record | str) -> None:
-        """Replace this game with a record's main line. If it is refused, nothing changes."""
-        record = record if isinstance(record, Record) else Record.parse(record)
+    def open(self, record: Record | str | os.PathLike[str]) -> None:
+        """Replace this game with a record, its text or a `Path`. If refused, nothing changes."""
+        if isinstance(record, os.PathLike):
+            record = Record.load(record)
+        elif not isinstance(record, Record):
+            record = Record.parse(record)
         self._begin(Line.from_record(record))
 
     def copy(self) -> Self:
@@ -232,6 +241,13 @@ class Game(traitlets.HasTraits):
         from .assist.script import as_python
 
         return as_python(self)
+
+    def observe(self, handler: Any, names: Any = traitlets.All, type: Any = "change") -> None:
+        """Call `handler(change)` whenever a trait, such as `"position"`, changes."""
+        for name in traitlets.parse_notifier_name(names):
+            if isinstance(name, str) and not self.has_trait(name):
+                raise CourtyardError(f'{quoted(name)} can\'t be observed. Observe "position".')
+        super().observe(handler, names, type)
 
     def _vetted(self, start: Position, deal: int | None = None) -> Position:
         if self.winnable:
@@ -317,6 +333,16 @@ def load(path: files.FilePath, index: int | None = None) -> Game:
         record = journal[game_index(-1 if index is None else index, len(journal))]
     else:
         record = Record.load(path, index)
+    return _opened(record)
+
+
+def ready_to_redo(start: Record, moves: Sequence[Move]) -> Game:
+    """A game at its start, with a line of moves that Redo plays and that saving keeps."""
+    start.add(*moves)
+    return _opened(standing_at(start, start))
+
+
+def _opened(record: Record) -> Game:
     game = Game(record.start)
     game.open(record)
     return game

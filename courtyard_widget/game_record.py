@@ -26,10 +26,14 @@ def record_of(
     node: Node = record
     for move, position in zip(moves, positions[1:], strict=True):
         node = node.child(move) or Node(node, move, position)
-    if commentary:
-        node.promote()
+    return standing_at(record, node)
+
+
+def standing_at(record: Record, node: Node) -> Record:
+    """The record, changed so that a game opens at one of its nodes."""
+    node.promote()
     if node.next:
-        record.tags[PLAYED] = str(len(moves))
+        record.tags[PLAYED] = str(node.number)
     return record
 
 

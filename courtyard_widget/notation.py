@@ -34,6 +34,8 @@ def plain_move(text: str) -> Move | None:
 
 def read_move(rules: Rules, state: bytes, text: str) -> int:
     """The legal move that a text means. Looks at no unseen card."""
+    if isinstance(text, list | tuple):
+        raise InvalidMove("Can't read a list as one move. Unpack it, as in play(*moves).")
     readable = isinstance(text, str) and len(text) <= MAX_MOVE_TEXT
     typed = " ".join(plain(text).split()) if readable else ""
     form = _MOVE.fullmatch(typed)

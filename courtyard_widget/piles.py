@@ -193,7 +193,8 @@ class Piles(Generic[MaybeCard]):
         return self._outlook
 
     def _pile_number(self, name: str) -> int:
-        pile = PILE_NUMBERS.get(str(name).strip().lower())
+        typed = str(name).strip().lower()
+        pile = PILE_NUMBERS.get(typed[0] if typed in ("stock", "waste", "reserve") else typed)
         if pile is None or not has_pile(self._state, pile):
             raise CourtyardError(f"There is no pile called {quoted(name)} in this game.")
         return pile

@@ -6,7 +6,7 @@ from typing import Any
 
 from . import state
 from .cards import CARDS, RANKS, SUIT_NAMES, SUITS, Card, plain
-from .checks import whole_number
+from .checks import as_int, whole_number
 from .errors import InvalidCard, InvalidPosition, quoted
 from .piles import Piles
 from .rules import Rules, find_rules
@@ -119,8 +119,8 @@ def base_rank(rules: Rules, base: object, foundations: list[list[int]]) -> int:
             f'{rules.title} needs a "base", the rank that foundations start from.'
         )
     ranks = {name: rank for rank, name in enumerate(RANKS, 1)} | {"T": 10}
-    rank = ranks.get(plain(base), base) if isinstance(base, str) else base
-    if not isinstance(rank, int) or not 1 <= rank <= rules.ranks:
+    rank = ranks.get(plain(base)) if isinstance(base, str) else as_int(base)
+    if rank is None or not 1 <= rank <= rules.ranks:
         raise InvalidPosition(f'"base" must be a rank such as "4" or "Q", not {quoted(base)}.')
     if rank != 1 and rules.foundation_start != "card":
         raise InvalidPosition(f"Foundations start from the ace in {rules.title}.")

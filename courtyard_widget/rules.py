@@ -154,8 +154,8 @@ def _checked(field: str, value: object) -> object:
             return word
         wanted = "one of " + ", ".join(f'"{word}"' for word in _WORDS[field])
     elif field in _SWITCHES:
-        if isinstance(value, bool):
-            return value
+        if type(value).__name__ in ("bool", "bool_"):  # numpy's too, as from a DataFrame
+            return bool(value)
         wanted = "True or False"
     else:
         if isinstance(value, str) and 0 < len(value.strip()) <= MAX_NAME and value.isprintable():

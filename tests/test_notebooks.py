@@ -4,6 +4,7 @@ import re
 
 import nbformat
 import pytest
+from nbclient.exceptions import CellExecutionError
 
 from docs.run_notebooks import FOLDER, MAX_BYTES, NOTEBOOKS, WIDGET, executed, for_reading
 
@@ -32,6 +33,13 @@ def test_it_runs_and_its_checks_pass_only_the_solutions(path, tmp_path):
         assert printed(notebook.cells[check]).startswith("Not yet")
         assert printed(solution).startswith("Right")
     assert len(for_reading(notebook).encode()) < MAX_BYTES
+
+
+def test_a_false_claim_stops_a_notebook(tmp_path):
+    cell = nbformat.v4.new_code_cell("wins = 3", metadata={"claims": ["assert wins == 4"]})
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), path := tmp_path / "false.ipynb")
+    with pytest.raises(CellExecutionError, match="wins == 4"):
+        executed(path, tmp_path)
 
 
 @each_notebook

@@ -107,16 +107,19 @@ class Review:
             return f"The solver could not tell whether this game was ever winnable. {proof}"
         before, alternative = self.positions[self.last_winnable], self.alternative
         moves = self.moves[self.last_winnable], alternative.line[0]
-        played, better = ("a " * move.turns_stock + before.describe(move) for move in moves)
+        played, better = map(before.describe, moves)
         if played == better:  # twins
             played, better = [f"{played} ({move})" for move in moves]
+        played = "turned the stock" if moves[0].turns_stock else f"played {played}"
+        better = "turning the stock" if moves[1].turns_stock else better
         seen = "Every card had been seen, so that could be worked out."
         if before.view().unseen:
             looks = "clearly better" if alternative.looked_better else "not clearly better"
             odds = f"{alternative.chance.chance:.0%} against {alternative.played_chance.chance:.0%}"
-            seen = f"From the cards seen, that was {looks}: {odds}."
-        story = f"You played {played}, but {better} could still win. {seen}"
-        return story if self.losing_move else f"{story} Which move lost it is unknown. {proof}"
+            seen = f"From the cards seen, {better} was {looks}: {odds}."
+        story = f"You {played}, but {better} could still win. {seen}"
+        doubt = f"Whether your move lost the game is unknown. {proof}"
+        return story if self.losing_move else f"{story} {doubt}"
 
     @property
     def record(self) -> Record:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from .. import engine, tactics
 from ..errors import CourtyardError, quoted
+from ..game import Game
 from ..moves import Move, move_from_code
 from ..position import Position
 from .built_in import Bot, BuiltInBot, Greedy, Random
@@ -29,14 +30,17 @@ def check_bot(bot: object) -> None:
         )
 
 
-def play_out(bot: Bot, position: Position, seed: int = 0) -> Outcome:
+def play_out(bot: Bot, position: Position | Game, seed: int = 0) -> Outcome:
     """Let a bot play from a position, showing it only views. This always ends.
 
     `seed` is for a built-in bot that has none of its own. Raises `BotError` if the bot fails.
+    Given a `Game`, it starts from that game's position, and leaves the game as it is.
     """
     check_bot(bot)
+    if isinstance(position, Game):
+        position = position.position
     if not isinstance(position, Position):
-        raise CourtyardError(f"A bot starts from a Position, not {quoted(position)}.")
+        raise CourtyardError(f"A bot starts from a Position or a Game, not {quoted(position)}.")
     if isinstance(bot, BuiltInBot) and bot.seed is None:
         bot = bot.seeded(seed)
     if isinstance(bot, Greedy | Random):

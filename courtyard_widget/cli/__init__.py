@@ -1,21 +1,25 @@
 """The `courtyard` command."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from ..errors import CourtyardError
 from . import analysis, notebooks
 from .status import BAD_INPUT, INTERRUPTED
 
-_COMMANDS = {"solve": analysis.solve, "study": analysis.study}
+_COMMANDS: dict[str, Callable[[Sequence[str]], int]] = {
+    "solve": analysis.solve,
+    "study": analysis.study,
+    "help": lambda _: notebooks.main(["--help"]),
+}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
-        if arguments and arguments[0] in _COMMANDS:
-            return _COMMANDS[arguments[0]](arguments[1:])
+        if arguments and (command := _COMMANDS.get(arguments[0].lower())):
+            return command(arguments[1:])
         return notebooks.main(arguments)
     except (CourtyardError, OSError) as error:
         print(f"courtyard: {error}", file=sys.stderr)

@@ -14,7 +14,9 @@ from typing import Any
 import courtyard_widget as cw
 
 from .. import house_rules
+from ..checks import whole_number
 from ..deals import deal_number
+from ..errors import explained
 from ..rules import find_rules
 from .status import BOT_FAULT, INTERRUPTED
 
@@ -72,7 +74,7 @@ def _parser(command: str, description: str) -> argparse.ArgumentParser:
 
 
 def _budget(given: argparse.Namespace) -> dict[str, Any]:
-    memory = given.memory and given.memory * 2**20
+    memory = None if given.memory is None else whole_number("--memory", given.memory, 1) * 2**20
     limits = {"nodes": given.nodes, "seconds": given.seconds, "memory": memory}
     return {name: limit for name, limit in limits.items() if limit is not None}
 
@@ -106,8 +108,8 @@ def _player(name: str | None) -> Any:
     sys.path.insert(0, str(Path.cwd()))  # as `python -m` does; workers inherit it
     try:
         return pkgutil.resolve_name(name.replace(".py:", ":"))
-    except (ImportError, AttributeError, ValueError) as error:
+    except Exception as error:  # importing runs the user's own code
         raise cw.CourtyardError(
-            f"Can't load the player {name!r} ({error}). "
+            f"Can't load the player {name!r} ({explained(error)}). "
             "Give solver, random, greedy, expert, or MODULE:FUNCTION."
         ) from None

@@ -8,12 +8,13 @@ import re
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, overload
 
 from .. import files
 from ..errors import CourtyardError, InvalidRecord
+from ..game_record import standing_at
 from ..position import Position
-from ..record import Record, writing
+from ..record import Node, Record, writing
 from ..rules import Rules, find_rules
 from .ledger import HEADING, Entry, Ledger, Stats, Verb, line
 from .log import Log
@@ -22,12 +23,12 @@ _BRANCH_TAG = r' \[BranchOf "\d+"\]$'
 
 
 class Bookmark(NamedTuple):
-    """Which of the journal's games a `Game` is, and how many of its changes that `Game` knows."""
+    """Which of the journal's games a `Game` is, and the changes to it that this `Game` knows."""
 
     number: int
     first_branch: int
     tags: str
-    changes: int
+    history: int
 
 
 class Resumed(NamedTuple):
@@ -66,15 +67,21 @@ class Journal:
     def __bool__(self) -> bool:
         return True  # `if game.journal` asks whether there is one
 
-    def __getitem__(self, index: int) -> Record:
+    @overload
+    def __getitem__(self, index: int) -> Record: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Record]: ...
+    def __getitem__(self, index: int | slice) -> Record | list[Record]:
         with self._lock:
-            entry = list(self._current().entries.values())[index]
-            return self._record(entry, entry.played)
+            entries = list(self._current().entries.values())
+            if isinstance(index, slice):
+                return list(map(self._with_its_win, entries[index]))
+            return self._with_its_win(entries[index])
 
     def __iter__(self) -> Iterator[Record]:
         with self._lock:
             entries = list(self._current().entries.values())
-        return (self._record(entry, entry.played) for entry in entries)
+        return map(self._with_its_win, entries)
 
     def __repr__(self) -> str:
         return f"Journal({str(self.path)!r})"
@@ -84,7 +91,7 @@ class Journal:
         with self._lock:
             if not (entry := self._current().latest(rules, start)):
                 return None
-            record = self._record(entry, len(entry.moves))
+            record, _ = self._record(entry, entry.moves)
             position = record[entry.played].position
             if position.won or position.stuck:
                 return None
@@ -153,7 +160,9 @@ class Journal:
 
     def _was_cut_short(self, data: bytes) -> bool:
         if self._ledger.has_heading:
-            return not data.endswith(b"\n")
+            # Anything else is somebody's own text. A power cut may leave zeros.
+            is_ours = b"game ".startswith(data.rstrip(b"\0")[:5])
+            return is_ours and not data.endswith(b"\n")
         return HEADING.encode().startswith(data)
 
     def _damaged(self, error: ValueError) -> InvalidRecord:
@@ -165,14 +174,17 @@ class Journal:
         damaged.line = number
         return damaged
 
-    def _record(self, entry: Entry, move_count: int) -> Record:
+    def _with_its_win(self, entry: Entry) -> Record:
+        return standing_at(*self._record(entry, entry.win, entry.moves[: entry.played]))
+
+    def _record(self, entry: Entry, *lines: Sequence[str]) -> tuple[Record, Node]:
+        """A record of some lines of play, and the node where the last ends."""
         try:
             record = Record.parse(entry.tags)
-            record.add(*entry.moves[:move_count])
+            return record, [record.add(*moves) for moves in lines][-1]
         except CourtyardError as error:
             raise InvalidRecord(f"{self.path}, game {entry.number}: {error}") from None
-        return record
 
 
 def _bookmark(entry: Entry) -> Bookmark:
-    return Bookmark(entry.number, entry.first_branch, entry.tags, entry.changes)
+    return Bookmark(entry.number, entry.first_branch, entry.tags, entry.history)

@@ -58,7 +58,10 @@ class Entry:
     moves: list[str] = dataclasses.field(default_factory=list)
     """Those that were undone included."""
     played: int = 0
-    changes: int = 0
+    history: int = 0
+    """A hash of its changes."""
+    win: tuple[str, ...] = ()
+    """The last line that won, which is kept whatever is played afterwards."""
 
 
 @dataclasses.dataclass(slots=True)
@@ -112,7 +115,7 @@ class Ledger:
 
         entry.moves[kept:] = moves
         entry.played = played
-        entry.changes += 1
+        entry.history = hash((entry.history, played, *moves))
         self.entries[number] = entry
         self.last_number = max(number, self.last_number)
         score = entry.score
@@ -121,6 +124,7 @@ class Ledger:
             score.played[entry.first_branch] = None
             if change[4]:
                 score.won.add(entry.first_branch)
+                entry.win = tuple(entry.moves)
 
     def _new(self, number: int, tags: str) -> Entry:
         if number in self.entries:

@@ -19,6 +19,10 @@ MAX_TOKENS = 10 * MAX_MOVES
 
 TOO_MANY_MOVES = f"A record holds at most {MAX_MOVES:,} moves, variations included."
 TOO_DEEP = f"Variations nest at most {MAX_NESTING:,} deep."
+NO_TAGS = (
+    'A record starts with tags: [Game "coyote"] [Deal "1"]. '
+    "For a printed position, use Position.parse."
+)
 JOURNAL_TITLE = re.compile(r"[\s\ufeff]*courtyard\s+journal", re.IGNORECASE)
 
 _WORD = r"[^\s\ufeff{}()\[\]!?,;]+"
@@ -91,7 +95,7 @@ def games(source: Source) -> Iterator[GameText]:
                 raise source.error(start, f"There are two {tag.name} tags.")
             continue
         if game is None:
-            raise source.error(start, 'A record starts with tags: [Game "coyote"] [Deal "1"].')
+            raise source.error(start, NO_TAGS)
         if kind == "move":
             if (moves := moves + 1) > MAX_MOVES:
                 raise source.error(start, TOO_MANY_MOVES)

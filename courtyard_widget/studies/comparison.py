@@ -23,6 +23,8 @@ class Comparison:
     """The results of `cw.compare`, or any two studies of the same deals."""
 
     def __init__(self, first: Study, second: Study) -> None:
+        if not (isinstance(first, Study) and isinstance(second, Study)):
+            raise CourtyardError("A Comparison takes two studies. For games, use cw.compare.")
         if [row.deal for row in first] != [row.deal for row in second]:
             raise CourtyardError("Studies can be compared only on the same deals, in one order.")
         self.first = first
@@ -80,8 +82,8 @@ class Comparison:
         difference, low, high = (100 * rate for rate in (self.difference, *self.interval))
         return [
             f"First minus second: {difference:+.2f} points (95% interval {low:+.2f} to "
-            f"{high:+.2f}). Only the first won {self._pairs['won', 'lost']:,} deals, "
-            f"and only the second {self._pairs['lost', 'won']:,}.",
+            f"{high:+.2f}). Deals won by the first and lost by the second: "
+            f"{self._pairs['won', 'lost']:,}. The other way round: {self._pairs['lost', 'won']:,}.",
             *self.first._stopped_notes(),
             *self.first._fault_notes(),
             *self.second._fault_notes(),

@@ -14,8 +14,8 @@ from .intervals import Interval
 
 _TITLE = "Win rate so far, with its 95% interval"
 _COLOURS = ("#2e8b57", "#d9822b")
-_INK = "#808080"  # readable on light and dark pages
-_WIDTH, _HEIGHT, _LEFT, _BOTTOM, _MARGIN = 520, 210, 48, 36, 24
+_INK = "#868686"  # readable on light and dark pages
+_WIDTH, _HEIGHT, _LEFT, _BOTTOM, _MARGIN = 520, 230, 48, 56, 24
 _GRID_STEPS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25)
 _GRID_LINES = 4
 
@@ -56,7 +56,7 @@ def picture(curves: Curves) -> str:
     right, floor = _WIDTH - _MARGIN, _HEIGHT - _BOTTOM
 
     def y(rate: float) -> float:
-        return floor - min(max((rate - low) / (high - low), 0), 1) * (floor - _MARGIN)
+        return floor - (rate - low) / (high - low) * (floor - _MARGIN)
 
     def path(pairs: Iterable[tuple[int, float]]) -> str:
         return " ".join(f"{_LEFT + n / deals * (right - _LEFT):.1f},{y(r):.1f}" for n, r in pairs)
@@ -65,6 +65,7 @@ def picture(curves: Curves) -> str:
         return f'<text x="{x}" y="{y:.0f}" text-anchor="{anchor}">{text}</text>'
 
     shapes = [
+        f'<clipPath id="plot"><path d="M0 {_MARGIN - 1}H{_WIDTH}V{floor + 1}H0"/></clipPath>',
         label(_LEFT, floor + 16, "0", "middle"),
         label(right, floor + 16, f"{deals:,} deals"),
         label(_LEFT, 12, _TITLE, "start"),
@@ -77,9 +78,10 @@ def picture(curves: Curves) -> str:
         band += [(p.deals, p.interval.high) for p in reversed(points)]
         line, colour = path((p.deals, p.win_rate) for p in points), _COLOURS[index]
         shapes += [
+            '<g clip-path="url(#plot)">',
             f'<polygon points="{path(band)}" fill="{colour}" opacity=".25"/>',
-            f'<polyline points="{line}" fill="none" stroke="{colour}" stroke-width="2"/>',
-            f'<text x="{_LEFT + 20}" y="{floor + 16 * (index + 1)}" fill="{colour}">'
+            f'<polyline points="{line}" fill="none" stroke="{colour}" stroke-width="2"/></g>',
+            f'<text x="{_LEFT}" y="{floor + 16 * (index + 2)}" fill="{colour}">'
             f"{html.escape(name)}</text>",
         ]
     svg = (

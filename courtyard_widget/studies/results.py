@@ -11,8 +11,9 @@ from typing import Any
 from .. import markup
 from ..deals import deal_number
 from ..errors import InvalidDeal
-from ..game import Game
+from ..game import Game, ready_to_redo
 from ..moves import Move
+from ..record import Record
 from ..rules import Rules
 from . import display, workers
 from .intervals import CONFIDENCE, Interval, wilson
@@ -77,10 +78,10 @@ class Row:
 
     def game(self) -> Game:
         """The deal as a game: where the bot stopped, or at the start with a solution to redo."""
+        if self._trial.uses_solver:
+            return ready_to_redo(Record(self._trial.rules, self.deal), self.moves)
         game = Game(self._trial.rules, self.deal)
         game.play(*self.moves)
-        if self._trial.uses_solver:
-            game.restart()
         return game
 
     def to_dict(self) -> dict[str, Any]:
@@ -232,6 +233,9 @@ class Study:
 
     def __len__(self) -> int:
         return len(self._findings)
+
+    def __getitem__(self, index: int) -> Row:
+        return self.rows[index]
 
     def __iter__(self) -> Iterator[Row]:
         return iter(self.rows)

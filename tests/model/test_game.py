@@ -189,3 +189,13 @@ print(json.dumps(list(sys.modules)))
 def test_every_public_name_loads():
     assert [name for name in cw.__all__ if not hasattr(cw, name)] == []
     assert not hasattr(cw, "no_such_name")
+
+
+def test_observing_what_would_never_fire_is_refused():
+    with pytest.raises(cw.CourtyardError, match="'status' can't be observed"):
+        cw.Game().observe(print, ["position", "status"])
+
+
+def test_a_list_of_moves_needs_unpacking():
+    with pytest.raises(cw.InvalidMove, match=r"play\(\*moves\)"):
+        cw.Game().play(["draw", "draw"])

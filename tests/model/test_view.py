@@ -70,3 +70,6 @@ def test_likely_slips_with_views_and_positions_say_what_to_do():
         cw.Game(view)
     with pytest.raises(cw.CourtyardError, match=r"Position\.deal"):
         cw.Position("coyote", 1)
+    with pytest.raises(cw.CourtyardError, match=r"not a View\.$"):
+        cw.Table(view)
+    assert view.pile(" Reserve") == view.reserve

@@ -97,6 +97,29 @@ def test_a_finished_game_is_kept_and_a_new_one_dealt(path):
     assert game.journal[-2].end.position.won
 
 
+def test_a_win_is_kept_through_looking_back_and_playing_otherwise(path):
+    game = cw.Game(NEARLY_WON, journal=path)
+    game.play(*WINNING_MOVES)
+    won = game.moves
+    game.go_to(1)
+    assert state(cw.load(path)) == (NEARLY_WON, None, won[:1], won[1:])
+    game.restart()
+    game.play(next(move for move in game.legal_moves if move != won[0]))
+    game.new_deal(3)
+    [record] = game.journal[:1]
+    assert [node.end.position.won for node in record.children] == [False, True]
+
+
+def test_two_games_are_not_spliced_after_the_file_is_replaced(path):
+    first = cw.Game("coyote", 1, journal=path)
+    first.play("draw")
+    path.unlink()
+    second = cw.Game("coyote", 1, journal=path)
+    second.play("2S-f")
+    first.play("2S-f")
+    assert [record.moves for record in cw.Journal(path)] == [second.moves, first.moves]
+
+
 def test_played_won_and_streak(path):
     game = cw.Game("coyote", 1, journal=path)
     stats = game.journal.stats
@@ -229,6 +252,7 @@ def test_the_journal_stays_put_when_the_directory_changes(path, monkeypatch):
         ("My shopping list", "line 1: This is not a journal"),
         (str(cw.Record("coyote", 1)), "line 1: This is not a journal"),
         (TEXT.replace("format 1", "format 2"), "format 2, which is newer"),
+        (TEXT + "my note, with no line end", "line 5: Can't read"),
         (TEXT.replace("play", "plai"), "line 3: Can't read"),
         (TEXT.replace("play 2", "play 3"), "line 3: Moves of game 1"),
         (TEXT.replace("1 goto", "2 goto"), "line 4: Game 2 has no start"),

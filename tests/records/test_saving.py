@@ -64,6 +64,15 @@ def test_loading_playing_and_saving_loses_no_commentary(path):
     assert game.record == cw.Record("coyote", 1)
 
 
+def test_a_saved_solution_keeps_its_line(path):
+    solution, study = cw.solve(cw.Game("coyote", 2)), cw.study("coyote", [2], progress=False)
+    for game in solution.game(), study[0].game():
+        game.save(path)
+        game.open(path)
+        assert game.moves == ()
+        assert game.position.after(*game.undone).won
+
+
 def test_several_games_share_a_file(path):
     records = [cw.Record("acme", 5), cw.Record.parse(EXAMPLE)]
     cw.Record.save_all(records, path)

@@ -26,6 +26,8 @@ class Budget:
         self._seconds = _checked("seconds", seconds, 0)
         self._nodes = _checked("nodes", nodes, 0)
         self.memory = int(min(_checked("memory, in bytes,", memory, MIN_MEMORY - 1), 2**48))
+        if not (stop is None or callable(stop)):
+            raise CourtyardError(f"stop must be a function, not {quoted(stop)}.")
         self._stop = stop
         self.spent = 0
 

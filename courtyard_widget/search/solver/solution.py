@@ -6,9 +6,10 @@ import dataclasses
 import html
 from typing import Literal
 
-from ...game import Game
+from ...game import Game, ready_to_redo
 from ...moves import Move
 from ...position import Position
+from ...record import Record
 
 Verdict = Literal["winnable", "unwinnable", "unknown"]
 
@@ -29,10 +30,7 @@ class Solution:
 
     def game(self) -> Game:
         """A game at this position, in which each Redo makes the next move of the winning line."""
-        game = Game(self.position)
-        game.play(*self.moves)
-        game.restart()
-        return game
+        return ready_to_redo(Record(self.position), self.moves)
 
     def __str__(self) -> str:
         finding = {
@@ -40,7 +38,8 @@ class Solution:
             "unwinnable": "Unwinnable: every line loses",
             "unknown": "Unknown: no win and no proof within the budget",
         }[self.verdict]
-        return f"{finding} ({self.nodes:,} positions, {self.seconds:.2g} s)"
+        effort = f"{self.nodes:,} position{'s' * (self.nodes != 1)}"
+        return f"{finding} ({effort}, {self.seconds:.3f} s)"
 
     def __repr__(self) -> str:
         return f"<Solution: {self}>"
