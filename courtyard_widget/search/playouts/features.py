@@ -27,13 +27,16 @@ from ...engine import (
     Writable,
 )
 from ..compiler import jitable
+from ..heaps import CROWDINGS, crowding, with_card
 from .prospects import add_prospects
 from .rows import (
     BLOCKS,
+    BOTTLENECK_ROWS,
     BUILD_ROWS,
     BURIED,
     COUNT_ROWS,
     COUNTS,
+    CROWDING_ROWS,
     DEPTH_ROWS,
     DEPTHS,
     GAPS,
@@ -175,6 +178,20 @@ def _add_talon(state: Readable, survey: Survey, rows: Writable, n: int) -> int:
 
 
 @jitable
+def _add_digging(state: Readable, rows: Writable, n: int) -> int:
+    """How crowded the columns will be as the waste is dug out, once the stock is spent."""
+    stage = min((state[HEIGHT + STOCK] + 11) // 12, DEPTHS - 1) * CROWDINGS
+    once = twice = most = 0
+    for index in range(state[HEIGHT + WASTE] - 1):
+        once, twice = with_card(from_base(state, tactics.talon_card(state, index)), once, twice)
+        runs = crowding(state, once, twice)
+        rows[n] = CROWDING_ROWS + stage + runs
+        most, n = max(most, runs), n + 1
+    rows[n] = BOTTLENECK_ROWS + stage + most
+    return n + 1
+
+
+@jitable
 def _add_totals(state: Readable, rows: Writable) -> int:
     face_down = spaces = 0
     for column in range(COLUMN, COLUMN + state[COLUMNS]):
@@ -211,6 +228,8 @@ def describe(state: Readable, rows: Writable) -> int:
     for column in range(COLUMN, COLUMN + state[COLUMNS]):
         n = _add_column(state, column, survey, rows, n)
     n = _add_talon(state, survey, rows, n)
+    if state[DECKS] == 2 and not state[REDEALS]:
+        n = _add_digging(state, rows, n)
     if state[TOP + RESERVE] > UNSEEN:
         at = Setting(RESERVE_TOP, state[HEIGHT + RESERVE] // 2, 0, survey.ready, survey.deep, 0, 0)
         n = _add_card(state, from_base(state, state[TOP + RESERVE]), at, survey, rows, n)

@@ -6,6 +6,8 @@ Change this, or what picks a row, and the weights must be fitted again.
 import itertools
 import math
 
+from ..heaps import CROWDINGS
+
 # Zones: where a card lies. In a column that is what it lies on, plus what covers it.
 ON_TABLE, ON_FACE_DOWN, ON_STRANGER, ON_HOST = range(4)
 UNCOVERED, UNDER_RUN, BURIED = 0, 4, 8
@@ -30,6 +32,8 @@ _SHAPES = (
     (ZONES, RANK_GROUPS, PROSPECTS),  # PROSPECT_ROWS
     (KINDS, KINDS, KINDS, KINDS),  # RIVAL_ROWS
     (DEPTHS, COUNTS),  # TURN_UP_ROWS
+    (DEPTHS, CROWDINGS),  # CROWDING_ROWS
+    (DEPTHS, CROWDINGS),  # BOTTLENECK_ROWS
 )
 (
     STAGE_ROWS,
@@ -43,6 +47,8 @@ _SHAPES = (
     PROSPECT_ROWS,
     RIVAL_ROWS,
     TURN_UP_ROWS,
+    CROWDING_ROWS,
+    BOTTLENECK_ROWS,
     ROWS,
 ) = itertools.accumulate(map(math.prod, _SHAPES), initial=0)
 MAX_FEATURES = 6 * 104 + 40
