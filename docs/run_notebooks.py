@@ -20,28 +20,41 @@ WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
 def executed(path: Path, folder: Path, *more_cells: str) -> nbformat.NotebookNode:
-    """Run a notebook in a scratch folder, which gets the lessons and whatever the cells write."""
+    """Run a notebook in a scratch folder, which gets the lessons and whatever the cells write.
+
+    A cell's metadata may list `claims`: lines that hold the prose to its results, and run after it.
+    In the cell itself they would stop a learner who changes a number.
+    """
     shutil.copytree(FOLDER / "lessons", folder / "lessons", dirs_exist_ok=True)
     notebook = nbformat.read(path, as_version=4)
-    notebook.cells += map(nbformat.v4.new_code_cell, more_cells)
-    return NotebookClient(
+    cells = [*notebook.cells, *map(nbformat.v4.new_code_cell, more_cells)]
+    notebook.cells = []
+    for cell in cells:
+        notebook.cells.append(cell)
+        if claims := cell.metadata.get("claims"):
+            notebook.cells.append(nbformat.v4.new_code_cell("\n".join(claims)))
+    NotebookClient(
         notebook,
         resources={"metadata": {"path": folder}},
         store_widget_state=False,
         record_timing=False,
         coalesce_streams=True,
     ).execute()
+    notebook.cells = cells
+    return notebook
 
 
 def for_reading(notebook: nbformat.NotebookNode) -> str:
     """Without widgets, which need their kernel, and without notices and progress bars."""
-    for cell in notebook.cells:
-        if cell.cell_type == "code":
-            cell.outputs = [
-                output
-                for output in cell.outputs
-                if WIDGET not in output.get("data", {}) and output.get("name") != "stderr"
-            ]
+    for count, cell in enumerate((c for c in notebook.cells if c.cell_type == "code"), 1):
+        cell.outputs = [
+            output
+            for output in cell.outputs
+            if WIDGET not in output.get("data", {}) and output.get("name") != "stderr"
+        ]
+        for numbered in (cell, *cell.outputs):  # without the gaps that claims leave
+            if "execution_count" in numbered:
+                numbered.execution_count = count
     notebook.metadata.language_info = {"name": "python"}
     return nbformat.writes(notebook) + "\n"
 

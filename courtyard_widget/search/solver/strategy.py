@@ -13,7 +13,7 @@ from .depth_first import DepthFirst, Ending
 from .solution import Verdict
 
 # After each beam that fails, the exhaustive search gets a share of the nodes that the beam had.
-# Proofs in two-deck games are seldom in reach until the stock runs low.
+# While the stock is high, a proof in a two-deck game is either short or out of reach.
 EARLY_SHARE, LATE_SHARE, LOW_STOCK = 0.04, 2.0, 48
 
 
