@@ -3,12 +3,25 @@
 A heap is two sets: the cards that are in it `once` or more, and those that are in it `twice`.
 """
 
+from typing import TYPE_CHECKING
+
+from numba import types
+from numba.extending import lower_builtin, type_callable
+
 from ..engine import ALL_CARDS, COLUMNS, RANKS, Readable
 from .compiler import jitable
-from .pointers import count_bits
 
 CROWDINGS, FULL = 20, 12
 """How many values `crowding` has, and the one for as many runs as there are columns."""
+
+
+def count_cards(cards: int) -> int:
+    return cards.bit_count()
+
+
+if not TYPE_CHECKING:  # numba lacks `bit_count`, which is one instruction
+    type_callable(count_cards)(lambda _: lambda cards: types.int64)
+    lower_builtin(count_cards, types.int64)(lambda _, builder, __, args: builder.ctpop(args[0]))
 
 
 @jitable
@@ -42,7 +55,7 @@ def runs_left(state: Readable, once: int, twice: int) -> int:
     pack = ranks_up_to(state[RANKS])
     one_waits, both_wait = and_higher(once, pack), and_higher(twice, pack)
     first, second = one_waits & ~once | both_wait & ~twice, both_wait & ~once
-    return count_bits(first & ~(first >> 4)) + count_bits(second & ~(second >> 4))
+    return count_cards(first & ~(first >> 4)) + count_cards(second & ~(second >> 4))
 
 
 @jitable

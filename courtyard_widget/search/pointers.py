@@ -36,9 +36,6 @@ if TYPE_CHECKING:
     def copy_bytes(target: Pointer, source: Pointer, count: int) -> None:
         """Copy between two stretches of memory that do not overlap."""
 
-    def count_bits(value: int) -> int:
-        """`int.bit_count`, which numba lacks, for a value that is not negative."""
-
 else:
 
     class PointerType(types.Type):
@@ -99,10 +96,3 @@ else:
             return context.get_dummy_value()
 
         return types.none(target, source, types.int64), lower
-
-    @intrinsic
-    def count_bits(_, value):
-        def lower(context, builder, call, args):
-            return builder.ctpop(args[0])
-
-        return types.int64(types.int64), lower
