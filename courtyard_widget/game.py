@@ -336,6 +336,14 @@ def load(path: files.FilePath, index: int | None = None) -> Game:
     return _opened(record)
 
 
+def as_position(given: object, needs: str) -> Position:
+    """A position, given as one or as the `Game` that stands at it. `needs` opens the refusal."""
+    position = given.position if isinstance(given, Game) else given
+    if not isinstance(position, Position):
+        raise CourtyardError(f"{needs} a Position or a Game, not {quoted(given)}.")
+    return position
+
+
 def ready_to_redo(start: Record, moves: Sequence[Move]) -> Game:
     """A game at its start, with a line of moves that Redo plays and that saving keeps."""
     start.add(*moves)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from .. import engine, tactics
 from ..errors import CourtyardError, quoted
-from ..game import Game
+from ..game import Game, as_position
 from ..moves import Move, move_from_code
 from ..position import Position
 from .built_in import Bot, BuiltInBot, Greedy, Random
@@ -37,10 +37,7 @@ def play_out(bot: Bot, position: Position | Game, seed: int = 0) -> Outcome:
     Given a `Game`, it starts from that game's position, and leaves the game as it is.
     """
     check_bot(bot)
-    if isinstance(position, Game):
-        position = position.position
-    if not isinstance(position, Position):
-        raise CourtyardError(f"A bot starts from a Position or a Game, not {quoted(position)}.")
+    position = as_position(position, "A bot starts from")
     if isinstance(bot, BuiltInBot) and bot.seed is None:
         bot = bot.seeded(seed)
     if isinstance(bot, Greedy | Random):

@@ -14,7 +14,7 @@ from .. import files
 from ..errors import CourtyardError, InvalidRecord
 from ..game_record import standing_at
 from ..position import Position
-from ..record import Node, Record, writing
+from ..record import Record, writing
 from ..rules import Rules, find_rules
 from .ledger import HEADING, Entry, Ledger, Stats, Verb, line
 from .log import Log
@@ -91,7 +91,7 @@ class Journal:
         with self._lock:
             if not (entry := self._current().latest(rules, start)):
                 return None
-            record, _ = self._record(entry, entry.moves)
+            record = self._record(entry, entry.moves)
             position = record[entry.played].position
             if position.won or position.stuck:
                 return None
@@ -175,13 +175,14 @@ class Journal:
         return damaged
 
     def _with_its_win(self, entry: Entry) -> Record:
-        return standing_at(*self._record(entry, entry.win, entry.moves[: entry.played]))
+        return self._record(entry, entry.moves[: entry.played], entry.win)
 
-    def _record(self, entry: Entry, *lines: Sequence[str]) -> tuple[Record, Node]:
-        """A record of some lines of play, and the node where the last ends."""
+    def _record(self, entry: Entry, moves: Sequence[str], win: Sequence[str] = ()) -> Record:
+        """A record that opens after `moves`, and holds the line of `win` too."""
         try:
             record = Record.parse(entry.tags)
-            return record, [record.add(*moves) for moves in lines][-1]
+            record.add(*win)
+            return standing_at(record, record.add(*moves))
         except CourtyardError as error:
             raise InvalidRecord(f"{self.path}, game {entry.number}: {error}") from None
 

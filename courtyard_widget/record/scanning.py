@@ -27,12 +27,13 @@ JOURNAL_TITLE = re.compile(r"[\s\ufeff]*courtyard\s+journal", re.IGNORECASE)
 
 _WORD = r"[^\s\ufeff{}()\[\]!?,;]+"
 _DASH = r"[-\u2010-\u2015\u2212→>]"
+_SEQUEL = rf"(?:{_DASH}|(?:to|on|home)\b)"  # what carries a move on after a space
 _SPACE = r"[^\S\n]+"
 _PILE = r"(?:[tf]\d+|[wrf]|waste|reserve|foundations?)"
 # A space ends a move, except around a dash, "to" or "on", before "home" or "x3", and between rank
 # and suit.
 _INNER_SPACE = rf"""
-      {_SPACE}(?={_DASH}|(?:to|on|home)\b|[x\xd7]\s*\d)
+      {_SPACE}(?={_SEQUEL}|[x\xd7]\s*\d)
     | (?:(?<={_DASH})|(?<=\bto|\bon)|(?<=[x\xd7])){_SPACE}
     | (?<=[\dATJQK]){_SPACE}(?=[CDHS]\b|[♣♦♥♠])
 """
@@ -40,7 +41,7 @@ _TOKEN = re.compile(
     rf"""
     [\s\ufeff,;]*
     (?: (?P<number>\d+[.…]+)
-      | (?P<two_piles>{_PILE}{_SPACE}{_PILE})(?!{_WORD}|{_SPACE}(?:{_DASH}|(?:to|on|home)\b))
+      | (?P<two_piles>{_PILE}{_SPACE}{_PILE})(?!{_WORD}|{_SPACE}{_SEQUEL})
       | (?P<move>{_WORD}(?:(?:{_INNER_SPACE}){_WORD}){{0,6}})
       | (?P<mark>[!?]+)
       | (?P<comment>\{{) | (?P<tag>\[) | (?P<open>\() | (?P<close>\)) | (?P<stray>[\]}}])

@@ -144,8 +144,7 @@ def _add_column(state: Readable, column: int, survey: Survey, rows: Writable, n:
         depth = face_down if face_down else index
         at = Setting(zone, depth, min(cover, NOTES - 1), survey.ready, survey.deep, beneath, twice)
         n = _add_card(state, card, at, survey, rows, n)
-        twice |= beneath & 1 << card
-        beneath |= 1 << card
+        beneath, twice = with_card(card, beneath, twice)
     return n
 
 
@@ -172,8 +171,7 @@ def _add_talon(state: Readable, survey: Survey, rows: Writable, n: int) -> int:
             note = cover_plays + 2 * (previous & 3 == card & 3 and abs(previous - card) == 4)
         at = Setting(zone, depth, note, near, far, before, twice)
         n = _add_card(state, card, at, survey, rows, n)
-        twice |= before & 1 << card
-        before |= 1 << card
+        before, twice = with_card(card, before, twice)
     return n
 
 

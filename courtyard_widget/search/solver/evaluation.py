@@ -115,8 +115,7 @@ def pile_score(
         score += weights[at + BURIED + (twin * BANDS + cover) * RANK + to_go]
         score += weights[at + ABOVE_LOW + max(rank - lowest, 0)]
         score += weights[at + WAITING + (wait * BANDS + forecast[ARRIVAL + card]) * RANK + to_go]
-        both_beneath |= beneath & bit
-        beneath |= bit
+        beneath, both_beneath = with_card(card, beneath, both_beneath)
         lowest, previous = min(lowest, rank), card
     return score
 

@@ -3,8 +3,7 @@
 import threading
 from collections.abc import Callable
 
-from ...errors import CourtyardError, quoted
-from ...game import Game
+from ...game import Game, as_position
 from ...moves import Move, move_from_code
 from ...position import Position
 from ..compiler import announcing
@@ -47,10 +46,7 @@ def decide(
 
 
 def _checked_and_warm(position: Position | Game) -> Position:
-    if isinstance(position, Game):
-        position = position.position
-    if not isinstance(position, Position):
-        raise CourtyardError(f"The solver takes a Position or a Game, not {quoted(position)}.")
+    position = as_position(position, "The solver takes")
     warm_up()
     return position
 
