@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import functools
-import threading
 from collections.abc import Sequence
 from typing import Any
 
@@ -75,14 +73,8 @@ def hint(game: Game, *, wait: bool = False) -> Hint:
     else:
         return Hint(view, None, LOST_FOR_IDEAS)
     if quick:
-        _warm_up_in_background()
+        bots.warm_up_in_background()
     return Hint(view, move, reason, quick)
-
-
-@functools.cache
-def _warm_up_in_background() -> None:
-    # Not a daemon: stopping LLVM halfway can crash the interpreter as it exits.
-    threading.Thread(target=bots.warm_up, name="courtyard warm-up", daemon=False).start()
 
 
 def _advice(adviser: bots.BuiltInBot, view: View) -> Move | None:

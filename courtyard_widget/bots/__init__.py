@@ -3,7 +3,16 @@
 A bot is any callable that takes a `View` and returns a move, a move's text, or `None` to give up.
 """
 
-from .built_in import Bot, BuiltInBot, expert, greedy, is_warm, random, warm_up
+from .built_in import (
+    Bot,
+    BuiltInBot,
+    expert,
+    greedy,
+    is_warm,
+    random,
+    warm_up,
+    warm_up_in_background,
+)
 from .outcome import Outcome
 from .playing import BotError, play_out
 
@@ -18,4 +27,5 @@ __all__ = [
     "play_out",
     "random",
     "warm_up",
+    "warm_up_in_background",
 ]

@@ -9,10 +9,12 @@ from .. import tactics
 from ..checks import whole_number
 from ..moves import Move, move_from_code
 from ..position import View, as_view
+from ..search import LOADING
 
 Bot = Callable[[View], str | None]
 
 _WARM = threading.Event()
+_WARMING = "courtyard warm-up"
 
 
 @dataclasses.dataclass(frozen=True, repr=False)
@@ -70,9 +72,9 @@ class Expert(BuiltInBot):
     """Searches the cards that it has seen for the best way to turn up another."""
 
     def _choose(self, view: View) -> int:
+        warm_up()
         from ..search.playouts.expert import expert_move
 
-        warm_up()
         return expert_move(view, self.small_seed)
 
 
@@ -84,10 +86,18 @@ expert = Expert()
 def warm_up() -> None:
     """Compile the expert now, or load it from disk, so that its first move comes at once."""
     if not is_warm():
-        from ..search.playouts.expert import compile_search
+        with LOADING:
+            from ..search.playouts.expert import compile_search
 
-        compile_search()
-        _WARM.set()
+            compile_search()
+            _WARM.set()
+
+
+def warm_up_in_background() -> None:
+    """Start `warm_up`, unless it is done or under way, and return at once."""
+    if not (is_warm() or any(thread.name == _WARMING for thread in threading.enumerate())):
+        # Not a daemon: stopping LLVM halfway can crash the interpreter as it exits.
+        threading.Thread(target=warm_up, name=_WARMING, daemon=False).start()
 
 
 def is_warm() -> bool:

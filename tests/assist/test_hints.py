@@ -111,7 +111,7 @@ table.play(cw.Move("draw"))
 game.as_python(), cw.daily_deal(), table._describe()
 assert not {"numba", "numpy"} & set(sys.modules)
 asked, warm_up = threading.Event(), cw.bots.warm_up
-cw.bots.warm_up = lambda: (asked.wait(), warm_up())
+cw.bots.built_in.warm_up = lambda: (asked.wait(), warm_up())
 first = game.hint()
 asked.set()
 assert first.quick and first in game.legal_moves
