@@ -3,12 +3,9 @@
 import { Board } from "./board";
 import { definitions, dialogContent, Sheet, spreadOut } from "./dialog";
 import { hasFocus, make, setAttributes, setVariables, whenChanged } from "./dom";
-import { addClock, addHistory } from "./history";
 import { fenceKeys, KEY_HELP, keyboardCursor } from "./keys";
-import { addCommentary, LESSON_KEY_HELP } from "./lesson";
 import { type Health, Link } from "./link";
 import { listenToPointer } from "./pointer";
-import { addStrips } from "./strips";
 import { button, type Run, Toolbar } from "./toolbar";
 import type { Banner, Model, Reply, Scene, State } from "./wire";
 
@@ -19,11 +16,14 @@ const TROUBLE: Record<Health, string> = {
 };
 
 export class Frame {
-  readonly element = make("div", "cw-table", { tabindex: -1 });
+  // The last two classes keep MathJax from reading dollar signs as formulas.
+  readonly element = make("div", "cw-table tex2jax_ignore mathjax_ignore", { tabindex: -1 });
   readonly link: Link;
   readonly board: Board;
   /** Called with each state, by whatever else is drawn in the frame. */
   readonly painters: ((state: State) => void)[] = [];
+  /** What each key does, but for the toolbar's. */
+  readonly keyHelp = { ...KEY_HELP };
   readonly felt = make("div", "cw-felt");
   readonly status = make("div", "cw-status");
   readonly refocus = () => this.board.element.focus({ preventScroll: true });
@@ -59,8 +59,6 @@ export class Frame {
     this.status.append(this.message, this.facts);
     this.felt.append(this.board.element, this.banner, this.sheet.element);
     this.element.append(this.toolbar.element, this.felt, this.status, this.voice, this.stillStyle);
-    for (const add of [addHistory, addClock, addStrips, addCommentary]) add(this);
-    this.draw();
   }
 
   readonly run: Run = (command, value) => {
@@ -69,7 +67,7 @@ export class Frame {
     else this.link.send(command, value);
   };
 
-  private draw(): void {
+  draw(): void {
     const { state, scene, health, waiting } = this.link;
     if (state.revision !== this.revision) {
       this.revision = state.revision;
@@ -151,7 +149,6 @@ export class Frame {
   private showKeys(): void {
     const keyed = this.link.state.toolbar.filter((control) => control.key);
     const shortcuts = Object.fromEntries(keyed.map(({ key, label }) => [key.toUpperCase(), label]));
-    const keys = { ...KEY_HELP, ...(this.link.state.lesson && LESSON_KEY_HELP), ...shortcuts };
-    this.sheet.open("Keys", definitions(keys, "cw-keys"));
+    this.sheet.open("Keys", definitions({ ...this.keyHelp, ...shortcuts }, "cw-keys"));
   }
 }

@@ -7,7 +7,7 @@ import type { Commentary } from "./wire";
 
 const STEPS: Record<string, string> = { ArrowLeft: "back", ArrowRight: "forward" };
 
-export const LESSON_KEY_HELP: Record<string, string> = {
+const KEY_HELP: Record<string, string> = {
   "← →": "Step back or forward. While the cursor shows, go to the previous or next pile",
   Escape: "Put the cards back, show or hide the cursor, or close this",
 };
@@ -15,8 +15,7 @@ export const LESSON_KEY_HELP: Record<string, string> = {
 export function addCommentary(frame: Frame): void {
   if (!frame.link.state.lesson) return;
   const title = make("div", "cw-lesson-title");
-  // The last two classes keep MathJax from reading dollar signs as formulas.
-  const words = make("div", "cw-prose tex2jax_ignore mathjax_ignore", { "aria-live": "polite" });
+  const words = make("div", "cw-prose", { "aria-live": "polite" });
   const buttons = make("div", "cw-buttons");
   const panel = make("div", "cw-commentary", {}, title, words, buttons);
 
@@ -43,8 +42,9 @@ export function addCommentary(frame: Frame): void {
   };
 
   frame.painters.push(({ lesson }) => lesson && draw(lesson));
+  Object.assign(frame.keyHelp, KEY_HELP);
   frame.element.classList.add("cw-lesson");
-  frame.element.querySelector(".cw-felt")?.before(panel);
+  frame.felt.before(panel);
   frame.element.addEventListener("keydown", (event) => step(frame, event), { capture: true });
 }
 

@@ -2,7 +2,20 @@
 
 import { make } from "./dom";
 import { Frame } from "./frame";
+import { addClock, addHistory } from "./history";
+import { addCommentary } from "./lesson";
+import { addStrips } from "./strips";
 import type { Model } from "./wire";
+
+/** Each adds its own elements and painters to a frame, which knows none of them. */
+const PARTS = [addHistory, addClock, addStrips, addCommentary];
+
+function build(model: Model): Frame {
+  const frame = new Frame(model);
+  for (const add of PARTS) add(frame);
+  frame.draw();
+  return frame;
+}
 
 /** Each widget loads the bundle afresh, so what the page needs only once is kept on the page. */
 function oncePerPage<Value>(key: string, create: () => Value): Value {
@@ -23,7 +36,7 @@ export default {
   render({ model, el }: { model: Model; el: HTMLElement }) {
     addStyles(model.get("_styles"), el);
     // The page's first copy of the bundle is already compiled and warm.
-    const frame = new (oncePerPage(model.get("_esm"), () => Frame))(model);
+    const frame = oncePerPage(model.get("_esm"), () => build)(model);
     el.append(frame.element);
     return () => frame.link.close();
   },

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 import courtyard_widget as cw
@@ -75,3 +76,16 @@ def test_the_arrow_keys_do_what_the_help_says(notebook):
     player.expect_to_show(RECORD.start)
     player.keys("Escape", "ArrowRight")
     player.expect_to_show(RECORD.start.after("draw"))
+
+
+@pytest.mark.parametrize("width", [1366, 700])
+def test_hints_move_no_button(notebook, width):
+    notebook.page.set_viewport_size({"width": width, "height": 1000})
+    hints = "".join(f"[%hint Number {n}. {'Think it over. ' * 25}]" for n in range(3))
+    player, prose = study(notebook, START + f"{{[%ask] {hints}}} draw!")
+    buttons = player.table.locator(".cw-commentary button").all()
+    places = [button.bounding_box() for button in buttons]
+    for number in range(3):
+        player.press("Hint")
+        expect(prose).to_contain_text(f"Number {number}.")
+        assert [button.bounding_box() for button in buttons] == places

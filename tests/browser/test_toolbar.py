@@ -178,3 +178,22 @@ def test_a_record_is_copied_from_the_table_and_pasted_into_it(sit_down):
     player.press("Open")
     player.expect_to_show(COYOTE.after("t2-f"))
     expect(box).to_have_count(0)
+
+
+def test_dollar_signs_are_never_read_as_maths(notebook):
+    name = "Vegas $52 buy-in, 10% of $5"
+    notebook.run(
+        f"table = cw.Table(cw.Game(cw.COYOTE.replace(name={name!r}), 1))\n"
+        f"table.point(caption={name!r})\ntable"
+    )
+    player = Player(notebook)
+    player.press("Rules")
+    # Other widgets in a layout, and some hosts, typeset all that is around them.
+    notebook.js(
+        """const output = cells.at(-1).outputArea.node;
+        output.append(Object.assign(document.createElement("p"), {textContent: "$x$"}));
+        await panel.content.rendermime.latexTypesetter.typeset(output);"""
+    )
+    expect(player.page.locator("mjx-container")).to_have_count(1)
+    expect(player.table.get_by_role("dialog")).to_contain_text(name)
+    expect(player.message).to_have_text(name)
