@@ -11,6 +11,7 @@ from ..game import Game
 from ..moves import Move
 from ..position import Position, View
 from ..tactics import cards_to_free
+from . import reasons
 
 LONGEST_DETOUR = 100
 LONGEST_FOLLOW_UP = 6
@@ -67,14 +68,14 @@ def hint(game: Game, *, wait: bool = False) -> Hint:
     quick = not (wait or bots.is_warm())
     adviser = bots.greedy if quick else bots.expert
     if detour := _detour(positions, moves, adviser):
-        move, reason = detour[0], _why(view, detour[0], detour[1:])
+        move, then = detour[0], detour[1:]
     elif advice := _advice(adviser, view):
-        move, reason = advice, _why(view, advice, _follow_up(adviser, view, advice))
+        move, then = advice, _follow_up(adviser, view, advice)
     else:
         return Hint(view, None, LOST_FOR_IDEAS)
     if quick:
         bots.warm_up_in_background()
-    return Hint(view, move, reason, quick)
+    return Hint(view, move, reasons.reason(view, move, then), quick)
 
 
 def _advice(adviser: bots.BuiltInBot, view: View) -> Move | None:
@@ -106,7 +107,7 @@ def _detour(
     return ()
 
 
-def _follow_up(adviser: bots.BuiltInBot, view: View, move: Move) -> list[Move]:
+def _follow_up(adviser: bots.BuiltInBot, view: View, move: Move) -> tuple[Move, ...]:
     """If a move gains nothing by itself, the adviser's next ones, up to the one that does."""
     position, line = view.sample(seed=0), [move]  # moves that gain nothing show no card
     while not line[-1].turns_stock and line[-1] not in position.view().useful_moves:
@@ -114,53 +115,4 @@ def _follow_up(adviser: bots.BuiltInBot, view: View, move: Move) -> list[Move]:
         if len(line) > LONGEST_FOLLOW_UP or (advice := adviser(position.view())) is None:
             break
         line.append(advice)
-    return line[1:]
-
-
-def _why(view: View, move: Move, then: Sequence[Move] = ()) -> str:
-    card = view.card(move)
-    if card is None:
-        if move == "redeal":
-            return "Turn the waste over, to go through the cards again."
-        if all(other.turns_stock for other in view.useful_moves):
-            return "Draw, as nothing on show is worth playing."
-        return "Draw, and leave the other moves for now."
-    cards = f"the {card.name}" + (" and its run" if move.count > 1 else "")
-    if move.to_foundation:
-        action = f"Send {cards} home"
-    elif hosts := view.pile(move.target):
-        verb = "Bring {} back onto" if move.source.startswith("f") else "Put {} on"
-        action = f"{verb.format(cards)} the {hosts[-1] and hosts[-1].name}"
-    else:
-        action = f"Move {cards} into the space"
-    return f"{action}, {_purpose(view, [move, *then]) if then else _gain(view, move)}."
-
-
-def _purpose(view: View, line: Sequence[Move]) -> str:
-    """What a line is for. Only its last move can show a card."""
-    before = view.sample(seed=0).after(*line[:-1]).view()
-    if line[-1] not in before.useful_moves or not (card := before.card(line[-1])):
-        return "as a step in rearranging the columns"
-    return f"so that the {card.name} can then {'go home' if line[-1].to_foundation else 'move'}"
-
-
-def _gain(view: View, move: Move) -> str:
-    if filler := view.fill_source(move):
-        if card := view.pile(filler)[-1]:
-            return f"so that the {card.name} fills its column"
-        return "so that a new card fills its column"
-    if view.empties_column(move):
-        return "to open a space"
-    if move.source.startswith("f"):
-        return "where it can hold another card"
-    beneath = view.pile(move.source)[: -move.count]
-    if not beneath:
-        return f"which empties the {'waste' if move.source == 'w' else 'reserve'}"
-    if beneath[-1] is None:
-        return "to turn up the card beneath"
-    after = view.sample(seed=0).after(move)  # only seen cards of it are read
-    if f"{move.source}-f" in after.legal_moves:
-        return f"so that the {beneath[-1].name} can go home"
-    if move.source == "w":
-        return "before another card buries it" if view.stock else "to get down through the waste"
-    return f"to uncover the {beneath[-1].name}"
+    return tuple(line[1:])
