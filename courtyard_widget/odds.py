@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 import statistics
 from collections.abc import Iterator, Mapping
@@ -14,10 +15,14 @@ from .checks import whole_number
 from .errors import CourtyardError, quoted
 from .moves import Move
 from .position import Position, View, as_view
-from .state import played
+from .state import played, revealed
 
 if TYPE_CHECKING:
     from .game import Game
+
+FEW_UNSEEN = 3
+"""With no more unseen cards than this, the solver is asked about every order of them."""
+SOLVER_NODES = 1_000_000
 
 
 def card_chance(seen: View | Position | Game, *cards: str, draws: int = 1) -> Fraction:
@@ -58,8 +63,13 @@ class Estimate(NamedTuple):
     """The standard error of `chance` that comes of trying only some shuffles."""
     playouts: int
 
+    @property
+    def exact(self) -> bool:
+        """Whether the chance is proved, for the best play. It then has no error."""
+        return not self.playouts
+
     def __repr__(self) -> str:
-        return f"{self.chance:.1%} ± {self.error:.1%}"
+        return f"{self.chance:.1%} " + ("exactly" if self.exact else f"± {self.error:.1%}")
 
 
 def win_chance(
@@ -72,7 +82,8 @@ def win_chance(
 ) -> Estimate:
     """The chance of winning from here, or after a move, for a good player who sees no more.
 
-    That player is the expert in a hurry, so the expert itself does a little better.
+    That player is the expert in a hurry, so the expert itself does a little better. The answer is
+    exact if the solver can give it from the seen cards alone.
 
     With a `horizon`, each playout stops after turning up so many cards, and the expert's judgement
     stands in for the rest. That is far quicker and steadier, but `error` cannot count misjudgement.
@@ -83,7 +94,10 @@ def win_chance(
     turn_ups = view.rules.pack_size
     if horizon is not None and whole_number("horizon", horizon, least=1) and not view.rules.changes:
         turn_ups = min(turn_ups, int(horizon))
-    state = view.state if move is None else played(view.state, view.parse_move(move).code)
+    moves = () if move is None else (view.parse_move(move),)
+    if (exact := _exact_chance(view, moves)) is not None:
+        return Estimate(exact, 0.0, 0)
+    state = played(view.state, moves[0].code) if moves else view.state
     from .search.playouts.playout import play_shuffled
 
     results = play_shuffled(view.rules, state, playouts, seed, turn_ups)
@@ -93,6 +107,27 @@ def win_chance(
     mean = statistics.fmean(padded)
     spread = math.sqrt(statistics.fmean([(result - mean) ** 2 for result in padded]))
     return Estimate(chance, spread / math.sqrt(len(padded)), playouts)
+
+
+def _exact_chance(view: View, moves: tuple[Move, ...]) -> float | None:
+    """The share of the unseen cards' orders that can be won, if a player could win them all."""
+    if len(view.unseen) > FEW_UNSEEN:
+        return 0.0 if view.stuck else None
+    from .search.solver.solving import decide
+
+    orders = sorted(set(itertools.permutations(card.code for card in view.unseen)))
+    worlds = [
+        Position(view.rules, revealed(view.state, order), view.pass_number).after(*moves)
+        for order in orders
+    ]
+    won_views = set()
+    for world in worlds:
+        verdict = decide(world, nodes=SOLVER_NODES // len(worlds)).verdict
+        if verdict == "unknown" or (verdict == "winnable" and world.view() in won_views):
+            return None  # two orders that look alike may need different moves
+        if verdict == "winnable":
+            won_views.add(world.view())
+    return len(won_views) / len(worlds)
 
 
 def move_chances(
@@ -107,6 +142,11 @@ def move_chances(
     return MoveChances(view, estimates)
 
 
+def _rank(estimate: Estimate) -> tuple[float, float]:
+    """Best first: a proved win is above a likely one, and a proved loss below."""
+    return -estimate.chance, estimate.error if estimate.chance > 0.5 else -estimate.error
+
+
 class MoveChances(Mapping[Move, Estimate]):
     """An `Estimate` for each legal move, best first. It shows itself as a table."""
 
@@ -114,7 +154,7 @@ class MoveChances(Mapping[Move, Estimate]):
 
     def __init__(self, view: View, estimates: Mapping[Move, Estimate]) -> None:
         self._view = view
-        self._estimates = dict(sorted(estimates.items(), key=lambda item: -item[1].chance))
+        self._estimates = dict(sorted(estimates.items(), key=lambda item: _rank(item[1])))
 
     def __getitem__(self, move: str) -> Estimate:
         try:
@@ -130,8 +170,13 @@ class MoveChances(Mapping[Move, Estimate]):
 
     def _rows(self) -> list[tuple[str, ...]]:
         return [
-            (str(move), str(self._view.card(move) or ""), f"{e.chance:.1%}", f"± {e.error:.1%}")
-            for move, e in self._estimates.items()
+            (
+                str(move),
+                str(self._view.card(move) or ""),
+                f"{estimate.chance:.1%}",
+                "exact" if estimate.exact else f"± {estimate.error:.1%}",
+            )
+            for move, estimate in self._estimates.items()
         ]
 
     def __repr__(self) -> str:

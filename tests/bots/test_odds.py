@@ -1,4 +1,5 @@
 import itertools
+import random
 import statistics
 from fractions import Fraction
 
@@ -8,6 +9,7 @@ import courtyard_widget as cw
 from courtyard_widget.odds import card_chance, move_chances, win_chance
 from courtyard_widget.state import revealed
 from tests.model.boards import COURTYARD, board, narrow
+from tests.strategies import random_position, random_short_rules
 
 GAME = cw.Game("courtyard", 617)
 
@@ -47,13 +49,47 @@ def test_a_settled_game_has_a_settled_chance():
     assert win_chance(board(narrow(rules, 1), "QH KH", rest="home")).chance == 0
 
 
-def test_a_toss_up_is_estimated_as_one():
+def test_a_toss_up_is_estimated_as_one(monkeypatch):
     """The game is won only if the queen lies on the king."""
     rules = narrow(cw.KLONDIKE, 1).replace(take_back=False)
     position = board(rules, "KH QH JH", rest="home", face_down=[2])
+    assert win_chance(position) == (0.5, 0, 0)
+    monkeypatch.setattr(cw.odds, "FEW_UNSEEN", 0)
     estimate = win_chance(position, playouts=1000)
     assert estimate.chance == pytest.approx(0.5, abs=3 * estimate.error)
     assert estimate.error == pytest.approx(0.0158, abs=0.001)
+
+
+def test_with_every_card_seen_the_chances_are_the_solvers_verdicts():
+    mixed = 0
+    for seed in range(150):
+        rng = random.Random(seed)
+        position = random_position(rng, random_short_rules(rng), max_steps=20)
+        if position.view().unseen:
+            continue
+        table = move_chances(position, playouts=5)
+        verdicts = [cw.solve(position.after(move)).verdict == "winnable" for move in table]
+        assert [estimate.chance for estimate in table.values()] == verdicts
+        assert verdicts == sorted(verdicts, reverse=True)
+        assert str(table).count("exact") == len(table)
+        mixed += len(set(verdicts)) == 2
+    assert mixed
+
+
+def test_a_chance_is_not_exact_if_the_way_to_win_depends_on_an_unseen_card():
+    """Each order can be won by someone who knows it, which proves nothing for a player."""
+    position = board(narrow(cw.KLONDIKE, 2), "KH QS | KS QH", rest="home", face_down=[1, 1])
+    assert not win_chance(position).exact
+    assert win_chance(position, "t1-f") == (1, 0, 0)
+
+
+def test_a_proved_loss_is_listed_below_a_likely_one():
+    proved, likely = cw.odds.Estimate(0, 0, 0), cw.odds.Estimate(0, 0.01, 200)
+    first, second = GAME.legal_moves[:2]
+    assert list(cw.odds.MoveChances(GAME.view(), {first: proved, second: likely})) == [
+        second,
+        first,
+    ]
 
 
 def test_the_error_matches_the_spread_between_seeds():
