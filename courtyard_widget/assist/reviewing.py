@@ -40,9 +40,7 @@ def review(game: Game, verdicts: Verdicts | None = None, stop: Callable[[], bool
     # Playouts and the solver both run without the GIL.
     with ThreadPoolExecutor(min(MAX_THREADS, os.cpu_count() or 1)) as pool:
         estimates = pool.map(chance, numbers)
-        last_winnable = verdicts.last_winnable(positions, stop)
-        doubtful = 0 if last_winnable is None else last_winnable + 1
-        first_lost = verdicts.first_lost(positions, doubtful, stop)
+        last_winnable, first_lost = verdicts.turning_point(positions, stop)
         alternative = None
         if last_winnable is not None and last_winnable < len(moves):
             alternative = _alternative(positions[last_winnable], moves[last_winnable], verdicts)

@@ -16,13 +16,22 @@ STARE = 1_000_000
 """Nodes for the position after the last that a glance could win."""
 MAX_STARES = 2
 MAX_REMEMBERED = 10_000
+MAX_REMEMBERED_OF_A_LINE = 1000
 
 
 class Finding(NamedTuple):
     verdict: Literal["winnable", "unwinnable", "unknown"]
-    line: tuple[Move, ...] = ()
+    whole_line: tuple[Move, ...] = ()
+    """A winning line through this position. The positions along it share the one tuple."""
     nodes: int = 0
     """The budget that was not enough, if the verdict is unknown."""
+    made: int = 0
+    """How many of its moves lead here."""
+
+    @property
+    def line(self) -> tuple[Move, ...]:
+        """The moves that win from here."""
+        return self.whole_line[self.made :]
 
 
 class Verdicts:
@@ -49,11 +58,11 @@ class Verdicts:
         solution = solve(position, nodes=nodes, stop=stop)
         finding = Finding(solution.verdict, solution.moves, 0 if stop() else nodes)
         if len(self._findings) > MAX_REMEMBERED:
-            self._findings = dict(list(self._findings.items())[MAX_REMEMBERED // 2 :])
+            self._findings = dict(list(self._findings.items())[-MAX_REMEMBERED // 2 :])
         self._findings[position] = finding
-        for made, move in enumerate(solution.moves, 1):
+        for made, move in enumerate(solution.moves[:MAX_REMEMBERED_OF_A_LINE], 1):
             position = position.after(move)
-            self._findings[position] = Finding("winnable", solution.moves[made:])
+            self._findings[position] = finding._replace(made=made)
         return finding
 
     def last_winnable(
@@ -67,27 +76,31 @@ class Verdicts:
         def first_not_won(start: int) -> int:
             return bisect_left(positions, True, lo=start, key=is_not_won)
 
-        won = [i for i, position in enumerate(positions) if self._is_won_already(position)]
-        edge = first_not_won(max(won, default=-1) + 1)
+        edge = first_not_won(max(self._with("winnable", positions), default=-1) + 1)
         for _ in range(MAX_STARES):
             if edge == len(positions) or is_not_won(positions[edge], STARE):
                 break
             edge = first_not_won(edge + 1)
-        return edge - 1 if edge else None
+        return max([edge - 1] * bool(edge) + self._with("winnable", positions), default=None)
 
-    def first_lost(
-        self, positions: Sequence[Position], start: int, stop: Callable[[], bool] = bool
-    ) -> int | None:
-        """The index of the first of a game's positions, from `start`, that is proved lost."""
+    def turning_point(
+        self, positions: Sequence[Position], stop: Callable[[], bool] = bool
+    ) -> tuple[int | None, int | None]:
+        """The indexes of a game's last position known to be winnable, and first proved lost."""
 
         def is_lost(position: Position) -> bool:
             return self.solve(position, GLANCE, stop).verdict == "unwinnable"
 
-        if start < len(positions) and is_lost(positions[start]):
-            return start
-        edge = bisect_left(positions, True, lo=start, key=is_lost)
-        return edge if edge < len(positions) else None
+        won = self.last_winnable(positions, stop)
+        edge = 0 if won is None else won + 1
+        if edge < len(positions) and not is_lost(positions[edge]):
+            edge = bisect_left(positions, True, lo=edge, key=is_lost)
+        # With a budget the answers need not be in order, so each search may have passed one by.
+        wins = self._with("winnable", positions) + ([] if won is None else [won])
+        losses = self._with("unwinnable", positions) + ([edge] if edge < len(positions) else [])
+        return max(wins, default=None), min(losses, default=None)
 
-    def _is_won_already(self, position: Position) -> bool:
-        finding = self._findings.get(position)
-        return position.won or bool(finding and finding.line)
+    def _with(self, verdict: str, positions: Sequence[Position]) -> list[int]:
+        """The indexes of the positions that have been given a verdict."""
+        findings = (Finding("winnable") if p.won else self._findings.get(p) for p in positions)
+        return [index for index, found in enumerate(findings) if found and found.verdict == verdict]

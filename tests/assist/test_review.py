@@ -1,4 +1,7 @@
 import dataclasses
+import random
+import re
+import tracemalloc
 
 import pytest
 
@@ -6,6 +9,9 @@ import courtyard_widget as cw
 from courtyard_widget.assist import reviewing
 from courtyard_widget.assist.verdicts import Finding, Verdicts
 from courtyard_widget.odds import Estimate
+from courtyard_widget.search import solver
+from tests import naive
+from tests.strategies import random_deal, random_short_rules
 
 from .games import in_plain_sight, nearly_won, only_drawing
 
@@ -98,3 +104,86 @@ def test_a_very_long_game_is_charted_from_a_sample():
         game.play(game.position.best_move("s"))
     chances = game.review().chances
     assert len(chances) <= reviewing.MAX_POINTS + 1 and max(chances) == 1000
+
+
+def check_proof(review):
+    """Check each sentence against a search of its own, and return the kinds of sentence."""
+    positions, kinds = review.positions, set()
+
+    def can_win(position):
+        moves = cw.solve(position, nodes=10**7)
+        assert moves.verdict != "unknown"
+        piles = position.to_dict()
+        for move in moves.moves:
+            assert move in naive.legal_moves(position.rules, piles)
+            piles = naive.after(position.rules, piles, move)
+        return naive.won(position.rules, piles)
+
+    def means(words, position):
+        if words in ("turned the stock", "turning the stock"):
+            return [move for move in position.legal_moves if move.turns_stock]
+        words = words.removeprefix("played ")
+        return [
+            move
+            for move in position.legal_moves
+            if words in (position.describe(move), f"{position.describe(move)} ({move})")
+        ]
+
+    for sentence in str(review).removesuffix(".").split(". "):
+        if found := re.fullmatch(r"Move (\d+) lost it: bad (play|luck)", sentence):
+            assert can_win(positions[int(found[1]) - 1]) and not can_win(positions[int(found[1])])
+        elif found := re.fullmatch("You (.*), but (.*) could still win", sentence):
+            before = positions[review.last_winnable]
+            assert review.moves[review.last_winnable] in means(found[1], before)
+            assert found[1].removeprefix("played ") != found[2]
+            assert any(can_win(before.after(move)) for move in means(found[2], before))
+        elif sentence == "Lost from the deal" or sentence.startswith("No line wins"):
+            assert not can_win(positions[0])
+        elif sentence in ("Still winnable", "No move lost the game"):
+            assert can_win(positions[-1])
+        elif sentence == "Won":
+            assert positions[-1].won
+        elif sentence.startswith("Every card had been seen"):
+            assert not positions[review.last_winnable].view().unseen
+        else:
+            assert sentence.startswith("From the cards seen"), sentence
+        kinds.add(sentence.split()[0])
+    return kinds
+
+
+def test_each_sentence_of_the_proof_is_true():
+    rngs = map(random.Random, range(40))
+    starts = [random_deal(rng, random_short_rules(rng)) for rng in rngs]
+    starts += [cw.Position.deal("coyote", deal) for deal in range(1, 9)] + [in_plain_sight()]
+    kinds = set()
+    for start in starts:
+        game = cw.Game(start)
+        game.play(*cw.bots.play_out(cw.bots.random, start).moves[:150])
+        kinds |= check_proof(game.review())
+    assert {"Move", "You", "Lost", "Won", "Every"} <= kinds
+
+
+def test_a_win_found_late_in_the_search_still_counts():
+    game = only_drawing()
+    lost = game.review().losing_move
+
+    class Patchy(Unsure):
+        def last_winnable(self, positions, stop):
+            return 0
+
+    review = reviewing.review(game, Patchy([]))
+    assert review.losing_move == lost
+
+
+def test_a_long_line_takes_linear_memory(monkeypatch):
+    position = cw.Position.deal("klondike", 1)
+    line = ((cw.Move("draw"),) * 24 + (cw.Move("redeal"),)) * 400
+    solution = solver.Solution(position, "winnable", line, 1, 0)
+    monkeypatch.setattr(solver, "solve", lambda *given, **budget: solution)
+    verdicts = Verdicts()
+    tracemalloc.start()
+    verdicts.solve(position, 1)
+    memory = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert memory < 200 * len(line)
+    assert verdicts.known(position.after("draw")).line == line[1:]
