@@ -40,8 +40,14 @@ _NUMBERS = {
 _SWITCHES = ("staircase", "face_down", "wraps", "build_on_base", "take_back")
 
 
+class _Derived:
+    """Where rules came from is no rule, so it stays out of their fields, `vars` and equality."""
+
+    __slots__ = ("_parent",)
+
+
 @dataclasses.dataclass(frozen=True, repr=False)
-class Rules:
+class Rules(_Derived):
     """The rules of a game. Start from one of the eight and call `replace`."""
 
     name: str
@@ -93,7 +99,9 @@ class Rules:
             if field not in vars(self):
                 known = ", ".join(vars(self))
                 raise InvalidRules(f"There is no rule called {quoted(field)}. Rules: {known}.")
-        return dataclasses.replace(self, **changes)
+        variant = dataclasses.replace(self, **changes)
+        object.__setattr__(variant, "_parent", self.standard)
+        return variant
 
     @property
     def pack_size(self) -> int:
@@ -113,8 +121,12 @@ class Rules:
 
     @property
     def standard(self) -> Rules:
-        """The one of the eight games that these rules are a variation of."""
-        return GAMES.get(self.name) or min(GAMES.values(), key=lambda game: len(self._since(game)))
+        """The one of the eight games that `replace` made these rules from, or else the nearest."""
+        return (
+            GAMES.get(self.name)
+            or getattr(self, "_parent", None)
+            or min(GAMES.values(), key=lambda game: len(self._since(game)))
+        )
 
     @property
     def changes(self) -> dict[str, Any]:
@@ -136,6 +148,13 @@ class Rules:
 
     def _since(self, other: Rules) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if value != getattr(other, key)}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_parent": self.standard.name}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        for name, value in state.items():
+            object.__setattr__(self, name, GAMES[value] if name == "_parent" else value)
 
     def __repr__(self) -> str:
         changes = ", ".join(f"{field}={value!r}" for field, value in self.changes.items())
@@ -165,10 +184,10 @@ def _checked(field: str, value: object) -> object:
 
 
 COURTYARD = Rules("courtyard", decks=2, columns=12, fill="waste")
-BUSY_ACES = COURTYARD.replace(name="busy_aces", fill="none")
-FORTY_THIEVES = BUSY_ACES.replace(name="forty_thieves", columns=10, cards_per_column=4)
+BUSY_ACES = dataclasses.replace(COURTYARD, name="busy_aces", fill="none")
+FORTY_THIEVES = dataclasses.replace(BUSY_ACES, name="forty_thieves", columns=10, cards_per_column=4)
 COYOTE = Rules("coyote", reserve=13, foundation_start="aces", runs="any", fill="reserve", passes=2)
-ACME = COYOTE.replace(name="acme", runs="none", fill="none", space="reserve")
+ACME = dataclasses.replace(COYOTE, name="acme", runs="none", fill="none", space="reserve")
 CANFIELD = Rules(
     "canfield",
     reserve=13,
@@ -191,7 +210,7 @@ KLONDIKE = Rules(
     space="king",
     passes=None,
 )
-KLONDIKE3 = KLONDIKE.replace(name="klondike3", turn=3)
+KLONDIKE3 = dataclasses.replace(KLONDIKE, name="klondike3", turn=3)
 
 GAMES: Mapping[str, Rules] = MappingProxyType(
     {

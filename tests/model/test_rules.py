@@ -1,3 +1,4 @@
+import copy
 import dataclasses
 import pickle
 from pathlib import Path
@@ -87,3 +88,43 @@ def test_the_description_follows_house_rules(changes, heading, words):
 def test_the_manual_lists_every_rule():
     page = (Path(__file__).parents[2] / "docs" / "rules.md").read_text(encoding="utf-8")
     assert [rule for rule in vars(cw.COYOTE) if f"\n| `{rule}` |" not in page] == []
+
+
+WESTCLIFF = cw.KLONDIKE.replace(
+    name="Westcliff", columns=10, staircase=False, cards_per_column=3, passes=1, space="any"
+)
+
+
+def test_a_named_variant_is_saved_as_a_variant_of_its_parent():
+    assert (WESTCLIFF.standard, WESTCLIFF.title) == (cw.KLONDIKE, "Westcliff")
+    assert '[Game "klondike"]' in str(cw.Record(WESTCLIFF, 1))
+    assert WESTCLIFF.replace(decks=2).standard == cw.KLONDIKE
+
+
+@given(any_rules)
+def test_a_variant_keeps_its_parent_in_every_form(rules):
+    named = rules.replace(name="Mine")
+    position = cw.Position.deal(named, 1)
+    copies = (
+        named,
+        copy.deepcopy(named),
+        pickle.loads(pickle.dumps(named)),
+        eval(repr(named), vars(cw)),
+        pickle.loads(pickle.dumps(position)).rules,
+        cw.Position.parse(str(position)).rules,
+        cw.Record.parse(str(cw.Record(named, 1))).rules,
+        cw.Record.parse(str(cw.Record(position))).rules,
+    )
+    assert {(twin, twin.standard) for twin in copies} == {(named, cw.GAMES[rules.name])}
+
+
+def test_equal_rules_are_equal_whatever_their_parents():
+    others = cw.Rules(**vars(WESTCLIFF)), cw.FORTY_THIEVES.replace(**vars(WESTCLIFF))
+    assert {WESTCLIFF} == set(others)
+    assert vars(WESTCLIFF) == dataclasses.asdict(WESTCLIFF)
+
+
+def test_rules_pickled_without_a_parent_open():
+    rules = cw.Rules.__new__(cw.Rules)
+    rules.__setstate__(vars(WESTCLIFF))
+    assert rules == WESTCLIFF == rules.standard.replace(**rules.changes)
