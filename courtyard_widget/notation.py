@@ -85,6 +85,12 @@ def _best_moves(rules: Rules, state: bytes, lifts: list[Lift]) -> list[int]:
         if reason := refusals.why_not_lift(rules, state, *lifts[0]):
             raise IllegalMove(reason)
         card = CARDS[engine.moved_card(state, *lifts[0])]
+        for move in legal:
+            if (engine.source_of(move), engine.count_of(move)) in lifts and move != engine.REDEAL:
+                raise IllegalMove(
+                    f"{card} can only go from one space to another. "
+                    f"To do that, play {move_from_code(move)}."
+                )
         raise IllegalMove(f"{card} has nowhere to go: no foundation or column needs it.")
     # A card that is already home is in its best place, unless no twin can be meant.
     return [move for move in moves if not engine.is_foundation(engine.source_of(move))] or moves

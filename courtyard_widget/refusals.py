@@ -24,14 +24,15 @@ def no_such_pile(rules: Rules, name: str) -> str:
 
 def why_not_turn(rules: Rules, state: bytes, move: int) -> str:
     """For a draw or a redeal."""
-    if state[HEIGHT + STOCK]:
-        return "The waste can't be turned over while the stock has cards."
-    if not state[HEIGHT + WASTE]:
+    if not state[HEIGHT + STOCK] and not state[HEIGHT + WASTE]:
         return "The stock and the waste are both empty."
-    if move == engine.DRAW and state[engine.REDEALS]:
+    if not state[engine.REDEALS]:
+        passes = "one pass" if rules.passes == 1 else f"{rules.passes} passes"
+        opening = "No" if state[HEIGHT + STOCK] else "The stock is empty and no"
+        return f"{opening} redeal is left: this game allows {passes}."
+    if move == engine.DRAW:
         return "The stock is empty: redeal to turn the waste over."
-    passes = "one pass" if rules.passes == 1 else f"{rules.passes} passes"
-    return f"The stock is empty and no redeal is left: this game allows {passes}."
+    return "The waste can't be turned over while the stock has cards."
 
 
 def why_not(rules: Rules, state: bytes, source: int, target: int, count: int) -> str:
@@ -54,10 +55,10 @@ def why_not(rules: Rules, state: bytes, source: int, target: int, count: int) ->
 def why_not_lift(rules: Rules, state: bytes, source: int, count: int) -> str | None:
     """Why these cards can't leave their pile at all, if they can't."""
     where, height = pile_words(source), state[HEIGHT + source]
-    if source == STOCK:
-        return "Cards in the stock can't be played: draw to turn them."
     if not height:
         return f"There is no card on {where}."
+    if source == STOCK:
+        return "Cards in the stock can't be played: draw to turn them."
     if engine.is_foundation(source) and not rules.take_back:
         return f"{CARDS[state[TOP + source]]} can't come back: cards stay on the foundations."
     if count == 1:
@@ -70,14 +71,15 @@ def why_not_lift(rules: Rules, state: bytes, source: int, count: int) -> str | N
     if count > face_up:
         return f"{count} cards can't move from {where}: it has {face_up} face up."
     if count > engine.run_length(state, source):
-        return f"The top {count} cards of {where} are not a run: {_building(rules)}"
+        but = "" if rules.build_on_base else ", and nothing goes on the base rank"
+        return f"The top {count} cards of {where} are not a run: {_building(rules)}{but}."
     if not engine.run_may_move(state, source, count):
-        return "Part of a column can't move: play its top card, or the whole column."
+        return "Part of a column can't move: only its top card, or all that is face up."
     return None
 
 
 def _building(rules: Rules) -> str:
-    return f"columns build down by one, {BUILDING[rules.build]}."
+    return f"columns build down by one, {BUILDING[rules.build]}"
 
 
 def _why_not_home(state: bytes, source: int, card: int, count: int) -> str:
@@ -97,7 +99,7 @@ def _why_not_column(rules: Rules, state: bytes, card: int, column: int) -> str:
     if top := state[TOP + column]:
         if CARDS[top].rank == state[engine.BASE] and not rules.build_on_base:
             return f"{CARDS[card]} can't go on {CARDS[top]}: nothing goes on the base rank."
-        return f"{CARDS[card]} can't go on {CARDS[top]}: {_building(rules)}"
+        return f"{CARDS[card]} can't go on {CARDS[top]}: {_building(rules)}."
     if rules.space == "king":
         return f"{CARDS[card]} can't go in a space: only {rank_name(rules.ranks)} can."
     return f"{CARDS[card]} can't go in a space: while the reserve lasts, only its top card can."
