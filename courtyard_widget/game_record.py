@@ -1,15 +1,11 @@
 """Between a game's one line of play and a record's tree, losing no commentary on the way."""
 
-import re
 from collections.abc import Sequence
 
-from .errors import InvalidRecord, quoted
 from .moves import Move
 from .position import Position
 from .record import Node, Record
-
-PLAYED = "Played"
-"""The tag that says where a game stands, when its record's main line goes further."""
+from .record.tags import PLAYED
 
 
 def record_of(
@@ -34,16 +30,15 @@ def standing_at(record: Record, node: Node) -> Record:
     node.promote()
     if node.next:
         record.tags[PLAYED] = str(node.number)
+    elif record.tags.played is not None:
+        del record.tags[PLAYED]
     return record
 
 
 def played(record: Record) -> int:
     """How many moves of the main line a game opens with."""
     last = record.end.number
-    typed = record.tags.get(PLAYED, str(last))
-    if not re.fullmatch(r"\s*\d{1,9}\s*", typed) or int(typed) > last:
-        raise InvalidRecord(f"The {PLAYED} tag must be from 0 to {last}, not {quoted(typed)}.")
-    return int(typed)
+    return last if record.tags.played is None else min(record.tags.played, last)
 
 
 def commentary(record: Record) -> Record | None:
@@ -52,5 +47,6 @@ def commentary(record: Record) -> Record | None:
     if not annotated and not record.tags:
         return None
     record = record.copy()
-    record.tags.pop(PLAYED, None)
+    if record.tags.played is not None:
+        del record.tags[PLAYED]
     return record

@@ -1,5 +1,7 @@
 """A position as a dict of lists: writing it, and checking and reading one."""
 
+import difflib
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -12,6 +14,8 @@ from .piles import Piles
 from .rules import Rules, find_rules
 
 MAX_PASS_NUMBER = 10**9
+_PILES = ("tableau", "foundations", "reserve", "waste", "stock")
+_OTHER_WORDS = {"hidden": "face_down", "down": "face_down", "redeals": "pass", "draw": "rules"}
 
 
 def write(position: Piles[Card]) -> dict[str, Any]:
@@ -39,17 +43,28 @@ def read(piles: Mapping[str, Any]) -> tuple[Rules, bytes, int]:
     if not isinstance(piles, Mapping):
         raise InvalidPosition(f"A position is a dict of piles, not {quoted(piles)}.")
     rules = _rules(piles)
+    _check_keys(rules, piles)
     tableau = _row(rules, piles.get("tableau", ()), "tableau", "t", rules.columns)
     homes = piles.get("foundations", [()] * 4 * rules.decks)
     foundations = _row(rules, homes, "foundations", "f", 4 * rules.decks)
     reserve, waste, stock = (
         _cards(rules, piles.get(name, ()), f"The {name}") for name in ("reserve", "waste", "stock")
     )
-    _check_pack(rules, [*tableau, *foundations, reserve, waste, stock])
+    absent = [key for key in _PILES if key not in piles and (key != "reserve" or rules.reserve)]
+    _check_pack(rules, [*tableau, *foundations, reserve, waste, stock], absent)
     if reserve and not rules.reserve:
         raise InvalidPosition(f"{rules.title} has no reserve.")
     base = base_rank(rules, piles.get("base"), foundations)
     _check_foundations(rules, foundations, base)
+    if "face_down" not in piles and rules.face_down and max(map(len, tableau)) > 1:
+        raise InvalidPosition(
+            f'{rules.title} needs "face_down": how many cards are face down in each column.'
+        )
+    if "pass" not in piles and (rules.passes or 1) > 1 and (stock or waste):
+        raise InvalidPosition(
+            f'{rules.title} needs "pass": which pass through the stock this is, '
+            f"from 1 to {rules.passes}."
+        )
     last_pass = rules.passes or MAX_PASS_NUMBER
     pass_number = whole_number("pass", piles.get("pass", 1), 1, last_pass, error=InvalidPosition)
     packed = state.pack(
@@ -77,6 +92,27 @@ def _rules(piles: Mapping[str, Any]) -> Rules:
     )
 
 
+def _check_keys(rules: Rules, piles: Mapping[str, Any]) -> None:
+    """Refuse a key that was meant to change the game, and would not. Others are the user's own."""
+    known = ["game", "rules", *_PILES, "pass", "face_down", "base"]
+    absent = [
+        key
+        for key in known
+        if key not in piles and (key != "base" or rules.foundation_start == "card")
+    ]
+    for key, value in piles.items():
+        if key in known or key == "name":
+            continue
+        word = re.sub(r"[\W_]+", "_", str(key)[:40].strip().casefold())
+        if word in vars(rules) and word not in known and value != getattr(rules, word):
+            raise InvalidPosition(f'{quoted(key)} is a rule, so it belongs in the dict "rules".')
+        within = [name for name in absent if f"_{name}_" in f"_{_OTHER_WORDS.get(word, word)}_"]
+        if word not in vars(rules).keys() - known and (
+            meant := within or difflib.get_close_matches(word, absent, 1, 0.75)
+        ):
+            raise InvalidPosition(f'A position has no {quoted(key)}. Did you mean "{meant[0]}"?')
+
+
 def _row(rules: Rules, row: object, key: str, letter: str, size: int) -> list[list[int]]:
     if not isinstance(row, list | tuple):
         raise InvalidPosition(f'"{key}" must be a list of piles, not {quoted(row)}.')
@@ -96,7 +132,7 @@ def _cards(rules: Rules, pile: object, name: str) -> list[int]:
         raise InvalidPosition(f"{name}: {error}") from None
 
 
-def _check_pack(rules: Rules, piles: list[list[int]]) -> None:
+def _check_pack(rules: Rules, piles: list[list[int]], absent: list[str]) -> None:
     found = Counter(card for pile in piles for card in pile)
     pack = Counter({code: rules.decks for code, card in CARDS.items() if card.rank <= rules.ranks})
     faults = [
@@ -104,6 +140,8 @@ def _check_pack(rules: Rules, piles: list[list[int]]) -> None:
         for label, cards in (("Duplicate or extra", found - pack), ("Missing", pack - found))
         if cards
     ]
+    if absent and pack - found:
+        faults.append(f"Left out, and so empty: {', '.join(absent)}.")
     if faults:
         times = "once" if rules.decks == 1 else "twice"
         raise InvalidPosition(f"Each card must appear {times}. {' '.join(faults)}")

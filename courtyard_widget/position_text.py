@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from . import house_rules, position_dict
+from . import engine, house_rules, position_dict
 from .cards import CARDS, RANKS, SUIT_NAMES, SUITS, Card
 from .errors import InvalidPosition, quoted
 from .piles import Piles
@@ -46,13 +46,26 @@ def write(piles: Piles[Any], *, with_game: bool = True) -> str:
         rows["base"] = RANKS[piles.base - 1]
     rows = {label: f"  {value}" for label, value in rows.items() if value}
     rows["foundations"] = _cells([pile[-1] if pile else "--" for pile in piles.foundations])
+    in_doubt = _columns_in_doubt(piles)
     for number, (column, down) in enumerate(zip(piles.tableau, piles.face_down, strict=True), 1):
-        rows[f"t{number}"] = _cells([card or "??" for card in column], down)
+        cells = _cells([card or "??" for card in column], down)
+        rows[f"t{number}"] = f" () {cells.lstrip()}" if number in in_doubt else cells
     if rules.reserve:
         rows["reserve"] = _packet(piles.reserve, len(piles.reserve) - 1)
     rows["waste"] = _cells(piles.waste)
     rows["stock"] = _packet(piles.stock, len(piles.stock) if piles.pass_number == 1 else 0)
     return "\n".join(label.ljust(_LABEL_WIDTH) + cells for label, cells in rows.items())
+
+
+def _columns_in_doubt(piles: Piles[Any]) -> list[int]:
+    """Columns that are all face up, though no deal and no play of this game leaves them so."""
+    if not piles.rules.face_down:
+        return []
+    return [
+        index + 1
+        for index, (column, down) in enumerate(zip(piles.tableau, piles.face_down, strict=True))
+        if not down and engine.run_length(piles.state, engine.COLUMN + index) < len(column)
+    ]
 
 
 def _packet(cards: Sequence[Card | None], face_down: int) -> str:
@@ -79,6 +92,7 @@ class _Row:
     """`None` for each dash."""
     card_offsets: list[int] = dataclasses.field(default_factory=list)
     face_down: int = 0
+    has_brackets: bool = False
 
     @property
     def pile(self) -> list[Card]:
@@ -101,9 +115,19 @@ def read_span(
         rows = _rows(source, start, end)
         piles = _as_dict(source, rows, _rules(source, rows, rules))
     try:
-        return position_dict.read(piles)
+        parts = position_dict.read(piles)
     except InvalidPosition as error:
         raise source.error(_blame(str(error), rows, start), str(error), InvalidPosition) from None
+    # Records of 0.1.0 have every row, and no empty brackets.
+    if not (rules and {"foundations", "waste", "stock"} <= rows.keys()):
+        for number in _columns_in_doubt(Piles(*parts)):
+            if not (row := rows[f"t{number}"]).has_brackets:
+                cause = (
+                    f"Which cards of t{number} are face down? Put them in brackets, as in "
+                    "(5H 9C) 7D, or start the row with () if none is."
+                )
+                raise source.error(row.offset, cause, InvalidPosition)
+    return parts
 
 
 def _rows(source: Source, start: int, end: int) -> dict[str, _Row]:
@@ -138,7 +162,7 @@ def _rows(source: Source, start: int, end: int) -> dict[str, _Row]:
         elif kind == "close":
             if bracket is None:
                 raise mistake(offset, "This bracket was never opened.")
-            row.face_down, bracket = len(row.pile), None
+            row.face_down, row.has_brackets, bracket = len(row.pile), True, None
         elif len(row.cards) > 2 * len(CARDS):
             raise mistake(offset, "This row holds more cards than any pack.")
         else:
@@ -167,7 +191,7 @@ def _rules(source: Source, rows: dict[str, _Row], given: Rules | None) -> Rules:
     if row := rows.get("rules"):
         with source.at(row.offset):
             rules = house_rules.read(rules, row.value)
-    if given is None:
+    if given is None or given == rules:
         return rules
     clash = any(rules.changes.get(field, value) != value for field, value in given.changes.items())
     if clash or rules.standard != given.standard:
@@ -191,6 +215,8 @@ def _as_dict(source: Source, rows: dict[str, _Row], rules: Rules) -> dict[str, A
     if "pass" in rows:
         typed = rows["pass"].value
         piles["pass"] = int(typed) if re.fullmatch(r"\d{1,12}", typed) else typed
+    elif rows.get("stock", absent).face_down:
+        piles["pass"] = 1
     if "base" in rows:
         piles["base"] = rows["base"].value
     elif rules.foundation_start == "card":

@@ -179,18 +179,33 @@ class Node:
 
     def promote(self) -> None:
         """Make the moves that lead here the main line. What they displace becomes a variation."""
-        for node in self.path():
+        path = self.path()
+        variations = [node for node in path if node._siblings()[0] is not node]
+        for node in variations:
             siblings = node._siblings()
             siblings.remove(node)
             siblings.insert(0, node)
             node._join_main_line()
+        if variations:
+            variations[0]._report_main_line_change()
 
     def remove(self) -> None:
         """Take this move, and all that follows it, out of the record."""
         siblings = self._siblings()
+        self._report_main_line_change()
         siblings.remove(self)
         if siblings:
             siblings[0]._join_main_line()
+
+    def _report_main_line_change(self) -> None:
+        """Tell the record that its main line is another from this move on, if this is on it."""
+        node = self
+        while node._parent and node._parent.next is node:
+            node = node._parent
+        node._main_line_changed(self._number - 1)
+
+    def _main_line_changed(self, moves_kept: int) -> None:
+        """Only the record itself has anything to do."""
 
     def _siblings(self) -> list[Node]:
         if self._parent is None or self not in self._parent._children:

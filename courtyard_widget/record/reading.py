@@ -1,7 +1,9 @@
 """From tags and tokens to a starting position and a tree of legal moves."""
 
+import contextlib
 import functools
 from collections import defaultdict
+from typing import TYPE_CHECKING
 
 from .. import house_rules, position_text
 from ..deals import deal_number
@@ -12,6 +14,10 @@ from ..source import Source
 from . import escapes
 from .node import PARAGRAPH, Node
 from .scanning import GameText, Token
+from .tags import SETUP
+
+if TYPE_CHECKING:
+    from .record import Record
 
 
 def read_setup(source: Source, game: GameText) -> tuple[Rules, Position | int]:
@@ -42,6 +48,28 @@ def read_setup(source: Source, game: GameText) -> tuple[Rules, Position | int]:
 @functools.lru_cache(maxsize=64)
 def _rules(game: str, changes: str) -> Rules:
     return house_rules.read(find_rules(game), escapes.from_tag(changes))
+
+
+def check_typed_tags(source: Source, game: GameText, record: "Record") -> None:
+    """Refuse a tag that was meant to change the game, and would not.
+
+    Whatever was saved has a Format tag, and must open whatever tags its owner gave it.
+    """
+    if "format" in game.tags:
+        return
+    for name, tag in game.tags.items():
+        if name == "played":
+            played, last = record.tags.played, record.end.number
+            if played is None or played > last:
+                cause = f"The Played tag must be from 0 to {last}, not {quoted(tag.typed)}."
+                raise source.error(tag.offset, cause)
+        elif name not in (*SETUP, "name"):
+            meant, rules = tag.typed if "rul" in name else f"{name}={tag.typed}", record.rules
+            with contextlib.suppress(CourtyardError):
+                rules = house_rules.read(rules, meant)
+            if rules != record.rules:
+                cause = f'A {tag.name} tag changes no rule. Write [Rules "{meant}"].'
+                raise source.error(tag.offset, cause)
 
 
 def read_moves(source: Source, game: GameText, root: Node) -> None:

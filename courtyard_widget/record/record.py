@@ -18,7 +18,9 @@ from ..source import Source
 from . import escapes, reading, scanning, writing
 from .node import Node
 from .scanning import MAX_CHARACTERS, GameText
-from .tags import SETUP, Tags
+from .tags import PLAYED, SETUP, Tags
+
+PICTURE_SUFFIXES = (".svg", ".png", ".gif", ".jpg", ".jpeg", ".webp", ".bmp", ".pdf", ".mp4")
 
 
 class Record(Node):
@@ -94,18 +96,30 @@ class Record(Node):
         """`parse_all` of a UTF-8 file."""
         return cls.parse_all(files.read_text(path, MAX_CHARACTERS))
 
-    def save(self, path: FilePath) -> None:
-        """Write the record to a file, replacing it in one step."""
-        self.save_all([self], path)
+    def save(self, path: FilePath, *, overwrite: bool = False) -> None:
+        """Write the record to a file, in one step.
+
+        A file that holds anything but one game is left as it is, unless you `overwrite`.
+        """
+        self.save_all([self], path, overwrite=overwrite)
 
     @staticmethod
-    def save_all(records: Iterable[Record], path: FilePath) -> None:
-        """Write several games to one file, replacing it in one step."""
+    def save_all(records: Iterable[Record], path: FilePath, *, overwrite: bool = False) -> None:
+        """`save` several games in one file."""
+        path = files.full_path(path)
+        if path.suffix.lower() in PICTURE_SUFFIXES:
+            raise FileError(
+                f"{path.name} is a picture's name, and a game is saved as text. "
+                f"Use a name such as {path.stem}.txt."
+            )
         text = "\n".join(map(Record.__str__, records))
         if len(text) > MAX_CHARACTERS:
             raise InvalidRecord(f"A file holds at most {MAX_CHARACTERS:,} characters.")
-        if is_journal(path := files.full_path(path)):
-            raise FileError(f"{path} is a journal, and saving would erase it. Use another name.")
+        if not overwrite and (loss := _at_stake(path, text)):
+            raise FileError(
+                f"{path} {loss}, and saving would erase it. "
+                "Use another name, or pass overwrite=True."
+            )
         files.write_atomically(path, text)
 
     def copy(self) -> Record:
@@ -129,7 +143,12 @@ class Record(Node):
             if name not in SETUP:
                 record.tags[tag.name] = escapes.from_tag(tag.typed)
         reading.read_moves(source, game, record)
+        reading.check_typed_tags(source, game, record)
         return record
+
+    def _main_line_changed(self, moves_kept: int) -> None:
+        if (self._tags.played or 0) > moves_kept:
+            self._tags[PLAYED] = str(moves_kept)
 
     def __getitem__(self, number: int) -> Node:
         return list(self)[number]
@@ -168,6 +187,26 @@ def game_index(index: int, count: int) -> int:
     if not isinstance(index, SupportsIndex) or not -count <= index < count:
         raise InvalidRecord(f"There is no game at index {quoted(index)}: there are {count}.")
     return index
+
+
+def _at_stake(path: Path, text: str) -> str | None:
+    """What would be lost by replacing a file with a text, if it is more than one game."""
+    with files.explaining("read", path):
+        if not path.is_file():
+            return None
+    if is_journal(path):
+        return "is a journal"
+    try:
+        old = files.read_text(path, MAX_CHARACTERS)
+        if old != text and (old.strip() or len(old) > MAX_CHARACTERS):
+            source = Source(old, InvalidRecord, MAX_CHARACTERS)
+            first, *others = scanning.games(source)
+            if others:
+                return f"holds {1 + len(others)} games"
+            Record._read(source, first)
+    except ValueError:
+        return "holds something other than one saved game"
+    return None
 
 
 def is_journal(path: Path) -> bool:

@@ -8,6 +8,8 @@ from ..errors import InvalidRecord, quoted
 NAME_PATTERN = r"[A-Za-z][A-Za-z0-9_-]{0,59}"
 SETUP = ("format", "game", "rules", "deal", "position")
 """Tags that are written from the record's start, so that they cannot disagree with it."""
+PLAYED = "Played"
+"""The tag that says where a game stands, when its record's main line goes further."""
 
 
 class Tags(MutableMapping[str, str]):
@@ -15,6 +17,12 @@ class Tags(MutableMapping[str, str]):
 
     def __init__(self) -> None:
         self._tags: dict[str, tuple[str, str]] = {}
+
+    @property
+    def played(self) -> int | None:
+        """The `Played` tag, if it is a number."""
+        typed = self.get(PLAYED, "")
+        return int(typed) if re.fullmatch(r"\s*\d{1,9}\s*", typed) else None
 
     def __getitem__(self, name: str) -> str:
         return self._tags[str(name).lower()][1]

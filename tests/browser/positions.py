@@ -14,7 +14,7 @@ def with_the_rest_in_stock(game, tableau, foundations, decks=1):
         for card in pile:
             stock.remove(card)
     piles = {"tableau": tableau, "foundations": foundations, "reserve": [], "waste": []}
-    return {"game": game, **piles, "stock": stock}
+    return {"game": game, **piles, "stock": stock, "pass": 1}
 
 
 def suit(letter, ranks):

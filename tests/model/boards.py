@@ -21,6 +21,8 @@ def board(rules, tableau, *, home="", waste="", reserve="", stock="", rest="stoc
         "waste": waste.split(),
         "reserve": reserve.split(),
         "stock": stock.split(),
+        "face_down": [0] * rules.columns,
+        "pass": 1,
     } | more
     base = naive.RANKS.index(more.get("base", "A"))
     climb = naive.RANKS[base : rules.ranks] + naive.RANKS[:base]

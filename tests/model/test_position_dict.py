@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import courtyard_widget as cw
+from tests import strategies
 
 
 def opening(name="coyote"):
@@ -74,3 +75,47 @@ def test_junk_gives_a_position_or_a_clear_error(name, key, value):
     with contextlib.suppress(cw.CourtyardError):
         position = cw.Position.from_dict(opening(name) | {key: value})
         assert cw.Position.from_dict(position.to_dict()) == position
+
+
+def second_pass(rules):
+    position = cw.Position.deal(rules, 58)
+    while position.pass_number == 1:
+        from_waste = [move for move in position.legal_moves if move.source == "w"]
+        position = position.after(from_waste[0] if from_waste else "draw")
+    return position.after("draw")
+
+
+@pytest.mark.parametrize(
+    ("key", "typed"),
+    [
+        *(("face_down", typed) for typed in (None, "facedown", "Face down", "faceDown", "hidden")),
+        *(("pass", typed) for typed in (None, "Pass", "pas", "pass_number", "redeals")),
+        *(("rules", typed) for typed in ("rule", "Rules", "rulse", "house_rules")),
+        *(("stock", typed) for typed in (None, "stok")),
+    ],
+)
+def test_a_missing_or_misspelt_key_is_named(key, typed):
+    piles = second_pass(cw.KLONDIKE3.replace(passes=3)).to_dict()
+    value = piles.pop(key)
+    with pytest.raises(cw.InvalidPosition, match=key):
+        cw.Position.from_dict(piles | ({typed: value} if typed else {}))
+
+
+@pytest.mark.parametrize("key", ["turn", "passes", "draw"])
+def test_a_rule_among_the_piles_is_refused(key):
+    with pytest.raises(cw.InvalidPosition, match=f"'{key}'.*\"rules\""):
+        cw.Position.from_dict(opening("klondike") | {key: 3})
+
+
+@pytest.mark.parametrize("key", ["name", "title", "notes", "deal", "date", "result", "moves", 7])
+@pytest.mark.parametrize("name", cw.GAMES)
+def test_keys_of_the_users_own_are_ignored(name, key):
+    assert cw.Position.from_dict(opening(name) | {key: 3}) == cw.Position.deal(name, 1)
+
+
+@given(strategies.positions())
+def test_leaving_a_key_out_never_changes_the_cards(position):
+    piles = position.to_dict()
+    for key in piles.keys() - {"rules", "pass"}:
+        with contextlib.suppress(cw.InvalidPosition):
+            assert cw.Position.from_dict({k: v for k, v in piles.items() if k != key}) == position

@@ -117,3 +117,25 @@ def test_damaged_text_is_read_or_refused_with_its_place(text):
         assert error.line and error.column
     else:
         assert cw.Position.parse(str(position)) == position
+
+
+def test_face_down_cards_that_lost_their_brackets_are_refused():
+    text = re.sub("[()]", "", str(cw.Position.deal("klondike3", 58)))
+    with pytest.raises(cw.InvalidPosition, match="Line 5, column 1: Which cards of t2 are face"):
+        cw.Position.parse(text)
+
+
+def test_columns_that_are_all_face_up_say_so():
+    piles = cw.Position.deal("klondike", 58).to_dict() | {"face_down": [0] * 7}
+    position = cw.Position.from_dict(piles)
+    assert cw.Position.parse(str(position)) == position
+    as_first_saved = str(cw.Record(position)).replace("()", "")
+    assert cw.Record.parse(as_first_saved).start == position
+
+
+def test_the_pass_is_needed_unless_the_stock_is_face_down():
+    position = COYOTE.after("draw")
+    text = str(position).replace("pass         1", "")
+    assert cw.Position.parse(text) == position
+    with pytest.raises(cw.InvalidPosition, match='needs "pass"'):
+        cw.Position.parse(re.sub("[()]", "", text))

@@ -124,3 +124,48 @@ def test_a_copy_has_the_history_but_no_observers_or_journal(twin, path):
     assert (other.deal, other.record, other.undone) == (1, game.record, ("draw",))
     other.play("draw", "draw")
     assert (game.move_count, game.undone, heard, other.journal) == (2, ("draw",), [], None)
+
+
+JOURNAL = 'Courtyard journal, format 1.\ngame 1 start 0: [Game "coyote"] [Deal "1"].\n'
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ((EXAMPLE * 14).encode(), "holds 14 games"),
+        (JOURNAL.encode(), "is a journal"),
+        (JOURNAL.encode("utf-16"), "other than one saved game"),
+        (f"My games\n{JOURNAL}".encode(), "other than one saved game"),
+        (f"{EXAMPLE}\nRing Ann about this one".encode(), "other than one saved game"),
+        (EXAMPLE.replace('"coyote"]', '"coyote"][Format "99"]').encode(), "other than one"),
+        (b"Eggs, milk", "other than one saved game"),
+        (b";", "other than one saved game"),
+        (bytes(range(256)), "other than one saved game"),
+    ],
+    ids=lambda value: str(value[:12]),
+)
+def test_saving_erases_nothing_but_one_game_unless_asked_to(path, content, cause):
+    record = cw.Record("acme", 5)
+    path.write_bytes(content)
+    for save in record.save, cw.Game().save, lambda path: cw.Record.save_all([record] * 2, path):
+        with pytest.raises(cw.FileError, match=f"{cause}.*overwrite=True"):
+            save(path)
+        assert path.read_bytes() == content
+    record.save(path, overwrite=True)
+    assert cw.Record.load(path) == record
+
+
+@pytest.mark.parametrize("content", ["", "\ufeff \r\n", EXAMPLE, EXAMPLE.replace("\n", "\r\n")])
+def test_saving_replaces_an_empty_file_or_one_game(path, content):
+    path.write_bytes(content.encode())
+    records = [cw.Record("acme", 5), cw.Record("acme", 6)]
+    for _ in range(2):  # a cell that is run again loses nothing
+        cw.Record.save_all(records, path)
+    assert cw.Record.load_all(path) == records
+
+
+@pytest.mark.parametrize("name", ["x.svg", "x.PNG", "x.gif", "x.pdf"])
+def test_a_game_is_not_saved_under_a_pictures_name(tmp_path, name):
+    with pytest.raises(cw.FileError, match=r"picture.*x\.txt"):
+        cw.Game().save(tmp_path / name)
+    assert not list(tmp_path.iterdir())
