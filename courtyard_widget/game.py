@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import os
+import re
 import threading
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex
@@ -33,8 +34,9 @@ if TYPE_CHECKING:
 class Game(traitlets.HasTraits):
     """A game in progress, with unlimited undo. Evaluate it in a notebook to get the live table.
 
-    `game` is a name, a `Rules` or a `Position` to start from. Without a `deal` number, one is
-    chosen at random. Clicks and code change a game through the same methods, from any thread.
+    `game` is a name, a `Rules`, a `Position` to start from or a `Record` to open. Without a `deal`
+    number, one is chosen at random. Clicks and code change a game through the same methods, from
+    any thread.
 
     With a `journal` file, each change is on disk before it shows, and the journal's latest game
     under these rules (and with this deal or position, if one is given) is resumed if unfinished.
@@ -54,7 +56,7 @@ class Game(traitlets.HasTraits):
 
     def __init__(
         self,
-        game: Position | Rules | str = "courtyard",
+        game: Position | Record | Rules | str = "courtyard",
         deal: SupportsIndex | str | None = None,
         *,
         journal: Journal | files.FilePath | None = None,
@@ -67,10 +69,12 @@ class Game(traitlets.HasTraits):
         """Held during each change and its observers. Hold it to make several steps as one."""
         if isinstance(game, View):
             raise InvalidPosition("A View lacks the unseen cards. Start from view.sample().")
-        if isinstance(game, Position) and deal is not None:
-            raise InvalidDeal("Give a position or a deal number, not both.")
+        if isinstance(game, Position | Record) and deal is not None:
+            raise InvalidDeal(f"Give a {type(game).__name__.lower()} or a deal number, not both.")
         self._journal = journal if isinstance(journal, Journal | None) else Journal(journal)
-        if resumed := self._unfinished(game, deal):
+        if isinstance(game, Record):
+            self.open(game)
+        elif resumed := self._unfinished(game, deal):
             self._change(self._take_up, resumed)
         elif isinstance(game, Position):
             self._begin(Line([self._vetted(game)]))
@@ -154,9 +158,9 @@ class Game(traitlets.HasTraits):
         self.record.save(path)
 
     def open(self, record: Record | str | os.PathLike[str]) -> None:
-        """Replace this game with a record, its text or a `Path`. If refused, nothing changes."""
-        if isinstance(record, os.PathLike):
-            record = Record.load(record)
+        """Replace this game with a record, its text or its file. If refused, nothing changes."""
+        if isinstance(record, os.PathLike) or (isinstance(record, str) and _names_file(record)):
+            record = _saved(record, None)
         elif not isinstance(record, Record):
             record = Record.parse(record)
         self._begin(Line.from_record(record))
@@ -328,12 +332,18 @@ class Game(traitlets.HasTraits):
 
 def load(path: files.FilePath, index: int | None = None) -> Game:
     """A saved game. If the file holds several, `index` says which; of a journal, the newest."""
-    if is_journal(files.full_path(path)):
-        journal = Journal(path)
-        record = journal[game_index(-1 if index is None else index, len(journal))]
-    else:
-        record = Record.load(path, index)
-    return _opened(record)
+    return Game(_saved(path, index))
+
+
+def _names_file(text: str) -> bool:
+    return bool(re.fullmatch(r"[^\n\[{]*\.\w{1,8}", text)) or os.path.isfile(text)  # noqa: PTH113
+
+
+def _saved(path: files.FilePath, index: int | None) -> Record:
+    if not is_journal(files.full_path(path)):
+        return Record.load(path, index)
+    journal = Journal(path)
+    return journal[game_index(-1 if index is None else index, len(journal))]
 
 
 def as_position(given: object, needs: str) -> Position:
@@ -347,10 +357,4 @@ def as_position(given: object, needs: str) -> Position:
 def ready_to_redo(start: Record, moves: Sequence[Move]) -> Game:
     """A game at its start, with a line of moves that Redo plays and that saving keeps."""
     start.add(*moves)
-    return _opened(standing_at(start, start))
-
-
-def _opened(record: Record) -> Game:
-    game = Game(record.start)
-    game.open(record)
-    return game
+    return Game(standing_at(start, start))

@@ -36,14 +36,15 @@ class Autoplay:
         # By card and foundation: how many moves had been made when the card was settled.
         self._settled: dict[tuple[str | None, str], int] = {}
 
-    def play(self, *moves: Move) -> None:
+    def play(self, *moves: str) -> None:
         """Make a player's moves, if any, and the safe ones that follow, as one change."""
         game = self._game
         with game.lock:
             count = game.move_count if game.start == self._start else -1
             settled = {card: when for card, when in self._settled.items() if when <= count}
             position, line, now = game.position, list(moves), game.move_count + len(moves)
-            for move in moves:
+            for text in moves:
+                move = position.parse_move(text)
                 if move.source.startswith("f"):
                     settled[position.card(move), move.source] = now
                 position = position.after(move)

@@ -16,7 +16,7 @@ from ..game_record import standing_at
 from ..position import Position
 from ..record import Record, writing
 from ..rules import Rules, find_rules
-from .ledger import HEADING, Entry, Ledger, Stats, Verb, line
+from .ledger import HEADING, Entry, Ledger, Stats, Verb, is_torn, line
 from .log import Log
 
 _BRANCH_TAG = r' \[BranchOf "\d+"\]$'
@@ -159,11 +159,8 @@ class Journal:
             return self._ledger
 
     def _was_cut_short(self, data: bytes) -> bool:
-        if self._ledger.has_heading:
-            # Anything else is somebody's own text. A power cut may leave zeros.
-            is_ours = b"game ".startswith(data.rstrip(b"\0")[:5])
-            return is_ours and not data.endswith(b"\n")
-        return HEADING.encode().startswith(data)
+        text = data.rstrip(b"\0").decode(errors="replace")  # a power cut may leave zeros
+        return is_torn(text) if self._ledger.has_heading else HEADING.startswith(text)
 
     def _damaged(self, error: ValueError) -> InvalidRecord:
         number = self._log.line_count + 1

@@ -26,6 +26,17 @@ _LINE = re.compile(
     r"game\s+(\d{1,9})\s+(start|play|goto)\s+(\d{1,9})(\s+won)?(?::([-a-z0-9\s]*)(\[.*\])?)?\.",
     re.IGNORECASE,
 )
+_AS_WRITTEN = re.compile(
+    r"game \d+ (start|play|goto) \d+( won)?"
+    r'(:( (draw|redeal|(w|r|[tf]\d+)-(f|t\d+)(x\d+)?))*+( \[[A-Za-z]+ "(\\.|[^"\\\n])*+"\])*+)?\.'
+)
+_SAMPLES = 'game 1 start 0: draw [Game "x"].', "game 1 play 1 won: redeal t1-t2x3.", "goto 1."
+_ENDINGS = {sample[start:] for sample in _SAMPLES for start in range(len(sample))}
+
+
+def is_torn(text: str) -> bool:
+    """Whether this is the first part of a line as we write it, and so nobody's own text."""
+    return any(_AS_WRITTEN.fullmatch(text + ending) for ending in _ENDINGS)
 
 
 def line(number: int, verb: Verb, played: int, words: Sequence[str] = (), won: bool = False) -> str:

@@ -1,6 +1,7 @@
 """A text file that only grows, shared between processes."""
 
 import contextlib
+import functools
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,6 +12,7 @@ from ..files import explaining
 LOCK_SECONDS = 10
 MAX_LINE_BYTES = 20_000_000
 _REMEMBERED_BYTES = 256
+_LINE_ENDS = b"\n", b"\r"
 
 
 class Log:
@@ -42,15 +44,17 @@ class Log:
 
     def unread(self) -> Iterator[bytes]:
         """New lines. Each counts as read once the next is asked for."""
-        with contextlib.suppress(FileNotFoundError), self.path.open("rb") as file:
+        # Latin-1 keeps each byte as it is, and text mode knows every kind of line end.
+        as_bytes = functools.partial(self.path.open, encoding="latin-1", newline="")
+        with contextlib.suppress(FileNotFoundError), as_bytes() as file:
             file.seek(self._offset)
-            while line := file.readline(MAX_LINE_BYTES):
+            while line := file.readline(MAX_LINE_BYTES).encode("latin-1"):
                 if len(line) == MAX_LINE_BYTES:
                     raise FileError(f"{self.path} has a line of over {MAX_LINE_BYTES:,} bytes.")
                 yield line
                 self._offset += len(line)
                 self._tail = (self._tail + line)[-_REMEMBERED_BYTES:]
-                self.line_count += line.endswith(b"\n")
+                self.line_count += line.endswith(_LINE_ENDS)
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
@@ -60,7 +64,7 @@ class Log:
 
     def append(self, text: str) -> None:
         """Add all of a text or none. Hold the lock, and read first: what is unread is dropped."""
-        if self._tail and not self._tail.endswith(b"\n"):
+        if self._tail and not self._tail.endswith(_LINE_ENDS):
             text = "\n" + text
         with self.path.open("ab", buffering=0) as file:
             if file.tell() > self._offset:

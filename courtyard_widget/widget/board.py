@@ -20,6 +20,7 @@ from ..position import View
 from . import cells
 from .controls import MENU_RULE, Banner, Control, Dialog
 from .inbox import Inbox, Request, command, commands_of
+from .internals import forget_closing
 from .marks import NO_MARKS, Marks
 from .pacer import Pacer
 from .picture import still_html
@@ -177,8 +178,8 @@ class Board(anywidget.AnyWidget):
                 return
             self._is_open = True
             if self.comm is None and self._model_id:  # ipywidgets leaves these behind on closing
-                self._model_id = self.layout._model_id = None
-                del self._repr_mimebundle_
+                forget_closing(self)
+                forget_closing(self.layout)
                 self.layout.open()
                 self._state = self._describe()
             super().open()

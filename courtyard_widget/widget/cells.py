@@ -1,51 +1,76 @@
-"""Closes the boards that a cell made and showed, once it is run again and shows others."""
+"""Closes the boards that a cell made and showed, once it has wiped them and shows others."""
 
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from IPython.core.getipython import get_ipython
 
+from .internals import capturing_outputs
+
 
 class Run(NamedTuple):
-    """One execution of a cell."""
+    """One filling of a place: a cell's output area, or an `Output` widget."""
 
-    cell: str
+    place: str
     request: str
+    is_guess: bool = False
+    """Whether the host names no cells, so that a cell is known only by its source."""
 
 
-class Tenant(Protocol):
+class Shown(Protocol):
     home: Run | None
-    """The run that it belongs to. Once another cell has shown it, it belongs to none."""
+    """The run that it belongs to. Once another place has shown it, it belongs to none."""
 
     def close(self) -> None: ...
 
 
-_shown: set[Tenant] = set()
+_shown: set[Shown] = set()
 
 
 def this_run() -> Run | None:
-    """None in a callback, and in a host that does not name its cells."""
+    """None in a callback whose output goes nowhere."""
+    if outputs := capturing_outputs():
+        return Run(outputs[-1].model_id, "")  # it keeps what it shows until it is cleared
     request = getattr(get_ipython(), "parent_header", None) or {}
     cell = request.get("metadata", {}).get("cellId")
-    return None if cell is None else Run(cell, request["header"]["msg_id"])
+    place = cell or request.get("content", {}).get("code")
+    return Run(place, request["header"]["msg_id"], not cell) if place else None
 
 
-def shown_by_this_run() -> list[Tenant]:
+def still_shown_here() -> list[Shown]:
+    """The boards of this run, and those that may be on show in another cell of the same source."""
     run = this_run()
-    return [board for board in _shown.copy() if board.home == run]
+    return [board for board in _from(run) if run and (board.home == run or run.is_guess)]
 
 
-def note_shown(board: Tenant) -> None:
+def note_shown(board: Shown) -> None:
     run = this_run()
-    if run and board.home and board.home.cell == run.cell:
+    if run and board.home and board.home.place == run.place:
         board.home = run
         _shown.add(board)
     else:
         board.home = None
         forget(board)
-    for other in _shown.copy():
-        if run and other.home and other.home.cell == run.cell and other.home != run:
-            other.close()
+    # Cells that only name what they show, such as `game`, are too often alike to tell apart.
+    if run and not (run.is_guess and "(" not in run.place):
+        for other in _from(run):
+            if other.home != run:
+                other.close()
+    publisher: Any = getattr(get_ipython(), "display_pub", None)
+    if hasattr(publisher, "register_hook"):  # ipykernel's, which keeps a list for each thread
+        publisher.unregister_hook(_note_clearing)
+        publisher.register_hook(_note_clearing)
 
 
-def forget(board: Tenant) -> None:
+def forget(board: Shown) -> None:
     _shown.discard(board)
+
+
+def _note_clearing(message: dict[str, Any]) -> dict[str, Any]:
+    if message["msg_type"] == "clear_output" and (run := this_run()):
+        for board in _from(run):
+            board.home = run._replace(request="cleared")
+    return message
+
+
+def _from(run: Run | None) -> list[Shown]:
+    return [b for b in _shown.copy() if run and b.home and b.home.place == run.place]

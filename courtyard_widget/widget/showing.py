@@ -4,13 +4,13 @@ from IPython.display import display
 
 from ..assist.review import Review
 from ..game import Game
-from .cells import shown_by_this_run
+from .cells import still_shown_here
 from .table import Table
 
 
 def show(game: Game, review: Review | None = None) -> None:
     """Display a table of the game, with perhaps a review under it."""
-    tables = (board for board in shown_by_this_run() if isinstance(board, Table))
+    tables = (board for board in still_shown_here() if isinstance(board, Table))
     table = next((table for table in tables if table.game is game), None) or Table(game)
     if review:
         table.show_review(review)

@@ -11,7 +11,6 @@ from ..assist.review import Review
 from ..assist.verdicts import Verdicts
 from ..errors import CourtyardError, quoted
 from ..game import Game
-from ..moves import Move
 from ..position import View
 from .board import Board
 from .controls import GAP, MENU_RULE, Banner, Control, Dialog
@@ -82,7 +81,8 @@ class Table(Board):
     def view(self) -> View:
         return self._game.view()
 
-    def play(self, move: Move) -> None:
+    def play(self, move: str) -> None:
+        """Make a move as a click would, so that `autoplay` follows it."""
         (self._autoplay if self.autoplay else self._game).play(move)
 
     def show_review(self, review: Review) -> None:

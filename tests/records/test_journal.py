@@ -286,3 +286,33 @@ def test_a_damaged_journal_is_refused_or_carries_on(text):
         else:
             game.play("draw")
             assert state(cw.Game("coyote", journal=path)) == state(game)
+
+
+@pytest.mark.parametrize(
+    "note", ["game 1 was fun", "game over", "game 1 play 3: was a mistake", "good", "Game 1 start"]
+)
+def test_a_note_on_the_last_line_is_never_taken_for_a_torn_line(path, note):
+    path.write_text(TEXT)
+    game = cw.Game("coyote", journal=path)
+    path.write_text(TEXT + note)
+    with pytest.raises(cw.InvalidRecord, match="line 5"):
+        game.play("draw")
+    assert path.read_text() == TEXT + note
+
+
+def test_a_journal_with_old_mac_line_ends_carries_on(path):
+    path.write_bytes(TEXT.replace("\n", "\r").encode())
+    cw.Game("coyote", journal=path).play("draw")
+    assert cw.load(path).moves == ("t2-f", "draw")
+
+
+def test_a_game_opens_from_a_file_name_a_journal_or_a_record(path):
+    path.write_text(TEXT)
+    game, saved = cw.Game(cw.Journal(path)[-1]), path.with_name("a.txt")
+    game.save(saved)
+    for name in (saved, path):
+        game.new_deal()
+        game.open(str(name))
+        assert (game.deal, game.moves) == (1, ("t2-f",))
+    with pytest.raises(cw.FileError, match="No such file"):
+        game.open("no-such-game.txt")

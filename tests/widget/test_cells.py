@@ -1,7 +1,9 @@
 """Which boards go when a cell is run again."""
 
 import ipywidgets
+import nbformat
 import pytest
+from nbclient import NotebookClient
 
 import courtyard_widget as cw
 
@@ -50,3 +52,39 @@ def test_a_layout_of_the_users_own_is_not_closed():
     layout = ipywidgets.Layout()
     cw.Table(cw.Game(), layout=layout).close()
     assert layout.comm is not None
+
+
+LIVE = """
+import ipywidgets, courtyard_widget as cw
+from IPython.display import clear_output
+made = []
+ipywidgets.Widget.on_widget_constructed(made.append)
+def live():
+    return [w.game.deal for w in made if isinstance(w, cw.Table) and w.comm]
+"""
+SLIDE = """
+slider = ipywidgets.interact(lambda deal: cw.Game("coyote", deal), deal=(1, 99)).widget.children[0]
+for slider.value in range(1, 31): pass
+assert live() == [30], live()
+"""
+TWO_IN_AN_OUTPUT = """
+with ipywidgets.Output():
+    display(cw.Game("coyote", 41), cw.Game("coyote", 42))
+"""
+LOOP = """
+for deal in range(50, 60):
+    clear_output(wait=True)
+    display(cw.Game("coyote", deal))
+"""
+
+
+def test_tables_that_nothing_shows_are_closed_in_a_host_that_names_no_cells():
+    sources = [
+        *(LIVE, SLIDE, TWO_IN_AN_OUTPUT, LOOP),
+        *["game = cw.Game('coyote', 7)\ngame"] * 3,
+        *["game"] * 3,
+        *("game = cw.Game('coyote', 8)", "game"),
+        "assert live() == [30, 41, 42, 59, 7, 7, 8], live()",
+    ]
+    cells = [nbformat.v4.new_code_cell(source) for source in sources]
+    NotebookClient(nbformat.v4.new_notebook(cells=cells)).execute()

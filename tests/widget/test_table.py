@@ -103,3 +103,10 @@ def test_a_burst_of_requests_is_paced_and_the_last_is_not_lost():
     assert done.wait(30)
     assert seen[0] == 0
     assert len(seen) <= 1 + (time.monotonic() - start) / 0.05
+
+
+@pytest.mark.parametrize("autoplay", [False, True])
+def test_a_table_plays_a_move_given_as_text(table, autoplay):
+    table.autoplay = autoplay
+    table.play("2♠")
+    assert table.game.moves == ("t2-f",)

@@ -8,6 +8,7 @@ from ...deals import deal_number
 from ...errors import CourtyardError
 from ...game import Game
 from ...position import Position
+from ...record import Record
 from ...rules import GAMES, Rules, find_rules
 from ..controls import Banner, Control
 from ..inbox import command
@@ -74,7 +75,7 @@ class DealerPanel(Panel):
 
     @command("open")
     def _open(self, text: str) -> None:
-        self._replace(lambda: self._game.open(text))
+        self._replace(lambda: self._game.open(Record.parse(text)))
 
     def _replace(self, change: Callable[[], None]) -> None:
         """A game without moves is not kept, so a double click loses nothing either."""
