@@ -41,7 +41,7 @@ if TYPE_CHECKING:
     from .assist.review import Review
     from .assist.watching import Watcher
     from .search.solver import Solution, solve
-    from .studies import Comparison, Study, compare, study
+    from .studies import Comparison, Study, compare, interrupted_study, study
     from .widget.lesson import Lesson
     from .widget.table import Table
 
@@ -57,6 +57,7 @@ _LAZY = {
     "solve": ".search.solver",
     "compare": ".studies",
     "Comparison": ".studies",
+    "interrupted_study": ".studies",
     "study": ".studies",
     "Study": ".studies",
     "Lesson": ".widget.lesson",
@@ -102,6 +103,7 @@ __all__ = [
     "bots",
     "compare",
     "daily_deal",
+    "interrupted_study",
     "load",
     "odds",
     "solve",

@@ -5,18 +5,23 @@ from collections.abc import Iterable
 from html import escape
 
 
+def without_maths(html: str, css_class: str = "") -> str:
+    """Markup in which MathJax, of any version, leaves dollar signs and backslashes alone."""
+    return f'<div class="{escape(css_class)} tex2jax_ignore mathjax_ignore">{html}</div>'
+
+
 def table(headings: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
     head = "".join(f'<th scope="col">{escape(heading)}</th>' for heading in headings)
     body = "".join(
         "<tr>" + "".join(f"<td>{escape(cell)}</td>" for cell in row) + "</tr>" for row in rows
     )
-    return (
+    return without_maths(
         f'<table style="margin-left:0"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
     )
 
 
 def paragraphs(lines: Iterable[str]) -> str:
-    return "".join(f"<p>{escape(line)}</p>" for line in lines)
+    return without_maths("".join(f"<p>{escape(line)}</p>" for line in lines))
 
 
 def image(svg: str, alt: str, **attributes: object) -> str:

@@ -108,7 +108,7 @@ class View(Piles[Card | None]):
     def sample(self, seed: int | None = None) -> Position:
         """A position that fits all that has been seen, with the unseen cards shuffled."""
         cards = [card.code for card in self.unseen]
-        random.Random(None if seed is None else whole_number("seed", seed)).shuffle(cards)
+        (random if seed is None else random.Random(whole_number("seed", seed))).shuffle(cards)
         return Position(self._rules, revealed(self._state, cards), self._pass_number)
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -24,7 +24,7 @@ SECTIONS = {
     "Bots": "bots.random bots.greedy bots.expert bots.BuiltInBot bots.play_out bots.Outcome "
     "bots.BotError bots.warm_up bots.is_warm",
     "Odds": "odds.card_chance odds.win_chance odds.move_chances odds.Estimate odds.MoveChances",
-    "Studies": "study Study studies.Row studies.Interval compare Comparison",
+    "Studies": "study Study studies.Row studies.Interval compare Comparison interrupted_study",
     "The environment": "env.SolitaireEnv env.IDS env.MAX_EPISODE_STEPS",
     "Errors": "CourtyardError IllegalMove AmbiguousMove InvalidMove InvalidCard InvalidRules "
     "InvalidDeal InvalidPosition InvalidRecord FileError",

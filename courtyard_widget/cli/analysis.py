@@ -56,7 +56,10 @@ def study(arguments: Sequence[str]) -> int:
     rules, deals, player = _rules(given), _deals(given.deals), _player(given.player)
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_: print(message, file=sys.stderr)
-        result = cw.study(rules, deals, player=player, n_jobs=given.jobs, **_budget(given))
+        try:
+            result = cw.study(rules, deals, player=player, n_jobs=given.jobs, **_budget(given))
+        except KeyboardInterrupt:
+            result = cw.interrupted_study()
     print(json.dumps(result.to_dict()) if given.json else result.summary)
     return INTERRUPTED if result.remaining else BOT_FAULT if result.faults else 0
 

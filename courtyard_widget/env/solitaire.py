@@ -138,6 +138,11 @@ class SolitaireEnv(gymnasium.Env[Observation, SupportsIndex]):
         game.play(*moves)
         return game
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if self._position is not None:
+            self._observer.prepare(self._position)  # a copied position is packed anew
+
     def _current(self) -> Position:
         if self._position is None:
             raise gymnasium.error.ResetNeeded("No cards have been dealt: call reset() first.")

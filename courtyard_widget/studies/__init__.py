@@ -2,7 +2,8 @@
 
 from .api import compare, study
 from .comparison import Comparison
+from .interruption import interrupted_study
 from .intervals import Interval
 from .results import Row, Study
 
-__all__ = ["Comparison", "Interval", "Row", "Study", "compare", "study"]
+__all__ = ["Comparison", "Interval", "Row", "Study", "compare", "interrupted_study", "study"]

@@ -1,7 +1,6 @@
 """`study` and `compare`."""
 
 import itertools
-import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -11,10 +10,8 @@ from ..checks import as_int
 from ..deals import deal_number
 from ..errors import CourtyardError, InvalidDeal, quoted
 from ..rules import Rules, find_rules
-from ..search.solver.budget import DEFAULT_MEMORY
-from . import workers
-from .comparison import Comparison
-from .results import Study
+from .comparison import Comparison, paired
+from .results import Study, finish, only
 from .trials import BotTrial, SolverTrial, Trial
 
 DEFAULT_DEALS = 1_000
@@ -38,12 +35,11 @@ def study(
     `deals` is deal numbers, or a count of them from 1. `nodes`, `seconds` and `memory` are the
     solver's budget for each deal, as in `solve`; only `seconds` makes results depend on the
     machine. `n_jobs` is the number of workers: by default every core, once there is enough work.
-    If interrupted, it returns the deals that were finished.
+    If it is interrupted, `interrupted_study` has the deals that were finished.
     """
     trial = _trial(game, player, nodes, seconds, memory)
     _check_budget_is_used([trial], nodes, seconds, memory)
-    [result] = _run([trial], deals, n_jobs, progress)
-    return result
+    return finish([Study(trial, _deal_numbers(deals), {})], only, n_jobs, progress)
 
 
 def compare(
@@ -72,7 +68,8 @@ def compare(
     sides = zip((game, game if other is None else other), players, strict=True)
     trials = [_trial(rules, player, nodes, seconds, memory) for rules, player in sides]
     _check_budget_is_used(trials, nodes, seconds, memory)
-    return Comparison(*_run(trials, deals, n_jobs, progress))
+    numbers = _deal_numbers(deals)
+    return finish([Study(trial, numbers, {}) for trial in trials], paired, n_jobs, progress)
 
 
 def _trial(
@@ -84,9 +81,13 @@ def _trial(
 ) -> Trial:
     rules = find_rules(game)
     if player is None:
+        from ..search.solver.budget import DEFAULT_MEMORY, Budget
+
         if nodes is None and seconds is None:
             nodes = DEFAULT_NODES
-        return SolverTrial(rules, nodes, seconds, DEFAULT_MEMORY if memory is None else memory)
+        memory = DEFAULT_MEMORY if memory is None else memory
+        Budget(seconds, nodes, memory, None)  # refuses a bad one before any work
+        return SolverTrial(rules, nodes, seconds, memory)
     check_bot(player)
     return BotTrial(rules, player)
 
@@ -114,18 +115,3 @@ def _deal_numbers(deals: Iterable[int | str] | int) -> Sequence[int]:
     if times > 1:
         raise InvalidDeal(f"Deal {commonest} is listed {times} times, which would skew the rate.")
     return numbers
-
-
-def _run(
-    trials: Sequence[Trial], deals: Iterable[int | str] | int, n_jobs: int | None, progress: bool
-) -> list[Study]:
-    numbers = _deal_numbers(deals)
-    found = workers.run(trials, numbers, n_jobs, progress)
-    studies = [
-        Study(trial, numbers, {deal: findings[side] for deal, findings in found.items()})
-        for side, trial in enumerate(trials)
-    ]
-    for result in studies:
-        if notes := result._fault_notes():
-            warnings.warn("\n".join(notes), stacklevel=3)
-    return studies

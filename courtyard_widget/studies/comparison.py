@@ -7,9 +7,9 @@ from typing import Any
 
 from .. import markup
 from ..errors import CourtyardError
-from . import display, workers
+from . import display
 from .intervals import CONFIDENCE, Interval, least_lead
-from .results import HEADINGS, Study
+from .results import HEADINGS, Study, finish
 from .trials import Result
 
 
@@ -60,9 +60,7 @@ class Comparison:
 
     def resume(self, *, n_jobs: int | None = None, progress: bool = True) -> Comparison:
         """A new comparison, with the deals that an interruption left finished too."""
-        trials = self.first._trial, self.second._trial
-        found = workers.run(trials, self.first.remaining, n_jobs, progress)
-        return Comparison(self.first._with(found, 0), self.second._with(found, 1))
+        return finish([self.first, self.second], paired, n_jobs, progress)
 
     def to_pandas(self) -> Any:
         """A DataFrame with a row for each deal, and columns ending `_first` and `_second`."""
@@ -84,7 +82,7 @@ class Comparison:
             f"First minus second: {difference:+.2f} points (95% interval {low:+.2f} to "
             f"{high:+.2f}). Deals won by the first and lost by the second: "
             f"{self._pairs['won', 'lost']:,}. The other way round: {self._pairs['lost', 'won']:,}.",
-            *self.first._stopped_notes(),
+            *(self.first._stopped_notes() or self.second._stopped_notes()),
             *self.first._fault_notes(),
             *self.second._fault_notes(),
         ]
@@ -97,3 +95,12 @@ class Comparison:
         table = markup.table(HEADINGS, [side._cells() for side in sides])
         picture = display.picture([side._curve() for side in sides]) if self.first.rows else ""
         return table + markup.paragraphs(self._notes()) + picture
+
+
+def paired(first: Study, second: Study) -> Comparison:
+    """A comparison of the deals that both studies finished."""
+    both = first._findings.keys() & second._findings.keys()
+    sides = (
+        s._with({deal: s._findings[deal] for deal in both}, s._n_jobs) for s in (first, second)
+    )
+    return Comparison(*sides)

@@ -91,13 +91,18 @@ def picture(curves: Curves) -> str:
     return markup.image(svg, "The win rate and its interval as the deals add up")
 
 
+def _plain(label: str) -> str:
+    """Matplotlib reads dollar signs as maths, and hides a label that starts with an underscore."""
+    return " " * label.startswith("_") + label.replace("$", r"\$")
+
+
 def plot(curves: Curves, axes: Any) -> Any:
     """The same as `picture`, on matplotlib axes."""
     if axes is None:
         axes = optional("matplotlib.pyplot").subplots()[1]
     for name, points in curves:
         deals = [point.deals for point in points]
-        [line] = axes.plot(deals, [point.win_rate for point in points], label=name)
+        [line] = axes.plot(deals, [point.win_rate for point in points], label=_plain(name))
         lows, highs = ([point.interval[end] for point in points] for end in (0, 1))
         axes.fill_between(deals, lows, highs, color=line.get_color(), alpha=0.25, linewidth=0)
     axes.set(xlabel="Deals", ylabel=_TITLE)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import functools
 import math
+import warnings
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, TypeVar
 
 from .. import markup
 from ..deals import deal_number
@@ -15,7 +16,7 @@ from ..game import Game, ready_to_redo
 from ..moves import Move
 from ..record import Record
 from ..rules import Rules
-from . import display, workers
+from . import display, interruption, runner
 from .intervals import CONFIDENCE, Interval, wilson
 from .trials import Finding, Result, Trial
 
@@ -23,6 +24,7 @@ _POINTS_PLOTTED = 100
 _FAULTS_SHOWN = 3
 _COLUMNS = ("deal", "result", "ending", "move_count", "nodes", "seconds", "fault")
 HEADINGS = ("Study", "Deals", "Won", "Lost", "Unknown", "Win rate", "95% interval")
+Whole = TypeVar("Whole")
 
 
 class Row:
@@ -68,7 +70,7 @@ class Row:
 
     @property
     def fault(self) -> str | None:
-        """What the bot did wrong, if it raised an error or played an illegal move."""
+        """What the bot did wrong, such as raising an error or playing an illegal move."""
         return self._finding.fault
 
     @property
@@ -99,6 +101,7 @@ class Study:
         self._trial = trial
         self._deals = deals
         self._findings = findings
+        self._n_jobs: int | None = None
         results = Counter(finding.result for finding in findings.values())
         self.wins = results["won"]
         """Deals that were won."""
@@ -150,7 +153,7 @@ class Study:
 
     @property
     def faults(self) -> tuple[Row, ...]:
-        """The rows where the bot raised an error or played an illegal move. They count as lost."""
+        """The rows where the bot failed, which count as lost."""
         if not any(finding.fault for finding in self._findings.values()):
             return ()  # without making every row
         return tuple(row for row in self.rows if row.fault)
@@ -161,8 +164,8 @@ class Study:
         return tuple(deal for deal in self._deals if deal not in self._findings)
 
     def resume(self, *, n_jobs: int | None = None, progress: bool = True) -> Study:
-        """A new study, with the `remaining` deals finished too."""
-        return self._with(workers.run([self._trial], self.remaining, n_jobs, progress), 0)
+        """A new study, with the `remaining` deals finished too; by default, on as many workers."""
+        return finish([self], only, n_jobs, progress)
 
     def game(self, deal: int | str) -> Game:
         """Open the row of a deal number: see `Row.game`."""
@@ -193,15 +196,23 @@ class Study:
         columns = {c: [getattr(row, c) for row in self.rows] for c in _COLUMNS if c not in unused}
         frame = display.optional("pandas").DataFrame(columns)
         frame.insert(1, "won", frame["result"] == "won")
+        frame.attrs["remaining"] = len(self._deals) - len(self)
         return frame
 
     def plot(self, ax: Any = None) -> Any:
         """Draw the win rate and its interval as the deals add up. Returns matplotlib axes."""
         return display.plot([self._curve()], ax)
 
-    def _with(self, found: workers.Findings, side: int) -> Study:
-        more = {deal: findings[side] for deal, findings in found.items()}
-        return Study(self._trial, self._deals, {**self._findings, **more})
+    def _with(self, findings: Mapping[int, Finding], n_jobs: int | None) -> Study:
+        study = Study(self._trial, self._deals, findings)
+        study._n_jobs = n_jobs
+        return study
+
+    @property
+    def _label(self) -> str:
+        if len(self) == len(self._deals):
+            return self.title
+        return f"{self.title} (unfinished: {len(self):,} of {len(self._deals):,} deals)"
 
     def _curve(self) -> tuple[str, list[display.Point]]:
         step = max(1, len(self) // _POINTS_PLOTTED)
@@ -211,19 +222,19 @@ class Study:
             unknown += row.result == "unknown"
             if deals % step == 0 or deals == len(self):
                 points.append(display.Point(deals, wins / deals, wilson(wins, unknown, deals)))
-        return self.title, points
+        return self._label, points
 
     def _cells(self) -> tuple[str, ...]:
         counts = (f"{count:,}" for count in (len(self), self.wins, self.losses, self.unknown))
         rate = f"{self.win_rate:.2%}" if self._findings else "none"
-        return self.title, *counts, rate, "{:.2%} to {:.2%}".format(*self.interval)
+        return self._label, *counts, rate, "{:.2%} to {:.2%}".format(*self.interval)
 
     def _fault_notes(self) -> list[str]:
         if not (faults := self.faults):
             return []
         return [
             f"{self._trial.name} failed in {len(faults):,} of {len(self):,} deals, which count as "
-            f"lost. The study's game({faults[0].deal}) opens one at that point.",
+            f"{faults[0].result}. The study's game({faults[0].deal}) opens one at that point.",
             *(f"Deal {row.deal}: {row.fault}" for row in faults[:_FAULTS_SHOWN]),
         ]
 
@@ -250,3 +261,26 @@ class Study:
         notes = markup.paragraphs(self._stopped_notes() + self._fault_notes())
         picture = display.picture([self._curve()]) if self._findings else ""
         return markup.table(HEADINGS, [self._cells()]) + notes + picture
+
+
+def only(study: Study) -> Study:
+    return study
+
+
+def finish(
+    studies: Sequence[Study], combine: Callable[..., Whole], n_jobs: int | None, progress: bool
+) -> Whole:
+    """Play what the studies lack, and `combine` the new studies that result."""
+    n_jobs = studies[0]._n_jobs if n_jobs is None else n_jobs
+    jobs = [runner.Job(study._trial, study._deals, dict(study._findings)) for study in studies]
+
+    def so_far() -> list[Study]:
+        return [s._with(job.findings, n_jobs) for s, job in zip(studies, jobs, strict=True)]
+
+    with interruption.keeping(lambda: combine(*so_far())):
+        runner.run(jobs, n_jobs, progress)
+    finished = so_far()
+    for study in finished:
+        if notes := study._fault_notes():
+            warnings.warn("\n".join(notes), stacklevel=3)
+    return combine(*finished)

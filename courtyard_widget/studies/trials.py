@@ -1,5 +1,7 @@
 """Putting one deal to the solver or to a bot."""
 
+from __future__ import annotations
+
 import contextlib
 import dataclasses
 import functools
@@ -7,17 +9,20 @@ import random
 import threading
 import time
 import traceback
-from collections.abc import Iterable, Iterator
-from typing import ClassVar, Literal, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from types import ModuleType
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
 from ..bots import Bot, BotError, BuiltInBot, play_out
+from ..errors import CourtyardError
 from ..moves import Move, move_from_code
-from ..position import Position
+from ..position import Position, View
 from ..rules import COURTYARD, Rules
-from ..search import solver
-from ..search.solver.budget import Budget
+
+if TYPE_CHECKING:
+    from .workers import Progress
 
 Result = Literal["won", "lost", "unknown"]
 
@@ -47,17 +52,20 @@ class SolverTrial:
     memory: int
     name: ClassVar[str] = "solver"
     uses_solver: ClassVar[bool] = True
-
-    def __post_init__(self) -> None:
-        Budget(self.seconds, self.nodes, self.memory, None)  # refuses a bad one before any work
+    is_built_in: ClassVar[bool] = True
 
     def prepare(self) -> None:
-        solver.warm_up()
+        _solver().warm_up()
 
-    def run(self, deal: int) -> Finding:
+    def run(self, deal: int, progress: Progress | None = None) -> Finding:
         position = Position.deal(self.rules, deal)
-        found = solver.decide(position, nodes=self.nodes, seconds=self.seconds, memory=self.memory)
+        found = _solver().decide(
+            position, nodes=self.nodes, seconds=self.seconds, memory=self.memory
+        )
         return Finding(_RESULTS[found.verdict], found.verdict, found.seconds, found.nodes)
+
+    def died(self, cause: str, seconds: float, codes: Sequence[int]) -> Finding:
+        return Finding("unknown", "fault", seconds, fault=f"The solver {cause}")
 
     def moves(self, deal: int, finding: Finding) -> tuple[Move, ...]:
         """Solved again, because tidying every line would take longer than the study."""
@@ -66,7 +74,14 @@ class SolverTrial:
         position = Position.deal(self.rules, deal)
         # The search takes the same path under any budget, and this one outlasts that path.
         nodes = self.nodes or 2 * (finding.nodes or 1)
-        return solver.solve(position, nodes=nodes, memory=self.memory).moves
+        return tuple(_solver().solve(position, nodes=nodes, memory=self.memory).moves)
+
+
+def _solver() -> ModuleType:
+    """Imported late, so that a bot's workers start without numba."""
+    from ..search import solver
+
+    return solver
 
 
 @dataclasses.dataclass(frozen=True)
@@ -82,20 +97,28 @@ class BotTrial:
         bot = self.bot.func if isinstance(self.bot, functools.partial) else self.bot
         return str(getattr(bot, "__name__", type(bot).__name__))
 
+    @property
+    def is_built_in(self) -> bool:
+        return type(self.bot).__module__ == BuiltInBot.__module__
+
     def prepare(self) -> None:
-        if isinstance(self.bot, BuiltInBot):
-            play_out(self.bot, Position.deal(_TINY_GAME, 1))  # compiles it
+        if self.is_built_in:
+            _compile(self.bot)
 
-    def run(self, deal: int) -> Finding:
+    def run(self, deal: int, progress: Progress | None = None) -> Finding:
         if isinstance(self.bot, BuiltInBot):
-            return self._play(deal)
+            return self._play(self.bot, deal)
         with _borrowed_generators(deal):
-            return self._play(deal)
+            return self._play(_reporting(self.bot, progress) if progress else self.bot, deal)
 
-    def _play(self, deal: int) -> Finding:
+    def died(self, cause: str, seconds: float, codes: Sequence[int]) -> Finding:
+        fault = f"At move {len(codes) + 1} the bot {cause}"
+        return Finding("lost", "fault", seconds, None, "".join(map(chr, codes)), fault)
+
+    def _play(self, bot: Bot, deal: int) -> Finding:
         start = time.perf_counter()
         try:
-            outcome = play_out(self.bot, Position.deal(self.rules, deal), deal)
+            outcome = play_out(bot, Position.deal(self.rules, deal), deal)
         except BotError as error:
             seconds, line = time.perf_counter() - start, _line(error.moves)
             story = "".join(traceback.format_exception(error.__cause__ or error))
@@ -109,6 +132,23 @@ class BotTrial:
 
 
 Trial = SolverTrial | BotTrial
+
+
+@functools.cache
+def _compile(bot: Bot) -> None:
+    play_out(bot, Position.deal(_TINY_GAME, 1))
+
+
+def _reporting(bot: Bot, progress: Progress) -> Bot:
+    def play(view: View) -> str | None:
+        choice = bot(view)
+        if choice is not None:
+            with contextlib.suppress(CourtyardError):  # play_out explains a bad move
+                choice = view.parse_move(choice)
+                progress.add(choice.code)
+        return choice
+
+    return play
 
 
 def _line(moves: Iterable[Move]) -> str:

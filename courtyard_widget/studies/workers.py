@@ -1,121 +1,189 @@
-"""Sharing deals out among cores or a cluster, and keeping whatever gets finished."""
+"""Processes that play deals. Each is watched, so that its death costs one deal and no more."""
 
+import ctypes
+import functools
+import multiprocessing
+import os
 import pickle
+import re
+import signal
+import sys
+import threading
 import time
-import warnings
-from collections.abc import Iterator, Sequence
+import weakref
+from collections.abc import Sequence
 from concurrent.futures import BrokenExecutor
-from typing import Any
+from multiprocessing.shared_memory import SharedMemory
+from typing import NamedTuple
 
-import joblib
-from tqdm.auto import tqdm
+import loky
+import psutil
 
-from ..errors import CourtyardError, quoted
+from ..errors import CourtyardError
+from .shipping import CannotSend
 from .trials import Finding, Trial
 
-BATCH_SECONDS = 0.1
-"""Long enough to hide the cost of sending a batch, and short enough to lose little to Ctrl-C."""
-WORKER_START_SECONDS = 2.0
-"""Roughly what new workers need to load the compiled code. Less work than this stays here."""
-
-Findings = dict[int, tuple[Finding, ...]]
-"""For each finished deal, what each trial found."""
+_IDLE_SECONDS = 300
+_MOVES_KEPT = 2**16
 
 
-def run(trials: Sequence[Trial], deals: Sequence[int], n_jobs: int | None, bar: bool) -> Findings:
-    """Put each deal to every trial, until all are done or the run is stopped."""
-    if n_jobs is not None and (not isinstance(n_jobs, int) or n_jobs == 0):
-        raise CourtyardError(
-            f"n_jobs must be a number of workers, or -1 for every core, not {quoted(n_jobs)}."
-        )
-    if n_jobs is None and joblib.effective_n_jobs(None) > 1:  # inside joblib.parallel_config
-        n_jobs = joblib.effective_n_jobs(None)
-    job = _Job(trials, deals)
-    try:
-        for trial in trials:
-            trial.prepare()
-        # With disable=None, tqdm draws nothing into a pipe or a log.
-        with tqdm(
-            total=len(deals), unit=" deals", delay=0.5, leave=False, disable=None if bar else True
-        ) as progress:
-            job.finish(n_jobs, progress)
-    except KeyboardInterrupt:
-        job.warn_stopped("Interrupted")
-    except BrokenExecutor as error:
-        job.warn_stopped(f"A worker died ({str(error).splitlines()[0]})")
-    return job.findings
+class Parcel(NamedTuple):
+    """A trial, ready to send."""
+
+    job: str
+    is_built_in: bool
+    """Workers that run only this package's code are kept warm for later jobs. No others are."""
+    name: str
+    pickled: bytes
 
 
-def _try_batch(trials: Sequence[Trial], deals: Sequence[int]) -> Findings:
-    return {deal: tuple([trial.run(deal) for trial in trials]) for deal in deals}
+class Progress(ctypes.Structure):
+    """How far a worker has got, in memory that outlives it."""
+
+    _fields_ = (
+        ("place", ctypes.c_int),  # of the deal in its batch, from 1; 0 between batches
+        ("move_count", ctypes.c_int),
+        ("moves", ctypes.c_int * _MOVES_KEPT),
+    )
+
+    def add(self, code: int) -> None:
+        if self.move_count < _MOVES_KEPT:
+            self.moves[self.move_count] = code
+        self.move_count += 1
 
 
-class _Job:
-    def __init__(self, trials: Sequence[Trial], deals: Sequence[int]) -> None:
-        self.trials = trials
-        self.deals = deals
-        self.findings: Findings = {}
-        self.seconds = 1e-9
+class Death(NamedTuple):
+    """What is known of the deal that a worker did not survive."""
 
-    def finish(self, n_jobs: int | None, progress: Any) -> None:
-        workers = joblib.effective_n_jobs(n_jobs or -1)
-        if workers > 1:
-            if n_jobs is None:
-                self._work_here(progress, until_worth_sharing=True)
-            try:
-                self._share_out(workers, progress)
-            except pickle.PicklingError as error:
-                if n_jobs is not None:
-                    raise CourtyardError(
-                        "The bot can't be sent to other processes, because it uses something "
-                        "that can't be pickled. Study it with n_jobs=1."
-                    ) from error
-        self._work_here(progress, until_worth_sharing=False)
+    cause: str
+    seconds: float
+    codes: Sequence[int]
 
-    def warn_stopped(self, cause: str) -> None:
-        warnings.warn(
-            f"{cause}: {len(self.findings):,} of {len(self.deals):,} deals were finished and kept.",
-            stacklevel=5,
+
+class _Worker:
+    def __init__(self, parcel: Parcel) -> None:
+        # Dask's workers are daemons, which may start nothing lest it be orphaned. Ours never are.
+        multiprocessing.current_process().daemon = False
+        self.parcel = parcel
+        self.busy = True
+        self.used = False
+        self.memory = SharedMemory(create=True, size=ctypes.sizeof(Progress))
+        weakref.finalize(self, self.memory.unlink)
+        self.executor = loky.ProcessPoolExecutor(
+            1, timeout=_IDLE_SECONDS, initializer=_start, initargs=(self.memory, sys.path)
         )
 
-    def _waiting(self) -> list[int]:
-        return [deal for deal in self.deals if deal not in self.findings]
+    def suits(self, parcel: Parcel) -> bool:
+        return self.parcel.job == parcel.job or (self.parcel.is_built_in and parcel.is_built_in)
 
-    def _keep(self, findings: Findings, progress: Any) -> None:
-        self.findings |= findings
-        self.seconds += sum(finding.seconds for found in findings.values() for finding in found)
-        progress.update(len(findings))
-
-    def _deals_a_second(self) -> float:
-        return len(self.findings) / self.seconds
-
-    def _work_here(self, progress: Any, *, until_worth_sharing: bool) -> None:
-        judge_at = time.monotonic() + 2 * BATCH_SECONDS
-        for deal in self._waiting():
-            self._keep(_try_batch(self.trials, (deal,)), progress)
-            if until_worth_sharing and time.monotonic() > judge_at:
-                deals_left = len(self.deals) - len(self.findings)
-                if deals_left / self._deals_a_second() > WORKER_START_SECONDS:
-                    return
-
-    def _batches(self, deals: Sequence[int], workers: int) -> Iterator[Sequence[int]]:
-        """Read lazily by joblib, so that each size follows the pace seen so far."""
-        start = 0
-        while start < len(deals):
-            by_pace = int(BATCH_SECONDS * self._deals_a_second())
-            fair_share = (len(deals) - start) // (2 * workers)
-            size = max(1, min(by_pace, fair_share, len(self.findings)))
-            yield deals[start : start + size]
-            start += size
-
-    def _share_out(self, workers: int, progress: Any) -> None:
-        if not (deals := self._waiting()):
-            return
-        parallel = joblib.Parallel(workers, batch_size=1, return_as="generator_unordered")
-        task = joblib.delayed(_try_batch)
-        results = parallel(task(self.trials, batch) for batch in self._batches(deals, workers))
+    def play(self, deals: Sequence[int]) -> dict[int, Finding | Death]:
+        start = time.perf_counter()
         try:
-            for findings in results:
-                self._keep(findings, progress)
-        except KeyboardInterrupt as interrupt:
-            results.throw(interrupt)  # so that joblib stops its workers, wherever Ctrl-C landed
+            findings = self.executor.submit(_play, self.parcel, deals).result()
+        except BrokenExecutor as error:
+            self.close()
+            progress = _progress_in(self.memory, copy=True)
+            if progress.place:
+                codes = progress.moves[: progress.move_count]
+                death = Death(_cause(error), time.perf_counter() - start, codes)
+                return {deals[progress.place - 1]: death}
+            if self.used:
+                return {}  # it died while idle
+            raise CourtyardError(f"A new worker {_cause(error)} before its first deal.") from error
+        self.used = True
+        return dict(zip(deals, findings, strict=True))
+
+    def close(self) -> None:
+        with _lock:
+            if self not in _workers:
+                return
+            _workers.remove(self)
+        self.executor.shutdown(kill_workers=True)
+
+
+def _progress_in(memory: SharedMemory, *, copy: bool) -> Progress:
+    assert memory.buf
+    return Progress.from_buffer_copy(memory.buf) if copy else Progress.from_buffer(memory.buf)
+
+
+def _cause(error: BrokenExecutor) -> str:
+    code = re.search(r"exit codes of the workers are \{(.+?)\}", str(error))
+    return "ended its process" + (f" with {code[1]}" if code else "")
+
+
+_workers: list[_Worker] = []
+_ended_jobs: set[str] = set()
+_lock = threading.Lock()
+
+
+def play(parcel: Parcel, deals: Sequence[int]) -> dict[int, Finding | Death]:
+    """Play deals in a worker on this machine. Any that the answer lacks are still to be played."""
+    with _lock:
+        if parcel.job in _ended_jobs:
+            return {}
+        worker = next((w for w in _workers if not w.busy and w.suits(parcel)), None)
+        if worker is None:
+            _workers.append(worker := _Worker(parcel))
+        worker.parcel, worker.busy = parcel, True
+    try:
+        return worker.play(deals)
+    finally:
+        worker.busy = False
+
+
+def end(job: str) -> None:
+    """End a job's workers, even in the middle of a deal."""
+    with _lock:
+        _ended_jobs.add(job)
+        own = [w for w in _workers if w.parcel.job == job and (w.busy or not w.parcel.is_built_in)]
+    for worker in own:
+        worker.close()
+
+
+def _leave_to_parent() -> None:
+    for worker in _workers:
+        worker.busy = True
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_leave_to_parent)
+
+
+# The rest runs in the worker.
+
+_memory: SharedMemory
+
+
+def _start(memory: SharedMemory, path: list[str]) -> None:
+    global _memory
+    _memory, sys.path[:] = memory, path
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the caller's to act on
+    threading.Thread(target=_end_with, args=(psutil.Process(os.getppid()),), daemon=True).start()
+
+
+def _end_with(parent: psutil.Process) -> None:
+    while parent.is_running() and os.getppid() == parent.pid:
+        time.sleep(1)
+    os._exit(1)
+
+
+@functools.lru_cache(maxsize=1)
+def _unpacked(parcel: Parcel) -> Trial:
+    try:
+        trial: Trial = pickle.loads(parcel.pickled)
+    except Exception as error:
+        raise CannotSend.because(parcel.name, error) from error
+    trial.prepare()
+    return trial
+
+
+def _play(parcel: Parcel, deals: Sequence[int]) -> list[Finding]:
+    trial, findings = _unpacked(parcel), []
+    progress = _progress_in(_memory, copy=False)
+    try:
+        for place, deal in enumerate(deals, 1):
+            progress.place, progress.move_count = place, 0
+            findings.append(trial.run(deal, progress))
+    finally:
+        progress.place = 0
+    return findings

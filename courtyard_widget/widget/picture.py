@@ -59,8 +59,7 @@ def still_html(
     html += footer
     if record:
         html += f"<details><summary>Game record</summary><pre>{escape(record)}</pre></details>"
-    # The two classes keep MathJax from reading dollar signs as formulas.
-    return f'<div class="{escape(css_class)} tex2jax_ignore mathjax_ignore">{html}</div>'
+    return markup.without_maths(html, css_class)
 
 
 def _cropped(layout: Layout) -> Layout:

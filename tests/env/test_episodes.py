@@ -1,5 +1,8 @@
 """Episodes follow the game, and give away no unseen card."""
 
+import copy
+import pickle
+
 import gymnasium
 import numpy as np
 import pytest
@@ -198,3 +201,18 @@ def test_there_is_no_game_before_an_episode():
     env.reset()
     with pytest.raises(cw.CourtyardError, match="no previous episode"):
         env.game(previous=True)
+
+
+@pytest.mark.parametrize("name", cw.GAMES)
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_copy_made_in_mid_episode_takes_the_same_steps(name, clone):
+    env, copies = SolitaireEnv(name), []
+    env.reset(seed=1)
+    for step in range(100):
+        if step % 20 == 10:
+            copies.append(clone(env))
+        action = env.move_to_action(cw.bots.greedy(env.view()) or env.actions[0])
+        expected = env.step(action)
+        assert all(data_equivalence(twin.step(action), expected) for twin in copies)
+    expected = env.reset()
+    assert all(data_equivalence(twin.reset(), expected) for twin in copies)

@@ -1,4 +1,5 @@
 import base64
+import io
 import itertools
 import json
 import pickle
@@ -6,6 +7,7 @@ import re
 import sys
 from xml.etree import ElementTree
 
+import matplotlib
 import pytest
 from hypothesis import given, settings
 from matplotlib.figure import Figure
@@ -118,3 +120,18 @@ def test_users_text_stays_text():
     assert "<script>" not in page
     picture = ElementTree.fromstring(base64.b64decode(re.search(r'base64,(.*?)"', page)[1]))
     assert any(text.startswith("<script>&, ") for text in picture.itertext())
+
+
+@pytest.mark.parametrize("name", ["Vegas $52 buy-in, 10% of $5", r"_a $\frac$"])
+def test_a_name_is_never_read_as_maths(name):
+    rules = cw.COYOTE.replace(name=name)
+    for result in (cw.study(rules, 2), cw.compare(rules, "coyote", 2)):
+        axes = result.plot(Figure().subplots())
+        with matplotlib.rc_context({"svg.fonttype": "none"}), io.StringIO() as drawing:
+            axes.figure.savefig(drawing, format="svg")
+            assert name in drawing.getvalue()
+        page = result._repr_html_()
+        assert name in page
+        assert "$" not in re.sub(
+            r'<div class="[^"]*tex2jax_ignore mathjax_ignore">.*?</div>', "", page
+        )

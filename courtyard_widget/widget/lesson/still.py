@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from html import escape
 
+from ... import markup
 from ...lessons.notes import BAD_MARKS, GOOD_MARKS, Note
 from ...record import Node, Record
 from ..marks import NO_MARKS, Marks
@@ -43,7 +44,7 @@ def lesson_html(
         parts += (f"<details><summary>Hint</summary>{to_html(h)}</details>" for h in note.hints)
         parts += (_variation(other, notes) for other in others)
     parts.append("</details>" * folded)
-    return f'<div class="{escape(css_class)} tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+    return markup.without_maths("".join(parts), css_class)
 
 
 def _move(node: Node) -> str:
