@@ -3,6 +3,7 @@
 `python -m docs.run_notebooks` does every one in notebooks/; give paths to do only those.
 """
 
+import copy
 import shutil
 import sys
 import tempfile
@@ -23,22 +24,32 @@ def executed(path: Path, folder: Path, *more_cells: str) -> nbformat.NotebookNod
     """Run a notebook in a scratch folder, which gets the lessons and whatever the cells write.
 
     A cell's metadata may list `claims`: lines that hold the prose to its results, and run after it.
-    In the cell itself they would stop a learner who changes a number.
+    In the cell itself they would stop a learner who changes a number. It may also list a `picture`:
+    lines whose output is stored in place of a layout of widgets, which has none of its own.
     """
     shutil.copytree(FOLDER / "lessons", folder / "lessons", dirs_exist_ok=True)
     notebook = nbformat.read(path, as_version=4)
     cells = [*notebook.cells, *map(nbformat.v4.new_code_cell, more_cells)]
-    notebook.cells = []
+    notebook.cells, owners = [], []
     for cell in cells:
-        notebook.cells.append(cell)
-        if claims := cell.metadata.get("claims"):
-            notebook.cells.append(nbformat.v4.new_code_cell("\n".join(claims)))
+        scripts = (cell.metadata.get(name) for name in ("picture", "claims"))
+        extras = [nbformat.v4.new_code_cell("\n".join(lines)) for lines in scripts if lines]
+        notebook.cells += copy.deepcopy(cell), *extras
+        owners += [cell] * (1 + len(extras))
+        if cell.cell_type == "code":
+            cell.outputs = []
+
+    def keep_outputs(cell: nbformat.NotebookNode, cell_index: int, **_: object) -> None:
+        """At once, since a table's picture follows its game, and the prose does not."""
+        owners[cell_index].outputs += copy.deepcopy(cell.outputs)
+
     NotebookClient(
         notebook,
         resources={"metadata": {"path": folder}},
         store_widget_state=False,
         record_timing=False,
         coalesce_streams=True,
+        on_cell_executed=keep_outputs,
     ).execute()
     notebook.cells = cells
     return notebook

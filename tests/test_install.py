@@ -16,7 +16,7 @@ NOTEBOOKS = sorted(path.name for path in COURSE)
 
 
 def names(folder):
-    return sorted(path.name for path in folder.rglob("*") if path.is_file())
+    return sorted(path.name for path in folder.rglob("[!.]*") if path.is_file())
 
 
 def test_the_command_copies_what_is_missing_and_overwrites_nothing(tmp_path):

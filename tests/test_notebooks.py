@@ -1,12 +1,17 @@
 """Every notebook runs, its exercises can be solved, and it reads without a kernel."""
 
+import random
 import re
+import shutil
 
 import nbformat
 import pytest
 from nbclient.exceptions import CellExecutionError
 
+import courtyard_widget as cw
 from docs.run_notebooks import FOLDER, MAX_BYTES, NOTEBOOKS, WIDGET, executed, for_reading
+
+from .answers import ANSWERS
 
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 
@@ -21,18 +26,56 @@ def exercises(cells):
     """An exercise ends with a cell that checks it, and then one with its folded solution."""
     for index, cell in enumerate(cells):
         if cell.cell_type == "markdown" and (solution := SOLUTION.search(cell.source)):
-            yield index - 1, f"{solution[1]}\n{cells[index - 1].source}"
+            yield index - 1, solution[1]
 
 
 @each_notebook
 def test_it_runs_and_its_checks_pass_only_the_solutions(path, tmp_path):
     cells = nbformat.read(path, as_version=4).cells
-    solved = dict(exercises(cells))
-    notebook = executed(path, tmp_path, *solved.values())
-    for check, solution in zip(solved, notebook.cells[len(cells) :], strict=True):
+    attempts = []
+    for check, solution in exercises(cells):
+        right, wrong = ANSWERS[path.stem]
+        attempts += [(check, code, "Right") for code in (solution, *right)]
+        attempts += [(check, code, "Not yet") for code in wrong]
+    notebook = executed(
+        path, tmp_path, *(f"{code}\n{cells[at].source}" for at, code, _ in attempts)
+    )
+    for (check, code, reply), cell in zip(attempts, notebook.cells[len(cells) :], strict=True):
         assert printed(notebook.cells[check]).startswith("Not yet")
-        assert printed(solution).startswith("Right")
+        assert printed(cell).startswith(reply), code
     assert len(for_reading(notebook).encode()) < MAX_BYTES
+
+
+def test_a_stored_picture_is_the_one_that_its_cell_showed(tmp_path):
+    shown = "import courtyard_widget as cw\ngame = cw.Game('coyote', 1)\ngame"
+    cells = [nbformat.v4.new_code_cell(code) for code in (shown, "game.play('2S-f')")]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), path := tmp_path / "moved.ipynb")
+    stored = executed(path, tmp_path).cells[0].outputs[-1].data["text/plain"]
+    assert stored == str(cw.Position.deal("coyote", 1).view())
+
+
+@pytest.mark.parametrize("name", ["01-play", "05-script-the-table"])
+@pytest.mark.parametrize("seed", range(4))
+def test_cells_survive_any_clicks_and_being_run_again(name, seed, tmp_path, monkeypatch):
+    shutil.copytree(FOLDER / "lessons", tmp_path / "lessons")
+    monkeypatch.chdir(tmp_path)
+    cells = nbformat.read(FOLDER / f"{name}.ipynb", as_version=4).cells
+    sources = [cell.source for cell in cells if cell.cell_type == "code"]
+    rng, names = random.Random(seed), {}
+    won = cw.Record.load("lessons/coyote-game.txt")
+    for done, source in enumerate(sources, 1):
+        exec(source, names)
+        for game in filter(None, map(names.get, ("game", "practice"))):
+            if rng.random() < 0.3:
+                game.new_deal(won.deal, rules=rng.choice(["klondike", "coyote", "courtyard"]))
+                game.play(*won.moves[: len(won.moves) * (game.rules == won.rules)])
+            for _ in range(rng.choice([1, 5, 200])):
+                game.play(*rng.sample(game.legal_moves, min(1, len(game.legal_moves))))
+        exec(rng.choice(sources[:done]), names)
+    if "news" in names:
+        exec(sources[0], names)
+        names["game"].play(*["draw"] * 91)
+        assert names["news"].value.startswith("91 in the waste")
 
 
 def test_a_false_claim_stops_a_notebook(tmp_path):
@@ -48,6 +91,7 @@ def test_it_is_stored_with_its_pictures(path):
     code = [cell for cell in nbformat.reads(text, as_version=4).cells if cell.cell_type == "code"]
     assert all(cell.execution_count for cell in code), "Run: python -m docs.run_notebooks"
     assert re.search("image/(png|svg)", text)
+    assert all(cell.outputs for cell in code if "widgets.VBox" in cell.source)
     assert WIDGET not in text
     assert len(text.encode()) < MAX_BYTES
 

@@ -8,32 +8,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import CourtyardError
-from ..files import write_atomically
+from .copies import copy_notebooks
 
 DEFAULT_FOLDER = "~/courtyard-notebooks"
 FIRST_NOTEBOOK = "01-play.ipynb"
-
-
-def shipped_folder() -> Path:
-    """A wheel holds the notebooks inside the package, and a checkout beside it."""
-    package = Path(__file__).resolve().parents[1]
-    folder = package / "notebooks"
-    return folder if folder.is_dir() else package.parent / "notebooks"
-
-
-def copy_notebooks(folder: Path) -> list[Path]:
-    """Copy the notebooks and lessons that the folder lacks, and return the copies."""
-    if folder.exists() and not folder.is_dir():
-        raise CourtyardError(f"{folder} is a file. Name a folder to keep the notebooks in.")
-    shipped, copies = shipped_folder(), []
-    for original in sorted([*shipped.glob("*.ipynb"), *shipped.glob("lessons/*.txt")]):
-        copy = folder / original.relative_to(shipped)
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        if not os.path.lexists(copy):
-            # Half a copy under the real name would be kept for ever, as the user's own work.
-            write_atomically(copy, original.read_bytes())
-            copies.append(copy)
-    return copies
 
 
 def open_jupyterlab(folder: Path, options: Sequence[str]) -> None:
@@ -53,7 +31,7 @@ def parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="courtyard",
         description="Copy the solitaire notebooks to a folder and open JupyterLab there. "
-        "Files that are already there are left alone.",
+        "After an upgrade, copies that you have not changed are renewed.",
         epilog="Other options, written as --name or --name=value, go to JupyterLab. "
         "See also `courtyard solve --help` and `courtyard study --help`.",
         allow_abbrev=False,
@@ -79,7 +57,10 @@ def main(arguments: Sequence[str]) -> int:
             options.append(f"--{name}={value}")
     folder = Path(given.folder).expanduser().resolve()
     copies = copy_notebooks(folder)
-    print(f"Your notebooks are in {folder} ({len(copies)} new).", flush=True)
+    renewed = f", {len(copies.renewed)} renewed" if copies.renewed else ""
+    print(f"Your notebooks are in {folder} ({len(copies.new)} new{renewed}).", flush=True)
+    for kept, beside in copies.beside.items():
+        print(f"Your {kept.name} is kept as it is. The new version is {beside.name}.", flush=True)
     if not given.copy_only:
         open_jupyterlab(folder, options)
     return 0

@@ -3,9 +3,11 @@
 import functools
 from collections.abc import Callable, Iterator, Mapping
 
+from ..moves import Move
 from ..position import Position
 from ..record import Node
-from .judging import essence, marks_time, solver_verdict
+from .columns import unordered
+from .judging import is_reversible, solver_verdict
 from .notes import BAD_MARKS, GOOD_MARKS, Note, place_in_words, right_answers
 
 Claim = tuple[str, Position, str]
@@ -30,7 +32,10 @@ def claims(node: Node, notes: Mapping[Node, Note]) -> Iterator[Claim]:
     for verdict in ("winnable", "unwinnable"):
         if notes[node].all(verdict):
             yield here, node.position, verdict
-    if parent is None:
+    if notes[node].asks and not node.position.view().unseen:
+        for move, after in _turned_down(node, notes[node]):
+            yield f"after {move}, if that answer is to be turned down", after, "unwinnable"
+    if parent is None or notes[parent].otherwise is not None:
         return
     if node.mark in GOOD_MARKS or (notes[parent].asks and node in right_answers(parent)):
         yield here, node.position, "winnable"
@@ -38,8 +43,21 @@ def claims(node: Node, notes: Mapping[Node, Note]) -> Iterator[Claim]:
         yield f"before {node.move}{node.mark}", parent.position, "winnable"
         yield here, node.position, "unwinnable"
     if node.mark == "!!":
-        before = parent.position
-        for move in before.legal_moves:
-            after = before.after(move)
-            if essence(after) != essence(node.position) and not marks_time(before, move):
-                yield f"after {move}, if {node.move}!! is the only way", after, "unwinnable"
+        for move, after in _other_moves(parent, [node]):
+            yield f"after {move}, if {node.move}!! is the only way", after, "unwinnable"
+
+
+def _turned_down(question: Node, note: Note) -> Iterator[tuple[Move, Position]]:
+    """The answers that get no credit even if they win. A `?` makes its own claim."""
+    others = _other_moves(question, right_answers(question))
+    if note.otherwise is not None:
+        return others
+    unmarked = {child.move for child in question.children if child.mark not in BAD_MARKS}
+    return ((move, after) for move, after in others if move in unmarked)
+
+
+def _other_moves(node: Node, answers: list[Node]) -> Iterator[tuple[Move, Position]]:
+    before, taken = node.position, {unordered(answer.position) for answer in answers}
+    for move in before.legal_moves:
+        if unordered(after := before.after(move)) not in taken and not is_reversible(before, move):
+            yield move, after

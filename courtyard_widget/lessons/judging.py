@@ -1,11 +1,14 @@
-"""Judging an answer: by the author's marks if the move was foreseen, and else by the solver."""
+"""Judging an answer: by the author's marks, else by the cards seen, else by the solver."""
 
 from dataclasses import dataclass
 from typing import Literal
 
+from .. import safety
 from ..moves import Move
 from ..position import Position
 from ..record import Node
+from ..shortcuts import sound_shortcuts
+from .columns import unordered
 from .notes import BAD_MARKS, right_answers
 
 NODES = 3_000_000
@@ -22,32 +25,21 @@ class Feedback:
     """Why, in Markdown."""
 
 
+REVERSIBLE = Feedback("playable", "No harm done, since that can be put straight back.")
+SAFE = Feedback("right", "That move cannot cost the game, wherever the unseen cards lie.")
+DETOUR = Feedback("right", "That is as good as the lesson's move, as one more gets you there.")
+WON = Feedback("right", "Every card is home.")
+
+
 def solver_verdict(position: Position, nodes: int) -> str:
     from ..search.solver import decide  # only now, as stepping through must not wait for numba
 
     return decide(position, nodes=nodes).verdict
 
 
-def essence(position: Position) -> object:
-    """What is left of a position when it does not matter which column or foundation is which."""
-    columns = sorted(zip(position.tableau, position.face_down, strict=True))
-    piles = position.reserve, position.waste, position.stock
-    return columns, sorted(position.foundations), piles, position.pass_number
-
-
-def marks_time(position: Position, move: Move) -> bool:
+def is_reversible(position: Position, move: Move) -> bool:
     """Whether a move changes nothing, or nothing that the next move cannot put back."""
-    before, after = essence(position), position.after(move)
-    return essence(after) == before or any(
-        essence(after.after(reply)) == before for reply in after.legal_moves
-    )
-
-
-def foreseen(question: Node, move: Move) -> Node | None:
-    """The recorded answer that is this move, or that differs only in the column that it uses."""
-    outcome = essence(question.position.after(move))
-    twins = (child for child in question.children if essence(child.position) == outcome)
-    return question.child(move) or next(twins, None)
+    return _is_within_a_move(position.after(move), position)
 
 
 def by_author(question: Node, answer: Node, why: str) -> Feedback:
@@ -56,15 +48,30 @@ def by_author(question: Node, answer: Node, why: str) -> Feedback:
     return Feedback("wrong" if answer.mark in BAD_MARKS else "playable", why)
 
 
+def by_seen_cards(question: Node, position: Position, move: Move) -> Feedback | None:
+    """Judge a move that the author did not foresee, if that takes no search."""
+    if is_reversible(position, move):
+        return REVERSIBLE
+    view, after = position.view(), position.after(move)
+    if not view.unseen:
+        return None
+    shortcuts = sound_shortcuts(view.rules, view.base)
+    if safety.is_safe(view.state, move.code, safety.safe_cards(view.state, shortcuts), shortcuts):
+        return SAFE
+    answers = right_answers(question)
+    return DETOUR if any(_is_within_a_move(after, a.position) for a in answers) else None
+
+
 def by_solver(position: Position, move: Move, nodes: int = NODES) -> Feedback:
-    """Judge a move that the author did not foresee."""
-    if marks_time(position, move):
-        return Feedback("playable", "No harm done, since that can be put straight back.")
-    solver = "The solver" + (", which looks at unseen cards," if position.view().unseen else "")
+    """A win makes a move right only if nothing is hidden. Otherwise it may be luck."""
+    hidden = position.view().unseen
+    solver = "The solver" + (", which looks at unseen cards," if hidden else "")
     after = solver_verdict(position.after(move), nodes)
+    if after == "winnable" and not hidden:
+        return Feedback("right", "That is not the lesson's move, but the solver wins with it too.")
     if after == "winnable":
-        text = f"{solver} can still win after that. But the lesson has another move in mind."
-        return Feedback("playable", text)
+        text = f"{solver} can still win after that, though that may be luck."
+        return Feedback("playable", text + " The lesson has another move in mind.")
     if after == "unknown":
         text = f"That is not the lesson's move. {solver} found neither a win nor a proof of loss."
         return Feedback("unknown", text)
@@ -72,3 +79,8 @@ def by_solver(position: Position, move: Move, nodes: int = NODES) -> Feedback:
         text = f"That is not the lesson's move. {solver} finds the game lost whatever you play."
         return Feedback("unknown", text)
     return Feedback("wrong", f"{solver} has proved that the game cannot be won after that move.")
+
+
+def _is_within_a_move(position: Position, goal: Position) -> bool:
+    nearby = position, *map(position.after, position.legal_moves)
+    return unordered(goal) in map(unordered, nearby)

@@ -14,7 +14,7 @@ GOOD_MARKS = ("!", "!!")
 BAD_MARKS = ("?", "??")
 
 _BARE = ("ask", "winnable", "unwinnable")
-_WITH_TEXT = ("hint", "arrow", "highlight", "show")
+_WITH_TEXT = ("hint", "otherwise", "arrow", "highlight", "show")
 _LISTED_PILES = ("waste", "stock")
 
 # Code spans are matched so as to be passed over. Brackets may nest once, for a link in a hint.
@@ -54,6 +54,11 @@ class Note:
         return [hint.text for hint in self.all("hint")]
 
     @property
+    def otherwise(self) -> str | None:
+        """The reply to any move that is not recorded, if the author alone is to judge."""
+        return next((direction.text for direction in self.all("otherwise")), None)
+
+    @property
     def listed_piles(self) -> list[str]:
         return [pile.lower() for show in self.all("show") for pile in show.items]
 
@@ -79,9 +84,9 @@ def read_note(node: Node) -> Note:
         return ""
 
     note = Note(_DIRECTION.sub(take, node.comment).strip(), tuple(directions))
-    if note.hints and not note.asks:
-        with located(node, note.all("hint")[0]):
-            raise InvalidRecord("A hint needs a question: add [%ask] to this comment.")
+    if not note.asks and (stray := note.all("hint") + note.all("otherwise")):
+        with located(node, stray[0]):
+            raise InvalidRecord(f"[%{stray[0].name}] needs a question: add [%ask] to this comment.")
     return note
 
 

@@ -1,6 +1,7 @@
 """`Walk`: where a learner is in a lesson, and how the questions have gone."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,7 +9,8 @@ from ..errors import CourtyardError
 from ..moves import Move
 from ..position import Position
 from ..record import Node, Record
-from .judging import Feedback, by_author, foreseen
+from .columns import matching_piles, renamed, unordered
+from .judging import REVERSIBLE, WON, Feedback, by_author, by_seen_cards
 from .notes import read_note, right_answers
 
 
@@ -24,8 +26,27 @@ class Question:
     hints: int
 
 
+@dataclass(eq=False)
+class Moment:
+    """What is on show after a move."""
+
+    node: Node
+    """The place in the record, or where a detour left it."""
+    position: Position
+    """With the cards where the learner put them, which may be other columns than the record's."""
+    before: Position | None
+    move: Move | None
+    detour: bool = False
+    free: bool = False
+    """Whether moves go unjudged, even at a question."""
+    missed: Node | None = None
+    """The question to try again, while the learner looks at what a miss leads to."""
+    feedback: Feedback | None = None
+    awaits_solver: bool = False
+
+
 class Walk:
-    """A place in a record, and perhaps a detour of the learner's own moves from there."""
+    """A place in a record, and the moves that the learner has made or followed to reach it."""
 
     def __init__(self, record: Record) -> None:
         self.record = record
@@ -39,17 +60,25 @@ class Walk:
         self.go(record)
 
     def go(self, node: Node) -> None:
-        self.node = node
-        self.detour: list[tuple[Move, Position]] = []
-        self.free = False
-        """Whether moves are the learner's own affair, even at a question."""
-        self.feedback: Feedback | None = None
-        self.missed: Node | None = None
-        """The question to try again, while the learner looks at what a miss leads to."""
+        before = node.parent.position if node.parent else None
+        self._trail = [Moment(node, node.position, before, node.move)]
+
+    @property
+    def now(self) -> Moment:
+        return self._trail[-1]
+
+    @property
+    def node(self) -> Node:
+        return self.now.node
 
     @property
     def position(self) -> Position:
-        return self.detour[-1][1] if self.detour else self.node.position
+        return self.now.position
+
+    @property
+    def moved_piles(self) -> dict[str, str]:
+        """Where the record's piles lie on the table, for those that have changed places."""
+        return matching_piles(self.node.position, self.position)
 
     @property
     def questions(self) -> tuple[Question, ...]:
@@ -61,31 +90,35 @@ class Walk:
     @property
     def asking(self) -> bool:
         """Whether the next move will be taken as an answer."""
-        return self.notes[self.node].asks and not (self.free or self.detour)
+        stands = not self.now.detour or self.now.feedback is REVERSIBLE
+        return self.notes[self.node].asks and stands and not self.now.free
+
+    @property
+    def question(self) -> Node | None:
+        """The question here, or else the one just missed."""
+        return self.node if self.notes[self.node].asks else self.now.missed
 
     @property
     def hints(self) -> list[str]:
-        """The hints given so far for the question here."""
-        return self._all_hints()[: self._hints[self.node]] if self.asking else []
+        """The hints given so far."""
+        return self._all_hints()[: self._hints[self.question]] if self.question else []
 
     @property
     def has_hint(self) -> bool:
-        return self.asking and len(self.hints) < len(self._all_hints())
+        return len(self.hints) < len(self._all_hints())
 
     def is_open(self, node: Node) -> bool:
         return self.notes[node].asks and node not in self._settled
 
     @property
     def can_go_forward(self) -> bool:
-        return bool(self.node.next) and not (self.detour or self.is_open(self.node))
+        return bool(self.node.next) and not (self.now.detour or self.is_open(self.node))
 
     def forward(self) -> None:
         if self.asking and self.is_open(self.node):
             raise CourtyardError("Make your move on the table, or choose Show answer.")
         if self.can_go_forward and self.node.next:
-            missed = self.missed
-            self.go(self.node.next)
-            self.missed = missed
+            self._follow(self.node.next)
 
     def next_comment(self) -> None:
         self.forward()
@@ -93,77 +126,141 @@ class Walk:
             self.forward()
 
     def back(self) -> None:
-        if self.detour:
-            self.detour.pop()
-            self.feedback = None
-            if not self.detour and self.missed is self.node:
-                self.go(self.node)
+        if len(self._trail) > 1:
+            self._trail.pop()
         else:
-            missed = self.missed
             self.go(self.node.parent or self.node)
-            self.missed = None if missed is self.node else missed
 
     def resume(self) -> None:
         """Go back to the question that was missed, or leave a detour, or leave a variation."""
-        own_play = self.detour or self.free
-        self.go(self.missed or (not own_play and self.line_left) or self.node)
+        now = self.now
+        if now.missed:
+            self._return_to(now.missed)
+        elif now.detour or now.free:
+            self._return_to(now.node)
+            if self.notes[now.node].asks and not now.free:  # the detour began with a right answer
+                self._follow(right_answers(now.node)[0])
+        elif (fork := self.fork) and fork.next:
+            self._return_to(fork)
+            if not self.is_open(fork):
+                self._follow(fork.next)
 
     @property
-    def line_left(self) -> Node | None:
-        """In a variation, the move that it replaces."""
-        for node in reversed(self.node.path()):
-            if node.parent and node.parent.next is not node:
-                return node.parent.next
-        return None
+    def fork(self) -> Node | None:
+        """In a variation, the place at which it branches off."""
+        return next((n.parent for n in reversed(self.node.path()) if _starts_variation(n)), None)
 
-    def play(self, move: Move) -> None:
-        """Make a move that answers nothing. If it is the lesson's next move, follow the lesson."""
-        child = None if self.detour or self.free else self.node.child(move)
-        if child:
-            missed = self.missed
-            self.go(child)
-            self.missed = missed
-        else:
-            self.detour.append((move, self.position.after(move)))
-            self.feedback = None
+    def play(self, move: Move) -> Moment:
+        """Make the learner's move. If it `awaits_solver`, pass that verdict to `judge`."""
+        last, is_answer, after = self.now, self.asking, self.position.after(move)
+        node = None if last.free else self._recorded(move, after)
+        now = Moment(node or last.node, after, last.position, move, not node, last.free)
+        now.missed = None if last.feedback is REVERSIBLE else last.missed
+        self._trail.append(now)
+        if is_answer:
+            self._tries[last.node] += self.is_open(last.node)
+            self.judge(now, last.node, self._quick_verdict(last, now, move))
+        if node and not (is_answer and node.parent is last.node):  # it came by another way
+            self._credit([self.record, *node.path()][last.node.number : -1])
+        if after.won:
+            forks = (n.parent for n in now.node.path() if _starts_variation(n))
+            ahead = (next(forks, None) or now.missed or last.node).walk()
+            self._credit(asked for asked in ahead if self.notes[asked].otherwise is None)
+            now.feedback, now.awaits_solver = WON, False
+        return now
 
-    def answer(self, move: Move) -> Feedback | None:
-        """Play an answer. `None` means that the author did not foresee it."""
-        question = self._question()
-        self._tries[question] += question not in self._settled
-        if answer := foreseen(question, move):
-            self.go(answer)
-            self.feedback = by_author(question, answer, self.notes[answer].text)
-        else:
-            self.play(move)
-        if self.feedback and self.feedback.verdict == "right":
-            self._settled.setdefault(question, "solved")
-        else:
-            self.missed = question
-        return self.feedback
+    def answer(self, text: str) -> Moment:
+        """`play` from the position of the question. An illegal move changes nothing."""
+        question = self.question or self.ask_again()
+        visits = (m.position for m in self._trail if m.node is question and not m.detour)
+        move = next(visits, question.position).parse_move(text)
+        self.ask_again()
+        return self.play(move)
+
+    def judge(self, moment: Moment, question: Node, feedback: Feedback | None) -> None:
+        """Give an answer its verdict, which counts even if the learner has moved on."""
+        moment.feedback, moment.awaits_solver = feedback, feedback is None
+        moment.missed = question
+        if feedback and feedback.verdict == "right":
+            moment.missed = None
+            self._credit([question])
 
     def hint(self) -> str:
         """The next hint, or the last one again."""
-        question = self._question()
+        question = self.ask_again()
         self._hints[question] += self.has_hint
         return self.hints[-1]
 
-    def show_answer(self) -> Node:
-        question = self.missed or self._question()
+    def show_answer(self) -> Move | None:
+        question = self.ask_again()
         self._settled.setdefault(question, "shown")
-        self.go(right_answers(question)[0])
-        return self.node
+        self._follow(right_answers(question)[0])
+        return self.now.move
 
-    def _question(self) -> Node:
-        """The question here, to which a learner who has wandered from it returns."""
-        question = self.missed or self.node
-        if not self.notes[question].asks:
-            raise CourtyardError(f"There is no question at step {question.number}.")
-        self.go(question)
+    def ask_again(self) -> Node:
+        """Return to the question, if the learner has wandered from it."""
+        if not (question := self.question):
+            raise CourtyardError(f"There is no question at step {self.node.number}.")
+        self._return_to(question)
         return question
+
+    def _follow(self, child: Node) -> None:
+        assert child.move
+        move, before = renamed(child.move, self.moved_piles), self.position
+        self._trail.append(Moment(child, before.after(move), before, move, missed=self.now.missed))
+
+    def _return_to(self, node: Node) -> None:
+        while self._trail and (self.now.detour or self.node is not node):
+            self._trail.pop()
+        if not self._trail:
+            self.go(node)
+        self.now.free, self.now.feedback = False, None
+
+    def _recorded(self, move: Move, after: Position) -> Node | None:
+        """The node that a move reaches: a recorded move, or the lesson's line in another order."""
+        key, nodes = unordered(after), [*self._lines_on()]
+        if self.asking or not self.now.detour:
+            nodes += self.node.children
+        nodes = [node for node in nodes if node.position.cards_home == after.cards_home]
+        twins = [node for node in nodes if unordered(node.position) == key]
+        twins.sort(key=lambda node: (node.parent is not self.node, node.move != move))
+        return twins[0] if twins else None
+
+    def _lines_on(self) -> Iterator[Node]:
+        """The nodes after this one, by right answers alone."""
+        waiting = [self.node]
+        while waiting:
+            node = waiting.pop()
+            onward = right_answers(node) if self.notes[node].asks else node.children[:1]
+            waiting += onward
+            yield from onward
+
+    def _quick_verdict(self, asked: Moment, answer: Moment, move: Move) -> Feedback | None:
+        question, node = asked.node, answer.node
+        if not answer.detour:
+            why = self.notes[node].text
+            is_child = node.parent is question
+            return by_author(question, node, why) if is_child else Feedback("right", why)
+        if (words := self.notes[question].otherwise) is not None:
+            return Feedback("unknown", words)
+        return by_seen_cards(question, asked.position, move)
+
+    def _credit(self, nodes: Iterable[Node]) -> None:
+        solved = {node for node in nodes if self.notes[node].asks}
+        for question in solved:
+            self._settled.setdefault(question, "solved")
+        for moment in self._trail:
+            if moment.missed in solved and (moment is self.now or not moment.feedback):
+                moment.missed = None
 
     def _all_hints(self) -> list[str]:
         """The author's, and then one that gives away the card."""
-        move = right_answers(self.node)[0].move
-        card = self.node.position.card(move) if move else None
-        return [*self.notes[self.node].hints, f"Move {card}." if card else "Turn to the stock."]
+        if not (question := self.question):
+            return []
+        move = right_answers(question)[0].move
+        card = question.position.card(move) if move else None
+        return [*self.notes[question].hints, f"Move {card}." if card else "Turn to the stock."]
+
+
+def _starts_variation(node: Node) -> bool:
+    return node.parent is not None and node.parent.next is not node

@@ -119,13 +119,13 @@ def test_free_play_keeps_the_place():
     [
         (0, "JS-t4", "wrong", "has proved"),
         (0, "KS-t4", "playable", "No harm"),
-        (1, "draw", "playable", "can still win"),
+        (1, "draw", "right", "wins with it too"),
     ],
 )
 def test_the_solver_judges_what_was_not_foreseen(step, move, verdict, words):
     lesson = cw.Lesson(UNFORESEEN, step=step)
     feedback = lesson.answer(move)
-    assert (feedback.verdict, lesson.solved) == (verdict, 0)
+    assert (feedback.verdict, lesson.solved) == (verdict, verdict == "right")
     assert words in feedback.text
 
 
@@ -192,13 +192,18 @@ def test_whatever_the_learner_does_the_page_can_be_drawn_and_they_can_come_back(
     lesson = cw.Lesson(LESSON)
     for choice in choices:
         state = lesson._describe()
+        assert [b["command"] for b in state["lesson"]["buttons"]][:3] == [
+            "answer",
+            "hint",
+            "resume",
+        ]
         buttons = [b["command"] for b in state["lesson"]["buttons"] if b["enabled"]]
         requests = [(name,) for name in ("back", *buttons)]
         requests += [("visit", node["id"]) for node in state["history"]["tree"]]
         requests += [("go_to", choice % (state["history"]["last"] + 1))]
         if choice % 2 and not lesson._walk.asking and (moves := lesson.position.legal_moves):
             lesson.play(moves[choice % len(moves)])
-        elif choice % 2 and lesson._walk.asking:
+        elif choice % 2 and lesson._walk.asking and not lesson._walk.now.detour:
             lesson.answer(lesson._walk.node.children[-(choice % 4 == 1)].move)
         else:
             name, *value = requests[choice // 2 % len(requests)]

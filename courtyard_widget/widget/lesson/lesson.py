@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -14,9 +15,10 @@ from ...errors import CourtyardError, quoted
 from ...files import FilePath
 from ...game import Game
 from ...lessons import claims, judging
+from ...lessons.columns import renamed
 from ...lessons.judging import Feedback
 from ...lessons.notes import Note, located
-from ...lessons.walk import Question, Walk
+from ...lessons.walk import Moment, Question, Walk
 from ...moves import Move
 from ...position import Position, View
 from ...record import Node, Record
@@ -28,6 +30,8 @@ from ..scene import Step, narrate
 from . import panel
 from .move_list import history
 from .still import lesson_html
+
+DOUBLE_CLICK_SECONDS = 0.5
 
 
 class _StepTrait(traitlets.Int[int, int]):
@@ -62,6 +66,7 @@ class Lesson(Board):
         self._revision = 0
         self._last_step: Step | None = None
         self._pictures = ""
+        self._answer_shown_at = float("-inf")
         self._set_traits()
         super().__init__(threading.RLock(), **traits)
 
@@ -73,7 +78,7 @@ class Lesson(Board):
     @property
     def feedback(self) -> Feedback | None:
         """The `verdict` and `text` for the answer just given."""
-        return self._walk.feedback
+        return self._walk.now.feedback
 
     @property
     def solved(self) -> int:
@@ -112,21 +117,18 @@ class Lesson(Board):
     def play(self, move: str) -> None:
         """Make a move as a click would: an answer at a question, and otherwise free play."""
         with self._changing() as walk:
-            question, move = walk.node, walk.position.parse_move(move)
-            if not walk.asking:
-                walk.play(move)
-            elif walk.answer(move) is None:
+            if (answer := walk.play(walk.position.parse_move(move))).awaits_solver:
                 # The solver may have to be compiled, and the table must answer meanwhile.
-                case = question.position, move, walk.detour[0]
-                Errand(lambda _: self._judge(*case)).start()
+                Errand(lambda _: self._judge(answer)).start()
 
     def answer(self, move: str) -> Feedback:
         """Answer the question here, or the one just missed, and wait for the verdict."""
         with self._changing() as walk:
-            before = (walk.missed or walk.node).position
-            move = before.parse_move(move)
-            walk.feedback = feedback = walk.answer(move) or judging.by_solver(before, move)
-        return feedback
+            answer = walk.answer(move)
+        if answer.awaits_solver:
+            self._judge(answer)
+        assert answer.feedback
+        return answer.feedback
 
     def hint(self) -> str:
         """Show and return the next hint."""
@@ -136,7 +138,7 @@ class Lesson(Board):
     def show_answer(self) -> Move | None:
         """Play and return the answer to the question here."""
         with self._changing() as walk:
-            return walk.show_answer().move
+            return walk.show_answer()
 
     def check(self, nodes: int = judging.NODES) -> list[str]:
         """Put the marks and answers to the solver. Returns those that it does not bear out."""
@@ -151,9 +153,13 @@ class Lesson(Board):
 
     @property
     def marks(self) -> Marks:
-        if (pointed := super().marks) != NO_MARKS or self._walk.detour:
+        if (pointed := super().marks) != NO_MARKS or self._walk.now.detour:
             return pointed
-        return self._pointers.get(self._walk.node, NO_MARKS)
+        marks, piles = self._pointers.get(self._walk.node, NO_MARKS), self._walk.moved_piles
+        return Marks(
+            tuple((piles.get(pile, pile), depth) for pile, depth in marks.highlights),
+            tuple(renamed(arrow, piles) for arrow in marks.arrows),
+        )
 
     def toolbar(self) -> Sequence[Control]:
         return [*panel.toolbar(self._walk), *super().toolbar()]
@@ -183,12 +189,15 @@ class Lesson(Board):
 
     @command("answer")
     def _give_answer(self) -> None:
-        self.show_answer()
+        # An answer may lead straight to the next question, which a double click would forfeit.
+        if time.monotonic() - self._answer_shown_at > DOUBLE_CLICK_SECONDS:
+            self.show_answer()
+            self._answer_shown_at = time.monotonic()
 
     @command("free")
     def _play_freely(self) -> None:
         with self._changing() as walk:
-            walk.free = True
+            walk.now.free, walk.now.feedback = True, None
 
     @command("go_to", changes_game=False)
     def _seek(self, step: int) -> None:
@@ -207,7 +216,7 @@ class Lesson(Board):
         with self._lock:
             before = walk.position
             yield walk
-            move = walk.detour[-1][0] if walk.detour else walk.node.move
+            move = walk.now.move
             if walk.position != before:
                 led_here = move in before.legal_moves and before.after(move) == walk.position
                 self._last_step = (before.view(), move) if move and led_here else None
@@ -222,15 +231,14 @@ class Lesson(Board):
             self.set_trait("position", self._walk.position)
             self.set_trait("questions", questions)
 
-    def _judge(self, position: Position, move: Move, attempt: object) -> None:
+    def _judge(self, answer: Moment) -> None:
+        assert answer.before and answer.move
         try:
-            feedback = judging.by_solver(position, move)
+            feedback = judging.by_solver(answer.before, answer.move)
         except Exception as error:  # raised in this thread, it would appear nowhere
             feedback = Feedback("unknown", f"The solver could not run: {error}")
-        with self._lock:
-            if self._walk.detour and self._walk.detour[-1] is attempt:
-                self._walk.feedback = feedback
-                self.refresh()
+        with self._changing() as walk:
+            walk.judge(answer, answer.node, feedback)
 
     def _main_line_at(self, step: int) -> Node:
         step, last = whole_number("step", step), self._walk.record.end.number

@@ -37,7 +37,7 @@ def _in_reading_order(walk: Walk) -> Iterator[tuple[Node, int, int, int]]:
     taken = set(walk.node.path())
 
     def shown(parent: Node) -> list[Node]:
-        passed = not walk.is_open(parent) or (parent.next in taken and not walk.missed)
+        passed = not walk.is_open(parent) or (parent.next in taken and not walk.now.missed)
         return [child for child in parent.children if passed or child in taken]
 
     waiting = [(shown(walk.record), 0, 0, 0)]

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ...cards import with_symbols
+from ...lessons.judging import WON
 from ...lessons.walk import Walk
 from ..controls import GAP, Control
 from .prose import listed_piles, to_html
@@ -19,15 +20,18 @@ HEADLINES = {
 }
 JUDGING = "Asking the solver. The very first time, it takes a little while to compile."
 FREE_PLAY = "Try whatever you like. The lesson keeps your place."
+PLAY_ON = " Play on, or go back to the lesson to see its way."
 
 
 def toolbar(walk: Walk) -> list[Control]:
-    node, onward = walk.node, walk.can_go_forward
+    has_moved, onward = bool(walk.now.move), walk.can_go_forward
+    free = [Control("free", "Play freely", enabled=walk.asking)] if walk.questions else []
     return [
-        Control("back", "Back", icon=BACK_ICON, key="z", enabled=bool(node.parent or walk.detour)),
+        Control("back", "Back", icon=BACK_ICON, key="z", enabled=has_moved),
         Control("forward", "Forward", icon=FORWARD_ICON, key="y", enabled=onward),
         Control("next", "Next comment", icon=NEXT_ICON, key="n", enabled=onward),
         GAP,
+        *free,
         Control("rules", "Rules"),
     ]
 
@@ -45,40 +49,49 @@ def describe(walk: Walk) -> dict[str, Any]:
 
 
 def _words(walk: Walk) -> tuple[str, str, str]:
-    node, feedback = walk.node, walk.feedback
-    if walk.detour and feedback:
-        return feedback.verdict, HEADLINES[feedback.verdict], to_html(feedback.text)
-    if walk.detour and walk.missed is node and len(walk.detour) == 1:
-        return "plain", "One moment", to_html(JUDGING)
+    now, node, feedback = walk.now, walk.node, walk.now.feedback
     note = walk.notes[node]
-    piles = listed_piles(note, walk.position.view())
-    if walk.detour or walk.free:
+    piles = listed_piles(note, now.position.view())
+    if feedback is WON:
+        return "right", "You won", to_html((not now.detour and note.text) or WON.text)
+    if now.awaits_solver:
+        return "plain", "One moment", to_html(JUDGING)
+    if (now.detour or now.free) and not feedback:
         return "plain", "Playing freely", to_html(FREE_PLAY) + piles
     html = to_html(node.intro) + to_html(note.text) + piles
-    html += "".join(to_html(f"**Hint:** {hint}") for hint in walk.hints)
+    if now.detour and feedback:
+        html = to_html(feedback.text + PLAY_ON * (feedback.verdict == "right")) + piles
+    elif walk.asking:
+        html += "".join(to_html(f"**Hint:** {hint}") for hint in walk.hints)
     if feedback:
         again = ". Your move again" if walk.asking else ""
         return feedback.verdict, HEADLINES[feedback.verdict] + again, html
     if walk.asking:
         return "question", "Your move", html
-    if node.parent and node.move:
-        move = node.parent.position.describe(node.move)
-        return "plain", f"{node.number}. {move}{node.mark}", html
+    if now.before and now.move:
+        return "plain", f"{node.number}. {now.before.describe(now.move)}{node.mark}", html
     return "plain", "", html
 
 
 def _buttons(walk: Walk) -> list[Control]:
-    """The last is the one suggested."""
-    if walk.missed:
-        why = [Control("forward", "See why")] if walk.can_go_forward else []
-        return [Control("answer", "Show answer"), *why, Control("resume", "Try again")]
-    if walk.detour or walk.free:
-        return [Control("resume", "Back to the lesson")]
-    if walk.asking:
-        return [
-            Control("free", "Play freely"),
-            Control("answer", "Show answer"),
-            Control("hint", "Hint", enabled=walk.has_hint),
-        ]
-    leave = [Control("resume", "Back to the main line")] if walk.line_left else []
-    return [*leave, Control("next", "Continue")] if walk.can_go_forward else leave
+    """Always the same ones, so that none slides under the pointer."""
+    now, fork = walk.now, walk.fork
+    unanswered = walk.asking or bool(now.missed)
+    away = now.detour or now.free
+    back = "Back to the main line" if fork and not away else "Back to the lesson"
+    onward = (
+        Control("forward", "See why", enabled=walk.can_go_forward)
+        if now.missed
+        else Control("next", "Continue", enabled=walk.can_go_forward)
+    )
+    buttons = [
+        Control("answer", "Show answer", enabled=unanswered),
+        Control("hint", "Hint", enabled=unanswered and walk.has_hint),
+        Control(
+            "resume",
+            "Try again" if now.missed else back,
+            enabled=bool(now.missed or away or fork),
+        ),
+        onward,
+    ]
+    return buttons if walk.questions else buttons[2:]

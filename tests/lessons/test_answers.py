@@ -1,0 +1,134 @@
+"""What a lesson says of an answer is true, and no way of winning is turned down."""
+
+import random
+
+import pytest
+
+import courtyard_widget as cw
+from courtyard_widget.lessons import judging
+from courtyard_widget.lessons.columns import unordered
+from courtyard_widget.widget.lesson import lesson as lesson_module
+
+from .samples import LESSON, START
+from .test_course import FOLDER, PUZZLES, RECORDS, title
+from .test_lesson import statuses
+
+WHOLE_GAME = cw.Record.load(FOLDER / "lessons" / "coyote-game.txt")
+
+
+def wins(position):
+    return cw.solve(position, nodes=judging.NODES).verdict == "winnable"
+
+
+def panel(lesson):
+    return lesson._describe()["lesson"]
+
+
+@pytest.mark.parametrize("record", [r for r in RECORDS if r.deal is None], ids=title)
+def test_with_nothing_hidden_a_move_is_right_just_when_it_wins(record):
+    lesson = cw.Lesson(record)
+    for question in lesson.questions:
+        before = record[question.step].position
+        for move in before.legal_moves:
+            lesson.step = question.step
+            feedback = lesson.answer(move)
+            assert lesson.position == before.after(move)
+            assert (feedback.verdict != "wrong") == wins(lesson.position)
+            if feedback.verdict not in ("right", "wrong"):
+                ways_back = (
+                    lesson.position,
+                    *map(lesson.position.after, lesson.position.legal_moves),
+                )
+                assert unordered(before) in map(unordered, ways_back)
+
+
+@pytest.mark.parametrize("puzzle", PUZZLES, ids=title)
+def test_any_way_of_winning_solves_a_puzzle(puzzle):
+    rng, walk = random.Random(1), (lesson := cw.Lesson(puzzle))._walk
+    for _ in range(6):
+        moves = [move for move in walk.position.legal_moves if wins(walk.position.after(move))]
+        walk.play(rng.choice(moves))
+    for move in cw.solve(walk.position).moves:
+        after = walk.position.after(move)
+        walk.play(move)
+        assert walk.position == after
+    assert lesson.solved == len(lesson.questions)
+    assert panel(lesson)["headline"] == "You won"
+
+
+def test_a_move_called_as_good_from_the_cards_seen_is_so_however_the_rest_lie():
+    assert cw.Lesson(WHOLE_GAME, step=5).answer("3S-4S").verdict == "right"
+    praised = 0
+    for deal in range(1, 16):
+        position = cw.Position.deal("coyote", deal)
+        while position.reserve and (useful := position.view().useful_moves):
+            question = cw.Record(position)
+            question.add(useful[0])
+            for move in position.legal_moves:
+                feedback = judging.by_seen_cards(question, position, move)
+                if feedback and feedback.verdict == "right" and move != useful[0]:
+                    for world in map(position.view().sample, range(3)):
+                        praised += (could_win := wins(world.after(useful[0])))
+                        assert wins(world.after(move)) or not could_win
+            position = position.after(useful[0])
+    assert praised > 20
+
+
+def test_the_solver_calls_no_move_right_for_the_luck_of_unseen_cards():
+    feedback = cw.Lesson('[Game "courtyard"] [Deal "89"] draw {[%ask]} 9D-10D', 1).answer("draw")
+    assert feedback.verdict == "playable"
+    assert "looks at unseen cards" in feedback.text
+
+
+def test_an_author_may_be_the_only_judge(monkeypatch):
+    monkeypatch.setattr(judging, "solver_verdict", None)
+    text = '[Game "coyote"] [Deal "540"] {[%ask] [%otherwise Not rated.]} draw? (QS-KS!)'
+    lesson = cw.Lesson(text)
+    assert lesson.answer("2S-f") == judging.Feedback("unknown", "Not rated.")
+    assert [lesson.answer(move).verdict for move in ("draw", "QS-KS")] == ["wrong", "right"]
+    monkeypatch.undo()
+    assert lesson.check() == []
+
+
+@pytest.mark.parametrize("rest", ["{[%ask]} KH-t4 (draw!?)", "{[%ask] [%otherwise No.]} KH-t4"])
+def test_check_reports_a_winning_answer_that_would_be_turned_down(rest):
+    [doubt] = cw.Lesson(f"{START} draw {rest}").check()
+    assert "after draw, if that answer is to be turned down" in doubt
+
+
+@pytest.mark.parametrize("act", [cw.Lesson.play, cw.Lesson.answer])
+def test_the_question_on_show_is_the_one_judged(act):
+    moves = "{[%ask]} QS-KS! (2S-f!? {[%ask]} QS-KS! {Inner.}) JS-QS"
+    lesson = cw.Lesson('[Game "coyote"] [Deal "540"] ' + moves)
+    act(lesson, "2S-f")
+    assert lesson.hint() == "Move QS."
+    act(lesson, "QS-KS")
+    assert (lesson.feedback.text, statuses(lesson)) == ("Inner.", ["open", "solved"])
+    lesson.resume()
+    assert lesson.step == 0, "Leaving the variation does not give the open question away."
+
+
+def test_the_lesson_goes_on_with_the_cards_where_they_were_put():
+    lesson, start = cw.Lesson(PUZZLES[5]), PUZZLES[5].start
+    lesson.play("t8-t5")
+    assert (lesson.position, lesson.feedback.verdict) == (start.after("t8-t5"), "right")
+    assert lesson.show_answer() == "t4-t5"
+    assert lesson.marks.arrows == ("t8-t5",)
+    lesson.back()
+    assert lesson.position == start.after("t8-t5")
+
+
+def test_a_harmless_move_leaves_the_question_standing():
+    lesson = cw.Lesson(LESSON)
+    lesson.play("KS-t4")
+    assert panel(lesson)["headline"].endswith("Your move again")
+    lesson.play("draw")
+    assert (lesson.feedback.text, statuses(lesson)) == ("The king.", ["solved", "open"])
+
+
+def test_a_double_click_forfeits_no_second_question(monkeypatch):
+    lesson = cw.Lesson(PUZZLES[5])
+    monkeypatch.setattr(lesson_module, "DOUBLE_CLICK_SECONDS", 600)
+    for _ in range(2):
+        lesson._commands()["answer"]()
+    assert statuses(lesson) == ["shown", "open"]
