@@ -7,7 +7,6 @@ towards what followed it. Openings come from deals below a million, with the uns
 import argparse
 import collections
 import math
-import time
 from pathlib import Path
 
 import numba
@@ -17,7 +16,7 @@ import courtyard_widget as cw
 from courtyard_widget.engine import CARDS_LEFT
 from courtyard_widget.search import playouts
 from courtyard_widget.search.compiler import jitable
-from courtyard_widget.search.playouts.evaluation import DISCOUNT, LANES, UNIT, evaluate
+from courtyard_widget.search.playouts.evaluation import DISCOUNT, FITTED, LANES, UNIT, evaluate
 from courtyard_widget.search.playouts.expert import FEW_UNSEEN
 from courtyard_widget.search.playouts.features import describe
 from courtyard_widget.search.playouts.planner import LOST, make_obvious_moves, plan
@@ -135,15 +134,14 @@ def play_round(rules, weights, budget, consolation, views, notes, first, rng):
     return end, wins
 
 
-def fit(rules, weights, seconds, budget, rate, consolation, rng):
-    """Improve the weights in place. The rate falls through the second half of the time."""
+def fit(rules, weights, games, budget, rate, consolation, rng):
+    """Improve the weights in place. The rate falls through the second half of the games."""
     squares = np.where(weights.any(axis=1), 10, 1).astype(np.float32)  # gentler on fitted rows
     views = np.empty((ROUNDS_KEPT * MAX_VIEWS, len(cw.Position.deal(rules, 1).state)), np.int8)
     notes = np.empty((len(views), 2), np.float32)
     kept, wins = collections.deque(maxlen=ROUNDS_KEPT), []
     rounds, done, reported = 0, 0.0, 0.0
     while done < 1:
-        began = time.process_time()
         first = rounds % ROUNDS_KEPT * MAX_VIEWS
         worth, room = max(CONSOLATION, consolation * (1 - 3 * done)), views[: first + MAX_VIEWS]
         end, won = play_round(rules, weights, budget, worth, room, notes, first, rng)
@@ -151,11 +149,10 @@ def fit(rules, weights, seconds, budget, rate, consolation, rng):
         wins.append(won / GAMES_A_ROUND)
         order = rng.choice(np.concatenate(kept), end - first)
         learn(weights, squares, views, notes, order, rate * min(1, 2.1 - 2 * done))
-        done += (time.process_time() - began) / seconds if rounds else 0  # the first compiles
         rounds += 1
+        done = rounds * GAMES_A_ROUND / games
         if done >= min(1, reported + 0.2):
-            games = rounds * GAMES_A_ROUND
-            print(f"{rules.name}: {games:,} games, lately {np.mean(wins):.1%} won", flush=True)
+            print(f"{rules!r}: {done:.0%} played, lately {np.mean(wins):.1%} won", flush=True)
             wins, reported = [], done
 
 
@@ -168,9 +165,9 @@ def blank_weights(rng):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("game", choices=cw.GAMES)
+    parser.add_argument("game", choices=FITTED)
     parser.add_argument("--start", choices=cw.GAMES, help="go on from this game's weights")
-    parser.add_argument("--seconds", type=float, default=300, help="of CPU time")
+    parser.add_argument("--games", type=int, default=100_000)
     parser.add_argument("--budget", type=int, default=16, help="nodes for each plan")
     parser.add_argument("--rate", type=float, default=0.012)
     parser.add_argument("--seed", type=int, default=1)
@@ -181,8 +178,8 @@ def main():
     else:
         weights = blank_weights(rng)
     consolation = 0 if options.start else 1
-    rules = cw.GAMES[options.game]
-    fit(rules, weights, options.seconds, options.budget, options.rate, consolation, rng)
+    rules = FITTED[options.game]
+    fit(rules, weights, options.games, options.budget, options.rate, consolation, rng)
     draft = WEIGHTS / "draft.npz"
     np.savez_compressed(draft, weights=rounded(weights))
     draft.replace(WEIGHTS / f"{options.game}.npz")

@@ -5,15 +5,17 @@ import inspect
 import sys
 import threading
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
 from numba.extending import register_jitable
 
 from .. import engine, safety, shortcuts, tactics
+from . import LOADING
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -37,10 +39,33 @@ def kernel(function: Function) -> Function:
     # numba's cache notices changes to the kernel's own file only. Naming the cached code after all
     # that it is made from keeps it from ever running old rules.
     function.__qualname__ += "_" + _digest(function)
-    try:
-        return cast(Function, numba.njit(nogil=True, cache=True, **_OPTIONS)(function))
-    except RuntimeError:  # no folder to keep it in is writable
-        return cast(Function, numba.njit(nogil=True, **_OPTIONS)(function))
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    with suppress(RuntimeError):  # no folder to keep it in is writable
+        dispatcher._cache = _Cache(function)
+
+    def call(*arguments: Any) -> Any:
+        if not dispatcher.overloads:
+            with LOADING:
+                dispatcher.compile(tuple(map(numba.typeof, arguments)))
+        return dispatcher(*arguments)
+
+    return cast(Function, call)
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """A cache only saves time, so a damaged file or a full disk costs only a compilation."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # unpickling a damaged file can raise anything
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(signature, compiled)
 
 
 def announcing(what: str) -> AbstractContextManager[object]:

@@ -58,13 +58,24 @@ def test_another_process_plays_the_same_game():
     assert run.stdout.strip() == str(eval(game))
 
 
-@pytest.mark.parametrize("rules", cw.GAMES.values(), ids=cw.GAMES)
-def test_each_game_has_weights_of_its_own_that_fit_the_features(rules):
-    weights = evaluation.weights_for(rules)
-    assert weights.shape == (ROWS, evaluation.LANES)
-    assert [game for game in cw.GAMES.values() if evaluation.weights_for(game) is weights] == [
-        rules
-    ]
+def test_each_game_has_weights_of_its_own_that_fit_the_features():
+    for name, rules in evaluation.FITTED.items():
+        assert evaluation.weights_for(rules) is evaluation._load(name)
+        assert evaluation.weights_for(rules).shape == (ROWS, evaluation.LANES)
+
+
+@pytest.mark.parametrize(
+    ("rules", "name"),
+    [
+        (cw.KLONDIKE.replace(passes=1, space="any", name="Mine"), "klondike_one_pass"),
+        (cw.KLONDIKE.replace(passes=3), "klondike3_three_passes"),
+        (cw.FORTY_THIEVES.replace(passes=None), "forty_thieves"),
+        (cw.COURTYARD.replace(passes=2), "courtyard"),
+        (cw.COYOTE.replace(passes=None), "coyote"),
+    ],
+)
+def test_a_variant_gets_the_weights_of_its_own_kind(rules, name):
+    assert evaluation.weights_for(rules) is evaluation._load(name)
 
 
 @given(strategies.positions())

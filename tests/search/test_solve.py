@@ -1,9 +1,6 @@
 import math
-import os
 import pickle
 import signal
-import subprocess
-import sys
 import threading
 import tracemalloc
 
@@ -70,13 +67,20 @@ def test_a_budget_in_nodes_is_reproducible_and_kept(position):
     assert first.nodes < 50_100
 
 
-@pytest.mark.parametrize("nodes", [1, 2, 10, 100])
-def test_a_small_budget_never_says_unwinnable(nodes):
-    for game in ("courtyard", "klondike3", "acme"):
-        for deal in range(1, 15):
-            position = cw.Position.deal(game, deal)
-            if decide(position, nodes=nodes).verdict == "unwinnable":
-                assert decide(position, nodes=10**6).verdict == "unwinnable"
+@pytest.mark.parametrize("game", ["courtyard", "klondike3", "acme"])
+def test_a_small_budget_never_says_unwinnable(game):
+    deals = [cw.Position.deal(game, deal) for deal in range(1, 30)]
+    winnable = [deal for deal in deals if deal.after(*decide(deal, nodes=10**5).moves).won]
+    verdicts = {decide(deal, nodes=n).verdict for deal in winnable for n in (1, 2, 10, 100)}
+    assert verdicts - {"winnable"} == {"unknown"}
+
+
+@pytest.mark.parametrize("deal", [6, 10, 17, 27])
+def test_a_line_has_a_sensible_length_where_cards_can_go_to_and_fro(deal):
+    position = cw.Position.deal(cw.CANFIELD.replace(take_back=True), deal)
+    moves = cw.solve(position, nodes=5_000_000).moves
+    assert len(moves) < 400
+    assert position.after(*moves).won
 
 
 @pytest.mark.parametrize("position", [HARD, HARD_ONE_DECK])
@@ -164,19 +168,3 @@ def test_tidying_shortens_lines_and_never_lengthens_them():
         assert len(tidy.moves) <= len(rough.moves)
         saved += len(rough.moves) - len(tidy.moves)
     assert saved > 50
-
-
-def test_first_use_says_that_it_compiles_and_later_runs_do_not(tmp_path):
-    script = "import courtyard_widget as cw; print(cw.solve(cw.Game('coyote', 1)).verdict)"
-    first, second = (
-        subprocess.run(
-            [sys.executable, "-c", script],
-            env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)},
-            capture_output=True,
-            text=True,
-            check=True,
-        )
-        for _ in range(2)
-    )
-    assert first.stderr.count("Compiling the solver") == 1
-    assert (second.stderr, second.stdout) == ("", first.stdout)

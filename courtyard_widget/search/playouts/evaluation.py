@@ -15,7 +15,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from ...rules import GAMES, Rules
+from ...rules import GAMES, KLONDIKE, KLONDIKE3, Rules
 from ..compiler import jitable
 from ..pointers import Pointer
 
@@ -59,17 +59,26 @@ def evaluate(weights: Pointer, rows: Pointer, count: int, lanes: Pointer) -> int
     return score
 
 
+FITTED = {
+    **GAMES,
+    "klondike_one_pass": KLONDIKE.replace(passes=1),
+    "klondike3_three_passes": KLONDIKE3.replace(passes=3),
+}
+"""The rules to which each file of weights was fitted."""
+
+
 def weights_for(rules: Rules) -> Any:
     """The weights fitted to the game that plays most like these rules."""
-    return _load(min(GAMES.values(), key=lambda game: _differences(rules, game)).name)
+    return _load(min(FITTED, key=lambda name: _differences(rules, FITTED[name])))
 
 
 def _differences(rules: Rules, game: Rules) -> tuple[bool, ...]:
     """The weightiest first."""
     return (
+        (rules.build == "suit") != (game.build == "suit"),
         (rules.passes is None) != (game.passes is None),
-        (rules.passes == 1) != (game.passes == 1),
         bool(rules.reserve) != bool(game.reserve),
+        (rules.passes == 1) != (game.passes == 1),
         (rules.cards_per_column > 1) != (game.cards_per_column > 1),
         rules.fill != game.fill,
         (rules.turn > 1) != (game.turn > 1),

@@ -1,7 +1,8 @@
-"""Beam search: finds wins in two-deck games, where depth-first search drowns. It proves no loss.
+"""Beam search: finds wins where depth-first search drowns or wanders. It proves no loss.
 
-A *layer* is the positions with the same number of cards turned from the stock. The beam keeps the
-`width` best of a layer, best first, and so never spends itself on one early mistake.
+A *layer* is the positions with the same number of cards turned from the stock; with one deck, of
+steps that freed a card. The beam keeps the `width` best of a layer, best first, and so never spends
+itself on one early mistake.
 
 A hard deal is often lost to what lies at the bottom of the waste, long before the score shows it.
 So positions that agree there are *kin*, and no kin may fill more than a quota of a layer.
@@ -14,9 +15,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ... import engine
-from ...engine import CARDS_LEFT, HEIGHT, STOCK, TOP, WASTE
+from ...engine import CARDS_LEFT, DECKS, HEIGHT, STOCK, TOP, WASTE
 from ...position import Position
 from ...shortcuts import DEEP_WASTE, LATE_DRAWS, SAFE_WASTE, sound_shortcuts
+from ...tactics import cards_to_free
 from ..compiler import jitable, kernel
 from ..pointers import Pointer, copy_bytes, pointer
 from .depth_first import EXHAUSTED, PAUSED, WON, Ending
@@ -25,6 +27,7 @@ from .evaluation import FORECAST, evaluate, family, fitted_weights, write_foreca
 from .queue import pop, push
 from .steps import MAX_STEPS, NO_MOVE, ONE_TURN, SCRATCH, list_steps, take_step
 from .visited import ENTRY, Table, hash_cards, key_and_slack, new_table, record
+from .work import work_left
 
 FIRST_WIDTH = 8
 ENDGAME = 8
@@ -40,12 +43,12 @@ WIDTH, QUOTA, KIN_DEPTH, LAST_LAYER, LAYER, ROOM, NEXT_SLOT, ENTRIES, KEPT, NODE
     11
 )
 # What is kept for each position, to retrace the line.
-PARENT, STEP, LINK = range(3)
+PARENT, STEP, LENGTH, LINK = range(4)
 
 # A candidate is one integer that sorts by score, then by its parent's slot, then by its step.
-ONE_SLOT = ONE_TURN
-ONE_POINT = ONE_SLOT << 22
-WINNING_SCORE = 1 << 22
+ONE_SLOT = ONE_TURN << 8
+ONE_POINT = ONE_SLOT << 20
+WINNING_SCORE = (1 << 63) // ONE_POINT - 1
 MAX_WIDTH = ONE_POINT // ONE_SLOT // (ENDGAME + 3)
 
 
@@ -127,15 +130,16 @@ def sweep(
         slot = count[NEXT_SLOT]
         state = pointer(states) + slot * size
         copy_bytes(state, pointer(states) + parent * size, size)
-        take_step(state, step, shortcuts, pointer(scratch))
+        made = take_step(state, step, shortcuts, pointer(scratch))
         if shortcuts & DEEP_WASTE and is_too_deep(state):
             continue
         if not admit(state, shortcuts, count, pointer(table)):
             continue
-        if count[ROOM] % count[WIDTH] == 0:  # the first of its layer
+        if state[DECKS] == 2 and count[ROOM] % count[WIDTH] == 0:  # the first of its layer
             write_forecast(state, forecast)
         link = pointer(trail) + count[KEPT] * LINK
         link[PARENT], link[STEP] = pointer(origins)[parent], step
+        link[LENGTH] = made + (pointer(trail)[link[PARENT] * LINK + LENGTH] if count[KEPT] else 0)
         pointer(origins)[slot] = count[KEPT]
         count[KEPT] += 1
         count[NEXT_SLOT] += 1
@@ -147,11 +151,17 @@ def sweep(
                 continue
             count[NODES] += 1
             copy_bytes(trial, state, size)
-            take_step(trial, steps[i], shortcuts, pointer(scratch))
-            score = (
-                evaluate(trial, forecast, pointer(weights)) if trial[CARDS_LEFT] else WINNING_SCORE
-            )
-            turned = trial[HEIGHT + STOCK] != state[HEIGHT + STOCK] and trial[CARDS_LEFT] > 0
+            made = take_step(trial, steps[i], shortcuts, pointer(scratch))
+            if not trial[CARDS_LEFT]:
+                score, turned = WINNING_SCORE, False
+            elif state[DECKS] == 2:
+                score = evaluate(trial, forecast, pointer(weights))
+                turned = trial[HEIGHT + STOCK] != state[HEIGHT + STOCK]
+            else:
+                score = -work_left(trial) - link[LENGTH] - made
+                to_free = cards_to_free(state)
+                turned = not to_free or cards_to_free(trial) < to_free
+                turned &= count[LAYER] < count[LAST_LAYER]
             candidate = score * ONE_POINT + slot * ONE_SLOT + steps[i]
             push(next_layer if turned else this_layer, room, candidate)
     return PAUSED
@@ -165,7 +175,9 @@ class Beam:
     ) -> None:
         self.start = start = np.frombuffer(position.state, np.int8)
         # A beam turns cards a layer at a time, and may take a risk, as it proves nothing.
-        self.shortcuts = sound_shortcuts(position.rules, position.base) & ~LATE_DRAWS | SAFE_WASTE
+        self.shortcuts = sound_shortcuts(position.rules, position.base)
+        if position.rules.decks == 2:
+            self.shortcuts = self.shortcuts & ~LATE_DRAWS | SAFE_WASTE
         self._weights = weights
         layers, slots = last_layer(position), (2 + ENDGAME) * width + 2
         self._counters = np.zeros(WAS_CUT + 1, np.int64)
@@ -203,7 +215,7 @@ class Beam:
         if len(left := self._states[endgame, CARDS_LEFT]):
             place = self._origins[endgame][left.argmin()]
         while place >= 0:
-            place, step = self._trail[place].tolist()
+            place, step, _ = self._trail[place].tolist()
             steps.append(step)
         return np.array(steps[::-1], np.int32)
 
@@ -227,5 +239,7 @@ def beams(position: Position, memory: int) -> Iterator[Beam]:
 
 def last_layer(position: Position) -> int:
     """How often the stock can change in a line that takes at most three more passes."""
+    if position.rules.decks == 1:
+        return cards_to_free(position.state)
     stock, waste = position.state[HEIGHT + STOCK], position.state[HEIGHT + WASTE]
     return stock + min(position.state[engine.REDEALS], 3) * (stock + waste + 1)

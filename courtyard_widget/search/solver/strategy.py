@@ -15,6 +15,9 @@ from .solution import Verdict
 # After each beam that fails, the exhaustive search gets a share of the nodes that the beam had.
 # While the stock is high, a proof in a two-deck game is either short or out of reach.
 EARLY_SHARE, LATE_SHARE, LOW_STOCK = 0.04, 2.0, 48
+ONE_DECK_SHARE, HEAD_START = 4.0, 20_000
+LONGEST_WIN = 1000
+"""In steps. Depth-first search can wander into a win that is far too long for anyone to play."""
 
 
 def search(position: Position, budget: Budget) -> tuple[Verdict, Beam | DepthFirst | None]:
@@ -22,11 +25,24 @@ def search(position: Position, budget: Budget) -> tuple[Verdict, Beam | DepthFir
     rules = position.rules
     start = np.frombuffer(position.state, np.int8)
     shortcuts = sound_shortcuts(rules, position.base)
-    beam_memory = budget.memory // 3 if rules.decks == 2 else 0
-    scouts = beams(position, beam_memory) if beam_memory else iter(())
+    beam_memory = budget.memory // 3
+    scouts = beams(position, beam_memory)
     share = LATE_SHARE if position.state[HEIGHT + STOCK] <= LOW_STOCK else EARLY_SHARE
+    share, nodes = (share, 0.0) if rules.decks == 2 else (ONE_DECK_SHARE, HEAD_START)
     proof: DepthFirst | None = DepthFirst(start, shortcuts, budget.memory - beam_memory)
-    while not budget.is_spent:
+    while True:
+        ending = budget.run(proof, nodes) if proof else Ending.PAUSED
+        if proof and ending == Ending.WON and len(proof.best_steps()) <= LONGEST_WIN:
+            return "winnable", proof
+        if proof and ending == Ending.EXHAUSTED:
+            in_doubt = proof.tallest_column >= self_hosting_length(rules)
+            if not (in_doubt and proof.shortcuts & TWIN_HOSTS):
+                return "unwinnable", None
+            proof = DepthFirst(start, shortcuts & ~TWIN_HOSTS, budget.memory - beam_memory)
+        elif ending != Ending.PAUSED:
+            proof = None
+        if budget.is_spent:
+            return "unknown", None
         nodes = math.inf
         if beam := next(scouts, None):
             if budget.run(beam) == Ending.WON:
@@ -34,17 +50,4 @@ def search(position: Position, budget: Budget) -> tuple[Verdict, Beam | DepthFir
             nodes = share * beam.nodes
             del beam  # before the next takes its memory
         elif not proof:
-            break
-        if not proof:
-            continue
-        ending = budget.run(proof, nodes)
-        if ending == Ending.WON:
-            return "winnable", proof
-        if ending == Ending.OUT_OF_MEMORY:
-            proof = None
-        elif ending == Ending.EXHAUSTED:
-            in_doubt = proof.tallest_column >= self_hosting_length(rules)
-            if not (in_doubt and proof.shortcuts & TWIN_HOSTS):
-                return "unwinnable", None
-            proof = DepthFirst(start, shortcuts & ~TWIN_HOSTS, budget.memory - beam_memory)
-    return "unknown", None
+            return "unknown", None

@@ -1,0 +1,78 @@
+"""Compiled code on disk, and in a forked process."""
+
+import os
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+from packaging.requirements import Requirement
+
+SCRIPT = """
+import courtyard_widget as cw
+from courtyard_widget.search.compiler import announcing
+with announcing("it"):
+    print(len(cw.bots.play_out(cw.bots.greedy, cw.Game("coyote", 1)).moves))
+"""
+
+
+def run(script, **environment):
+    command, environment = [sys.executable, "-c", script], os.environ | environment
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=300)
+    assert done.returncode == 0, done.stderr
+    return done.stdout, done.stderr.count("Compiling it")
+
+
+def test_it_compiles_once_and_again_if_the_files_are_damaged(tmp_path):
+    cache = {"NUMBA_CACHE_DIR": str(tmp_path)}
+    answer, compiled = run(SCRIPT, **cache)
+    assert compiled == 1
+    for pattern, kept in ("*.nbc", 0), ("*.nbi", 30):
+        [file] = tmp_path.rglob(pattern)
+        file.write_bytes(file.read_bytes()[:kept])
+        assert run(SCRIPT, **cache) == (answer, 1)
+    assert run(SCRIPT, **cache) == (answer, 0)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a limit on the size of files")
+def test_a_full_disk_is_no_error(tmp_path):
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000))"
+    cache = {"NUMBA_CACHE_DIR": str(tmp_path), "PYTHONDONTWRITEBYTECODE": "1"}
+    assert run(limit + SCRIPT, **cache)[1] == 1
+    assert not list(tmp_path.rglob("*.nbc"))
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.parametrize("wait", [0, 0.2])
+def test_a_pool_forked_while_the_expert_warms_up_can_solve(wait):
+    script = f"""
+import multiprocessing, time, courtyard_widget as cw
+def verdict(deal):
+    return cw.solve(cw.Game("coyote", deal)).verdict
+cw.Game("coyote", 1).hint()
+time.sleep({wait})
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    print(pool.apply_async(verdict, [540]).get(200))
+"""
+    assert run(script)[0] == "winnable\n"
+
+
+@pytest.mark.parametrize(
+    ("platform", "machine", "python", "newest"),
+    [
+        ("linux", "x86_64", "3.11", ["0.68"]),
+        ("darwin", "arm64", "3.13", ["0.68"]),
+        ("win32", "AMD64", "3.14", ["0.68"]),
+        ("darwin", "x86_64", "3.12", ["0.62.1"]),
+        ("darwin", "x86_64", "3.14", []),
+        ("emscripten", "wasm32", "3.13", []),
+        ("linux", "armv7l", "3.11", []),
+    ],
+)
+def test_numba_is_required_only_where_it_has_a_wheel(platform, machine, python, newest):
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
+    where = {"sys_platform": platform, "platform_machine": machine, "python_version": python}
+    wanted = [r for r in map(Requirement, project["dependencies"]) if r.name == "numba"]
+    chosen = [r.specifier.filter(["0.68", "0.62.1"]) for r in wanted if r.marker.evaluate(where)]
+    assert [next(versions) for versions in chosen] == newest
