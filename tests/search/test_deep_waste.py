@@ -52,7 +52,7 @@ def random_ending(rng):
     for card in left:
         rng.choices([rng.choice(tableau), stock, waste], [2, 1, 5])[0].append(card)
     piles = {"tableau": tableau, "foundations": home, "stock": stock, "waste": waste}
-    return cw.Position.from_dict({"game": "busy_aces", "rules": rules.changes, **piles})
+    return cw.Position.from_dict({"game": "busy_aces", "rules": rules.changes, "pass": 1, **piles})
 
 
 def test_it_gives_up_no_winnable_position_of_an_ending():
