@@ -2,27 +2,30 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import os
 import re
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
 import traitlets
 
-from . import files
+from . import files, scheduler, upward
 from .deals import deal_number, random_deal
 from .errors import CourtyardError, InvalidDeal, InvalidPosition, quoted
 from .game_record import standing_at
-from .journal import Journal
-from .line import Line
+from .journal import Bookmark, Journal, store_of
 from .moves import Move
 from .piles import Status
 from .position import Position, View
 from .record import Record
 from .record.record import game_index, is_journal
 from .rules import Rules, find_rules
+from .script import as_python
+from .snapshot import Snapshot
+from .traits import Derived, announce
 
 if TYPE_CHECKING:
     from .assist.hints import Hint
@@ -45,14 +48,16 @@ class Game(traitlets.HasTraits):
     game that is resumed is not checked.
     """
 
-    position = traitlets.Instance(Position, read_only=True)
+    position = Derived[Position](lambda game: game.snapshot.ply.position)
     """The current position. `game.observe(callback, "position")` fires when it changes."""
-    revision = traitlets.Int(0, read_only=True)
+    revision = Derived[int](lambda game: game.snapshot.revision)
     """Rises with every change, even one that leaves the same position."""
     winnable = traitlets.Bool(False)
     """Whether `new_deal` deals only games that the solver has won."""
-    watcher: traitlets.Any = traitlets.Any(None, read_only=True)
+    watcher = Derived["Watcher | None"](lambda game: game._watcher)
     """The `Watcher` of the bot that last played here, if one has."""
+
+    snapshot: Snapshot  # replaced whole, under the lock, so that reading needs none
 
     def __init__(
         self,
@@ -66,18 +71,24 @@ class Game(traitlets.HasTraits):
         if winnable:
             self.winnable = True
         self.lock = threading.RLock()
-        """Held during each change and its observers. Hold it to make several steps as one."""
+        """Hold it to make several steps with no other change in between. Reading needs no lock."""
         if isinstance(game, View):
             raise InvalidPosition("A View lacks the unseen cards. Start from view.sample().")
         if isinstance(game, Position | Record) and deal is not None:
             raise InvalidDeal(f"Give a {type(game).__name__.lower()} or a deal number, not both.")
         self._journal = journal if isinstance(journal, Journal | None) else Journal(journal)
+        self._store = self._journal and store_of(self._journal)
+        self._bookmark: Bookmark | None = None
+        self._watcher: Watcher | None = None
+        self._news = scheduler.Serial()
+        self._is_held = False
         if isinstance(game, Record):
             self.open(game)
-        elif resumed := self._unfinished(game, deal):
-            self._change(self._take_up, resumed)
+        elif self._store and (found := self._store.unfinished(*_sought(game, deal))):
+            record, played, self._bookmark = found
+            self.snapshot = Snapshot.dealt(record.start, record.deal).after(record.moves).at(played)
         elif isinstance(game, Position):
-            self._begin(Line([self._vetted(game)]))
+            self._begin(Snapshot.dealt(self._vetted(game)))
         else:
             self.new_deal(deal, game)
 
@@ -89,40 +100,37 @@ class Game(traitlets.HasTraits):
     @property
     def deal(self) -> int | None:
         """The deal number, or `None` for a game started from a position."""
-        return self._line.deal
+        return self.snapshot.deal.number
 
     @property
     def start(self) -> Position:
         """The position before the first move."""
-        return self._line.positions[0]
+        return self.snapshot.deal.start
 
     @property
     def moves(self) -> tuple[Move, ...]:
         """The moves that led here."""
-        with self.lock:
-            return tuple(self._line.moves[: self.move_count])
+        return self.snapshot.moves
 
     @property
     def undone(self) -> tuple[Move, ...]:
         """The moves that `redo` would replay, in order."""
-        with self.lock:
-            return tuple(self._line.moves[self.move_count :])
+        return self.snapshot.undone
 
     @property
     def move_count(self) -> int:
         """`len(game.moves)`, at no cost in a long game."""
-        return self._line.played
+        return self.snapshot.move_count
 
     @property
     def positions(self) -> tuple[Position, ...]:
         """The start, and the position after each of `moves`."""
-        with self.lock:
-            return tuple(self._line.positions[: self.move_count + 1])
+        return self.snapshot.positions
 
     @property
     def legal_moves(self) -> tuple[Move, ...]:
         """Each move that the rules allow now."""
-        return self.position.legal_moves
+        return self.snapshot.ply.position.legal_moves
 
     @property
     def status(self) -> Status:
@@ -137,7 +145,7 @@ class Game(traitlets.HasTraits):
     @property
     def can_redo(self) -> bool:
         """Whether a move has been undone."""
-        return self.move_count < len(self._line.moves)
+        return self.snapshot.ahead is not None
 
     @property
     def journal(self) -> Journal | None:
@@ -150,12 +158,11 @@ class Game(traitlets.HasTraits):
 
         Editing it leaves the game as it is: save the record itself, or `open` it.
         """
-        with self.lock:
-            return self._line.to_record()
+        return self.snapshot.record
 
-    def save(self, path: files.FilePath) -> None:
-        """Write `record` to a file, which `load` reads."""
-        self.record.save(path)
+    def save(self, path: files.FilePath, *, overwrite: bool = False) -> None:
+        """Write `record` to a file, which `load` reads. See `Record.save`."""
+        self.record.save(path, overwrite=overwrite)
 
     def open(self, record: Record | str | os.PathLike[str]) -> None:
         """Replace this game with a record, its text or its file. If refused, nothing changes."""
@@ -163,14 +170,12 @@ class Game(traitlets.HasTraits):
             record = _saved(record, None)
         elif not isinstance(record, Record):
             record = Record.parse(record)
-        self._begin(Line.from_record(record))
+        self._begin(Snapshot.opened(record))
 
     def copy(self) -> Self:
         """A game that goes its own way from here, without observers or a journal."""
-        with self.lock:
-            twin = type(self)(self.start)
-            twin._begin(self._line.copy())
-            twin.winnable = self.winnable
+        twin = type(self)(self.start)
+        twin.snapshot, twin.winnable = self.snapshot, self.winnable
         return twin
 
     def view(self) -> View:
@@ -179,26 +184,19 @@ class Game(traitlets.HasTraits):
 
     def play(self, *moves: str) -> None:
         """Make moves, given as `Move` objects or text: all of them, or none if one is refused."""
-        if moves:
-            with self.lock:
-                self._change(self._line.play, self._journal, moves)
+        self._change(lambda now: now.after(moves) if moves else now)
 
     def undo(self) -> None:
         """Take back the last move, if there is one."""
-        with self.lock:
-            if self.can_undo:
-                self.go_to(self.move_count - 1)
+        self._change(lambda now: now.at(now.move_count - 1) if now.move_count else now)
 
     def redo(self) -> None:
         """Replay the last move that was undone, if there is one."""
-        with self.lock:
-            if self.can_redo:
-                self.go_to(self.move_count + 1)
+        self._change(lambda now: now.at(now.move_count + 1) if now.ahead else now)
 
     def go_to(self, move_count: int) -> None:
         """Undo or redo until this many moves have been played."""
-        with self.lock:
-            self._change(self._line.go_to, self._journal, move_count)
+        self._change(lambda now: now.at(move_count))
 
     def restart(self) -> None:
         """Go back to the start. The moves can still be redone."""
@@ -210,44 +208,37 @@ class Game(traitlets.HasTraits):
         """Start again with another deal, random unless numbered, and perhaps another game."""
         rules = self.rules if rules is None else find_rules(rules)
         if deal is None and self.winnable:
-            from .assist.dealing import winnable_deal
-
-            deal = winnable_deal(rules)
+            deal = scheduler.finish(upward.coach.winnable_deal(rules))
         number = random_deal() if deal is None else deal_number(deal)
-        self._begin(Line([self._vetted(Position.deal(rules, number), number)], number))
+        self._begin(Snapshot.dealt(self._vetted(Position.deal(rules, number), number), number))
 
     def hint(self, *, wait: bool = False) -> Hint:
         """The expert's move and its reason, from seen cards only; false if there is none.
 
         Until the expert has compiled, in the background, a quick hint comes unless you `wait`.
         """
-        from .assist.hints import hint
-
-        return hint(self, wait=wait)
+        return upward.coach.hint(self.snapshot, wait=wait)
 
     def review(self) -> Review:
         """Judge the moves so far: the chance of winning after each, and which one lost the game."""
-        from .assist.reviewing import review
-
-        return review(self)
+        return scheduler.finish(upward.coach.review_game(self))
 
     def watch(self, bot: Bot, delay: float = 0.5) -> Watcher:
         """Let a bot play, a move every `delay` seconds, while the notebook stays free.
 
         Outside a notebook it prints each position, and returns when the bot has finished.
         """
-        from .assist.watching import watch
-
-        return watch(self, bot, delay)
+        return upward.coach.watch(self, bot, delay)
 
     def as_python(self) -> str:
         """A cell that replays the game."""
-        from .assist.script import as_python
-
-        return as_python(self)
+        return as_python(self.snapshot)
 
     def observe(self, handler: Any, names: Any = traitlets.All, type: Any = "change") -> None:
-        """Call `handler(change)` whenever a trait, such as `"position"`, changes."""
+        """Call `handler(change)` whenever a trait, such as `"position"`, changes.
+
+        Changes are told in order, so one that an observer makes waits until all have heard.
+        """
         for name in traitlets.parse_notifier_name(names):
             if isinstance(name, str) and not self.has_trait(name):
                 raise CourtyardError(f'{quoted(name)} can\'t be observed. Observe "position".')
@@ -255,46 +246,48 @@ class Game(traitlets.HasTraits):
 
     def _vetted(self, start: Position, deal: int | None = None) -> Position:
         if self.winnable:
-            from .assist.dealing import require_winnable
-
-            require_winnable(start, deal)
+            scheduler.finish(upward.coach.require_winnable(start, deal))
         return start
 
-    def _unfinished(
-        self, game: Position | Rules | str, deal: SupportsIndex | str | None
-    ) -> Line | None:
-        if not self._journal:
-            return None
-        if isinstance(game, Position):
-            return Line.resumed(self._journal, game.rules, game)
-        number = None if deal is None else deal_number(deal)
-        return Line.resumed(self._journal, find_rules(game), number)
+    def _begin(self, new: Snapshot, bookmark: Bookmark | None = None) -> None:
+        """Take up another deal, which becomes the journal's latest."""
 
-    def _begin(self, line: Line) -> None:
-        with self.lock:
-            line.enter(self._journal)
-            self._change(self._take_up, line)
+        def take_up(old: Snapshot) -> Snapshot:
+            if self._store and bookmark:
+                self._bookmark = self._store.change(bookmark, _line_of(new), new.move_count)
+            elif self._store:
+                self._bookmark = self._store.begin(new.deal.start, new.deal.number, *_line_of(new)())
+            return new._replace(revision=old.revision + 1)
 
-    def _take_up(self, line: Line) -> None:
-        self._line = line
+        vars(self).setdefault("snapshot", new)
+        self._change(take_up)
 
     def _way_back(self) -> Callable[[], None]:
         """A function that returns to this deal and its moves, once another has replaced them."""
-        return functools.partial(self._begin, self._line)
+        return functools.partial(self._begin, self.snapshot, self._bookmark)
 
-    def _change(self, action: Callable[..., None], *arguments: object) -> None:
-        try:
-            action(*arguments)
-            self._announce()
-        except KeyboardInterrupt:  # `position` must not be left behind the moves
-            self._announce()
-            raise
+    def _change(self, change: Callable[[Snapshot], Snapshot]) -> None:
+        """It is journalled before it is made, so a failed write leaves the game as it was."""
+        with self.lock:  # as `holding` does, but quicker, and an interrupt can't leave it held
+            if (new := change(old := self.snapshot)) is old:
+                return
+            if self._store and self._bookmark and new.deal is old.deal and new.ply is not old.ply:
+                is_redo = new.move_count < old.move_count or new.ply in old.to_redo()
+                made = [] if is_redo else [ply.move for ply in new.made(old.move_count)]
+                self._bookmark = self._store.change(
+                    self._bookmark, _line_of(old), new.move_count, made, won=bool(made) and new.position.won
+                )
+            self.snapshot = new
+            self._news.waiting.append(functools.partial(self._announce, old, new))
+            if self._is_held:
+                return
+        self._news.run()
 
-    def _announce(self) -> None:
+    def _announce(self, old: Snapshot, new: Snapshot) -> None:
         try:
-            self.set_trait("position", self._line.positions[self._line.played])
+            announce(self, "position", old.ply.position, new.ply.position)
         finally:  # tables must follow the game even if a user's observer raises
-            self.set_trait("revision", self.revision + 1)
+            announce(self, "revision", old.revision, new.revision)
 
     def __copy__(self) -> Self:
         return self.copy()
@@ -303,31 +296,52 @@ class Game(traitlets.HasTraits):
         return self.copy()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        with self.lock:
-            line = self._line
-            state = line.deal, tuple(line.moves), line.played, line.commentary
-            return type(self), (self.start,), {"game": state, "winnable": self.winnable}
+        now = self.snapshot
+        state = now.deal.number, *_line_of(now)(), now.deal.commentary
+        return type(self), (now.deal.start,), {"game": state, "winnable": self.winnable}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         deal, moves, played, commentary = state["game"]
-        self.play(*moves)
-        self._begin(Line(self._line.positions, deal, self._line.moves, played, commentary))
+        self.snapshot = Snapshot.dealt(self.start, deal, commentary).after(moves).at(played)
         self.winnable = state["winnable"]
 
     def __repr__(self) -> str:
-        deal = f", deal {self.deal}" if self.deal else ""
-        return f"<Game: {self.rules.title}{deal}, move {self.move_count}, {self.status}>"
+        return f"<Game: {self.snapshot.title}, move {self.move_count}, {self.status}>"
 
     def _display_(self) -> object:
         """What marimo shows."""
-        from .widget.table import Table
-
-        return Table(self)
+        return upward.widget.Table(self)
 
     def _ipython_display_(self) -> None:
-        from .widget.showing import show
+        upward.widget.show(self)
 
-        show(self)
+
+@contextlib.contextmanager
+def holding(game: Game) -> Iterator[Callable[[Callable[[], object]], None]]:
+    """Hold a game's lock, and tell its observers only afterwards. Gives a way to add to the news."""
+    was_held = True
+    try:
+        with game.lock:
+            was_held, game._is_held = game._is_held, True
+            try:
+                yield game._news.waiting.append
+            finally:
+                game._is_held = was_held
+    finally:
+        if not was_held:
+            game._news.run()
+
+
+def _line_of(snapshot: Snapshot) -> Callable[[], tuple[Sequence[Move], int]]:
+    return lambda: (snapshot.moves + snapshot.undone, snapshot.move_count)
+
+
+def _sought(
+    game: Position | Rules | str, deal: SupportsIndex | str | None
+) -> tuple[Rules, Position | int | None]:
+    if isinstance(game, Position):
+        return game.rules, game
+    return find_rules(game), None if deal is None else deal_number(deal)
 
 
 def load(path: files.FilePath, index: int | None = None) -> Game:

@@ -113,7 +113,7 @@ def _exact_chance(view: View, moves: tuple[Move, ...]) -> float | None:
     """The share of the unseen cards' orders that can be won, if a player could win them all."""
     if len(view.unseen) > FEW_UNSEEN:
         return 0.0 if view.stuck else None
-    from .search.solver.solving import decide
+    from .search.solver import decide
 
     orders = sorted(set(itertools.permutations(card.code for card in view.unseen)))
     worlds = [
@@ -185,3 +185,7 @@ class MoveChances(Mapping[Move, Estimate]):
 
     def _repr_html_(self) -> str:
         return markup.table(self._HEADINGS, self._rows())
+
+
+def __dir__() -> list[str]:
+    return ["Estimate", "MoveChances", "card_chance", "move_chances", "win_chance"]

@@ -10,6 +10,7 @@ from typing import Any, Literal, get_args
 
 from .checks import whole_number
 from .errors import InvalidRules, quoted
+from .rules_text import describe
 
 MAX_COLUMNS = 20
 MAX_PASSES = 100
@@ -142,8 +143,6 @@ class Rules(_Derived):
 
     def describe(self) -> dict[str, str]:
         """The rules in plain English, by heading."""
-        from .rules_text import describe
-
         return describe(self)
 
     def _since(self, other: Rules) -> dict[str, Any]:

@@ -1,7 +1,13 @@
 """The rules in plain English, made from the `Rules` value so that house rules read true too."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from .cards import RANK_NAMES
-from .rules import Rules
+
+if TYPE_CHECKING:
+    from .rules import Rules
 
 BUILDING = {"suit": "in suit", "alternate": "in alternate colours", "any": "in any suit"}
 

@@ -3,7 +3,7 @@
 import functools
 
 from .. import bots, safety
-from ..game import Game
+from ..game import Game, holding
 from ..moves import Move
 from ..position import View
 from ..shortcuts import sound_shortcuts
@@ -32,15 +32,16 @@ class Autoplay:
 
     def __init__(self, game: Game) -> None:
         self._game = game
-        self._start = game.start
+        self._serial = 0
         # By card and foundation: how many moves had been made when the card was settled.
         self._settled: dict[tuple[str | None, str], int] = {}
 
     def play(self, *moves: str) -> None:
         """Make a player's moves, if any, and the safe ones that follow, as one change."""
         game = self._game
-        with game.lock:
-            count = game.move_count if game.start == self._start else -1
+        with holding(game):
+            serial = game.snapshot.deal.serial
+            count = game.move_count if serial == self._serial else -1
             settled = {card: when for card, when in self._settled.items() if when <= count}
             position, line, now = game.position, list(moves), game.move_count + len(moves)
             for text in moves:
@@ -58,7 +59,7 @@ class Autoplay:
                 line.append(move)
                 position = position.after(move)
             game.play(*line)
-            self._start, self._settled = game.start, settled
+            self._serial, self._settled = serial, settled
 
 
 @functools.lru_cache(maxsize=64)

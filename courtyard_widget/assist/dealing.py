@@ -1,19 +1,20 @@
 """Choosing deals: those that the solver has won, and the deal of the day."""
 
 import datetime
-import functools
 import time
-from collections.abc import Callable
 
 from ..deals import random_deal
 from ..errors import CourtyardError, InvalidDeal, quoted
 from ..position import Position
 from ..rules import Rules
+from ..scheduler import Work
 
 NODES_TO_CHOOSE = 300_000
 NODES_TO_CHECK = 20_000_000
 MAX_DEALS = 5000
 MAX_SECONDS = 10
+
+_last_won: Position | None = None  # the table checks a deal in the background, and then deals it
 
 
 def daily_deal(date: datetime.date | None = None) -> int:
@@ -25,25 +26,26 @@ def daily_deal(date: datetime.date | None = None) -> int:
     return date.year * 10_000 + date.month * 100 + date.day
 
 
-def winnable_deal(rules: Rules, stop: Callable[[], bool] = bool) -> int:
+def winnable_deal(rules: Rules) -> Work[int]:
     """A random deal that the solver has won under these rules."""
-    from ..search.solver import decide, warm_up
+    from ..search.solver import warm_up
 
     warm_up()
     deadline, tried = time.monotonic() + MAX_SECONDS, 0
-    while tried < MAX_DEALS and time.monotonic() < deadline and not stop():
+    while tried < MAX_DEALS and time.monotonic() < deadline:
         number, tried = random_deal(), tried + 1
-        if decide(Position.deal(rules, number), nodes=NODES_TO_CHOOSE).verdict == "winnable":
+        if (yield from _verdict(Position.deal(rules, number), NODES_TO_CHOOSE)) == "winnable":
             return number
+        yield None
     raise InvalidDeal(
         f"The solver won none of {tried:,} deals of {rules.title} under these rules. "
         "Ease the rules, or do not ask for a winnable deal."
     )
 
 
-def require_winnable(position: Position, deal: int | None = None) -> None:
+def require_winnable(position: Position, deal: int | None = None) -> Work[None]:
     """Refuse a start that the player chose, unless the solver wins it."""
-    if (verdict := _verdict(position)) != "winnable":
+    if (verdict := (yield from _verdict(position, NODES_TO_CHECK))) != "winnable":
         finding = "cannot be won" if verdict == "unwinnable" else "was not won by the solver"
         raise InvalidDeal(
             f"{f'Deal {deal}' if deal else 'This position'} {finding}, "
@@ -51,8 +53,12 @@ def require_winnable(position: Position, deal: int | None = None) -> None:
         )
 
 
-@functools.lru_cache(maxsize=16)
-def _verdict(position: Position) -> str:
-    from ..search.solver import decide
+def _verdict(position: Position, nodes: int) -> Work[str]:
+    global _last_won
+    from ..search.solver import solving
 
-    return decide(position, nodes=NODES_TO_CHECK).verdict
+    if position == _last_won:
+        return "winnable"
+    verdict = (yield from solving(position, nodes=nodes, tidy=False)).verdict
+    _last_won = position if verdict == "winnable" else _last_won
+    return verdict

@@ -7,7 +7,9 @@ from typing import Any
 
 from .. import bots
 from ..cards import FrozenText
-from ..game import Game
+from ..snapshot import Snapshot
+from ..widget.marks import Marks
+from ..widget.picture import still_html
 from ..moves import Move
 from ..position import Position, View
 from ..tactics import cards_to_free
@@ -53,15 +55,11 @@ class Hint(FrozenText):
         return f"<Hint {self}: {self.reason}>" if self else f"<No hint: {self.reason}>"
 
     def _repr_html_(self) -> str:
-        from ..widget.marks import Marks
-        from ..widget.picture import still_html
-
         return still_html(self.view, Marks.read(self.view, *self.marks))
 
 
-def hint(game: Game, *, wait: bool = False) -> Hint:
-    with game.lock:
-        positions, moves = game.positions, game.moves
+def hint(now: Snapshot, *, wait: bool = False) -> Hint:
+    positions, moves = now.positions, now.moves
     view = positions[-1].view()
     if view.won or view.stuck:
         return Hint(view, None, WON if view.won else STUCK)

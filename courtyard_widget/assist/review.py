@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from html import escape
 from typing import Literal, NamedTuple
 
-from .. import markup
+from .. import markup, upward
 from ..game import Game
 from ..moves import Move
 from ..odds import Estimate
@@ -159,9 +159,7 @@ class Review:
         return f"{finding}{picture}<p><small>{LEGEND}</small></p>"
 
     def _ipython_display_(self) -> None:
-        from ..widget.showing import show
-
-        show(self.game, self)
+        upward.widget.show(self.game, self)
 
 
 def _add_comment(node: Node, comment: str) -> None:

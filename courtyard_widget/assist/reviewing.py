@@ -2,13 +2,14 @@
 
 import math
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from .. import bots, odds
 from ..game import Game
 from ..moves import Move
 from ..position import Position
+from ..scheduler import Work
 from .review import Alternative, Review
 from .verdicts import GLANCE, STARE, Verdicts
 
@@ -21,12 +22,9 @@ PLAYOUTS_TO_JUDGE = 300
 MAX_THREADS = 4
 
 
-def review(game: Game, verdicts: Verdicts | None = None, stop: Callable[[], bool] = bool) -> Review:
-    from ..search.solver import warm_up
-
-    warm_up()
-    with game.lock:
-        record, positions, moves = game.record, game.positions, game.moves
+def review_game(game: Game, verdicts: Verdicts | None = None) -> Work[Review]:
+    now = game.snapshot
+    record, positions, moves = now.record, now.positions, now.moves
     verdicts = verdicts or Verdicts()
     stride = math.ceil(len(positions) / MAX_POINTS)
     numbers = sorted({*range(0, len(moves), stride), len(moves)})
@@ -34,25 +32,25 @@ def review(game: Game, verdicts: Verdicts | None = None, stop: Callable[[], bool
     playouts = max(1, min(MAX_PLAYOUTS_A_POINT, budget // len(numbers)))
 
     def chance(number: int) -> odds.Estimate:
-        tries = 1 if stop() else playouts
-        return odds.win_chance(positions[number], playouts=tries, horizon=HORIZON, seed=number)
+        return odds.win_chance(positions[number], playouts=playouts, horizon=HORIZON, seed=number)
 
     # Playouts and the solver both run without the GIL.
     with ThreadPoolExecutor(min(MAX_THREADS, os.cpu_count() or 1)) as pool:
         estimates = pool.map(chance, numbers)
-        last_winnable, first_lost = verdicts.turning_point(positions, stop)
+        last_winnable, first_lost = yield from verdicts.turning_point(positions)
         alternative = None
         if last_winnable is not None and last_winnable < len(moves):
-            alternative = _alternative(positions[last_winnable], moves[last_winnable], verdicts)
+            turn = positions[last_winnable], moves[last_winnable]
+            alternative = yield from _alternative(*turn, verdicts)
         chances = dict(zip(numbers, estimates, strict=True))
     return Review(game, record, moves, positions, chances, last_winnable, first_lost, alternative)
 
 
-def _alternative(position: Position, played: Move, verdicts: Verdicts) -> Alternative:
+def _alternative(position: Position, played: Move, verdicts: Verdicts) -> Work[Alternative]:
     """A line that wins instead. The expert's move leads it if it can, being fair to ask for."""
-    line: Sequence[Move] = verdicts.solve(position, STARE).line  # remembered, as a rule
+    line: Sequence[Move] = (yield from verdicts.solve(position, STARE)).line
     if (advice := bots.expert(position.view())) and advice != played:
-        finding = verdicts.solve(position.after(advice), GLANCE)
+        finding = yield from verdicts.solve(position.after(advice), GLANCE)
         if finding.verdict == "winnable":
             line = (advice, *finding.line)
     played_chance, chance = (

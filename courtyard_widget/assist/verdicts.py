@@ -3,12 +3,12 @@
 A game that is lost stays lost, so along a game the verdicts change once, and can be bisected.
 """
 
-from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
 from ..moves import Move
 from ..position import Position
+from ..scheduler import Work
 
 GLANCE = 250_000
 """Nodes for each position of a bisection."""
@@ -35,7 +35,7 @@ class Finding(NamedTuple):
 
 
 class Verdicts:
-    """Solves positions, and remembers the answers. A `stop` that returns true cuts work short."""
+    """Solves positions, and remembers the answers."""
 
     def __init__(self) -> None:
         self._findings: dict[Position, Finding] = {}
@@ -49,14 +49,14 @@ class Verdicts:
         finding = self._findings.get(position)
         return finding if finding and finding.verdict != "unknown" else None
 
-    def solve(self, position: Position, nodes: int, stop: Callable[[], bool] = bool) -> Finding:
+    def solve(self, position: Position, nodes: int) -> Work[Finding]:
         finding = self.known(position) or self._findings.get(position)
         if finding and (finding.verdict != "unknown" or finding.nodes >= nodes):
             return finding
-        from ..search.solver import solve
+        from ..search.solver import solving
 
-        solution = solve(position, nodes=nodes, stop=stop)
-        finding = Finding(solution.verdict, solution.moves, 0 if stop() else nodes)
+        solution = yield from solving(position, nodes=nodes)
+        finding = Finding(solution.verdict, solution.moves, nodes)
         if len(self._findings) > MAX_REMEMBERED:
             self._findings = dict(list(self._findings.items())[-MAX_REMEMBERED // 2 :])
         self._findings[position] = finding
@@ -65,40 +65,38 @@ class Verdicts:
             self._findings[position] = finding._replace(made=made)
         return finding
 
-    def last_winnable(
-        self, positions: Sequence[Position], stop: Callable[[], bool] = bool
-    ) -> int | None:
+    def last_winnable(self, positions: Sequence[Position]) -> Work[int | None]:
         """The index of the last of a game's positions that is known to be winnable."""
-
-        def is_not_won(position: Position, nodes: int = GLANCE) -> bool:
-            return self.solve(position, nodes, stop).verdict != "winnable"
-
-        def first_not_won(start: int) -> int:
-            return bisect_left(positions, True, lo=start, key=is_not_won)
-
-        edge = first_not_won(max(self._with("winnable", positions), default=-1) + 1)
+        won = max(self._with("winnable", positions), default=-1)
+        edge = yield from self._first(positions, won + 1, "winnable".__ne__)
         for _ in range(MAX_STARES):
-            if edge == len(positions) or is_not_won(positions[edge], STARE):
+            if edge == len(positions):
                 break
-            edge = first_not_won(edge + 1)
+            if (yield from self.solve(positions[edge], STARE)).verdict != "winnable":
+                break
+            edge = yield from self._first(positions, edge + 1, "winnable".__ne__)
         return max([edge - 1] * bool(edge) + self._with("winnable", positions), default=None)
 
-    def turning_point(
-        self, positions: Sequence[Position], stop: Callable[[], bool] = bool
-    ) -> tuple[int | None, int | None]:
+    def turning_point(self, positions: Sequence[Position]) -> Work[tuple[int | None, int | None]]:
         """The indexes of a game's last position known to be winnable, and first proved lost."""
-
-        def is_lost(position: Position) -> bool:
-            return self.solve(position, GLANCE, stop).verdict == "unwinnable"
-
-        won = self.last_winnable(positions, stop)
+        won = yield from self.last_winnable(positions)
         edge = 0 if won is None else won + 1
-        if edge < len(positions) and not is_lost(positions[edge]):
-            edge = bisect_left(positions, True, lo=edge, key=is_lost)
+        if edge < (yield from self._first(positions[: edge + 1], edge, "unwinnable".__eq__)):
+            edge = yield from self._first(positions, edge, "unwinnable".__eq__)
         # With a budget the answers need not be in order, so each search may have passed one by.
         wins = self._with("winnable", positions) + ([] if won is None else [won])
         losses = self._with("unwinnable", positions) + ([edge] if edge < len(positions) else [])
         return max(wins, default=None), min(losses, default=None)
+
+    def _first(
+        self, positions: Sequence[Position], low: int, wanted: Callable[[str], bool]
+    ) -> Work[int]:
+        """Bisect for the first position, from `low` on, with a verdict that is wanted."""
+        high = len(positions)
+        while low < high:
+            finding = yield from self.solve(positions[middle := (low + high) // 2], GLANCE)
+            low, high = (low, middle) if wanted(finding.verdict) else (middle + 1, high)
+        return low
 
     def _with(self, verdict: str, positions: Sequence[Position]) -> list[int]:
         """The indexes of the positions that have been given a verdict."""

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import asyncio
+import functools
 import numbers
 import time
 from collections import Counter
-from collections.abc import Callable
+from typing import Literal
 
 import traitlets
 
 from ..bots import Bot
 from ..bots.playing import check_bot
 from ..errors import CourtyardError, explained, quoted
-from ..game import Game
-from ..position import Position
-from .errands import Errand
+from ..game import Game, holding
+from ..scheduler import Task, Work
+from ..traits import Derived, announce
+
+State = Literal["playing", "paused", "ended"]
 
 MAX_DELAY = 3600
 MAX_RETURNS = 25
@@ -29,7 +32,7 @@ class Watcher(traitlets.HasTraits):
     A new deal ends it.
     """
 
-    state = traitlets.Enum(["playing", "paused", "ended"], "paused", read_only=True)
+    state = Derived[State](lambda watcher: watcher._state)
     """`"playing"`, `"paused"` or `"ended"`."""
 
     def __init__(self, game: Game, bot: Bot, delay: float, name: str = "") -> None:
@@ -46,90 +49,93 @@ class Watcher(traitlets.HasTraits):
         """Why it ended, if neither at the end of the game nor on request."""
         self.error: BaseException | None = None
         """What the bot raised, or why its move was refused."""
-        self._start: Position = game.start
-        self._errand: Errand | None = None
-        self._moving: bool = False
+        self._state: State = "paused"
+        self._task: Task | None = None
+        self._orders = 0  # how many it has had; a move thought of under an earlier one is dropped
         self._visits: Counter[bytes] = Counter()
-        with game.lock:
-            if game.watcher:
-                game.watcher.stop()
+        with holding(game) as tell:
+            self._left = game.snapshot  # the game as the bot was given it, or has left it
+            before, game._watcher = game.watcher, self
+            if before:
+                before.stop()
             game.observe(self._give_way, "revision")
-            game.set_trait("watcher", self)
+            tell(functools.partial(announce, game, "watcher", before, self))
 
     def resume(self) -> None:
         """Hand the game back to the bot."""
-        self._set_going("playing", self._play_on)
+        self._order("playing", moves=True)
 
     def pause(self) -> None:
         """Take over. A move that the bot is thinking about is not played."""
-        self._set_going("paused", None)
+        self._order("paused")
 
     def step(self) -> None:
         """Pause, and let the bot make one move. It thinks in the background: see `wait`."""
-        self._set_going("paused", lambda errand: self._move(errand.is_cancelled))
+        self._order("paused", moves=True)
 
     def stop(self) -> None:
         """Send the bot away for good."""
-        with self.game.lock:
-            if self.state != "ended":
-                self.game.unobserve(self._give_way, "revision")
-                self._set_going("ended", None)
+        self._order("ended")
 
     def wait(self, timeout: float | None = None) -> None:
         """Block until the bot has paused or ended, or has made its `step`."""
-        if self._errand:
-            self._errand.join(timeout)
+        if self._task:
+            self._task.wait(timeout)
 
-    def _set_going(self, state: str, work: Callable[[Errand], object] | None) -> None:
-        with self.game.lock:
-            if self.state == "ended":
+    def _order(self, state: State, *, moves: bool = False) -> None:
+        with holding(self.game) as tell:
+            if self._state == "ended":
                 return
-            if self._errand:
-                self._errand.cancel()
-            if work:
-                self._errand = Errand(work)
-                self._errand.start()
-            self.set_trait("state", state)
+            if self.game.snapshot.deal.serial != self._left.deal.serial:
+                state, moves = "ended", False
+            if state == "ended":
+                self.game.unobserve(self._give_way, "revision")
+            if self._task:
+                self._task.cancel()
+            tell(functools.partial(announce, self, "state", self._state, state))
+            self._state, self._left, self._orders = state, self.game.snapshot, self._orders + 1
+            if moves:
+                self._task = Task(self._play_on(self._orders))
 
-    def _give_way(self, _change: object) -> None:
-        if self.game.start != self._start:
-            self.stop()
-        elif not self._moving:
-            self._visits.clear()
-            self.pause()
+    def _give_way(self, _change: object = None) -> None:
+        with holding(self.game):
+            if self.game.snapshot is not self._left:
+                self._visits.clear()
+                self.pause()
 
-    def _play_on(self, errand: Errand) -> None:
-        while errand.rest(self.delay):
-            self._move(errand.is_cancelled)
+    def _play_on(self, orders: int) -> Work[None]:
+        if self.state == "paused":
+            self._move(orders)
+        while self.state == "playing" and orders == self._orders:
+            yield self.delay
+            self._move(orders)
 
-    def _move(self, is_cancelled: Callable[[], bool]) -> None:
+    def _move(self, orders: int) -> None:
         """The bot thinks without the game's lock, so that a slow one holds up no click."""
-        game = self.game
+        position = self._left.position
         try:
-            choice = self.bot(game.view()) if game.status == "playing" else None
-            with game.lock:
-                if not is_cancelled():
-                    self._play(choice)
-        except (Exception, SystemExit) as error:  # on this thread it would appear nowhere
-            with game.lock:
-                if not is_cancelled():
+            choice = self.bot(position.view()) if position.status == "playing" else None
+            is_over = (position if choice is None else position.after(choice)).status != "playing"
+            with holding(self.game):
+                self._give_way()
+                if orders == self._orders:
+                    self._play(choice, is_over)
+        except (Exception, SystemExit) as error:  # in the background it would appear nowhere
+            with holding(self.game):
+                if orders == self._orders:
                     self.error = error
-                    self._give_up(f"failed after move {game.move_count}. {explained(error)}")
+                    self._give_up(f"failed after move {self.game.move_count}. {explained(error)}")
 
-    def _play(self, choice: str | None) -> None:
-        game = self.game
+    def _play(self, choice: str | None, is_over: bool) -> None:
         if choice is not None:
-            self._moving = True
-            try:
-                game.play(choice)
-            finally:
-                self._moving = False
-            self._visits[game.position.state] += 1
-        if game.status != "playing":
+            self.game.play(choice)
+            self._left = self.game.snapshot
+            self._visits[self._left.position.state] += 1
+        if is_over:
             self.stop()
         elif choice is None:
             self._give_up("has no move to offer.")
-        elif self._visits[game.position.state] >= MAX_RETURNS:
+        elif self._visits[self._left.position.state] >= MAX_RETURNS:
             self._give_up("was going in circles.")
 
     def _give_up(self, why: str) -> None:
@@ -171,7 +177,7 @@ def _print_game(watcher: Watcher) -> None:
         while watcher.state != "ended":
             time.sleep(watcher.delay)
             before = game.move_count
-            watcher._move(bool)
+            watcher._move(watcher._orders)
             if game.move_count > before:
                 print(f"\n{game.move_count}. {game.moves[-1]}\n{game.view()}", flush=True)
     finally:

@@ -7,6 +7,7 @@ from .. import safety
 from ..moves import Move
 from ..position import Position
 from ..record import Node
+from ..scheduler import Work
 from ..shortcuts import sound_shortcuts
 from .columns import unordered
 from .notes import BAD_MARKS, right_answers
@@ -31,10 +32,10 @@ DETOUR = Feedback("right", "That is as good as the lesson's move, as one more ge
 WON = Feedback("right", "Every card is home.")
 
 
-def solver_verdict(position: Position, nodes: int) -> str:
-    from ..search.solver import decide  # only now, as stepping through must not wait for numba
+def solver_verdict(position: Position, nodes: int) -> Work[str]:
+    from ..search.solver import solving  # only now, as stepping through must not wait for numba
 
-    return decide(position, nodes=nodes).verdict
+    return (yield from solving(position, nodes=nodes, tidy=False)).verdict
 
 
 def is_reversible(position: Position, move: Move) -> bool:
@@ -62,11 +63,11 @@ def by_seen_cards(question: Node, position: Position, move: Move) -> Feedback | 
     return DETOUR if any(_is_within_a_move(after, a.position) for a in answers) else None
 
 
-def by_solver(position: Position, move: Move, nodes: int = NODES) -> Feedback:
+def by_solver(position: Position, move: Move, nodes: int = NODES) -> Work[Feedback]:
     """A win makes a move right only if nothing is hidden. Otherwise it may be luck."""
     hidden = position.view().unseen
     solver = "The solver" + (", which looks at unseen cards," if hidden else "")
-    after = solver_verdict(position.after(move), nodes)
+    after = yield from solver_verdict(position.after(move), nodes)
     if after == "winnable" and not hidden:
         return Feedback("right", "That is not the lesson's move, but the solver wins with it too.")
     if after == "winnable":
@@ -75,7 +76,7 @@ def by_solver(position: Position, move: Move, nodes: int = NODES) -> Feedback:
     if after == "unknown":
         text = f"That is not the lesson's move. {solver} found neither a win nor a proof of loss."
         return Feedback("unknown", text)
-    if solver_verdict(position, nodes) == "unwinnable":
+    if (yield from solver_verdict(position, nodes)) == "unwinnable":
         text = f"That is not the lesson's move. {solver} finds the game lost whatever you play."
         return Feedback("unknown", text)
     return Feedback("wrong", f"{solver} has proved that the game cannot be won after that move.")

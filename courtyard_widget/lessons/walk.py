@@ -1,5 +1,6 @@
 """`Walk`: where a learner is in a lesson, and how the questions have gone."""
 
+import copy
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -58,6 +59,13 @@ class Walk:
         self._tries: Counter[Node] = Counter()
         self._hints: Counter[Node] = Counter()
         self.go(record)
+
+    def copy(self) -> "Walk":
+        """This moment, to read while the walk goes on."""
+        twin = copy.copy(self)
+        twin._trail, twin._settled = [copy.copy(self.now)], self._settled.copy()
+        twin._tries, twin._hints = self._tries.copy(), self._hints.copy()
+        return twin
 
     def go(self, node: Node) -> None:
         before = node.parent.position if node.parent else None

@@ -1,1 +1,7 @@
-"""The table: live in a notebook, and as a still picture."""
+"""The live table and the lesson: all that needs Jupyter."""
+
+from .lesson import Lesson
+from .showing import show
+from .table import Table
+
+__all__ = ["Lesson", "Table", "show"]

@@ -17,7 +17,7 @@ class Run(NamedTuple):
 
 
 class Shown(Protocol):
-    home: Run | None
+    _home: Run | None
     """The run that it belongs to. Once another place has shown it, it belongs to none."""
 
     def close(self) -> None: ...
@@ -39,21 +39,21 @@ def this_run() -> Run | None:
 def still_shown_here() -> list[Shown]:
     """The boards of this run, and those that may be on show in another cell of the same source."""
     run = this_run()
-    return [board for board in _from(run) if run and (board.home == run or run.is_guess)]
+    return [board for board in _from(run) if run and (board._home == run or run.is_guess)]
 
 
 def note_shown(board: Shown) -> None:
     run = this_run()
-    if run and board.home and board.home.place == run.place:
-        board.home = run
+    if run and board._home and board._home.place == run.place:
+        board._home = run
         _shown.add(board)
     else:
-        board.home = None
+        board._home = None
         forget(board)
     # Cells that only name what they show, such as `game`, are too often alike to tell apart.
     if run and not (run.is_guess and "(" not in run.place):
         for other in _from(run):
-            if other.home != run:
+            if other._home != run:
                 other.close()
     publisher: Any = getattr(get_ipython(), "display_pub", None)
     if hasattr(publisher, "register_hook"):  # ipykernel's, which keeps a list for each thread
@@ -68,9 +68,9 @@ def forget(board: Shown) -> None:
 def _note_clearing(message: dict[str, Any]) -> dict[str, Any]:
     if message["msg_type"] == "clear_output" and (run := this_run()):
         for board in _from(run):
-            board.home = run._replace(request="cleared")
+            board._home = run._replace(request="cleared")
     return message
 
 
 def _from(run: Run | None) -> list[Shown]:
-    return [b for b in _shown.copy() if run and b.home and b.home.place == run.place]
+    return [b for b in _shown.copy() if run and b._home and b._home.place == run.place]

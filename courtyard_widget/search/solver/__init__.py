@@ -1,6 +1,6 @@
 """The solver. It looks at every card, seen or not."""
 
 from .solution import Solution
-from .solving import decide, solve, warm_up
+from .api import decide, solve, solving, warm_up
 
-__all__ = ["Solution", "decide", "solve", "warm_up"]
+__all__ = ["Solution", "decide", "solve", "solving", "warm_up"]

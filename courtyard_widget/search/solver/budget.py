@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 
 from ...errors import CourtyardError, quoted
+from ...scheduler import Work
 from .beam import Beam
 from .depth_first import DepthFirst, Ending
 
@@ -44,13 +45,15 @@ class Budget:
             return True
         return self._stop is not None and self._stop()
 
-    def run(self, search: Beam | DepthFirst, share: float = math.inf) -> Ending:
+    def run(self, search: Beam | DepthFirst, share: float = math.inf) -> Work[Ending]:
         """Run a search in slices until it ends, or has had its share or the rest of the budget."""
         ending, limit = Ending.PAUSED, min(self.spent + share, self._nodes)
         while ending == Ending.PAUSED and self.spent < limit and not self.is_spent:
             before = search.nodes
             ending = search.run(math.ceil(min(SLICE, limit - self.spent)))
             self.spent += search.nodes - before
+            if ending == Ending.PAUSED:
+                yield None
         return ending
 
 

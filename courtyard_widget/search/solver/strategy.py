@@ -6,6 +6,7 @@ import numpy as np
 
 from ...engine import HEIGHT, STOCK
 from ...position import Position
+from ...scheduler import Work
 from ...shortcuts import TWIN_HOSTS, self_hosting_length, sound_shortcuts
 from .beam import Beam, beams
 from .budget import Budget
@@ -20,7 +21,7 @@ LONGEST_WIN = 1000
 """In steps. Depth-first search can wander into a win that is far too long for anyone to play."""
 
 
-def search(position: Position, budget: Budget) -> tuple[Verdict, Beam | DepthFirst | None]:
+def search(position: Position, budget: Budget) -> Work[tuple[Verdict, Beam | DepthFirst | None]]:
     """The verdict, and the search that holds the winning line if there is one."""
     rules = position.rules
     start = np.frombuffer(position.state, np.int8)
@@ -31,7 +32,7 @@ def search(position: Position, budget: Budget) -> tuple[Verdict, Beam | DepthFir
     share, nodes = (share, 0.0) if rules.decks == 2 else (ONE_DECK_SHARE, HEAD_START)
     proof: DepthFirst | None = DepthFirst(start, shortcuts, budget.memory - beam_memory)
     while True:
-        ending = budget.run(proof, nodes) if proof else Ending.PAUSED
+        ending = (yield from budget.run(proof, nodes)) if proof else Ending.PAUSED
         if proof and ending == Ending.WON and len(proof.best_steps()) <= LONGEST_WIN:
             return "winnable", proof
         if proof and ending == Ending.EXHAUSTED:
@@ -45,7 +46,7 @@ def search(position: Position, budget: Budget) -> tuple[Verdict, Beam | DepthFir
             return "unknown", None
         nodes = math.inf
         if beam := next(scouts, None):
-            if budget.run(beam) == Ending.WON:
+            if (yield from budget.run(beam)) == Ending.WON:
                 return "winnable", beam
             nodes = share * beam.nodes
             del beam  # before the next takes its memory

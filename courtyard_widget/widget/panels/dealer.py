@@ -6,13 +6,13 @@ from typing import NamedTuple
 from ...assist.dealing import daily_deal, require_winnable, winnable_deal
 from ...deals import deal_number
 from ...errors import CourtyardError
-from ...game import Game
 from ...position import Position
 from ...record import Record
 from ...rules import GAMES, Rules, find_rules
+from ...scheduler import Work
 from ..controls import Banner, Control
-from ..inbox import command
-from .panel import Panel, Stop, close_button
+from ..stage import command
+from .panel import Host, Panel, close_button
 
 HOUSE_RULES = "house"
 
@@ -27,8 +27,8 @@ class SetAside(NamedTuple):
 class DealerPanel(Panel):
     """Looks for winnable deals in the background. Playing on meanwhile calls the search off."""
 
-    def __init__(self, game: Game, refresh: Callable[[], None]) -> None:
-        super().__init__(game, refresh)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
         self._house_rules: Rules | None = None
         self._set_aside: SetAside | None = None
         self._offering = False
@@ -40,7 +40,7 @@ class DealerPanel(Panel):
 
     def chooser(self) -> Control:
         """House rules stay on the list after the player has looked at another game."""
-        rules = self._game.rules
+        rules = self._host.now.position.rules
         if rules.changes:
             self._house_rules = rules
         options = [(name, game.title) for name, game in GAMES.items()]
@@ -51,7 +51,7 @@ class DealerPanel(Panel):
 
     def strip(self) -> Banner | None:
         close = [close_button("stop_dealing")]
-        if self._errand:
+        if self._task:
             return Banner("Dealing…", "The solver is making sure that it can be won.", close)
         if self._failure:
             return Banner("No new deal", self._failure, close)
@@ -61,7 +61,7 @@ class DealerPanel(Panel):
         return None
 
     @command("stop_dealing", changes_game=False)
-    def follow(self) -> None:
+    def follow(self, *, new_deal: bool = False) -> None:
         self.close()
         self._offering = False
 
@@ -81,14 +81,14 @@ class DealerPanel(Panel):
         """A game without moves is not kept, so a double click loses nothing either."""
         game, offering, kept = self._game, self._offering, self._set_aside
         if game.can_undo or game.can_redo:
-            deal = f", deal {game.deal}," if game.deal else ""
-            words = f"{game.rules.title}{deal} at move {game.move_count}."
+            words = f"{game.snapshot.title}, at move {game.move_count}."
             kept, offering = SetAside(words, game._way_back()), game.status == "playing"
         revision = game.revision
         try:
             change()
         finally:  # an observer may raise after the change is made
             if game.revision != revision:
+                self._host.catch_up()
                 self._set_aside, self._offering = kept, offering
 
     @command("game")
@@ -108,15 +108,15 @@ class DealerPanel(Panel):
         game, chosen = self._game, rules or self._game.rules
         number = None if typed is None else deal_number(typed)
 
-        def find(stop: Stop) -> int:
-            found = number or winnable_deal(chosen, stop)
-            require_winnable(Position.deal(chosen, found), found)  # remembered for `new_deal`
+        def find() -> Work[int]:
+            found = number or (yield from winnable_deal(chosen))
+            yield from require_winnable(Position.deal(chosen, found), found)  # for `new_deal` too
             return found
 
         def deal(found: int | None) -> None:
             self._replace(lambda: game.new_deal(found, chosen))
 
         if game.winnable:
-            self._in_background(find, deal)
+            self._in_background(find(), deal)
         else:
             deal(number)

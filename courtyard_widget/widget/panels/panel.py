@@ -1,15 +1,16 @@
 """`Panel`: one part of a table's help."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Protocol
 
-from ...assist.errands import Errand
+from ...assist.verdicts import Verdicts
 from ...errors import explained
 from ...game import Game
+from ...position import View
+from ...scheduler import Result, Task, Work
+from ...snapshot import Snapshot
 from ..controls import Banner, Control
-
-Result = TypeVar("Result")
-Stop = Callable[[], bool]
+from ..marks import Marks
 
 CROSS_ICON = "M6 6l12 12M18 6L6 18"
 SETTLING_TIME = 0.02
@@ -21,49 +22,63 @@ def close_button(command: str) -> Control:
     return Control(command, "Dismiss", icon=CROSS_ICON)
 
 
-class Panel:
-    """Its `@command` methods are the table's. All but its errands runs under the game's lock."""
+class Host(Protocol):
+    """What a panel may ask of its `GameStage`."""
 
-    def __init__(self, game: Game, refresh: Callable[[], None]) -> None:
-        self._game = game
-        self._refresh = refresh
-        self._errand: Errand | None = None
+    game: Game
+    now: Snapshot
+    verdicts: Verdicts
+
+    def catch_up(self) -> None: ...
+    def in_turn(self, action: Callable[[], object]) -> None: ...
+    def on_change(self, _change: object) -> None: ...
+    def point(self, view: View, marks: Marks) -> None: ...
+
+
+class Panel:
+    """Its `@command` methods are the table's. All but its background work runs in its turn."""
+
+    def __init__(self, host: Host) -> None:
+        self._host, self._game = host, host.game
+        self._task: Task | None = None
         self._failure = ""
 
     def strip(self) -> Banner | None:
         """What to show under the table."""
         raise NotImplementedError
 
-    def follow(self) -> None:
+    def follow(self, *, new_deal: bool) -> None:
         """Called when the game has changed."""
 
     def close(self) -> None:
         """Give up any work, and forget how it failed."""
-        if self._errand:
-            self._errand.cancel()
-        self._errand, self._failure = None, ""
+        if self._task:
+            self._task.cancel()
+        self._task, self._failure = None, ""
 
-    def _in_background(
-        self, work: Callable[[Stop], Result], done: Callable[[Result], None]
-    ) -> None:
+    def _in_background(self, work: Work[Result], done: Callable[[Result], None]) -> None:
         """Replace any work under way. `done` is not called if this is in turn given up."""
 
-        def run(errand: Errand) -> None:
-            if not errand.rest(SETTLING_TIME):
-                return
+        def run() -> Work[None]:
+            yield SETTLING_TIME
             try:
-                result = work(errand.is_cancelled)
-                with self._game.lock:
-                    if not errand.is_cancelled():
-                        self._errand = None
-                        done(result)
-            except Exception as error:  # on this thread it would appear nowhere
-                with self._game.lock:
-                    if not errand.is_cancelled():
-                        self._errand, self._failure = None, explained(error)
-            if not errand.is_cancelled():
-                self._refresh()
+                result = yield from work
+            except Exception as error:  # in the background it would appear nowhere
+                failure = error
+                self._host.in_turn(lambda: end(lambda: fail(failure)))
+            else:
+                self._host.in_turn(lambda: end(lambda: done(result)))
+
+        def end(report: Callable[[], None]) -> None:
+            if self._task is task:
+                self._task = None
+                try:
+                    report()
+                except Exception as error:
+                    fail(error)
+
+        def fail(error: Exception) -> None:
+            self._failure = explained(error)
 
         Panel.close(self)
-        self._errand = Errand(run)
-        self._errand.start()
+        task = self._task = Task(run())

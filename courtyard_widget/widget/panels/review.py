@@ -6,28 +6,20 @@ from typing import Any
 
 from ...assist.chart import LEGEND
 from ...assist.review import Review
-from ...assist.reviewing import review
+from ...assist.reviewing import review_game
 from ...assist.verdicts import Verdicts
 from ...errors import CourtyardError
-from ...game import Game
 from ..controls import Banner, Control, Dialog
-from ..inbox import command
-from .panel import FIRST_TIME, Panel, close_button
+from ..marks import Marks
+from ..stage import command
+from .panel import Host, FIRST_TIME, Panel, close_button
 
 
 class ReviewPanel(Panel):
     """It stays while the player tries other lines, and goes with the deal."""
 
-    def __init__(
-        self,
-        game: Game,
-        refresh: Callable[[], None],
-        verdicts: Verdicts,
-        point: Callable[..., None],
-    ) -> None:
-        super().__init__(game, refresh)
-        self._verdicts, self._point = verdicts, point
-        self._start = game.start
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
         self.review: Review | None = None
 
     def open(self, review: Review) -> None:
@@ -39,7 +31,7 @@ class ReviewPanel(Panel):
         close = close_button("close_review")
         if self._failure:
             return Banner("No review", self._failure, [close])
-        if self._errand:
+        if self._task:
             return Banner("Reviewing…", FIRST_TIME, [close])
         if not self.review:
             return None
@@ -54,9 +46,8 @@ class ReviewPanel(Panel):
         at, last = self._shared(self.review), len(self.review.moves)
         return {"svg": self._chart, "legend": LEGEND, "at": at, "last": last}
 
-    def follow(self) -> None:
-        if self._game.start != self._start:
-            self._start = self._game.start
+    def follow(self, *, new_deal: bool) -> None:
+        if new_deal:
             self._dismiss()
 
     def _shared(self, review: Review) -> int:
@@ -71,7 +62,7 @@ class ReviewPanel(Panel):
     @command("review", changes_game=False)
     def _begin(self) -> None:
         self.review = None
-        self._in_background(lambda stop: review(self._game, self._verdicts, stop), self.open)
+        self._in_background(review_game(self._game, self._host.verdicts), self.open)
 
     @command("close_review", changes_game=False)
     def _dismiss(self) -> None:
@@ -91,11 +82,11 @@ class ReviewPanel(Panel):
         review = self._opened()
         if review.last_winnable is not None and (move := review.better_move):
             self._go_to(review.last_winnable)
-            caption = "Draw here, and the game can still be won."
+            view, caption = self._game.view(), "After this move the game can still be won."
+            marks = Marks.read(view, (), move, caption)
             if move.turns_stock:
-                self._point("s", (), caption)
-            else:
-                self._point((), move, "After this move the game can still be won.")
+                marks = Marks.read(view, "s", (), "Draw here, and the game can still be won.")
+            self._host.point(view, marks)
 
     @command("review_record", changes_game=False)
     def _show_record(self) -> Dialog:

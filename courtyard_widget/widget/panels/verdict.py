@@ -5,10 +5,9 @@ from collections.abc import Callable
 from ...assist.verdicts import Finding, Verdicts
 from ...assist.watching import Watcher
 from ...errors import CourtyardError
-from ...game import Game
 from ..controls import Banner, Control
-from ..inbox import command
-from .panel import FIRST_TIME, Panel, close_button
+from ..stage import command
+from .panel import Host, FIRST_TIME, Panel, close_button
 
 NODES = 5_000_000
 SHOWING_DELAY = 0.45
@@ -18,9 +17,9 @@ PEEKS = "The solver looks at unseen cards."
 class VerdictPanel(Panel):
     """Every change to the game wipes its findings, so none is shown for another position."""
 
-    def __init__(self, game: Game, refresh: Callable[[], None], verdicts: Verdicts) -> None:
-        super().__init__(game, refresh)
-        self._verdicts = verdicts
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self._verdicts = host.verdicts
         self._asked = self._stays_on = self._has_answered = False
         self._finding: Finding | None = None
         self._way_back: int | None = None
@@ -44,12 +43,12 @@ class VerdictPanel(Panel):
                 place = f"after move {self._way_back}" if self._way_back else "at the start"
                 text = f"It could be won {place}. {PEEKS}"
                 buttons = [Control("take_me_back", "Take me back")]
-            elif not self._errand and self._game.move_count:
+            elif not self._task and self._game.move_count:
                 text = f"No earlier position was found winnable. {PEEKS}"
         stay = Control("keep_verdict", "Keep on", "toggle", self._stays_on)
         return Banner(title, text, [*buttons, stay, close_button("close_verdict")])
 
-    def follow(self) -> None:
+    def follow(self, *, new_deal: bool = False) -> None:
         self.close()
         self._finding = self._way_back = None
         self._asked = self._stays_on
@@ -58,21 +57,21 @@ class VerdictPanel(Panel):
 
     @command("verdict", changes_game=False)
     def _ask(self) -> None:
-        position = self._game.position
+        position = self._host.now.position
         self._asked = True
         if finding := self._verdicts.known(position):
             self._found(finding)
         else:
             self._in_background(
-                lambda stop: self._verdicts.solve(position, NODES, stop), self._found
+                self._verdicts.solve(position, NODES), self._found
             )
 
     def _found(self, finding: Finding) -> None:
         self._finding, self._has_answered = finding, True
         if finding.verdict != "winnable":
-            earlier = self._game.positions[:-1]
+            earlier = self._host.now.positions[:-1]
             self._in_background(
-                lambda stop: self._verdicts.last_winnable(earlier, stop), self._found_way_back
+                self._verdicts.last_winnable(earlier), self._found_way_back
             )
 
     def _found_way_back(self, move_count: int | None) -> None:
@@ -104,4 +103,5 @@ class VerdictPanel(Panel):
         if self._way_back is None:
             raise CourtyardError("No earlier position is known to be winnable.")
         self._game.go_to(self._way_back)
+        self._host.catch_up()
         self._ask()

@@ -6,23 +6,22 @@ from ... import bots
 from ...assist.autoplay import is_certain
 from ...assist.watching import Watcher
 from ...errors import CourtyardError
-from ...game import Game
 from ..controls import Banner, Control
-from ..inbox import command
-from .panel import Panel, close_button
+from ..stage import command
+from .panel import Host, Panel, close_button
 
 WATCHING_DELAY = 0.5
 FINISHING_DELAY = 0.05
 
 
 class WatchPanel(Panel):
-    def __init__(self, game: Game, refresh: Callable[[], None]) -> None:
-        super().__init__(game, refresh)
-        # A table's first state is described before it opens.
-        self._watcher: Watcher | None = game.watcher
-        self._ended_at: int | None = game.revision
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self._watcher: Watcher | None = None
+        self._dismissed: Watcher | None = None
 
     def strip(self) -> Banner | None:
+        self._meet(self._game.watcher)
         watcher, close = self._watcher, close_button("stop_bot")
         if watcher and watcher.state == "playing":
             buttons = [Control("pause_bot", "Pause"), close]
@@ -32,42 +31,31 @@ class WatchPanel(Panel):
         if watcher and watcher.state == "paused":
             buttons = [Control("step_bot", "Step"), Control("resume_bot", "Hand back"), close]
             return Banner(f"{watcher.name} is paused", "The cards are yours.", buttons)
-        if watcher and watcher.trouble and self._ended_at == self._game.revision:
+        if watcher and watcher.trouble and watcher is not self._dismissed:
             return Banner("Your turn", watcher.trouble, [close])
         return None
 
     def offer(self) -> Banner | None:
         """For the felt."""
-        is_busy = self._watcher and self._watcher.state == "playing"
-        if is_busy or not is_certain(self._game.view()):
+        is_busy = self._game.watcher and self._game.watcher.state == "playing"
+        if is_busy or not is_certain(self._host.now.position.view()):
             return None
         return Banner("Nearly there", "The rest is certain.", [Control("finish", "Finish")])
 
-    def open(self) -> None:
-        self._meet_watcher()
-        self._game.observe(self._on_new_watcher, "watcher")
+    def follow(self, *, new_deal: bool) -> None:
+        if self._watcher and self._watcher._left is not self._host.now:
+            self._dismissed = self._watcher if self._watcher.trouble else None
 
     def close(self) -> None:
-        self._game.unobserve(self._on_new_watcher, "watcher")
-        self._leave_watcher()
+        self._meet(None)
 
-    def _leave_watcher(self) -> None:
-        if self._watcher:
-            self._watcher.unobserve(self._on_state, "state")
-
-    def _meet_watcher(self) -> None:
-        self._watcher, self._ended_at = self._game.watcher, self._game.revision
-        if self._watcher:
-            self._watcher.observe(self._on_state, "state")
-
-    def _on_new_watcher(self, _change: object) -> None:
-        self._leave_watcher()
-        self._meet_watcher()
-        self._refresh()
-
-    def _on_state(self, _change: object) -> None:
-        self._ended_at = self._game.revision
-        self._refresh()
+    def _meet(self, watcher: Watcher | None) -> None:
+        if self._watcher is not watcher:
+            if self._watcher:
+                self._watcher.unobserve(self._host.on_change, "state")
+            if watcher:
+                watcher.observe(self._host.on_change, "state")
+            self._watcher = watcher
 
     @command("watch", changes_game=False)
     def _watch_expert(self) -> None:
@@ -81,8 +69,8 @@ class WatchPanel(Panel):
 
     @command("pause_bot", changes_game=False)
     def pause(self) -> None:
-        if self._watcher and self._watcher.state == "playing":
-            self._watcher.pause()
+        if (watcher := self._game.watcher) and watcher.state == "playing":
+            watcher.pause()
 
     @command("step_bot", changes_game=False)
     def _step(self) -> None:
@@ -98,4 +86,4 @@ class WatchPanel(Panel):
     def _stop(self) -> None:
         if self._watcher:
             self._watcher.stop()
-        self._ended_at = None
+        self._dismissed = self._watcher

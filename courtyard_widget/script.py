@@ -3,13 +3,12 @@
 import pprint
 import textwrap
 
-from ..game import Game
+from .snapshot import Snapshot
 
 
-def as_python(game: Game) -> str:
+def as_python(game: Snapshot) -> str:
     """A cell that makes the same game. That of a custom position lists its unseen cards."""
-    with game.lock:
-        rules, deal, start, moves = game.rules, game.deal, game.start, game.moves
+    rules, deal, start, moves = game.position.rules, game.deal.number, game.deal.start, game.moves
     if deal is None:
         piles = pprint.pformat(start.to_dict(), width=88, compact=True, sort_dicts=False)
         arguments = f"cw.Position.from_dict(\n{textwrap.indent(piles, '    ')}\n)"

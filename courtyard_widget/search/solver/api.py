@@ -2,10 +2,12 @@
 
 import threading
 from collections.abc import Callable
+from typing import Any
 
 from ...game import Game, as_position
 from ...moves import Move, move_from_code
 from ...position import Position
+from ...scheduler import Work, finish
 from ..compiler import announcing
 from .budget import DEFAULT_MEMORY, Budget
 from .lines import spelled_out, tidied
@@ -28,32 +30,32 @@ def solve(
     seconds. A budget in nodes gives the same answer on every run. `memory` is in bytes. `stop` is
     asked every few milliseconds, and can end the search from another thread.
     """
-    budget = Budget(seconds, nodes, memory, stop)
-    return _answer(_checked_and_warm(position), budget, tidy=True)
+    return finish(solving(position, seconds=seconds, nodes=nodes, memory=memory, stop=stop))
 
 
-def decide(
+def decide(position: Position | Game, **budget: Any) -> Solution:
+    """`solve`, for when the verdict is what matters: the line keeps its detours."""
+    return finish(solving(position, **budget, tidy=False))
+
+
+def solving(
     position: Position | Game,
     *,
     seconds: float | None = None,
     nodes: int | None = None,
     memory: int = DEFAULT_MEMORY,
     stop: Callable[[], bool] | None = None,
-) -> Solution:
-    """`solve`, for when the verdict is what matters: the line keeps its detours."""
-    budget = Budget(seconds, nodes, memory, stop)
-    return _answer(_checked_and_warm(position), budget, tidy=False)
-
-
-def _checked_and_warm(position: Position | Game) -> Position:
-    position = as_position(position, "The solver takes")
+    tidy: bool = True,
+) -> Work[Solution]:
+    """`solve`, a slice at a time."""
+    budget, start = Budget(seconds, nodes, memory, stop), as_position(position, "The solver takes")
     warm_up()
-    return position
+    return _answer(start, budget, tidy=tidy)
 
 
-def _answer(position: Position, budget: Budget, *, tidy: bool) -> Solution:
+def _answer(position: Position, budget: Budget, *, tidy: bool) -> Work[Solution]:
     budget.start()
-    verdict, winner = search(position, budget)
+    verdict, winner = yield from search(position, budget)
     moves: tuple[Move, ...] = ()
     if winner:
         line = spelled_out(winner.start, winner.best_steps(), winner.shortcuts)
@@ -72,6 +74,6 @@ def warm_up() -> None:
         with announcing("the solver"):
             for game in ("courtyard", "coyote"):
                 budget = Budget(None, 10**6, DEFAULT_MEMORY, None)
-                _answer(Position.deal(game, 1), budget, tidy=True)
+                finish(_answer(Position.deal(game, 1), budget, tidy=True))
             copy_entries(new_table(1), new_table(1))
         _warm.set()

@@ -1,0 +1,169 @@
+"""`LessonStage`: what a `Lesson` shows of a walk through its record, and what its controls do."""
+
+import contextlib
+import functools
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from ...lessons import judging
+from ...lessons.columns import renamed
+from ...lessons.judging import Feedback
+from ...lessons.notes import Note, located
+from ...lessons.walk import Moment, Walk
+from ...moves import Move
+from ...position import View
+from ...record import Node
+from ...scheduler import Serial, Task, Work
+from ...traits import announce
+from ..controls import Control
+from ..marks import NO_MARKS, Marks
+from ..scene import Step, narrate
+from ..stage import Stage, command
+from . import panel
+from .move_list import history
+from .still import lesson_html
+
+DOUBLE_CLICK_SECONDS = 0.5
+
+
+class LessonStage(Stage):
+    def __init__(self, walk: Walk, lesson: Any) -> None:
+        super().__init__(lesson)
+        self._walk = walk
+        self.latest = self._shown = walk.copy()
+        """The walk as its last change left it, which any thread may read."""
+        self._pointers = {
+            node: _pointed_at(node, note)
+            for node, note in walk.notes.items()
+            if note.all("arrow") or note.all("highlight")
+        }
+        self._lock, self._news = threading.Lock(), Serial()
+        self._revision = 0
+        self._last_step: Step | None = None
+        self._pictures = ""
+        self._answer_shown_at = float("-inf")
+
+    @contextlib.contextmanager
+    def changing(self) -> Iterator[Walk]:
+        with self._lock:
+            yield self._walk
+            before, self.latest = self.latest, self._walk.copy()
+            self._news.waiting.append(functools.partial(self._announce, before, self.latest))
+        self.refresh()
+        self._news.run()
+
+    def _announce(self, old: Walk, new: Walk) -> None:
+        announce(self.settings, "step", old.node.number, new.node.number)
+        announce(self.settings, "position", old.position, new.position)
+        announce(self.settings, "questions", old.questions, new.questions)
+
+    def catch_up(self) -> None:
+        before, self._shown = self._shown.position, self.latest
+        position, move = self._shown.position, self._shown.now.move
+        if position != before:
+            led_here = move in before.legal_moves and before.after(move) == position
+            self._last_step = (before.view(), move) if move and led_here else None
+            self._revision += 1
+
+    @property
+    def revision(self) -> int:
+        return self._revision
+
+    def view(self) -> View:
+        return self._shown.position.view()
+
+    def play(self, move: str) -> None:
+        with self.changing() as walk:
+            answer = walk.play(walk.position.parse_move(move))
+        if answer.awaits_solver:  # it may have to be compiled, and the table must answer meanwhile
+            Task(self.judge(answer))
+
+    def judge(self, answer: Moment) -> Work[None]:
+        assert answer.before and answer.move
+        try:
+            feedback = yield from judging.by_solver(answer.before, answer.move)
+        except Exception as error:  # raised in the background, it would appear nowhere
+            feedback = Feedback("unknown", f"The solver could not run: {error}")
+        with self.changing() as walk:
+            walk.judge(answer, answer.node, feedback)
+
+    @property
+    def marks(self) -> Marks:
+        walk = self._shown
+        if (pointed := super().marks) != NO_MARKS or walk.now.detour:
+            return pointed
+        marks, piles = self._pointers.get(walk.node, NO_MARKS), walk.moved_piles
+        return Marks(
+            tuple((piles.get(pile, pile), depth) for pile, depth in marks.highlights),
+            tuple(renamed(arrow, piles) for arrow in marks.arrows),
+        )
+
+    def toolbar(self) -> Sequence[Control]:
+        return [*panel.toolbar(self._shown), *super().toolbar()]
+
+    def facts(self) -> dict[str, str]:
+        node, questions = self._shown.node, self._shown.questions
+        facts = {"Move": f"{node.number} of {node.end.number}"} | super().facts()
+        if questions:
+            facts["Solved"] = f"{sum(q.status == 'solved' for q in questions)} of {len(questions)}"
+        return facts
+
+    def last_step(self) -> Step | None:
+        return self._last_step
+
+    def announcement(self) -> str:
+        step = self._last_step
+        return narrate(step, self.view()) if step else f"Move {self._shown.node.number}."
+
+    def describe(self) -> dict[str, Any]:
+        walk = self._shown
+        return super().describe() | {"lesson": panel.describe(walk), "history": history(walk)}
+
+    def still(self, css_class: str) -> str:
+        walk = self._shown
+        self._pictures = self._pictures or lesson_html(
+            walk.record, walk.notes, self._pointers, css_class
+        )
+        return self._pictures
+
+    @command("hint", changes_game=False)
+    def _give_hint(self) -> None:
+        self.settings.hint()
+
+    @command("answer")
+    def _give_answer(self) -> None:
+        # An answer may lead straight to the next question, which a double click would forfeit.
+        if time.monotonic() - self._answer_shown_at > DOUBLE_CLICK_SECONDS:
+            self.settings.show_answer()
+            self._answer_shown_at = time.monotonic()
+
+    @command("free")
+    def _play_freely(self) -> None:
+        with self.changing() as walk:
+            walk.now.free, walk.now.feedback = True, None
+
+    @command("go_to", changes_game=False)
+    def _seek(self, step: int) -> None:
+        """The slider runs along the line on show, which may be a variation."""
+        with self.changing() as walk:
+            walk.go([walk.record, *walk.node.end.path()][step])
+
+    @command("visit", changes_game=False)
+    def _visit(self, index: int) -> None:
+        with self.changing() as walk:
+            walk.go(walk.nodes[index])
+
+
+def _pointed_at(node: Node, note: Note) -> Marks:
+    view = node.position.view()
+    highlights: list[tuple[str, int]] = []
+    arrows: list[Move] = []
+    for direction in note.directions:
+        with located(node, direction):
+            if direction.name == "highlight":
+                highlights += Marks.read(view, " ".join(direction.items).split()).highlights
+            elif direction.name == "arrow":
+                arrows += Marks.read(view, arrows=direction.items).arrows
+    return Marks(tuple(highlights), tuple(arrows))

@@ -1,0 +1,165 @@
+"""`Stage`: what a board shows, and what its controls do. It knows nothing of Jupyter."""
+
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict
+from typing import Any, TypeVar
+
+from ..cards import RANKS
+from ..errors import CourtyardError
+from ..moves import Move
+from ..position import View
+from ..scheduler import Serial
+from .controls import MENU_RULE, Banner, Control, Dialog
+from .marks import NO_MARKS, Marks
+from .scene import Step, scene
+
+Method = TypeVar("Method", bound=Callable[..., object])
+
+STALE = "The game changed before that arrived, so it was not played."
+
+
+def command(name: str, *, changes_game: bool = True) -> Callable[[Method], Method]:
+    """Mark a method as the one that the `Control` with this command runs.
+
+    It is given the control's value, if there is one, and may return a `Dialog` to open. Unless
+    `changes_game` is false, it is refused when the game has moved on since the player saw it.
+    """
+
+    def mark(method: Method) -> Method:
+        vars(method).update(command=name, changes_game=changes_game)
+        return method
+
+    return mark
+
+
+class Stage:
+    """A subclass provides `view`, `revision`, `play` and `still`, and overrides what it likes.
+
+    Commands, `catch_up` and `describe` all run through `turns`, so a stage needs no lock.
+    """
+
+    refresh: Callable[[], None]
+    """Bring the page up to date, now or within a frame. Cheap enough to call in a loop."""
+
+    def __init__(self, settings: Any) -> None:
+        self.settings = settings
+        """The board. Each of its traits that is tagged with a `label` is a switch in the menu."""
+        self.turns = Serial()
+        self.commanders: list[object] = [self]
+        self._marks: tuple[View | None, Marks] = None, NO_MARKS
+
+    def view(self) -> View:
+        raise NotImplementedError
+
+    @property
+    def revision(self) -> int:
+        """A number that rises whenever the position may have changed."""
+        raise NotImplementedError
+
+    def play(self, move: Move) -> None:
+        """Act on a legal move that the player made."""
+        raise NotImplementedError
+
+    def still(self, css_class: str) -> str:
+        """The HTML that stands in for the board where there is no kernel."""
+        raise NotImplementedError
+
+    def open(self) -> None:
+        """Begin to follow what is shown."""
+
+    def close(self) -> None:
+        """Stop following it, and give up any work."""
+
+    def catch_up(self) -> None:
+        """Take in whatever has changed since the last turn."""
+
+    @contextlib.contextmanager
+    def acting(self, *, changes_game: bool) -> Iterator[None]:
+        """Surrounds each command."""
+        self.catch_up()
+        yield
+
+    def toolbar(self) -> Sequence[Control]:
+        """The controls, in order. These are the menu's last entries."""
+        switches = [
+            Control(name, trait.metadata["label"], "toggle", trait.get(self.settings), in_menu=True)
+            for name, trait in self.settings.traits(label=bool).items()
+        ]
+        keys = Control("keys", "Keyboard help", key="?", in_menu=True)
+        return [MENU_RULE, *switches, MENU_RULE, keys]
+
+    def facts(self) -> dict[str, str]:
+        """The figures in the status line, by label. These are the position's own."""
+        view = self.view()
+        passes = view.rules.passes
+        base = {"Base": RANKS[view.base - 1]} if view.rules.foundation_start == "card" else {}
+        return base | {"Pass": f"{view.pass_number}" + (f" of {passes}" if passes else "")}
+
+    def banner(self) -> Banner | None:
+        """News to put on the felt."""
+        return None
+
+    def last_step(self) -> Step | None:
+        """The move that has just been made, if that is how this position came about."""
+        return None
+
+    def announcement(self) -> str:
+        """What a screen reader says when the revision changes."""
+        return ""
+
+    @property
+    def marks(self) -> Marks:
+        view, marks = self._marks
+        return marks if view == self.view() else NO_MARKS
+
+    def point(self, view: View, marks: Marks) -> None:
+        self._marks = view, marks
+        self.refresh()
+
+    def describe(self) -> dict[str, Any]:
+        """The state, as `wire.ts` declares it."""
+        banner, settings = self.banner(), self.settings
+        return {
+            "revision": self.revision,
+            "scene": scene(self.view(), self.marks, self.last_step(), settings.four_colours),
+            "toolbar": [vars(control) for control in self.toolbar()],
+            "banner": banner and asdict(banner),
+            "facts": self.facts(),
+            "announcement": self.announcement(),
+            "pile_names": settings.pile_names,
+            "tap_to_pick": settings.tap_to_pick,
+        }
+
+    def method_for(self, name: str) -> Any:
+        """The method that a control runs."""
+        if name in self.settings.traits(label=bool):
+            return command(name, changes_game=False)(lambda to: setattr(self.settings, name, to))
+        return {
+            member.command: getattr(owner, method)
+            for owner in self.commanders
+            for kind in reversed(type(owner).__mro__)
+            for method, member in vars(kind).items()
+            if hasattr(member, "changes_game")
+        }[name]
+
+    @command("ping", changes_game=False)
+    def _ping(self) -> None:
+        """Being answered is all that it asks."""
+
+    @command("rules", changes_game=False)
+    def _show_rules(self) -> Dialog:
+        rules = self.view().rules
+        return Dialog(f"How to play {rules.title}", rules.describe())
+
+    @command("move")
+    def _move(self, attempt: dict[str, Any]) -> None:
+        view = self.view()
+        source, count, target = attempt["source"], attempt["count"], attempt["target"]
+        if source == "s" and not target:
+            self.play(view.parse_move("draw" if view.stock or not view.waste else "redeal"))
+            return
+        # A quick second click can aim at a card that the first one's fill has since moved.
+        if attempt["card"] and view.pile(source)[-count:][:1] != (attempt["card"],):
+            raise CourtyardError(STALE)
+        self.play(view.parse_move(f"{source}-{target}x{count}" if target else f"{source}x{count}"))

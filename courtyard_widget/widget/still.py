@@ -1,0 +1,36 @@
+"""The picture that stands in for a board without a kernel: a second output, kept current."""
+
+from typing import Any
+from uuid import uuid4
+
+from IPython.display import display
+
+from .stage import Stage
+from .transport import Pacer
+
+INTERVAL = 0.4
+
+
+class StillPicture:
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+        self.css_class = f"cw-still-{uuid4().hex}"
+        """By which the live board hides it."""
+        self.updates = Pacer(self.update, INTERVAL, stage.turns)
+        self.shown = ""
+
+    def show(self, *, update: bool = False) -> None:
+        self._publish(self._stage.still(self.css_class), update)
+
+    def update(self) -> None:
+        if self.shown and (html := self._stage.still(self.css_class)) != self.shown:
+            self._publish(html, True)
+
+    def _publish(self, html: str, update: bool) -> None:
+        self.shown = html
+        bundle = {"text/html": html, "text/plain": str(self._stage.view())}
+        publish(bundle, display_id=self.css_class, update=update)
+
+
+def publish(bundle: dict[str, Any], **options: Any) -> None:
+    display(bundle, raw=True, **options)  # type: ignore[no-untyped-call]
