@@ -16,7 +16,7 @@ from numba.extending import overload
 
 import courtyard_widget as cw
 from courtyard_widget.engine import CARDS_LEFT, HEIGHT, STOCK
-from courtyard_widget.search.pointers import pointer
+from courtyard_widget.search.common.pointers import pointer
 from courtyard_widget.search.solver.beam import Beam
 from courtyard_widget.search.solver.evaluation import (
     WEIGHTS_FILE,

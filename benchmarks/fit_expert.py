@@ -14,18 +14,18 @@ import numpy as np
 
 import courtyard_widget as cw
 from courtyard_widget.engine import CARDS_LEFT
-from courtyard_widget.search import playouts
-from courtyard_widget.search.compiler import jitable
-from courtyard_widget.search.playouts.evaluation import DISCOUNT, FITTED, LANES, UNIT, evaluate
-from courtyard_widget.search.playouts.expert import FEW_UNSEEN
-from courtyard_widget.search.playouts.features import describe
-from courtyard_widget.search.playouts.planner import LOST, make_obvious_moves, plan
-from courtyard_widget.search.playouts.playout import chance_of, turn_up, unseen_cards
-from courtyard_widget.search.playouts.rows import COUNT_ROWS, MAX_FEATURES, RANK_ROWS, ROWS
-from courtyard_widget.search.playouts.tree import ROOT, allocate, make_tree, state_at
-from courtyard_widget.search.pointers import copy_bytes, pointer
+from courtyard_widget.search import expert
+from courtyard_widget.search.common.compiler import jitable
+from courtyard_widget.search.common.pointers import copy_bytes, pointer
+from courtyard_widget.search.expert.evaluation import DISCOUNT, FITTED, LANES, UNIT, evaluate
+from courtyard_widget.search.expert.expert import FEW_UNSEEN
+from courtyard_widget.search.expert.features import describe
+from courtyard_widget.search.expert.planner import LOST, make_obvious_moves, plan
+from courtyard_widget.search.expert.playout import chance_of, turn_up, unseen_cards
+from courtyard_widget.search.expert.rows import COUNT_ROWS, MAX_FEATURES, RANK_ROWS, ROWS
+from courtyard_widget.search.expert.tree import ROOT, allocate, make_tree, state_at
 
-WEIGHTS = Path(playouts.__file__).parent / "weights"
+WEIGHTS = Path(expert.__file__).parent / "weights"
 GAMES_A_ROUND = 100
 MAX_VIEWS = 500 * GAMES_A_ROUND
 ROUNDS_KEPT = 8

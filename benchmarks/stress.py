@@ -24,7 +24,7 @@ READER = f"""
 import resource, sys, courtyard_widget as cw
 resource.setrlimit(resource.RLIMIT_AS, ({MEMORY_CAP}, {MEMORY_CAP}))
 try:
-    cw.Lesson(sys.argv[1])._still()
+    cw.Lesson(sys.argv[1])._stage.still("")
     print("shown")
 except cw.CourtyardError:
     print("refused")

@@ -36,10 +36,10 @@ from .rules import (
 
 if TYPE_CHECKING:
     from . import bots, odds
-    from .assist.dealing import daily_deal
-    from .assist.hints import Hint
-    from .assist.review import Review
-    from .assist.watching import Watcher
+    from .coach.dealing import daily_deal
+    from .coach.hints import Hint
+    from .coach.review import Review
+    from .coach.watching import Watcher
     from .search.solver import Solution, solve
     from .studies import Comparison, Study, compare, interrupted_study, study
     from .widget.lesson import Lesson
@@ -49,10 +49,10 @@ if TYPE_CHECKING:
 _LAZY = {
     "bots": ".bots",
     "odds": ".odds",
-    "daily_deal": ".assist.dealing",
-    "Hint": ".assist.hints",
-    "Review": ".assist.review",
-    "Watcher": ".assist.watching",
+    "daily_deal": ".coach",
+    "Hint": ".coach",
+    "Review": ".coach",
+    "Watcher": ".coach",
     "Solution": ".search.solver",
     "solve": ".search.solver",
     "compare": ".studies",
@@ -60,8 +60,8 @@ _LAZY = {
     "interrupted_study": ".studies",
     "study": ".studies",
     "Study": ".studies",
-    "Lesson": ".widget.lesson",
-    "Table": ".widget.table",
+    "Lesson": ".widget",
+    "Table": ".widget",
 }
 
 __all__ = [

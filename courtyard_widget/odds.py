@@ -9,13 +9,15 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple
 
-from . import engine, markup, tactics
+from . import engine
+from ._support import markup
+from ._support.checks import whole_number
 from .cards import Card
-from .checks import whole_number
+from .engine import tactics
+from .engine.state import played, revealed
 from .errors import CourtyardError, quoted
 from .moves import Move
 from .position import Position, View, as_view
-from .state import played, revealed
 
 if TYPE_CHECKING:
     from .game import Game
@@ -98,7 +100,7 @@ def win_chance(
     if (exact := _exact_chance(view, moves)) is not None:
         return Estimate(exact, 0.0, 0)
     state = played(view.state, moves[0].code) if moves else view.state
-    from .search.playouts.playout import play_shuffled
+    from .search.expert.playout import play_shuffled
 
     results = play_shuffled(view.rules, state, playouts, seed, turn_ups)
     chance = statistics.fmean(results)

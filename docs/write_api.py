@@ -15,10 +15,10 @@ of what other calls return."""
 
 SECTIONS = {
     "Games": "Game load daily_deal",
-    "Positions and moves": "Position View piles.Piles Move Card",
+    "Positions and moves": "Position View position.piles.Piles Move Card",
     "Rules": "Rules GAMES",
     "Records": "Record record.Node record.MARKS Journal journal.Stats",
-    "The table": "Table Hint Review assist.review.Alternative Watcher",
+    "The table": "Table Hint Review coach.review.Alternative Watcher",
     "Lessons": "Lesson lessons.judging.Feedback",
     "The solver": "solve Solution",
     "Bots": "bots.random bots.greedy bots.expert bots.BuiltInBot bots.play_out bots.Outcome "
@@ -32,9 +32,7 @@ SECTIONS = {
 # Users do not call these constructors, nor the methods by which the classes work together.
 MADE_BY_OTHERS = {"Position", "View", "Piles", "Node", "Hint", "Review", "Alternative", "Watcher"}
 MADE_BY_OTHERS |= {"Feedback", "Solution", "BuiltInBot", "BotError", "MoveChances", "Study", "Row"}
-FOR_EACH_OTHER = {"Journal.unfinished", "Journal.begin", "Journal.change", "BuiltInBot.small_seed"}
-FOR_EACH_OTHER |= {"Table.open", "Table.record_text"}
-FROM_BOARD = ("four_colours", "pile_names", "tap_to_pick", "point")
+FOR_EACH_OTHER = {"BuiltInBot.small_seed"}
 LINE_LENGTH = 96
 
 
@@ -60,7 +58,9 @@ def code_block(name: str, function: griffe.Function) -> str:
 
 
 def members(owner: griffe.Class) -> Iterator[str]:
-    inherited = {n: m for n, m in owner.inherited_members.items() if n in FROM_BOARD}
+    inherited = {
+        n: m for n, m in owner.inherited_members.items() if m.final_target.parent.name == "Board"
+    }
     has_fields = "dataclass" in owner.labels or "NamedTuple" in map(str, owner.bases)
     for name, member in (owner.members | inherited).items():
         is_field = has_fields and member.is_attribute

@@ -5,8 +5,8 @@ import threading
 from collections.abc import Callable
 from typing import Self
 
-from .. import tactics
-from ..checks import whole_number
+from .._support.checks import whole_number
+from ..engine import tactics
 from ..moves import Move, move_from_code
 from ..position import View, as_view
 from ..search import LOADING
@@ -73,7 +73,7 @@ class Expert(BuiltInBot):
 
     def _choose(self, view: View) -> int:
         warm_up()
-        from ..search.playouts.expert import expert_move
+        from ..search.expert.expert import expert_move
 
         return expert_move(view, self.small_seed)
 
@@ -87,7 +87,7 @@ def warm_up() -> None:
     """Compile the expert now, or load it from disk, so that its first move comes at once."""
     if not is_warm():
         with LOADING:
-            from ..search.playouts.expert import compile_search
+            from ..search.expert.expert import compile_search
 
             compile_search()
             _WARM.set()

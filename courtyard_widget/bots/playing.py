@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from .. import engine, tactics
+from .. import engine
+from ..engine import tactics
 from ..errors import CourtyardError, quoted
 from ..game import Game, as_position
 from ..moves import Move, move_from_code
@@ -46,7 +47,7 @@ def play_out(bot: Bot, position: Position | Game, seed: int = 0) -> Outcome:
 
 
 def _play_compiled(bot: Greedy | Random, position: Position) -> Outcome:
-    from ..search.playouts.simple import play_simply
+    from ..search.expert.simple import play_simply
 
     codes, state, pass_number = play_simply(
         position.state, position.pass_number, at_random=isinstance(bot, Random), seed=bot.small_seed

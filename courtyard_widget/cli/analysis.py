@@ -13,11 +13,10 @@ from typing import Any
 
 import courtyard_widget as cw
 
-from .. import house_rules
-from ..checks import whole_number
-from ..deals import deal_number
+from .._support.checks import whole_number
 from ..errors import explained
-from ..rules import find_rules
+from ..position.deals import deal_number
+from ..rules import find_rules, house_rules
 from .status import BOT_FAULT, INTERRUPTED
 
 

@@ -7,8 +7,8 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from .._support.files import write_atomically
 from ..errors import CourtyardError
-from ..files import write_atomically
 
 HANDED_OUT = ".courtyard-copies"
 """A file among the copies, with the fingerprint of every version that was put there."""

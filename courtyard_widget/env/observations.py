@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 from .. import engine
 from ..cards import CARDS
 from ..engine import FACE_DOWN, HEIGHT, RESERVE, STOCK, TOP, WASTE
+from ..engine.state import columns, foundations
 from ..errors import InvalidPosition
 from ..moves import PILE_NAMES
 from ..position import Position, View
 from ..rules import Rules
-from ..state import columns, foundations
 
 Observation = dict[str, NDArray[np.int8]]
 

@@ -7,11 +7,11 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from ..deals import deal_number
 from ..errors import CourtyardError, InvalidDeal, InvalidMove, InvalidPosition, InvalidRules, quoted
 from ..game import Game
 from ..moves import Move
 from ..position import Position, View
+from ..position.deals import deal_number
 from ..rules import Rules, find_rules
 from .actions import possible_moves
 from .observations import Observation, Observer

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import overload
 
-from .. import files
+from .._support import files
 from ..record import Record
 from ..rules import Rules, find_rules
 from .ledger import Stats

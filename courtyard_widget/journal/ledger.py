@@ -9,11 +9,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from .._support.source import Source
 from ..errors import InvalidRecord, quoted
 from ..position import Position
 from ..record import reading, scanning
 from ..rules import Rules
-from ..source import Source
 
 FORMAT = 1
 HEADING = f"Courtyard journal, format {FORMAT}."

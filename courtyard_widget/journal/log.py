@@ -6,8 +6,8 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from .._support.files import explaining
 from ..errors import FileError
-from ..files import explaining
 
 LOCK_SECONDS = 10
 MAX_LINE_BYTES = 20_000_000

@@ -10,11 +10,11 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from .. import files
+from .._support import files
 from ..errors import CourtyardError, InvalidRecord
-from ..game_record import standing_at
 from ..position import Position
 from ..record import Record, writing
+from ..record.main_line import standing_at
 from ..rules import Rules
 from .ledger import HEADING, Entry, Ledger, Verb, is_torn, line
 from .log import Log

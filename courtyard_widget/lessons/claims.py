@@ -1,8 +1,9 @@
 """What a lesson's marks and directions claim, put to the solver."""
 
 import functools
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
+from .._support.scheduler import finish
 from ..moves import Move
 from ..position import Position
 from ..record import Node
@@ -16,7 +17,7 @@ Claim = tuple[str, Position, str]
 
 def doubts(notes: Mapping[Node, Note], nodes: int) -> list[str]:
     """A sentence for each claim that the solver refutes, or cannot prove within `nodes`."""
-    verdict: Callable[[Position], str] = functools.cache(lambda p: solver_verdict(p, nodes))
+    verdict = functools.cache(lambda position: finish(solver_verdict(position, nodes)))
     return [
         f"{place_in_words(node)}: the game should be {claimed} {when}, but "
         + ("the solver cannot tell." if verdict(position) == "unknown" else "it is not.")

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from .. import safety
+from .._support.scheduler import Work
+from ..engine import safety
+from ..engine.shortcuts import sound_shortcuts
 from ..moves import Move
 from ..position import Position
 from ..record import Node
-from ..scheduler import Work
-from ..shortcuts import sound_shortcuts
 from .columns import unordered
 from .notes import BAD_MARKS, right_answers
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, Self
 
+from .._support.source import Source
 from ..errors import InvalidRecord, quoted
 from ..moves import Move
 from ..position import Position
-from ..source import Source
 from . import escapes
 
 MARKS = ("!", "?", "!!", "??", "!?", "?!")

@@ -5,12 +5,11 @@ import functools
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
-from .. import house_rules, position_text
-from ..deals import deal_number
+from .._support.source import Source
 from ..errors import CourtyardError, quoted
-from ..position import Position
-from ..rules import Rules, find_rules
-from ..source import Source
+from ..position import Position, text_form
+from ..position.deals import deal_number
+from ..rules import Rules, find_rules, house_rules
 from . import escapes
 from .node import PARAGRAPH, Node
 from .scanning import GameText, Token
@@ -36,7 +35,7 @@ def read_setup(source: Source, game: GameText) -> tuple[Rules, Position | int]:
         raise source.error(deal.offset, "Give a Deal tag or a Position tag, not both.")
     if table:
         end = table.offset + len(table.typed)
-        start = Position(*position_text.read_span(source, table.offset, end, rules))
+        start = Position(*text_form.read_span(source, table.offset, end, rules))
         return start.rules, start
     if rules is None or deal is None:
         missing = '[Deal "1"], or a Position tag' if rules else '[Game "coyote"]'

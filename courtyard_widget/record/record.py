@@ -7,14 +7,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, SupportsIndex
 
-from .. import files
-from ..deals import deal_number
+from .._support import files
+from .._support.files import FilePath
+from .._support.source import Source
 from ..errors import FileError, InvalidDeal, InvalidRecord, quoted
-from ..files import FilePath
 from ..moves import Move
 from ..position import Position
+from ..position.deals import deal_number
 from ..rules import Rules
-from ..source import Source
 from . import escapes, reading, scanning, writing
 from .node import Node
 from .scanning import MAX_CHARACTERS, GameText

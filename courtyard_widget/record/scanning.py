@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from .._support.source import QUOTES, Source
 from ..errors import quoted
-from ..source import QUOTES, Source
 from .tags import NAME_PATTERN
 
 FORMAT = 1

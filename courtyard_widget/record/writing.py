@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from .. import house_rules, position_text
 from ..errors import InvalidRecord
-from ..position import Position
+from ..position import Position, text_form
+from ..rules import house_rules
 from . import escapes
 from .node import Node
 from .scanning import FORMAT, MAX_MOVES, MAX_NESTING, TOO_DEEP, TOO_MANY_MOVES
@@ -29,7 +29,7 @@ def setup_tags(start: Position, deal: int | None) -> Iterator[str]:
     if changes := house_rules.write(start.rules):
         yield tag("Rules", changes)
     if deal is None:
-        yield f'[Position "\n{position_text.write(start, with_game=False)}\n"]'
+        yield f'[Position "\n{text_form.write(start, with_game=False)}\n"]'
     else:
         yield tag("Deal", str(deal))
 

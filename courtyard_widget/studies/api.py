@@ -4,11 +4,11 @@ import itertools
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from .._support.checks import as_int
 from ..bots import Bot
 from ..bots.playing import check_bot
-from ..checks import as_int
-from ..deals import deal_number
 from ..errors import CourtyardError, InvalidDeal, quoted
+from ..position.deals import deal_number
 from ..rules import Rules, find_rules
 from .comparison import Comparison, paired
 from .results import Study, finish, only

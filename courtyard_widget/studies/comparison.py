@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import Any
 
-from .. import markup
+from .._support import markup
 from ..errors import CourtyardError
 from . import display
 from .intervals import CONFIDENCE, Interval, least_lead

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from .. import markup
+from .._support import markup
 from .intervals import Interval
 
 _TITLE = "Win rate so far, with its 95% interval"

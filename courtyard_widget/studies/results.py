@@ -9,11 +9,11 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
-from .. import markup
-from ..deals import deal_number
+from .._support import markup
 from ..errors import InvalidDeal
 from ..game import Game, ready_to_redo
 from ..moves import Move
+from ..position.deals import deal_number
 from ..record import Record
 from ..rules import Rules
 from . import display, interruption, runner

@@ -10,7 +10,7 @@ from typing import Any
 import joblib
 from tqdm.auto import tqdm
 
-from ..checks import as_int
+from .._support.checks import as_int
 from ..errors import CourtyardError, quoted
 from . import shipping, workers
 from .trials import Finding, Trial

@@ -9,10 +9,10 @@ import anywidget
 import traitlets
 from IPython.core.getipython import get_ipython
 
+from ..drawing.marks import Marks
 from ..position import View
 from . import cells
 from .internals import forget_closing
-from .marks import Marks
 from .scene import ART
 from .stage import Stage
 from .still import StillPicture, publish

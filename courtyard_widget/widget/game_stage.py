@@ -5,20 +5,20 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from ..assist.autoplay import Autoplay
-from ..assist.verdicts import Verdicts
+from ..coach.autoplay import Autoplay
+from ..coach.verdicts import Verdicts
+from ..drawing.marks import Marks
+from ..drawing.picture import still_html
 from ..errors import CourtyardError
 from ..game import Game, holding
 from ..position import View
 from .controls import GAP, MENU_RULE, Banner, Control, Dialog
 from .history import Clock, history
-from .marks import Marks
 from .panels.dealer import DealerPanel
 from .panels.panel import Panel
 from .panels.review import ReviewPanel
 from .panels.verdict import VerdictPanel
 from .panels.watch import WatchPanel
-from .picture import still_html
 from .scene import Step, narrate
 from .stage import Stage, command
 

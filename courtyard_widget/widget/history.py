@@ -4,7 +4,7 @@ from time import monotonic
 from typing import Any
 
 from ..cards import with_symbols
-from ..snapshot import Snapshot
+from ..game.snapshot import Snapshot
 
 MAX_LISTED = 400
 LONGEST_THOUGHT = 120

@@ -4,11 +4,11 @@ from dataclasses import asdict
 from typing import Any
 
 from ..cards import RANK_NAMES, RANKS, SUIT_NAMES, SUITS
+from ..drawing import art
+from ..drawing.layout import lay_out
+from ..drawing.marks import NO_MARKS, Marks
 from ..moves import Move
 from ..position import View
-from . import art
-from .layout import lay_out
-from .marks import NO_MARKS, Marks
 
 ART = {
     "pips": art.PIPS,

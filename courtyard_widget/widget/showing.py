@@ -2,7 +2,7 @@
 
 from IPython.display import display
 
-from ..assist.review import Review
+from ..coach.review import Review
 from ..game import Game
 from .cells import still_shown_here
 from .table import Table

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any, TypeVar
 
+from .._support.scheduler import Serial
 from ..cards import RANKS
+from ..drawing.marks import NO_MARKS, Marks
 from ..errors import CourtyardError
 from ..moves import Move
 from ..position import View
-from ..scheduler import Serial
 from .controls import MENU_RULE, Banner, Control, Dialog
-from .marks import NO_MARKS, Marks
 from .scene import Step, scene
 
 Method = TypeVar("Method", bound=Callable[..., object])

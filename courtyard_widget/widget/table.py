@@ -4,7 +4,7 @@ from typing import Any
 
 import traitlets
 
-from ..assist.review import Review
+from ..coach.review import Review
 from ..errors import CourtyardError, quoted
 from ..game import Game
 from ..position import View

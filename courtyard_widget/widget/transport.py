@@ -1,12 +1,12 @@
-"""The line to the page: requests come in, and states go out no faster than the server takes them."""
+"""The line to the page: requests come in, and states go out as fast as the server allows."""
 
 import time
 from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
+from .._support.scheduler import Serial, Task, later
 from ..errors import explained
-from ..scheduler import Serial, Task, later
 from .stage import STALE, Stage
 
 FRAME_INTERVAL = 1 / 30

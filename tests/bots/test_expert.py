@@ -6,10 +6,10 @@ from hypothesis import given, settings
 
 import courtyard_widget as cw
 from courtyard_widget.bots import expert, greedy, play_out
-from courtyard_widget.search.playouts import evaluation, features
-from courtyard_widget.search.playouts.rows import MAX_FEATURES, ROWS
+from courtyard_widget.search.expert import evaluation, features
+from courtyard_widget.search.expert.rows import MAX_FEATURES, ROWS
 from tests import strategies
-from tests.model.boards import board, narrow
+from tests.boards import board, narrow
 
 
 @settings(max_examples=40)

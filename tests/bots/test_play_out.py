@@ -8,7 +8,7 @@ from hypothesis import given
 import courtyard_widget as cw
 from courtyard_widget.bots import BotError, expert, greedy, play_out, random
 from tests import strategies
-from tests.model.boards import COURTYARD, KLONDIKE, board
+from tests.boards import COURTYARD, KLONDIKE, board
 
 DEAL = cw.Position.deal("courtyard", 617)
 

@@ -3,7 +3,7 @@ from hypothesis import given
 
 import courtyard_widget as cw
 from tests import strategies
-from tests.model.boards import BUSY_ACES, COURTYARD, KLONDIKE, board
+from tests.boards import BUSY_ACES, COURTYARD, KLONDIKE, board
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from tests.assist.games import only_drawing
+from tests.coach.games import only_drawing
 
 from .player import Player
 from .positions import ONE_MOVE_TO_WIN, sit_at

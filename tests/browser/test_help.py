@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 import courtyard_widget as cw
-from tests.assist.games import in_plain_sight, only_drawing
+from tests.coach.games import in_plain_sight, only_drawing
 
 from .player import Player
 from .positions import ONE_MOVE_TO_WIN, sit_at

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 import courtyard_widget as cw
-from courtyard_widget.widget.picture import still_svg
+from courtyard_widget.drawing.picture import still_svg
 
 from .player import Player
 

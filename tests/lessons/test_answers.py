@@ -7,7 +7,7 @@ import pytest
 import courtyard_widget as cw
 from courtyard_widget.lessons import judging
 from courtyard_widget.lessons.columns import unordered
-from courtyard_widget.widget.lesson import lesson as lesson_module
+from courtyard_widget.widget.lesson import stage
 
 from .samples import LESSON, START
 from .test_course import FOLDER, PUZZLES, RECORDS, title
@@ -21,7 +21,7 @@ def wins(position):
 
 
 def panel(lesson):
-    return lesson._describe()["lesson"]
+    return lesson._transport.state()["lesson"]
 
 
 @pytest.mark.parametrize("record", [r for r in RECORDS if r.deal is None], ids=title)
@@ -44,7 +44,7 @@ def test_with_nothing_hidden_a_move_is_right_just_when_it_wins(record):
 
 @pytest.mark.parametrize("puzzle", PUZZLES, ids=title)
 def test_any_way_of_winning_solves_a_puzzle(puzzle):
-    rng, walk = random.Random(1), (lesson := cw.Lesson(puzzle))._walk
+    rng, walk = random.Random(1), (lesson := cw.Lesson(puzzle))._stage.latest
     for _ in range(6):
         moves = [move for move in walk.position.legal_moves if wins(walk.position.after(move))]
         walk.play(rng.choice(moves))
@@ -113,7 +113,8 @@ def test_the_lesson_goes_on_with_the_cards_where_they_were_put():
     lesson.play("t8-t5")
     assert (lesson.position, lesson.feedback.verdict) == (start.after("t8-t5"), "right")
     assert lesson.show_answer() == "t4-t5"
-    assert lesson.marks.arrows == ("t8-t5",)
+    lesson._stage.catch_up()
+    assert lesson._stage.marks.arrows == ("t8-t5",)
     lesson.back()
     assert lesson.position == start.after("t8-t5")
 
@@ -128,7 +129,7 @@ def test_a_harmless_move_leaves_the_question_standing():
 
 def test_a_double_click_forfeits_no_second_question(monkeypatch):
     lesson = cw.Lesson(PUZZLES[5])
-    monkeypatch.setattr(lesson_module, "DOUBLE_CLICK_SECONDS", 600)
+    monkeypatch.setattr(stage, "DOUBLE_CLICK_SECONDS", 600)
     for _ in range(2):
-        lesson._commands()["answer"]()
+        lesson._stage.method_for("answer")()
     assert statuses(lesson) == ["shown", "open"]

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import courtyard_widget as cw
+from courtyard_widget._support.scheduler import finish
 from courtyard_widget.lessons import judging
 
 from .samples import LESSON, START, UNFORESEEN
@@ -17,7 +18,7 @@ def statuses(lesson):
 
 
 def listed(lesson):
-    return " ".join(lesson._describe()["history"]["moves"])
+    return " ".join(lesson._transport.state()["history"]["moves"])
 
 
 def test_it_takes_a_record_a_game_text_or_a_path_and_keeps_its_own_copy(tmp_path):
@@ -68,7 +69,7 @@ def test_setting_the_same_step_leaves_a_variation():
 def test_an_open_question_gives_nothing_away():
     lesson = cw.Lesson(LESSON)
     assert listed(lesson) == ""
-    assert "Not the jack" not in str(lesson._describe())
+    assert "Not the jack" not in str(lesson._transport.state())
     with pytest.raises(cw.CourtyardError, match="Make your move"):
         lesson.forward()
     lesson.answer("draw")
@@ -137,7 +138,7 @@ def test_the_solver_blames_no_move_for_a_game_that_was_already_lost():
 
 def test_the_solver_says_when_it_cannot_tell():
     position = cw.Position.deal("courtyard", 89)
-    feedback = judging.by_solver(position, position.parse_move("draw"), nodes=10)
+    feedback = finish(judging.by_solver(position, position.parse_move("draw"), nodes=10))
     assert feedback.verdict == "unknown"
     assert "neither a win nor a proof" in feedback.text
 
@@ -153,7 +154,7 @@ def test_a_verdict_that_comes_after_the_learner_has_moved_on_is_dropped(monkeypa
     monkeypatch.setattr(judging, "by_solver", slow)
     lesson, before = cw.Lesson(UNFORESEEN), set(threading.enumerate())
     lesson.play("JS-t4")
-    assert lesson._describe()["lesson"]["headline"] == "One moment"
+    assert lesson._transport.state()["lesson"]["headline"] == "One moment"
     lesson.resume()
     lesson.play("draw")
     may_finish.set()
@@ -191,7 +192,7 @@ def test_check_passes_true_claims_and_not_unproved_ones():
 def test_whatever_the_learner_does_the_page_can_be_drawn_and_they_can_come_back(choices):
     lesson = cw.Lesson(LESSON)
     for choice in choices:
-        state = lesson._describe()
+        state = lesson._transport.state()
         assert [b["command"] for b in state["lesson"]["buttons"]][:3] == [
             "answer",
             "hint",
@@ -201,13 +202,17 @@ def test_whatever_the_learner_does_the_page_can_be_drawn_and_they_can_come_back(
         requests = [(name,) for name in ("back", *buttons)]
         requests += [("visit", node["id"]) for node in state["history"]["tree"]]
         requests += [("go_to", choice % (state["history"]["last"] + 1))]
-        if choice % 2 and not lesson._walk.asking and (moves := lesson.position.legal_moves):
+        if (
+            choice % 2
+            and not lesson._stage.latest.asking
+            and (moves := lesson.position.legal_moves)
+        ):
             lesson.play(moves[choice % len(moves)])
-        elif choice % 2 and lesson._walk.asking and not lesson._walk.now.detour:
-            lesson.answer(lesson._walk.node.children[-(choice % 4 == 1)].move)
+        elif choice % 2 and lesson._stage.latest.asking and not lesson._stage.latest.now.detour:
+            lesson.answer(lesson._stage.latest.node.children[-(choice % 4 == 1)].move)
         else:
             name, *value = requests[choice // 2 % len(requests)]
-            lesson._commands()[name](*value)
+            lesson._stage.method_for(name)(*value)
         assert listed(lesson).count("(") == listed(lesson).count(")")
     lesson.resume()
     assert lesson.position in [node.position for node in lesson.record.walk()]
@@ -218,7 +223,7 @@ def test_stepping_and_foreseen_answers_need_no_compiler():
     script = f"""
 import sys, courtyard_widget as cw
 lesson = cw.Lesson({LESSON!r})
-lesson.answer("JS-t4"), lesson.answer("draw"), lesson.next_comment(), lesson._still()
+lesson.answer("JS-t4"), lesson.answer("draw"), lesson.next_comment(), lesson._stage.still("")
 assert not {{"numba", "numpy"}} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from nbclient import NotebookClient
 
 import courtyard_widget as cw
+from courtyard_widget.drawing.marks import Marks
+from courtyard_widget.drawing.picture import still_svg
 from courtyard_widget.lessons.notes import MAX_COMMENT
 from courtyard_widget.widget.lesson.prose import to_html
 from courtyard_widget.widget.lesson.still import MAX_PICTURES
-from courtyard_widget.widget.marks import Marks
-from courtyard_widget.widget.picture import still_svg
 
 from .samples import LESSON, START
 
@@ -56,16 +56,21 @@ def test_a_comment_has_a_limit():
 def test_directions_may_be_typed_loosely_or_quoted_as_code():
     typed = LESSON.replace("[%ask]", "[ % ASK ]").replace("show stock", "Show\n Stock,")
     typed = "\ufeff" + typed.replace("\n", "\r\n")
-    assert cw.Lesson(typed)._describe() == cw.Lesson(LESSON)._describe()
+    assert cw.Lesson(typed)._transport.state() == cw.Lesson(LESSON)._transport.state()
     quoting = cw.Lesson(START + "{Write `[%ask]`.} draw")
     assert not quoting.questions
-    assert "<code>[%ask]</code>" in quoting._describe()["lesson"]["html"]
+    assert "<code>[%ask]</code>" in quoting._transport.state()["lesson"]["html"]
 
 
 def test_a_listed_stock_shows_only_cards_that_were_seen():
-    first_pass = cw.Lesson('[Game "coyote"] [Deal "1"] {[%show stock]}')._describe()["lesson"]
+    first_pass = cw.Lesson('[Game "coyote"] [Deal "1"] {[%show stock]}')._transport.state()[
+        "lesson"
+    ]
     assert first_pass["html"] == to_html("*Stock, next first:* " + " ".join("?" * 31))
-    assert to_html("*Stock, next first:* KH QD") in cw.Lesson(LESSON)._describe()["lesson"]["html"]
+    assert (
+        to_html("*Stock, next first:* KH QD")
+        in cw.Lesson(LESSON)._transport.state()["lesson"]["html"]
+    )
 
 
 def tags_in(html):
@@ -100,7 +105,7 @@ def test_no_text_of_a_record_becomes_markup_in_the_still_picture():
     record.tags["Title"] = bad
     record.add("draw", comment=bad)
     record.add("JS-t4", comment=bad).intro = bad
-    html = cw.Lesson(record)._still()
+    html = cw.Lesson(record)._stage.still("")
     assert html.count("&lt;script&gt;") == 6
     sources = [attributes["src"] for _, attributes in tags_in(html) if "src" in attributes]
     assert [source[:18] for source in sources] == ["data:image/svg+xml"]
@@ -110,7 +115,7 @@ def test_a_long_lesson_keeps_its_words_but_not_all_its_pictures():
     record = node = cw.Record("courtyard", deal=1)
     for number in range(MAX_PICTURES + 10):
         node = node.add("draw", comment=f"Note {number}. [%highlight w]")
-    html = cw.Lesson(record)._still()
+    html = cw.Lesson(record)._stage.still("")
     assert (html.count("<img"), html.count("Note ")) == (MAX_PICTURES, MAX_PICTURES + 10)
 
 
@@ -138,7 +143,7 @@ def picture(position, highlights=()):
 
 def test_without_a_kernel_a_question_shows_its_board_and_folds_its_answer_away():
     record = cw.Record.parse(LESSON)
-    question, rest = cw.Lesson(record)._still().split("<details><summary>Answer</summary>")
+    question, rest = cw.Lesson(record)._stage.still("").split("<details><summary>Answer</summary>")
     answer, rest = rest.split("</details>")
     assert picture(record.start, "t4") in question
     assert "The king." in answer

@@ -3,8 +3,8 @@
 import numpy as np
 
 from courtyard_widget import engine
-from courtyard_widget.search.compiler import kernel
-from courtyard_widget.search.pointers import as_words, copy_bytes, pointer
+from courtyard_widget.search.common.compiler import kernel
+from courtyard_widget.search.common.pointers import as_words, copy_bytes, pointer
 
 
 @kernel

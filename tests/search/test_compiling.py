@@ -11,7 +11,7 @@ from packaging.requirements import Requirement
 
 SCRIPT = """
 import courtyard_widget as cw
-from courtyard_widget.search.compiler import announcing
+from courtyard_widget.search.common.compiler import announcing
 with announcing("it"):
     print(len(cw.bots.play_out(cw.bots.greedy, cw.Game("coyote", 1)).moves))
 """

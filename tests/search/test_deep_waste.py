@@ -8,15 +8,15 @@ import numpy as np
 import pytest
 
 import courtyard_widget as cw
-from courtyard_widget.search.pointers import pointer
+from courtyard_widget.engine.shortcuts import DEEP_WASTE, sound_shortcuts
+from courtyard_widget.engine.state import played
+from courtyard_widget.search.common.pointers import pointer
 from courtyard_widget.search.solver.beam import Beam
 from courtyard_widget.search.solver.digging import is_too_deep
 from courtyard_widget.search.solver.evaluation import fitted_weights
 from courtyard_widget.search.solver.lines import spelled_out
-from courtyard_widget.shortcuts import DEEP_WASTE, sound_shortcuts
-from courtyard_widget.state import played
 from tests import naive
-from tests.model.boards import board
+from tests.boards import board
 from tests.search.exhaustive import judge_every_position
 
 GAMES = int(os.environ.get("PRUNING_GAMES", "400")) // 4

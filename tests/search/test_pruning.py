@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import courtyard_widget as cw
-from courtyard_widget import shortcuts
+from courtyard_widget.engine import shortcuts
 from courtyard_widget.search.solver import decide
 from courtyard_widget.search.solver.depth_first import DepthFirst, Ending
 from tests import naive

@@ -15,7 +15,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 
 import courtyard_widget as cw
-from courtyard_widget.assist.watching import Watcher
+from courtyard_widget.coach.watching import Watcher
 
 from ..strategies import random_rules
 from ..widget.page import Page
@@ -59,16 +59,16 @@ def all_at_once(seconds):
     cw.solve(game)  # compiled first, or no verdict would come in time
     table, verdicts, errors, done = cw.Table(game, autoplay=True), {}, [], Counter()
     Page(table).press("keep_verdict", True)
-    end = time.monotonic() + seconds
+    end, one_page = time.monotonic() + seconds, threading.Lock()
 
     def note_verdict(change):
         title = change.new["strips"]["verdict"]["title"]
         if title in ("It can be won", "It cannot be won"):
-            verdicts[game.position, title] = None
+            verdicts[table._stage.now.position, title] = None
 
     def click(rng):
         page = Page(table)
-        with game.lock:  # the stand-in borrows the table's `send`
+        with one_page:  # the stand-in borrows the table's `send`
             page.revision -= rng.random() < 0.2
             command = rng.choice(["undo", "redo", "deal", "bring_back", "show_me", "s", "t1", "w"])
             notice = page.tap(command) if len(command) < 3 else page.ask(command)
@@ -105,6 +105,7 @@ def all_at_once(seconds):
         thread.join(seconds + 60)
         assert not thread.is_alive(), "deadlock"
     game.watcher.stop()
+    Page(table).press("ping")
     table.close()
     if errors:
         raise errors[0]

@@ -1,7 +1,10 @@
 """A table's page, without a browser."""
 
 import itertools
+import threading
 import time
+
+import courtyard_widget as cw
 
 
 class Page:
@@ -14,7 +17,11 @@ class Page:
         self.look()
 
     def look(self):
-        self.revision = self.table.game.revision
+        self.revision = (
+            self.table._stage.revision
+            if isinstance(self.table, cw.Lesson)
+            else self.table.game.revision
+        )
 
     def ask(self, command, value=None):
         """Send a request, and return the notice that comes back, if any."""
@@ -22,7 +29,8 @@ class Page:
         self.table.send = replies.append
         request = {"view": self.name, "number": number, "revision": self.revision}
         self.table._handle_custom_msg(request | {"command": command, "value": value}, [])
-        assert self.table._state["answered"][self.name] == number
+        self.table._stage.turns.run((answered := threading.Event()).set)
+        assert answered.wait(60) and self.table._state["answered"][self.name] == number
         self.dialog = replies[0].get("dialog") if replies else None
         return replies[0].get("notice") if replies else None
 

@@ -5,12 +5,12 @@ import threading
 import pytest
 
 import courtyard_widget as cw
-from courtyard_widget.assist import reviewing
-from courtyard_widget.assist.verdicts import Verdicts
+from courtyard_widget.coach import reviewing
+from courtyard_widget.coach.verdicts import Verdicts
 from courtyard_widget.widget import history
 from courtyard_widget.widget.panels import verdict
-from tests.assist.games import in_plain_sight, nearly_won, only_drawing
-from tests.model.boards import board
+from tests.boards import board
+from tests.coach.games import in_plain_sight, nearly_won, only_drawing
 
 from .page import Page
 
@@ -31,7 +31,7 @@ def sit_at():
 def test_a_hint_is_an_arrow_and_a_sentence(sit_at):
     page = sit_at(cw.Game(in_plain_sight()))
     page.press("hint")
-    assert page.table.marks.arrows == ("w-f",)
+    assert page.table._stage.marks.arrows == ("w-f",)
     assert page.table._state["scene"]["caption"].startswith("Send the jack of spades home")
 
 
@@ -103,7 +103,7 @@ def test_the_chart_moves_the_table_even_from_another_line(sit_at, monkeypatch):
     page.press("review")
     page.strip("review", "lost it")
     page.press("better_move")
-    game.play(*page.table.marks.arrows)
+    game.play(*page.table._stage.marks.arrows)
     assert cw.solve(game).verdict == "winnable"
     page.press("review_go_to", len(moves) - 1)
     assert game.moves + game.undone == moves

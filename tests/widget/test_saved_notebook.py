@@ -6,7 +6,7 @@ import nbformat
 from nbclient import NotebookClient
 
 import courtyard_widget as cw
-from courtyard_widget.widget.picture import still_svg
+from courtyard_widget.drawing.picture import still_svg
 
 CELLS = [
     "import courtyard_widget as cw\ngame = cw.Game('courtyard', 617)\ngame",

@@ -11,10 +11,10 @@ import pytest
 from hypothesis import given
 
 import courtyard_widget as cw
-from courtyard_widget.widget.art import CARD_HEIGHT, CARD_WIDTH
-from courtyard_widget.widget.layout import lay_out
-from courtyard_widget.widget.marks import Marks
-from courtyard_widget.widget.picture import still_html, still_svg
+from courtyard_widget.drawing.art import CARD_HEIGHT, CARD_WIDTH
+from courtyard_widget.drawing.layout import lay_out
+from courtyard_widget.drawing.marks import Marks
+from courtyard_widget.drawing.picture import still_html, still_svg
 from courtyard_widget.widget.scene import narrate, scene
 
 from ..strategies import any_rules, positions, random_rules, rngs

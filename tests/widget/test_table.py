@@ -6,8 +6,9 @@ import time
 import pytest
 
 import courtyard_widget as cw
-from courtyard_widget.widget.board import STALE
-from courtyard_widget.widget.pacer import Pacer
+from courtyard_widget._support.scheduler import Serial
+from courtyard_widget.widget.stage import STALE
+from courtyard_widget.widget.transport import Pacer
 
 from .page import Page
 
@@ -66,7 +67,7 @@ def test_the_still_picture_of_a_custom_position_keeps_its_moves_and_no_unseen_ca
     game = cw.Game(cw.Position.deal("coyote", 1))
     game.play("t2-f", "draw")
     table = cw.Table(game)
-    assert table.record_text() == "t2-f draw"
+    assert "<pre>t2-f draw</pre>" in table._stage.still("")
     table.close()
 
 
@@ -97,7 +98,7 @@ def test_a_burst_of_requests_is_paced_and_the_last_is_not_lost():
         if latest == 9999:
             done.set()
 
-    pacer, start = Pacer(send, 0.05, threading.RLock()), time.monotonic()
+    pacer, start = Pacer(send, 0.05, Serial()), time.monotonic()
     for latest in range(10_000):  # noqa: B007
         pacer.request()
     assert done.wait(30)

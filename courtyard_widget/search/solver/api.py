@@ -4,11 +4,11 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
+from ..._support.scheduler import Work, finish
 from ...game import Game, as_position
 from ...moves import Move, move_from_code
 from ...position import Position
-from ...scheduler import Work, finish
-from ..compiler import announcing
+from ..common.compiler import announcing
 from .budget import DEFAULT_MEMORY, Budget
 from .lines import spelled_out, tidied
 from .solution import Solution

@@ -16,11 +16,11 @@ from numpy.typing import NDArray
 
 from ... import engine
 from ...engine import CARDS_LEFT, DECKS, HEIGHT, STOCK, TOP, WASTE
+from ...engine.shortcuts import DEEP_WASTE, LATE_DRAWS, SAFE_WASTE, sound_shortcuts
+from ...engine.tactics import cards_to_free
 from ...position import Position
-from ...shortcuts import DEEP_WASTE, LATE_DRAWS, SAFE_WASTE, sound_shortcuts
-from ...tactics import cards_to_free
-from ..compiler import jitable, kernel
-from ..pointers import Pointer, copy_bytes, pointer
+from ..common.compiler import jitable, kernel
+from ..common.pointers import Pointer, copy_bytes, pointer
 from .depth_first import EXHAUSTED, PAUSED, WON, Ending
 from .digging import is_too_deep
 from .evaluation import FORECAST, evaluate, family, fitted_weights, write_forecast

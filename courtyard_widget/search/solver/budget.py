@@ -5,8 +5,8 @@ import numbers
 import time
 from collections.abc import Callable
 
+from ..._support.scheduler import Work
 from ...errors import CourtyardError, quoted
-from ...scheduler import Work
 from .beam import Beam
 from .depth_first import DepthFirst, Ending
 

@@ -2,10 +2,10 @@
 
 from ... import engine
 from ...engine import ALL_CARDS, CLUBS, COLUMN, FOUNDATION, HEIGHT, RESERVE, TOP, WASTE
-from ...tactics import is_built_on
-from ..compiler import jitable
-from ..heaps import ranks_up_to
-from ..pointers import Pointer
+from ...engine.tactics import is_built_on
+from ..common.compiler import jitable
+from ..common.heaps import ranks_up_to
+from ..common.pointers import Pointer
 
 
 @jitable

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from ... import engine
 from ...engine import COLUMN, FACE_DOWN, FOUNDATION, HEIGHT, RESERVE, WASTE
-from ...shortcuts import DEAD_ENDS, DEEP_WASTE
-from ..compiler import jitable, kernel
-from ..pointers import Pointer, copy_bytes, pointer
+from ...engine.shortcuts import DEAD_ENDS, DEEP_WASTE
+from ..common.compiler import jitable, kernel
+from ..common.pointers import Pointer, copy_bytes, pointer
 from .dead_ends import is_dead_end
 from .digging import is_too_deep
 from .steps import MAX_STEPS, NO_MOVE, ONE_TURN, SCRATCH, THEN_HOME, list_steps, take_step

@@ -2,10 +2,10 @@
 
 from ... import engine
 from ...engine import COLUMN, HEIGHT, STOCK, WASTE
-from ...tactics import is_built_on
-from ..compiler import jitable
-from ..heaps import runs_left, with_card, without_card
-from ..pointers import Pointer
+from ...engine.tactics import is_built_on
+from ..common.compiler import jitable
+from ..common.heaps import runs_left, with_card, without_card
+from ..common.pointers import Pointer
 
 
 @jitable

@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 from ... import engine
 from ...engine import CLUBS, COLUMN, FOUNDATION, HEIGHT, RESERVE, STOCK, TOP, WASTE, Readable
 from ...rules import Rules
-from ..compiler import jitable
-from ..heaps import CROWDINGS, crowding, ranks_up_to, with_card
-from ..pointers import Pointer
+from ..common.compiler import jitable
+from ..common.heaps import CROWDINGS, crowding, ranks_up_to, with_card
+from ..common.pointers import Pointer
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 

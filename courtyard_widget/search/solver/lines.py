@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 
 from ... import engine
 from ...engine import COLUMN, FOUNDATION, HEIGHT
-from ..compiler import jitable, kernel
-from ..pointers import Pointer, copy_bytes, pointer
+from ..common.compiler import jitable, kernel
+from ..common.pointers import Pointer, copy_bytes, pointer
 from .steps import SCRATCH, take_step
 
 DROPPED = 0

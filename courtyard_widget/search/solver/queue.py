@@ -3,8 +3,8 @@
 numba's heapq needs a list, which allocates, and knows no limit on size.
 """
 
-from ..compiler import jitable
-from ..pointers import Pointer
+from ..common.compiler import jitable
+from ..common.pointers import Pointer
 
 
 @jitable

@@ -5,11 +5,11 @@ A step is a move, with some turns of the stock before it and every safe move aft
 
 from ... import engine
 from ...engine import COLUMN, FOUNDATION, HEIGHT, STOCK, TOP, WASTE
-from ...safety import is_safe, is_safe_height, ranks_home, safe_cards, safe_move
-from ...shortcuts import LATE_DRAWS, SAFE_CARDS, SAFE_WASTE, TWIN_HOSTS
-from ...tactics import frees_a_card, is_built_on, is_redundant, waste_plays
-from ..compiler import jitable
-from ..pointers import Pointer, copy_bytes
+from ...engine.safety import is_safe, is_safe_height, ranks_home, safe_cards, safe_move
+from ...engine.shortcuts import LATE_DRAWS, SAFE_CARDS, SAFE_WASTE, TWIN_HOSTS
+from ...engine.tactics import frees_a_card, is_built_on, is_redundant, waste_plays
+from ..common.compiler import jitable
+from ..common.pointers import Pointer, copy_bytes
 
 # A step is a move, plus these.
 THEN_HOME = 1 << 17

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
+from ..._support.scheduler import Work
 from ...engine import HEIGHT, STOCK
+from ...engine.shortcuts import TWIN_HOSTS, self_hosting_length, sound_shortcuts
 from ...position import Position
-from ...scheduler import Work
-from ...shortcuts import TWIN_HOSTS, self_hosting_length, sound_shortcuts
 from .beam import Beam, beams
 from .budget import Budget
 from .depth_first import DepthFirst, Ending

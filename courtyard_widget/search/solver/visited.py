@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from ... import engine
 from ...engine import COLUMN, FACE_DOWN, FOUNDATION, HEIGHT, REDEALS, RESERVE, STOCK, TURN, WASTE
-from ...shortcuts import LATE_DRAWS, TWIN_HOSTS
-from ...state import WORD
-from ..compiler import jitable, kernel
-from ..pointers import Pointer, as_words, pointer
+from ...engine.shortcuts import LATE_DRAWS, TWIN_HOSTS
+from ...engine.state import WORD
+from ..common.compiler import jitable, kernel
+from ..common.pointers import Pointer, as_words, pointer
 
 ENTRY = 2
 """Words in an entry: the first hash, then the second with its low bits given to the slack."""

@@ -2,9 +2,9 @@
 
 from ... import engine
 from ...engine import CARDS_LEFT, COLUMN, FACE_DOWN, HEIGHT, RANKS, RESERVE
-from ...tactics import talon_size
-from ..compiler import jitable
-from ..pointers import Pointer
+from ...engine.tactics import talon_size
+from ..common.compiler import jitable
+from ..common.pointers import Pointer
 
 
 @jitable

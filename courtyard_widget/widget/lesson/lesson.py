@@ -3,9 +3,11 @@
 import os
 from typing import Any
 
-from ...checks import whole_number
+from ..._support.checks import whole_number
+from ..._support.files import FilePath
+from ..._support.scheduler import finish
+from ..._support.traits import Derived
 from ...errors import CourtyardError, quoted
-from ...files import FilePath
 from ...game import Game
 from ...lessons import claims, judging
 from ...lessons.judging import Feedback
@@ -13,8 +15,6 @@ from ...lessons.walk import Question, Walk
 from ...moves import Move
 from ...position import Position, View
 from ...record import Node, Record
-from ...scheduler import finish
-from ...traits import Derived
 from ..board import Board
 from ..stage import command
 from .stage import LessonStage

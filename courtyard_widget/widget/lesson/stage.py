@@ -7,6 +7,9 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from ..._support.scheduler import Serial, Task, Work
+from ..._support.traits import announce
+from ...drawing.marks import NO_MARKS, Marks
 from ...lessons import judging
 from ...lessons.columns import renamed
 from ...lessons.judging import Feedback
@@ -15,10 +18,7 @@ from ...lessons.walk import Moment, Walk
 from ...moves import Move
 from ...position import View
 from ...record import Node
-from ...scheduler import Serial, Task, Work
-from ...traits import announce
 from ..controls import Control
-from ..marks import NO_MARKS, Marks
 from ..scene import Step, narrate
 from ..stage import Stage, command
 from . import panel

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from html import escape
 
-from ... import markup
+from ..._support import markup
+from ...drawing.marks import NO_MARKS, Marks
+from ...drawing.picture import still_html
 from ...lessons.notes import BAD_MARKS, GOOD_MARKS, Note
 from ...record import Node, Record
-from ..marks import NO_MARKS, Marks
-from ..picture import still_html
 from .prose import listed_piles, to_html
 
 MAX_PICTURES = 50  # so that the notebook stays small; later comments go without

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ...assist.dealing import daily_deal, require_winnable, winnable_deal
-from ...deals import deal_number
+from ..._support.scheduler import Work
+from ...coach.dealing import daily_deal, require_winnable, winnable_deal
 from ...errors import CourtyardError
 from ...position import Position
+from ...position.deals import deal_number
 from ...record import Record
 from ...rules import GAMES, Rules, find_rules
-from ...scheduler import Work
 from ..controls import Banner, Control
 from ..stage import command
 from .panel import Host, Panel, close_button

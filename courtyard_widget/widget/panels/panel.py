@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from ...assist.verdicts import Verdicts
+from ..._support.scheduler import Result, Task, Work
+from ...coach.verdicts import Verdicts
+from ...drawing.marks import Marks
 from ...errors import explained
 from ...game import Game
+from ...game.snapshot import Snapshot
 from ...position import View
-from ...scheduler import Result, Task, Work
-from ...snapshot import Snapshot
 from ..controls import Banner, Control
-from ..marks import Marks
 
 CROSS_ICON = "M6 6l12 12M18 6L6 18"
 SETTLING_TIME = 0.02

@@ -1,18 +1,16 @@
 """The review under the table."""
 
 import operator
-from collections.abc import Callable
 from typing import Any
 
-from ...assist.chart import LEGEND
-from ...assist.review import Review
-from ...assist.reviewing import review_game
-from ...assist.verdicts import Verdicts
+from ...coach.chart import LEGEND
+from ...coach.review import Review
+from ...coach.reviewing import review_game
+from ...drawing.marks import Marks
 from ...errors import CourtyardError
 from ..controls import Banner, Control, Dialog
-from ..marks import Marks
 from ..stage import command
-from .panel import Host, FIRST_TIME, Panel, close_button
+from .panel import FIRST_TIME, Host, Panel, close_button
 
 
 class ReviewPanel(Panel):

@@ -1,13 +1,11 @@
 """Can it still be won?"""
 
-from collections.abc import Callable
-
-from ...assist.verdicts import Finding, Verdicts
-from ...assist.watching import Watcher
+from ...coach.verdicts import Finding
+from ...coach.watching import Watcher
 from ...errors import CourtyardError
 from ..controls import Banner, Control
 from ..stage import command
-from .panel import Host, FIRST_TIME, Panel, close_button
+from .panel import FIRST_TIME, Host, Panel, close_button
 
 NODES = 5_000_000
 SHOWING_DELAY = 0.45
@@ -62,17 +60,13 @@ class VerdictPanel(Panel):
         if finding := self._verdicts.known(position):
             self._found(finding)
         else:
-            self._in_background(
-                self._verdicts.solve(position, NODES), self._found
-            )
+            self._in_background(self._verdicts.solve(position, NODES), self._found)
 
     def _found(self, finding: Finding) -> None:
         self._finding, self._has_answered = finding, True
         if finding.verdict != "winnable":
             earlier = self._host.now.positions[:-1]
-            self._in_background(
-                self._verdicts.last_winnable(earlier), self._found_way_back
-            )
+            self._in_background(self._verdicts.last_winnable(earlier), self._found_way_back)
 
     def _found_way_back(self, move_count: int | None) -> None:
         self._way_back = move_count

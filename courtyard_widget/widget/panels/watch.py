@@ -1,10 +1,8 @@
 """The controls of a bot that is playing, and the offer to finish a game that is certain."""
 
-from collections.abc import Callable
-
 from ... import bots
-from ...assist.autoplay import is_certain
-from ...assist.watching import Watcher
+from ...coach.autoplay import is_certain
+from ...coach.watching import Watcher
 from ...errors import CourtyardError
 from ..controls import Banner, Control
 from ..stage import command
@@ -31,7 +29,7 @@ class WatchPanel(Panel):
         if watcher and watcher.state == "paused":
             buttons = [Control("step_bot", "Step"), Control("resume_bot", "Hand back"), close]
             return Banner(f"{watcher.name} is paused", "The cards are yours.", buttons)
-        if watcher and watcher.trouble and watcher is not self._dismissed:
+        if watcher and watcher.trouble and watcher.is_current and watcher is not self._dismissed:
             return Banner("Your turn", watcher.trouble, [close])
         return None
 
@@ -41,10 +39,6 @@ class WatchPanel(Panel):
         if is_busy or not is_certain(self._host.now.position.view()):
             return None
         return Banner("Nearly there", "The rest is certain.", [Control("finish", "Finish")])
-
-    def follow(self, *, new_deal: bool) -> None:
-        if self._watcher and self._watcher._left is not self._host.now:
-            self._dismissed = self._watcher if self._watcher.trouble else None
 
     def close(self) -> None:
         self._meet(None)

@@ -1,0 +1,76 @@
+"""Moves that need no thought: safe cards home, and the end of a game that is certain."""
+
+import functools
+
+from .. import bots
+from ..engine import safety
+from ..engine.shortcuts import sound_shortcuts
+from ..game import Game, holding
+from ..moves import Move
+from ..position import View
+
+LONGEST_FINISH = 1000
+
+
+def safe_moves(view: View) -> list[Move]:
+    """The moves home that provably cannot cost the game, and that set off no fill."""
+    shortcuts = sound_shortcuts(view.rules, view.base)
+    safe = safety.safe_cards(view.state, shortcuts)
+    return [
+        move
+        for move in view.legal_moves
+        if move.to_foundation
+        and safety.is_safe(view.state, move.code, safe, shortcuts)
+        and not view.fill_source(move)
+    ]
+
+
+class Autoplay:
+    """Follows a player's move with the safe moves home, but never overrules the player.
+
+    A card that was sent home and then undone, or that the player took back, stays where it is.
+    """
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._serial = 0
+        # By card and foundation: how many moves had been made when the card was settled.
+        self._settled: dict[tuple[str | None, str], int] = {}
+
+    def play(self, *moves: str) -> None:
+        """Make a player's moves, if any, and the safe ones that follow, as one change."""
+        game = self._game
+        with holding(game):
+            serial = game.snapshot.deal.serial
+            count = game.move_count if serial == self._serial else -1
+            settled = {card: when for card, when in self._settled.items() if when <= count}
+            position, line, now = game.position, list(moves), game.move_count + len(moves)
+            for text in moves:
+                move = position.parse_move(text)
+                if move.source.startswith("f"):
+                    settled[position.card(move), move.source] = now
+                position = position.after(move)
+            while unsettled := [
+                (move, card)
+                for move in safe_moves(position.view())
+                if (card := (position.card(move), position.destination(move))) not in settled
+            ]:
+                move, card = unsettled[0]
+                settled[card] = now
+                line.append(move)
+                position = position.after(move)
+            game.play(*line)
+            self._serial, self._settled = serial, settled
+
+
+@functools.lru_cache(maxsize=64)
+def is_certain(view: View) -> bool:
+    """Whether every card has been seen, and the greedy bot wins from here."""
+    if view.won or view.unseen:
+        return False
+    position = view.sample()
+    for _ in range(LONGEST_FINISH):
+        if (move := bots.greedy(position.view())) is None:
+            break
+        position = position.after(move)
+    return position.won

@@ -1,0 +1,64 @@
+"""Choosing deals: those that the solver has won, and the deal of the day."""
+
+import datetime
+import time
+
+from .._support.scheduler import Work
+from ..errors import CourtyardError, InvalidDeal, quoted
+from ..position import Position
+from ..position.deals import random_deal
+from ..rules import Rules
+
+NODES_TO_CHOOSE = 300_000
+NODES_TO_CHECK = 20_000_000
+MAX_DEALS = 5000
+MAX_SECONDS = 10
+
+_last_won: Position | None = None  # the table checks a deal in the background, and then deals it
+
+
+def daily_deal(date: datetime.date | None = None) -> int:
+    """The deal number of a day, such as 20270103. Today's follows UTC, to be the same for all."""
+    if date is None:
+        date = datetime.datetime.now(datetime.UTC)
+    if not isinstance(date, datetime.date):
+        raise CourtyardError(f"A day is a datetime.date, not {quoted(date)}.")
+    return date.year * 10_000 + date.month * 100 + date.day
+
+
+def winnable_deal(rules: Rules) -> Work[int]:
+    """A random deal that the solver has won under these rules."""
+    from ..search.solver import warm_up
+
+    warm_up()
+    deadline, tried = time.monotonic() + MAX_SECONDS, 0
+    while tried < MAX_DEALS and time.monotonic() < deadline:
+        number, tried = random_deal(), tried + 1
+        if (yield from _verdict(Position.deal(rules, number), NODES_TO_CHOOSE)) == "winnable":
+            return number
+        yield None
+    raise InvalidDeal(
+        f"The solver won none of {tried:,} deals of {rules.title} under these rules. "
+        "Ease the rules, or do not ask for a winnable deal."
+    )
+
+
+def require_winnable(position: Position, deal: int | None = None) -> Work[None]:
+    """Refuse a start that the player chose, unless the solver wins it."""
+    if (verdict := (yield from _verdict(position, NODES_TO_CHECK))) != "winnable":
+        finding = "cannot be won" if verdict == "unwinnable" else "was not won by the solver"
+        raise InvalidDeal(
+            f"{f'Deal {deal}' if deal else 'This position'} {finding}, "
+            "and only winnable deals were asked for."
+        )
+
+
+def _verdict(position: Position, nodes: int) -> Work[str]:
+    global _last_won
+    from ..search.solver import solving
+
+    if position == _last_won:
+        return "winnable"
+    verdict = (yield from solving(position, nodes=nodes, tidy=False)).verdict
+    _last_won = position if verdict == "winnable" else _last_won
+    return verdict

@@ -1,0 +1,1 @@
+"""The table as a layout and as a picture. It needs no Jupyter."""

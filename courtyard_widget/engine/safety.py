@@ -1,0 +1,70 @@
+"""Moves that cannot cost the game. `shortcuts` has the arguments.
+
+Like the engine, this runs as plain Python and is compiled unchanged. It reads no unseen card.
+"""
+
+from .. import engine
+from . import BUILD, COLUMN, DECKS, FOUNDATION, HEIGHT, RESERVE, TOP, WASTE, Readable, Writable
+from .shortcuts import SAFE_BUILDS, SAFE_CARDS, SAFE_WASTE
+
+
+def ranks_home(state: Readable, suit: int) -> int:
+    """How many ranks of a suit have every copy home."""
+    first = HEIGHT + FOUNDATION + suit * state[DECKS]
+    return min(state[first], state[first + state[DECKS] - 1])
+
+
+def is_safe_height(state: Readable, suit: int, height: int) -> bool:
+    """Whether the card that goes on `height` others of its suit is of no use in a column."""
+    if state[BUILD] == engine.BUILD_SUIT:
+        guests = their_guests = height
+        chain = 1
+    else:
+        guests = min(ranks_home(state, suit ^ 1), ranks_home(state, suit ^ 2))
+        their_guests = ranks_home(state, suit ^ 3)
+        chain = 3
+        if state[BUILD] == engine.BUILD_ANY:
+            guests = min(guests, their_guests)
+    if guests >= height > 0 and not state[engine.TAKE_BACK]:
+        return True
+    # Where the base takes a card, the chain of guests must end among cards that are home.
+    if height < chain and engine.guests(state, engine.rank_cards(state[engine.BASE])):
+        return False
+    return guests >= height - 1 and their_guests >= height - 2
+
+
+def safe_cards(state: Readable, shortcuts: int) -> int:
+    """The set of cards that may be sent home without thought."""
+    cards = 0
+    if shortcuts & SAFE_CARDS:
+        for suit in range(4):
+            height = ranks_home(state, suit)
+            if is_safe_height(state, suit, height):
+                cards |= 1 << engine.foundation_card(state, suit, height)
+    return cards & engine.ALL_CARDS
+
+
+def is_safe(state: Readable, move: int, safe: int, shortcuts: int) -> bool:
+    source, target = engine.source_of(move), engine.target_of(move)
+    if target < FOUNDATION or engine.is_foundation(source):
+        return False
+    if source == WASTE and not shortcuts & SAFE_WASTE:
+        return False
+    if target >= COLUMN:
+        return shortcuts & SAFE_BUILDS != 0 and state[HEIGHT + target] > 0
+    if source >= COLUMN and state[HEIGHT + source] == 1:
+        filler = engine.fill_source(state)
+        if filler != engine.NO_PILE and filler != RESERVE:
+            return False
+    return safe >> state[TOP + source] & 1 != 0
+
+
+def safe_move(state: Readable, shortcuts: int, moves: Writable) -> int:
+    """A legal move that cannot cost the game, or 0. `moves` is scratch space."""
+    safe = safe_cards(state, shortcuts)
+    exposed = engine.column_tops(state) | 1 << state[TOP + WASTE] | 1 << state[TOP + RESERVE]
+    if safe & exposed or shortcuts & SAFE_BUILDS:
+        for i in range(engine.legal_moves(state, moves)):
+            if is_safe(state, moves[i], safe, shortcuts):
+                return moves[i]
+    return 0

@@ -1,0 +1,107 @@
+"""Which pruning rules hold under which game rules, and why none of them loses a win.
+
+Each argument takes a winning line and rewrites it into one that the pruned search does try.
+
+Two more always hold and have no flag. Columns are interchangeable, so only the first space is a
+target and their order is left out of a position's key; and so moving a whole column into a space
+changes nothing.
+"""
+
+import functools
+
+from ..rules import Rules
+
+SAFE_CARDS = 1
+"""Send a safe card home at once from a column or the reserve.
+
+A card is safe if its twin, the cards that could be built on it, and theirs in turn, are home or
+could go home. Whenever a line would build one of those, it can send it home instead; that empties
+the same piles at the same times. A lone card's space may be filled early from the reserve, and the
+filler then plays from the column as it would have from the reserve. A lone card is not forced while
+the waste would fill its space: there it is a space saved for a later card.
+
+Fails if cards can be taken back and the base rank takes a card, as a whole suit could come down to
+hold that one.
+"""
+
+SAFE_BUILDS = 2
+"""Build a card or run on its host at once.
+
+With one deck built in suit, a host takes only this card, cannot go home before it, and carries it
+along if runs move freely. So the build costs the host nothing and uncovers something else.
+
+Fails if the base rank takes a card, which goes home after its host, or if the waste fills spaces.
+"""
+
+SAFE_WASTE = 4
+"""Make those two kinds of move from the waste too.
+
+When cards turn singly, taking one out leaves every other card as easy to reach. Fails if the waste
+fills spaces, as that card might be the best filler.
+"""
+
+LATE_DRAWS = 8
+"""Turn the stock only to play the card that comes up.
+
+Turning and moving between other piles do not affect each other, so every turn can wait until just
+before the next play from the waste. Fails if the waste fills spaces.
+"""
+
+TWIN_HOSTS = 16
+"""Split a run only to send home the card that this uncovers.
+
+If any run may move, cards that take the same cards are interchangeable as hosts: whatever a line
+would build on the uncovered card can go where the split-off part went. For the same reason a key
+need not say which twin holds which (Blake and Gent prove the first; arXiv 1906.12314).
+
+Where ranks wrap, a run might grow until its lead card's host lies in the run itself. A search that
+meets so long a column is repeated without this rule before it may say "unwinnable".
+"""
+
+DEAD_ENDS = 32
+"""Give up a position that is lost even if no move ever uses anything up.
+
+In that easier game the whole stock and waste are at hand, a card once uncovered stays uncovered,
+and a host or a space takes any number of cards. Every real move is a move of it too, and it is
+decided without search, by making moves until none is new.
+
+It is worked out for one deck with aces as the base, and pays only where cards are dealt face down.
+"""
+
+DEEP_WASTE = 64
+"""Give up a position whose waste takes more columns to dig out than there are.
+
+In the last pass, a win must bring the waste down through each of its heights. At each such moment,
+every card that is not in the rest of the waste or of the stock is home or in a column. A card can't
+be home before the lower ones of its suit, and those that wait lie in runs, which break wherever a
+rank is missing. If runs outnumber columns however far the stock is turned, the game is lost.
+
+Keeping a card from home to mend a break saves nothing, as the cards above it must then wait too, in
+a run of their own. It is worked out for two decks built in suit from aces, without a reserve.
+"""
+
+
+@functools.lru_cache(maxsize=256)
+def sound_shortcuts(rules: Rules, base: int) -> int:
+    """The flags of the rules above that hold in a game."""
+    base_takes_a_card = rules.build_on_base and (rules.wraps or base != 1)
+    waste_fills = rules.fill == "waste"
+    one_host = rules.decks == 1 and rules.build == "suit" and not base_takes_a_card
+    plain_runs = rules.build == "suit" and base == 1 and not rules.wraps
+    return (
+        SAFE_CARDS * (not (base_takes_a_card and rules.take_back))
+        | SAFE_BUILDS * (one_host and rules.runs == "any" and not waste_fills)
+        | SAFE_WASTE * (rules.turn == 1 and not waste_fills)
+        | LATE_DRAWS * (not waste_fills)
+        | TWIN_HOSTS * (rules.runs == "any")
+        | DEAD_ENDS * (rules.decks == 1 and base == 1 and rules.face_down)
+        | DEEP_WASTE * (rules.decks == 2 and plain_runs and not rules.reserve)
+    )
+
+
+def self_hosting_length(rules: Rules) -> int:
+    """The shortest run whose last card could take its first."""
+    if not (rules.wraps and rules.build_on_base):
+        return rules.pack_size + 1
+    colours_clash = rules.build == "alternate" and rules.ranks % 2
+    return rules.ranks * (2 if colours_clash else 1)

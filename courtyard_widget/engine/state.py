@@ -1,0 +1,162 @@
+"""Engine states as plain Python sees them: packed from piles, read back, and played on."""
+
+import functools
+from collections.abc import Sequence
+from typing import get_args
+
+from .. import engine
+from ..rules import Build, Fill, Rules, Runs, Space
+from . import COLUMN, FACE_DOWN, FOUNDATION, HEIGHT, RESERVE, SLOTS, STOCK, TOP, UNSEEN, WASTE
+
+WORD = 8
+"""Piles start on multiples of this, so that a search can copy and hash them a word at a time."""
+
+_UNSEEN_CARD = bytes([UNSEEN])
+_BUILDS, _RUNS, _FILLS, _SPACES = map(get_args, (Build, Runs, Fill, Space))
+
+
+def pack(
+    rules: Rules,
+    *,
+    tableau: Sequence[Sequence[int]],
+    face_down: Sequence[int],
+    foundations: Sequence[int],
+    reserve: Sequence[int],
+    stock: Sequence[int],
+    waste: Sequence[int] = (),
+    base: int = 1,
+    pass_number: int = 1,
+) -> bytes:
+    """A state from piles of card codes and foundation heights, with its spaces filled."""
+    tallest = max(1, *map(len, tableau)) + rules.ranks - 1
+    column_room = _whole_words(rules.pack_size if rules.wraps else min(tallest, rules.pack_size))
+    talon_room = _whole_words(len(stock) + len(waste))
+    size = SLOTS + rules.columns * column_room + 2 * talon_room + _whole_words(len(reserve))
+    state = bytearray(size)
+    state[engine.COLUMN_ROOM] = column_room
+    state[engine.TALON_ROOM] = talon_room
+    state[engine.DECKS] = rules.decks
+    state[engine.RANKS] = rules.ranks
+    state[engine.COLUMNS] = rules.columns
+    state[engine.BASE] = base
+    state[engine.BUILD] = _BUILDS.index(rules.build)
+    state[engine.WRAPS] = rules.wraps
+    state[engine.BUILD_ON_BASE] = rules.build_on_base
+    state[engine.RUNS] = _RUNS.index(rules.runs)
+    state[engine.FILL] = _FILLS.index(rules.fill)
+    state[engine.SPACE] = _SPACES.index(rules.space)
+    state[engine.TURN] = rules.turn
+    state[engine.TAKE_BACK] = rules.take_back
+    state[engine.REDEALS] = engine.UNLIMITED if rules.passes is None else rules.passes - pass_number
+    state[engine.CARDS_LEFT] = rules.pack_size
+    state[FACE_DOWN + COLUMN : FACE_DOWN + COLUMN + rules.columns] = face_down
+    for foundation, height in enumerate(foundations, FOUNDATION):
+        engine.set_foundation(state, foundation, height)
+    piles = (STOCK, stock), (WASTE, waste), (RESERVE, reserve), *enumerate(tableau, COLUMN)
+    for pile, cards in piles:
+        if cards:
+            start = engine.bottom(state, pile)
+            state[start : start + len(cards)] = cards
+            state[HEIGHT + pile] = len(cards)
+            state[TOP + pile] = cards[-1]
+    for column, cards in enumerate(tableau, COLUMN):
+        if not cards:
+            engine.settle(state, column)
+    return bytes(state)
+
+
+def _whole_words(slots: int) -> int:
+    return -(-slots // WORD) * WORD
+
+
+def columns(state: bytes) -> range:
+    return range(COLUMN, COLUMN + state[engine.COLUMNS])
+
+
+def foundations(state: bytes) -> range:
+    return range(FOUNDATION, FOUNDATION + 4 * state[engine.DECKS])
+
+
+def has_pile(state: bytes, pile: int) -> bool:
+    return pile < FOUNDATION or pile in columns(state) or pile in foundations(state)
+
+
+def cards_in(state: bytes, pile: int) -> bytes:
+    """A pile's card codes, bottom to top."""
+    height = state[HEIGHT + pile]
+    if engine.is_foundation(pile):
+        suit = state[TOP + pile] & 3
+        return _full_foundation(state[: engine.BASE + 1], suit)[:height]
+    start = engine.bottom(state, pile)
+    return state[start : start + height]
+
+
+@functools.lru_cache(maxsize=1024)
+def _full_foundation(header: bytes, suit: int) -> bytes:
+    return bytes(engine.foundation_card(header, suit, i) for i in range(header[engine.RANKS]))
+
+
+def identity(state: bytes) -> bytes:
+    """The same bytes for equal states, however much room their piles were given."""
+    return state[engine.DECKS : SLOTS] + state[SLOTS:].replace(b"\0", b"")
+
+
+def legal_codes(state: bytes) -> list[int]:
+    moves: dict[int, int] = {}  # grows as the engine writes, unlike a list
+    engine.legal_moves(state, moves)
+    return list(moves.values())
+
+
+def is_legal(state: bytes, move: int) -> bool:
+    """Whether a move is in `legal_codes`, asking the engine about its pile alone."""
+    if move in (engine.DRAW, engine.REDEAL):
+        return move == engine.stock_move(state)
+    source, count = engine.source_of(move), engine.count_of(move)
+    if not state[engine.CARDS_LEFT] or count > (state[HEIGHT + source] if source >= COLUMN else 1):
+        return False  # there is no card to ask about
+    moves: dict[int, int] = {}
+    if engine.target_of(move) == FOUNDATION:
+        engine.add_top_moves(state, source, engine.foundations_take(state), 0, moves, 0)
+    elif count == 1:
+        engine.add_top_moves(state, source, 0, engine.ALL_CARDS, moves, 0)
+    else:
+        engine.add_run_moves(state, source, 1 << engine.moved_card(state, source, count), moves, 0)
+    return move in moves.values()
+
+
+def played(state: bytes, move: int) -> bytes:
+    """The state after a legal move."""
+    after = bytearray(state)
+    engine.play(after, move)
+    return bytes(after)
+
+
+def concealed(state: bytes, *, stock_seen: bool) -> bytes:
+    """The state with UNSEEN in place of every card that the player has not seen."""
+    seen = bytearray(state)
+    for column in columns(state):
+        if count := state[FACE_DOWN + column]:
+            _conceal(seen, column, count)
+    if state[HEIGHT + RESERVE]:
+        _conceal(seen, RESERVE, state[HEIGHT + RESERVE] - 1)
+    if state[HEIGHT + STOCK] and not stock_seen:
+        _conceal(seen, STOCK, state[HEIGHT + STOCK])
+        seen[TOP + STOCK] = UNSEEN
+    return bytes(seen)
+
+
+def _conceal(state: bytearray, pile: int, count: int) -> None:
+    start = engine.bottom(state, pile)
+    state[start : start + count] = _UNSEEN_CARD * count
+
+
+def revealed(state: bytes, cards: Sequence[int]) -> bytes:
+    """A concealed state with these cards in place of its UNSEEN ones."""
+    whole = bytearray(state)
+    slot = SLOTS
+    for card in cards:
+        slot = whole.index(UNSEEN, slot)
+        whole[slot] = card
+    if state[TOP + STOCK] == UNSEEN:
+        whole[TOP + STOCK] = whole[engine.bottom(state, STOCK) + state[HEIGHT + STOCK] - 1]
+    return bytes(whole)

@@ -1,0 +1,155 @@
+"""Which moves are worth making, and how the simple bots choose among them.
+
+Like the engine, this runs as plain Python and is compiled unchanged. Nothing here reads an unseen
+card, so it answers alike for a position and for its view.
+"""
+
+from .. import engine
+from . import (
+    COLUMN,
+    COLUMNS,
+    FACE_DOWN,
+    FOUNDATION,
+    HEIGHT,
+    REDEALS,
+    RESERVE,
+    STOCK,
+    TOP,
+    TURN,
+    UNLIMITED,
+    WASTE,
+    Readable,
+    Writable,
+)
+
+SEEDS = 2**31 - 1
+"""A prime, and small enough that products of numbers below it fit in 64 bits."""
+_MIXER = 48271
+
+
+def appeal(state: Readable, move: int) -> int:
+    """The whole of the greedy bot's judgement: it makes the useful move that appeals most."""
+    source, target = engine.source_of(move), engine.target_of(move)
+    if target == FOUNDATION:
+        return 5  # send a card home,
+    if source == RESERVE:
+        return 4  # or play from the reserve,
+    if source >= COLUMN and state[HEIGHT + target]:
+        return 3  # or build one column on another,
+    if source == WASTE and target >= COLUMN:
+        return 2  # or play from the waste,
+    return 1 if source >= COLUMN else 0  # or move into a space, or else turn the stock.
+
+
+def greedy_choice(state: Readable, moves: Readable, count: int) -> int:
+    """The first of the moves that appeal most."""
+    best = moves[0]
+    for i in range(1, count):
+        if appeal(state, moves[i]) > appeal(state, best):
+            best = moves[i]
+    return best
+
+
+def random_choice(state: Readable, moves: Readable, count: int, seed: int, pass_number: int) -> int:
+    """Any of the moves, by a number mixed from the seed and what is on show."""
+    mixed = seed + pass_number
+    for pile in range(WASTE, COLUMN + state[COLUMNS]):
+        mixed = (mixed * _MIXER + state[TOP + pile] * 128 + state[HEIGHT + pile]) % SEEDS
+        mixed ^= mixed >> 15
+    return moves[mixed * _MIXER % SEEDS % count]
+
+
+def useful_moves(state: Readable, moves: Writable, stock_seen: bool) -> int:
+    """Write the moves worth making into `moves`, and return how many there are."""
+    count = 0
+    for i in range(engine.legal_moves(state, moves)):
+        move = moves[i]
+        if engine.target_of(move) <= WASTE:
+            useful = state[REDEALS] != UNLIMITED or turning_helps(state, stock_seen)
+        else:
+            useful = gains_ground(state, move) and not is_redundant(state, move)
+        if useful:
+            moves[count] = move
+            count += 1
+    return count
+
+
+def gains_ground(state: Readable, move: int) -> bool:
+    """Whether a move of cards brings them nearer home. No series of such moves is a circle."""
+    source, target = engine.source_of(move), engine.target_of(move)
+    if source < FOUNDATION or target == FOUNDATION:
+        return True
+    if source < COLUMN:
+        return False
+    left = state[HEIGHT + source] - engine.count_of(move)
+    return not is_built_on(state, source, left) if left else state[HEIGHT + target] > 0
+
+
+def is_built_on(state: Readable, column: int, index: int) -> bool:
+    """Whether the card at an index of a column lies on a face-up card that takes it."""
+    if index <= state[FACE_DOWN + column]:
+        return False
+    slot = engine.bottom(state, column) + index
+    return engine.guests(state, 1 << state[slot - 1]) >> state[slot] & 1 == 1
+
+
+def frees_a_card(state: Readable, move: int) -> bool:
+    """Whether splitting a run uncovers a card that can go home."""
+    uncovered = engine.moved_card(state, engine.source_of(move), engine.count_of(move) + 1)
+    return engine.foundation_for(state, uncovered) != engine.NO_PILE
+
+
+def is_redundant(state: Readable, move: int) -> bool:
+    """Whether a move puts a whole column in a space, or anything in a space but the first."""
+    source, target = engine.source_of(move), engine.target_of(move)
+    if target < COLUMN or state[HEIGHT + target]:
+        return False
+    first = COLUMN
+    while state[HEIGHT + first]:
+        first += 1
+    return target != first or (source >= COLUMN and state[HEIGHT + source] == engine.count_of(move))
+
+
+def turning_helps(state: Readable, stock_seen: bool) -> bool:
+    """With unlimited passes, whether turning the stock shows a new card or one that can play."""
+    if state[HEIGHT + STOCK] and not stock_seen:
+        return True
+    wanted = waste_plays(state)
+    for index in range(talon_size(state)):
+        is_on_top = index == state[HEIGHT + WASTE] - 1
+        if wanted >> talon_card(state, index) & 1 and comes_up(state, index) and not is_on_top:
+            return True
+    return False
+
+
+def waste_plays(state: Readable) -> int:
+    """The set of cards that could be played from the top of the waste."""
+    on_columns = engine.columns_take(state, engine.column_tops(state), WASTE)
+    return engine.foundations_take(state) | on_columns
+
+
+def talon_size(state: Readable) -> int:
+    """How many cards are in the talon: the waste and the stock together."""
+    return state[HEIGHT + WASTE] + state[HEIGHT + STOCK]
+
+
+def cards_to_free(state: Readable) -> int:
+    """How many cards are in the talon, in the reserve or face down. No move adds to them."""
+    count = talon_size(state) + state[HEIGHT + RESERVE]
+    for column in range(COLUMN, COLUMN + state[COLUMNS]):
+        count += state[FACE_DOWN + column]
+    return count
+
+
+def talon_card(state: Readable, index: int) -> int:
+    """A card of the talon, counting in the order in which a whole pass turns them."""
+    if index < state[HEIGHT + WASTE]:
+        return state[engine.bottom(state, WASTE) + index]
+    return state[engine.bottom(state, STOCK) + talon_size(state) - 1 - index]
+
+
+def comes_up(state: Readable, index: int) -> bool:
+    """Whether a card of the talon tops the waste, in this pass or the next, if none is played."""
+    ahead = index + 1 - state[HEIGHT + WASTE]
+    this_pass = ahead >= 0 and ahead % state[TURN] == 0
+    return this_pass or (index + 1) % state[TURN] == 0 or index + 1 == talon_size(state)

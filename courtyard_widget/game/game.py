@@ -1,0 +1,381 @@
+"""`Game`, the one thing that changes."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import os
+import re
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, Self, SupportsIndex
+
+import traitlets
+
+from .. import upward
+from .._support import files, scheduler
+from .._support.traits import Derived, announce
+from ..errors import CourtyardError, InvalidDeal, InvalidPosition, quoted
+from ..journal import Bookmark, Journal, store_of
+from ..moves import Move
+from ..position import Position, View
+from ..position.deals import deal_number, random_deal
+from ..position.piles import Status
+from ..record import Record
+from ..record.main_line import standing_at
+from ..record.record import game_index, is_journal
+from ..rules import Rules, find_rules
+from .script import as_python
+from .snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from ..bots import Bot
+    from ..coach.hints import Hint
+    from ..coach.review import Review
+    from ..coach.watching import Watcher
+
+
+class Game(traitlets.HasTraits):
+    """A game in progress, with unlimited undo. Evaluate it in a notebook to get the live table.
+
+    `game` is a name, a `Rules`, a `Position` to start from or a `Record` to open. Without a `deal`
+    number, one is chosen at random. Clicks and code change a game through the same methods, from
+    any thread.
+
+    With a `journal` file, each change is on disk before it shows, and the journal's latest game
+    under these rules (and with this deal or position, if one is given) is resumed if unfinished.
+
+    With `winnable`, only deals that the solver has won are dealt, and any other is refused. A
+    game that is resumed is not checked.
+    """
+
+    position = Derived[Position](lambda game: game.snapshot.ply.position)
+    """The current position. `game.observe(callback, "position")` fires when it changes."""
+    revision = Derived[int](lambda game: game.snapshot.revision)
+    """Rises with every change, even one that leaves the same position."""
+    winnable = traitlets.Bool(False)
+    """Whether `new_deal` deals only games that the solver has won."""
+    watcher = Derived["Watcher | None"](lambda game: game._watcher)
+    """The `Watcher` of the bot that last played here, if one has."""
+
+    snapshot: Snapshot  # replaced whole, under the lock, so that reading needs none
+
+    def __init__(
+        self,
+        game: Position | Record | Rules | str = "courtyard",
+        deal: SupportsIndex | str | None = None,
+        *,
+        journal: Journal | files.FilePath | None = None,
+        winnable: bool = False,
+    ) -> None:
+        super().__init__()
+        if winnable:
+            self.winnable = True
+        self.lock = threading.RLock()
+        """Hold it to make several steps with no other change in between. Reading needs no lock."""
+        if isinstance(game, View):
+            raise InvalidPosition("A View lacks the unseen cards. Start from view.sample().")
+        if isinstance(game, Position | Record) and deal is not None:
+            raise InvalidDeal(f"Give a {type(game).__name__.lower()} or a deal number, not both.")
+        self._journal = journal if isinstance(journal, Journal | None) else Journal(journal)
+        self._store = self._journal and store_of(self._journal)
+        self._bookmark: Bookmark | None = None
+        self._watcher: Watcher | None = None
+        self._news = scheduler.Serial()
+        self._is_held = False
+        if isinstance(game, Record):
+            self.open(game)
+        elif self._store and (found := self._store.unfinished(*_sought(game, deal))):
+            record, played, self._bookmark = found
+            self.snapshot = Snapshot.dealt(record.start, record.deal).after(record.moves).at(played)
+        elif isinstance(game, Position):
+            self._begin(Snapshot.dealt(self._vetted(game)))
+        else:
+            self.new_deal(deal, game)
+
+    @property
+    def rules(self) -> Rules:
+        """The rules in force."""
+        return self.position.rules
+
+    @property
+    def deal(self) -> int | None:
+        """The deal number, or `None` for a game started from a position."""
+        return self.snapshot.deal.number
+
+    @property
+    def start(self) -> Position:
+        """The position before the first move."""
+        return self.snapshot.deal.start
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        """The moves that led here."""
+        return self.snapshot.moves
+
+    @property
+    def undone(self) -> tuple[Move, ...]:
+        """The moves that `redo` would replay, in order."""
+        return self.snapshot.undone
+
+    @property
+    def move_count(self) -> int:
+        """`len(game.moves)`, at no cost in a long game."""
+        return self.snapshot.move_count
+
+    @property
+    def positions(self) -> tuple[Position, ...]:
+        """The start, and the position after each of `moves`."""
+        return self.snapshot.positions
+
+    @property
+    def legal_moves(self) -> tuple[Move, ...]:
+        """Each move that the rules allow now."""
+        return self.snapshot.ply.position.legal_moves
+
+    @property
+    def status(self) -> Status:
+        """`"playing"`, `"won"` or `"stuck"`."""
+        return self.position.status
+
+    @property
+    def can_undo(self) -> bool:
+        """Whether a move has been made."""
+        return self.move_count > 0
+
+    @property
+    def can_redo(self) -> bool:
+        """Whether a move has been undone."""
+        return self.snapshot.ahead is not None
+
+    @property
+    def journal(self) -> Journal | None:
+        """The journal that this game is written to, if any."""
+        return self._journal
+
+    @property
+    def record(self) -> Record:
+        """The game so far as a new `Record`, with any commentary that it was opened with.
+
+        Editing it leaves the game as it is: save the record itself, or `open` it.
+        """
+        return self.snapshot.record
+
+    def save(self, path: files.FilePath, *, overwrite: bool = False) -> None:
+        """Write `record` to a file, which `load` reads. See `Record.save`."""
+        self.record.save(path, overwrite=overwrite)
+
+    def open(self, record: Record | str | os.PathLike[str]) -> None:
+        """Replace this game with a record, its text or its file. If refused, nothing changes."""
+        if isinstance(record, os.PathLike) or (isinstance(record, str) and _names_file(record)):
+            record = _saved(record, None)
+        elif not isinstance(record, Record):
+            record = Record.parse(record)
+        self._begin(Snapshot.opened(record))
+
+    def copy(self) -> Self:
+        """A game that goes its own way from here, without observers or a journal."""
+        twin = type(self)(self.start)
+        twin.snapshot, twin.winnable = self.snapshot, self.winnable
+        return twin
+
+    def view(self) -> View:
+        """What the player has seen of the current position."""
+        return self.position.view()
+
+    def play(self, *moves: str) -> None:
+        """Make moves, given as `Move` objects or text: all of them, or none if one is refused."""
+        self._change(lambda now: now.after(moves) if moves else now)
+
+    def undo(self) -> None:
+        """Take back the last move, if there is one."""
+        self._change(lambda now: now.at(now.move_count - 1) if now.move_count else now)
+
+    def redo(self) -> None:
+        """Replay the last move that was undone, if there is one."""
+        self._change(lambda now: now.at(now.move_count + 1) if now.ahead else now)
+
+    def go_to(self, move_count: int) -> None:
+        """Undo or redo until this many moves have been played."""
+        self._change(lambda now: now.at(move_count))
+
+    def restart(self) -> None:
+        """Go back to the start. The moves can still be redone."""
+        self.go_to(0)
+
+    def new_deal(
+        self, deal: SupportsIndex | str | None = None, rules: Rules | str | None = None
+    ) -> None:
+        """Start again with another deal, random unless numbered, and perhaps another game."""
+        rules = self.rules if rules is None else find_rules(rules)
+        if deal is None and self.winnable:
+            deal = scheduler.finish(upward.coach.winnable_deal(rules))
+        number = random_deal() if deal is None else deal_number(deal)
+        self._begin(Snapshot.dealt(self._vetted(Position.deal(rules, number), number), number))
+
+    def hint(self, *, wait: bool = False) -> Hint:
+        """The expert's move and its reason, from seen cards only; false if there is none.
+
+        Until the expert has compiled, in the background, a quick hint comes unless you `wait`.
+        """
+        return upward.coach.hint(self.snapshot, wait=wait)
+
+    def review(self) -> Review:
+        """Judge the moves so far: the chance of winning after each, and which one lost the game."""
+        return scheduler.finish(upward.coach.review_game(self))
+
+    def watch(self, bot: Bot, delay: float = 0.5) -> Watcher:
+        """Let a bot play, a move every `delay` seconds, while the notebook stays free.
+
+        Outside a notebook it prints each position, and returns when the bot has finished.
+        """
+        return upward.coach.watch(self, bot, delay)
+
+    def as_python(self) -> str:
+        """A cell that replays the game."""
+        return as_python(self.snapshot)
+
+    def observe(self, handler: Any, names: Any = traitlets.All, type: Any = "change") -> None:
+        """Call `handler(change)` whenever a trait, such as `"position"`, changes.
+
+        Changes are told in order, so one that an observer makes waits until all have heard.
+        """
+        for name in traitlets.parse_notifier_name(names):
+            if isinstance(name, str) and not self.has_trait(name):
+                raise CourtyardError(f'{quoted(name)} can\'t be observed. Observe "position".')
+        super().observe(handler, names, type)
+
+    def _vetted(self, start: Position, deal: int | None = None) -> Position:
+        if self.winnable:
+            scheduler.finish(upward.coach.require_winnable(start, deal))
+        return start
+
+    def _begin(self, new: Snapshot, bookmark: Bookmark | None = None) -> None:
+        """Take up another deal, which becomes the journal's latest."""
+
+        def take_up(old: Snapshot) -> Snapshot:
+            if self._store and bookmark:
+                self._bookmark = self._store.change(bookmark, _line_of(new), new.move_count)
+            elif self._store:
+                self._bookmark = self._store.begin(
+                    new.deal.start, new.deal.number, *_line_of(new)()
+                )
+            return new._replace(revision=old.revision + 1)
+
+        vars(self).setdefault("snapshot", new)
+        self._change(take_up)
+
+    def _way_back(self) -> Callable[[], None]:
+        """A function that returns to this deal and its moves, once another has replaced them."""
+        return functools.partial(self._begin, self.snapshot, self._bookmark)
+
+    def _change(self, change: Callable[[Snapshot], Snapshot]) -> None:
+        """It is journalled before it is made, so a failed write leaves the game as it was."""
+        with self.lock:  # as `holding` does, but quicker, and an interrupt can't leave it held
+            if (new := change(old := self.snapshot)) is old:
+                return
+            if self._store and self._bookmark and new.deal is old.deal and new.ply is not old.ply:
+                is_redo = new.move_count < old.move_count or new.ply in old.to_redo()
+                made = [] if is_redo else [ply.move for ply in new.made(old.move_count)]
+                self._bookmark = self._store.change(
+                    self._bookmark,
+                    _line_of(old),
+                    new.move_count,
+                    made,
+                    won=bool(made) and new.position.won,
+                )
+            self.snapshot = new
+            self._news.waiting.append(functools.partial(self._announce, old, new))
+            if self._is_held:
+                return
+        self._news.run()
+
+    def _announce(self, old: Snapshot, new: Snapshot) -> None:
+        try:
+            announce(self, "position", old.ply.position, new.ply.position)
+        finally:  # tables must follow the game even if a user's observer raises
+            announce(self, "revision", old.revision, new.revision)
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        return self.copy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        now = self.snapshot
+        state = now.deal.number, *_line_of(now)(), now.deal.commentary
+        return type(self), (now.deal.start,), {"game": state, "winnable": self.winnable}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        deal, moves, played, commentary = state["game"]
+        self.snapshot = Snapshot.dealt(self.start, deal, commentary).after(moves).at(played)
+        self.winnable = state["winnable"]
+
+    def __repr__(self) -> str:
+        return f"<Game: {self.snapshot.title}, move {self.move_count}, {self.status}>"
+
+    def _display_(self) -> object:
+        """What marimo shows."""
+        return upward.widget.Table(self)
+
+    def _ipython_display_(self) -> None:
+        upward.widget.show(self)
+
+
+@contextlib.contextmanager
+def holding(game: Game) -> Iterator[Callable[[Callable[[], object]], None]]:
+    """Hold a game's lock, and tell its observers only afterwards. Yields a way to tell more."""
+    was_held = True
+    try:
+        with game.lock:
+            was_held, game._is_held = game._is_held, True
+            try:
+                yield game._news.waiting.append
+            finally:
+                game._is_held = was_held
+    finally:
+        if not was_held:
+            game._news.run()
+
+
+def _line_of(snapshot: Snapshot) -> Callable[[], tuple[Sequence[Move], int]]:
+    return lambda: (snapshot.moves + snapshot.undone, snapshot.move_count)
+
+
+def _sought(
+    game: Position | Rules | str, deal: SupportsIndex | str | None
+) -> tuple[Rules, Position | int | None]:
+    if isinstance(game, Position):
+        return game.rules, game
+    return find_rules(game), None if deal is None else deal_number(deal)
+
+
+def load(path: files.FilePath, index: int | None = None) -> Game:
+    """A saved game. If the file holds several, `index` says which; of a journal, the newest."""
+    return Game(_saved(path, index))
+
+
+def _names_file(text: str) -> bool:
+    return bool(re.fullmatch(r"[^\n\[{]*\.\w{1,8}", text)) or os.path.isfile(text)  # noqa: PTH113
+
+
+def _saved(path: files.FilePath, index: int | None) -> Record:
+    if not is_journal(files.full_path(path)):
+        return Record.load(path, index)
+    journal = Journal(path)
+    return journal[game_index(-1 if index is None else index, len(journal))]
+
+
+def as_position(given: object, needs: str) -> Position:
+    """A position, given as one or as the `Game` that stands at it. `needs` opens the refusal."""
+    position = given.position if isinstance(given, Game) else given
+    if not isinstance(position, Position):
+        raise CourtyardError(f"{needs} a Position or a Game, not {quoted(given)}.")
+    return position
+
+
+def ready_to_redo(start: Record, moves: Sequence[Move]) -> Game:
+    """A game at its start, with a line of moves that Redo plays and that saving keeps."""
+    start.add(*moves)
+    return Game(standing_at(start, start))

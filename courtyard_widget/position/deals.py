@@ -1,0 +1,96 @@
+"""Deal numbers. A number gives the same cards for ever, and the same cards as in PySolFC."""
+
+import functools
+import random
+import re
+import secrets
+from typing import SupportsIndex
+
+from .._support.checks import as_int
+from ..cards import SUITS
+from ..engine import state
+from ..errors import InvalidDeal, quoted
+from ..rules import Rules
+
+MAX_DEAL = 10**20 - 1
+_FIRST_MODERN_DEAL = 32000  # lower numbers use the generator of Microsoft's FreeCell
+
+
+def deal_number(deal: SupportsIndex | str) -> int:
+    """A deal number as an int, given as one or as typed digits."""
+    number = 0
+    if isinstance(deal, str):
+        if digits := re.fullmatch(r"[\s\ufeff]*#?(\d{1,30}|\d{1,3}(?:[, _]\d{3}){1,9})\s*", deal):
+            number = int(re.sub(r"\D", "", digits[1]))
+    else:
+        number = as_int(deal) or 0
+    if not 1 <= number <= MAX_DEAL:
+        raise InvalidDeal(
+            f"{quoted(deal)} is not a deal number. "
+            "Deals are whole numbers from 1 up, of at most 20 digits."
+        )
+    return number
+
+
+def random_deal() -> int:
+    """A number short enough to note down, chosen without touching the global random state."""
+    return 1 + secrets.randbelow(999_999_999)
+
+
+@functools.cache
+def _new_pack(decks: int, ranks: int, by_rank: bool) -> bytes:
+    if by_rank:
+        return bytes(range(4, 4 * ranks + 4))
+    suits = [SUITS.index(suit) for suit in "CSHD"] * decks
+    return bytes(4 * rank + suit for suit in suits for rank in range(1, ranks + 1))
+
+
+def shuffled(rules: Rules, number: int) -> list[int]:
+    """The pack's card codes, to be dealt from the end."""
+    classic = number < _FIRST_MODERN_DEAL
+    pack = list(_new_pack(rules.decks, rules.ranks, classic and rules.decks == 1))
+    if classic:
+        for i in range(len(pack) - 1, 0, -1):
+            number = (number * 214013 + 2531011) & 0x7FFFFFFF
+            j = (number >> 16) % (i + 1)
+            pack[i], pack[j] = pack[j], pack[i]
+    else:
+        uniform = random.Random(number).random
+        for i in range(len(pack) - 1, 0, -1):
+            j = int(uniform() * (i + 1))
+            pack[i], pack[j] = pack[j], pack[i]
+    return pack
+
+
+def opening(rules: Rules, number: int) -> bytes:
+    """The engine state at the start of a deal."""
+    pack = shuffled(rules, number)
+    base, foundations = 1, [0] * (4 * rules.decks)
+    if rules.foundation_start == "aces":
+        pack = [card for card in pack if card >> 2 != 1]
+        foundations = [1] * len(foundations)
+    elif rules.foundation_start == "card":
+        base, suit = divmod(pack.pop(), 4)
+        foundations[suit * rules.decks] = 1
+    reserve = [pack.pop() for _ in range(rules.reserve)]
+
+    heights = rules.column_heights
+    tableau: list[list[int]] = [[] for _ in heights]
+    # PySolFC deals the Canfield and Klondike families from the right.
+    order = range(rules.columns)[:: -1 if rules.reserve or rules.staircase else 1]
+    for row in range(1, max(heights)):
+        for column in order:
+            if row < heights[column]:
+                tableau[column].append(pack.pop())
+    for column in order:
+        tableau[column].append(pack.pop())
+
+    return state.pack(
+        rules,
+        tableau=tableau,
+        face_down=[(height - 1) * rules.face_down for height in heights],
+        foundations=foundations,
+        reserve=reserve,
+        stock=pack,
+        base=base,
+    )

@@ -1,0 +1,186 @@
+"""A position as a dict of lists: writing it, and checking and reading one."""
+
+import difflib
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from .._support.checks import as_int, whole_number
+from ..cards import CARDS, RANKS, SUIT_NAMES, SUITS, Card, plain
+from ..engine import state
+from ..errors import InvalidCard, InvalidPosition, quoted
+from ..rules import Rules, find_rules
+from .piles import Piles
+
+MAX_PASS_NUMBER = 10**9
+_PILES = ("tableau", "foundations", "reserve", "waste", "stock")
+_OTHER_WORDS = {"hidden": "face_down", "down": "face_down", "redeals": "pass", "draw": "rules"}
+
+
+def write(position: Piles[Card]) -> dict[str, Any]:
+    rules = position.rules
+    piles: dict[str, Any] = {
+        "game": rules.standard.name,
+        "tableau": [list(map(str, column)) for column in position.tableau],
+        "foundations": [list(map(str, foundation)) for foundation in position.foundations],
+        "reserve": list(map(str, position.reserve)),
+        "waste": list(map(str, position.waste)),
+        "stock": list(map(str, position.stock)),
+        "pass": position.pass_number,
+    }
+    if rules.face_down or any(position.face_down):
+        piles["face_down"] = list(position.face_down)
+    if rules.foundation_start == "card":
+        piles["base"] = RANKS[position.base - 1]
+    if changes := rules.changes:
+        piles["rules"] = changes
+    return piles
+
+
+def read(piles: Mapping[str, Any]) -> tuple[Rules, bytes, int]:
+    """The rules, engine state and pass number. Piles that are left out are empty."""
+    if not isinstance(piles, Mapping):
+        raise InvalidPosition(f"A position is a dict of piles, not {quoted(piles)}.")
+    rules = _rules(piles)
+    _check_keys(rules, piles)
+    tableau = _row(rules, piles.get("tableau", ()), "tableau", "t", rules.columns)
+    homes = piles.get("foundations", [()] * 4 * rules.decks)
+    foundations = _row(rules, homes, "foundations", "f", 4 * rules.decks)
+    reserve, waste, stock = (
+        _cards(rules, piles.get(name, ()), f"The {name}") for name in ("reserve", "waste", "stock")
+    )
+    absent = [key for key in _PILES if key not in piles and (key != "reserve" or rules.reserve)]
+    _check_pack(rules, [*tableau, *foundations, reserve, waste, stock], absent)
+    if reserve and not rules.reserve:
+        raise InvalidPosition(f"{rules.title} has no reserve.")
+    base = base_rank(rules, piles.get("base"), foundations)
+    _check_foundations(rules, foundations, base)
+    if "face_down" not in piles and rules.face_down and max(map(len, tableau)) > 1:
+        raise InvalidPosition(
+            f'{rules.title} needs "face_down": how many cards are face down in each column.'
+        )
+    if "pass" not in piles and (rules.passes or 1) > 1 and (stock or waste):
+        raise InvalidPosition(
+            f'{rules.title} needs "pass": which pass through the stock this is, '
+            f"from 1 to {rules.passes}."
+        )
+    last_pass = rules.passes or MAX_PASS_NUMBER
+    pass_number = whole_number("pass", piles.get("pass", 1), 1, last_pass, error=InvalidPosition)
+    packed = state.pack(
+        rules,
+        tableau=tableau,
+        face_down=_face_down(piles.get("face_down", [0] * rules.columns), tableau),
+        foundations=[len(foundation) for foundation in foundations],
+        reserve=reserve,
+        waste=waste,
+        stock=stock,
+        base=base,
+        pass_number=pass_number,
+    )
+    return rules, packed, pass_number
+
+
+def _rules(piles: Mapping[str, Any]) -> Rules:
+    if "game" not in piles:
+        raise InvalidPosition('A position must name its game, as in "game": "coyote".')
+    rules, changes = find_rules(piles["game"]), piles.get("rules") or {}
+    if not isinstance(changes, Mapping):
+        raise InvalidPosition(f'"rules" must be a dict of changed rules, not {quoted(changes)}.')
+    return (
+        rules.replace(**{str(key): value for key, value in changes.items()}) if changes else rules
+    )
+
+
+def _check_keys(rules: Rules, piles: Mapping[str, Any]) -> None:
+    """Refuse a key that was meant to change the game, and would not. Others are the user's own."""
+    known = ["game", "rules", *_PILES, "pass", "face_down", "base"]
+    absent = [
+        key
+        for key in known
+        if key not in piles and (key != "base" or rules.foundation_start == "card")
+    ]
+    for key, value in piles.items():
+        if key in known or key == "name":
+            continue
+        word = re.sub(r"[\W_]+", "_", str(key)[:40].strip().casefold())
+        if word in vars(rules) and word not in known and value != getattr(rules, word):
+            raise InvalidPosition(f'{quoted(key)} is a rule, so it belongs in the dict "rules".')
+        within = [name for name in absent if f"_{name}_" in f"_{_OTHER_WORDS.get(word, word)}_"]
+        if word not in vars(rules).keys() - known and (
+            meant := within or difflib.get_close_matches(word, absent, 1, 0.75)
+        ):
+            raise InvalidPosition(f'A position has no {quoted(key)}. Did you mean "{meant[0]}"?')
+
+
+def _row(rules: Rules, row: object, key: str, letter: str, size: int) -> list[list[int]]:
+    if not isinstance(row, list | tuple):
+        raise InvalidPosition(f'"{key}" must be a list of piles, not {quoted(row)}.')
+    if len(row) != size:
+        raise InvalidPosition(f'"{key}" has {len(row)} piles, and {rules.title} needs {size}.')
+    return [_cards(rules, pile, f"{letter}{number}") for number, pile in enumerate(row, 1)]
+
+
+def _cards(rules: Rules, pile: object, name: str) -> list[int]:
+    if not isinstance(pile, list | tuple):
+        raise InvalidPosition(f"{name} must be a list of cards, not {quoted(pile)}.")
+    if len(pile) > rules.pack_size:
+        raise InvalidPosition(f"{name} has {len(pile)} cards; the pack has {rules.pack_size}.")
+    try:
+        return [Card(card).code for card in pile]
+    except InvalidCard as error:
+        raise InvalidPosition(f"{name}: {error}") from None
+
+
+def _check_pack(rules: Rules, piles: list[list[int]], absent: list[str]) -> None:
+    found = Counter(card for pile in piles for card in pile)
+    pack = Counter({code: rules.decks for code, card in CARDS.items() if card.rank <= rules.ranks})
+    faults = [
+        f"{label}: {', '.join(CARDS[code] for code in sorted(cards))}."
+        for label, cards in (("Duplicate or extra", found - pack), ("Missing", pack - found))
+        if cards
+    ]
+    if absent and pack - found:
+        faults.append(f"Left out, and so empty: {', '.join(absent)}.")
+    if faults:
+        times = "once" if rules.decks == 1 else "twice"
+        raise InvalidPosition(f"Each card must appear {times}. {' '.join(faults)}")
+
+
+def base_rank(rules: Rules, base: object, foundations: list[list[int]]) -> int:
+    if base is None:
+        if rules.foundation_start != "card":
+            return 1
+        if started := next(filter(None, foundations), None):
+            return CARDS[started[0]].rank
+        raise InvalidPosition(
+            f'{rules.title} needs a "base", the rank that foundations start from.'
+        )
+    ranks = {name: rank for rank, name in enumerate(RANKS, 1)} | {"T": 10}
+    rank = ranks.get(plain(base)) if isinstance(base, str) else as_int(base)
+    if rank is None or not 1 <= rank <= rules.ranks:
+        raise InvalidPosition(f'"base" must be a rank such as "4" or "Q", not {quoted(base)}.')
+    if rank != 1 and rules.foundation_start != "card":
+        raise InvalidPosition(f"Foundations start from the ace in {rules.title}.")
+    return rank
+
+
+def _check_foundations(rules: Rules, foundations: list[list[int]], base: int) -> None:
+    for index, foundation in enumerate(foundations):
+        suit = index // rules.decks
+        for height, code in enumerate(foundation):
+            card, rank = CARDS[code], (base + height - 1) % rules.ranks + 1
+            if (card.rank, card.suit) != (rank, SUITS[suit]) or height == rules.ranks:
+                raise InvalidPosition(
+                    f"{card} is out of place on f{index + 1}, "
+                    f"which builds {SUIT_NAMES[suit]} up from {CARDS[4 * base + suit]}."
+                )
+
+
+def _face_down(counts: object, tableau: Sequence[Sequence[int]]) -> list[int]:
+    if not isinstance(counts, list | tuple) or len(counts) != len(tableau):
+        raise InvalidPosition(f'"face_down" must list a count for each of {len(tableau)} columns.')
+    return [
+        whole_number(f"face_down for t{number}", count, 0, len(column[1:]), error=InvalidPosition)
+        for number, (count, column) in enumerate(zip(counts, tableau, strict=True), 1)
+    ]

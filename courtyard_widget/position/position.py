@@ -1,0 +1,133 @@
+"""`Position`, which knows every card, and `View`, which knows those that have been seen."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Mapping
+from typing import Any, SupportsIndex
+
+from .. import engine
+from .._support.checks import whole_number
+from ..cards import CARDS, Card
+from ..engine import tactics
+from ..engine.state import cards_in, concealed, foundations, played, revealed
+from ..errors import CourtyardError, quoted
+from ..moves import Move, move_from_code
+from ..rules import Rules, find_rules
+from . import deals, dict_form, text_form
+from .piles import Piles
+
+
+class Position(Piles[Card]):
+    """A moment in a game, unseen cards included. Immutable, hashable and picklable.
+
+    Make one with `deal`, `from_dict`, `parse` or `after`. `print(position)` names every card;
+    its `repr`, which a notebook sends to the browser, shows only those that have been seen.
+    """
+
+    __slots__ = ()
+
+    @classmethod
+    def deal(cls, game: Rules | str, deal: SupportsIndex | str) -> Position:
+        """The opening of a numbered deal."""
+        rules = find_rules(game)
+        return cls(rules, deals.opening(rules, deals.deal_number(deal)))
+
+    @classmethod
+    def from_dict(cls, piles: Mapping[str, Any]) -> Position:
+        """A position from the form that `to_dict` gives. Spaces that must fill are filled."""
+        return cls(*dict_form.read(piles))
+
+    @classmethod
+    def parse(cls, text: str) -> Position:
+        """A position from the table that printing one gives, or the same retyped."""
+        return cls(*text_form.read(text))
+
+    def to_dict(self) -> dict[str, Any]:
+        """The position as plain lists and strings, ready for JSON."""
+        return dict_form.write(self)
+
+    def after(self, *moves: str) -> Position:
+        """The position after one or more moves, given as `Move` objects or text."""
+        position = self
+        for move in moves:
+            code = position.parse_move(move).code
+            pass_number = position._pass_number + (code == engine.REDEAL)
+            position = Position(self._rules, played(position._state, code), pass_number)
+        return position
+
+    def view(self) -> View:
+        """What a player has seen of this position."""
+        view = View(
+            self._rules, concealed(self._state, stock_seen=self._stock_seen), self._pass_number
+        )
+        view._legal_moves, view._outlook = self._legal_moves, self._outlook
+        return view
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The dict form, because a pickle must outlive the engine's layout.
+        return Position.from_dict, (self.to_dict(),)
+
+    def __str__(self) -> str:
+        return text_form.write(self)
+
+    def __repr__(self) -> str:
+        return repr(self.view())
+
+    def _repr_html_(self) -> str:
+        return self.view()._repr_html_()
+
+
+class View(Piles[Card | None]):
+    """A position as the player knows it, with `None` for each unseen card.
+
+    It holds no trace of where the unseen cards lie, so whatever is made from it plays fair.
+    """
+
+    __slots__ = ()
+
+    @property
+    def unseen(self) -> tuple[Card, ...]:
+        """The cards not yet seen, sorted."""
+        state = self._state
+        seen = state[engine.SLOTS :] + b"".join(cards_in(state, f) for f in foundations(state))
+        pack = range(4, 4 * self._rules.ranks + 4)
+        decks = self._rules.decks
+        return tuple([CARDS[code] for code in pack for _ in range(decks - seen.count(code))])
+
+    @property
+    def useful_moves(self) -> tuple[Move, ...]:
+        """The legal moves that gain ground, so that no series of them shuffles cards to and fro.
+
+        Left out are taking a card back, moving between equally good places, moving a whole column
+        into a space, every space but the first, and turning an endless stock that has nothing to
+        offer. A few games can only be won through such a move: see `way_on`.
+        """
+        codes: dict[int, int] = {}
+        count = tactics.useful_moves(self._state, codes, self._stock_seen)
+        return tuple([move_from_code(codes[i]) for i in range(count)])
+
+    def sample(self, seed: int | None = None) -> Position:
+        """A position that fits all that has been seen, with the unseen cards shuffled."""
+        cards = [card.code for card in self.unseen]
+        (random if seed is None else random.Random(whole_number("seed", seed))).shuffle(cards)
+        return Position(self._rules, revealed(self._state, cards), self._pass_number)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Position.view, (self.sample(seed=0),)
+
+    def __repr__(self) -> str:
+        return text_form.write(self)
+
+    def _repr_html_(self) -> str:
+        from ..drawing.picture import still_html
+
+        return still_html(self)
+
+
+def as_view(seen: Any) -> View:
+    """A view, given as one or as the `Position` or `Game` to take it from."""
+    view = seen.view() if callable(getattr(seen, "view", None)) else seen
+    if not isinstance(view, View):
+        raise CourtyardError(f"This needs a View, a Position or a Game, not {quoted(seen)}.")
+    return view

@@ -1,0 +1,113 @@
+"""Why a move is refused, as a dealer would say it. The engine alone decides that it is."""
+
+from .. import engine
+from ..cards import CARDS, SUIT_NAMES
+from ..engine import COLUMN, FACE_DOWN, FOUNDATION, HEIGHT, RESERVE, STOCK, TOP, WASTE
+from ..engine.state import foundations, has_pile, legal_codes
+from ..moves import PILE_NAMES, move_from_code
+from ..rules import Rules
+from ..rules.wording import BUILDING, rank_name
+
+GAME_OVER = "The game is won: there are no more moves."
+
+
+def pile_words(pile: int) -> str:
+    words = {STOCK: "the stock", WASTE: "the waste", RESERVE: "the reserve"}
+    return words.get(pile, PILE_NAMES[pile])
+
+
+def no_such_pile(rules: Rules, name: str) -> str:
+    if name.startswith("f"):
+        return f"There is no {name}: the foundations are f1 to f{4 * rules.decks}."
+    return f"There is no {name}: the columns are t1 to t{rules.columns}."
+
+
+def why_not_turn(rules: Rules, state: bytes, move: int) -> str:
+    """For a draw or a redeal."""
+    if not state[HEIGHT + STOCK] and not state[HEIGHT + WASTE]:
+        return "The stock and the waste are both empty."
+    if not state[engine.REDEALS]:
+        passes = "one pass" if rules.passes == 1 else f"{rules.passes} passes"
+        opening = "No" if state[HEIGHT + STOCK] else "The stock is empty and no"
+        return f"{opening} redeal is left: this game allows {passes}."
+    if move == engine.DRAW:
+        return "The stock is empty: redeal to turn the waste over."
+    return "The waste can't be turned over while the stock has cards."
+
+
+def why_not(rules: Rules, state: bytes, source: int, target: int, count: int) -> str:
+    """For moving cards between two piles. Names no card that is unseen."""
+    for pile in (source, target):
+        if not has_pile(state, pile):
+            return no_such_pile(rules, PILE_NAMES[pile])
+    if reason := why_not_lift(rules, state, source, count):
+        return reason
+    card = engine.moved_card(state, source, count)
+    if target == source:
+        return f"{CARDS[card]} is already on {pile_words(target)}."
+    if target < FOUNDATION:
+        return f"{CARDS[card]} can't go there: no card is ever played onto {pile_words(target)}."
+    if target < COLUMN:
+        return _why_not_home(state, source, card, count)
+    return _why_not_column(rules, state, card, target) + _other_count(state, source, target)
+
+
+def why_not_lift(rules: Rules, state: bytes, source: int, count: int) -> str | None:
+    """Why these cards can't leave their pile at all, if they can't."""
+    where, height = pile_words(source), state[HEIGHT + source]
+    if not height:
+        return f"There is no card on {where}."
+    if source == STOCK:
+        return "Cards in the stock can't be played: draw to turn them."
+    if engine.is_foundation(source) and not rules.take_back:
+        return f"{CARDS[state[TOP + source]]} can't come back: cards stay on the foundations."
+    if count == 1:
+        return None
+    if source < COLUMN:
+        return f"Only the top card of {where} can be played."
+    if rules.runs == "none":
+        return "Cards move one at a time in this game, never as a run."
+    face_up = height - state[FACE_DOWN + source]
+    if count > face_up:
+        return f"{count} cards can't move from {where}: it has {face_up} face up."
+    if count > engine.run_length(state, source):
+        but = "" if rules.build_on_base else ", and nothing goes on the base rank"
+        return f"The top {count} cards of {where} are not a run: {_building(rules)}{but}."
+    if not engine.run_may_move(state, source, count):
+        return "Part of a column can't move: only its top card, or all that is face up."
+    return None
+
+
+def _building(rules: Rules) -> str:
+    return f"columns build down by one, {BUILDING[rules.build]}"
+
+
+def _why_not_home(state: bytes, source: int, card: int, count: int) -> str:
+    if engine.is_foundation(source):
+        return f"{CARDS[card]} can't move from one foundation to another."
+    if count > 1:
+        return "Cards go to the foundations one at a time."
+    suit = SUIT_NAMES[card & 3]
+    if engine.foundation_for(state, card) != engine.NO_PILE:
+        return f"{CARDS[card]} can't go there: it belongs on a foundation for {suit}."
+    needs = {state[engine.NEEDS + pile] for pile in foundations(state)}
+    wanted = " or ".join(CARDS[need] for need in sorted(needs) if need and need & 3 == card & 3)
+    return f"{CARDS[card]} can't go to a foundation: {suit} need {wanted} next."
+
+
+def _why_not_column(rules: Rules, state: bytes, card: int, column: int) -> str:
+    if top := state[TOP + column]:
+        if CARDS[top].rank == state[engine.BASE] and not rules.build_on_base:
+            return f"{CARDS[card]} can't go on {CARDS[top]}: nothing goes on the base rank."
+        return f"{CARDS[card]} can't go on {CARDS[top]}: {_building(rules)}."
+    if rules.space == "king":
+        return f"{CARDS[card]} can't go in a space: only {rank_name(rules.ranks)} can."
+    return f"{CARDS[card]} can't go in a space: while the reserve lasts, only its top card can."
+
+
+def _other_count(state: bytes, source: int, target: int) -> str:
+    for move in legal_codes(state):
+        if (engine.source_of(move), engine.target_of(move)) == (source, target):
+            card = CARDS[engine.moved_card(state, source, engine.count_of(move))]
+            return f" {card} can: {move_from_code(move)}."
+    return ""

@@ -1,0 +1,52 @@
+"""Between a game's one line of play and a record's tree, losing no commentary on the way."""
+
+from collections.abc import Sequence
+
+from ..moves import Move
+from ..position import Position
+from . import Node, Record
+from .tags import PLAYED
+
+
+def record_of(
+    positions: Sequence[Position],
+    moves: Sequence[Move],
+    deal: int | None,
+    commentary: Record | None,
+) -> Record:
+    """The moves as a main line, laid over the record that the game was opened from."""
+    if commentary:
+        record = commentary.copy()
+    else:
+        record = Record(positions[0]) if deal is None else Record(positions[0].rules, deal)
+    node: Node = record
+    for move, position in zip(moves, positions[1:], strict=True):
+        node = node.child(move) or Node(node, move, position)
+    return standing_at(record, node)
+
+
+def standing_at(record: Record, node: Node) -> Record:
+    """The record, changed so that a game opens at one of its nodes."""
+    node.promote()
+    if node.next:
+        record.tags[PLAYED] = str(node.number)
+    elif record.tags.played is not None:
+        del record.tags[PLAYED]
+    return record
+
+
+def played(record: Record) -> int:
+    """How many moves of the main line a game opens with."""
+    last = record.end.number
+    return last if record.tags.played is None else min(record.tags.played, last)
+
+
+def commentary(record: Record) -> Record | None:
+    """A copy of the record, if it holds more than its moves."""
+    annotated = any(node.comment or node.mark or len(node.children) > 1 for node in record)
+    if not annotated and not record.tags:
+        return None
+    record = record.copy()
+    if record.tags.played is not None:
+        del record.tags[PLAYED]
+    return record

@@ -1,0 +1,1 @@
+"""The toolkit that the solver and the expert share."""

@@ -1,0 +1,43 @@
+"""Whole games by the random and greedy bots, compiled."""
+
+from typing import Any
+
+import numpy as np
+
+from ... import engine
+from ...engine import tactics
+from ..common.compiler import kernel
+from ..common.pointers import pointer
+
+_MOVES_A_CALL = 1024
+
+
+@kernel
+def _play(buffer: Any, line: Any, at_random: bool, seed: int, pass_number: int) -> tuple[int, int]:
+    state, moves = pointer(buffer), pointer(line) + _MOVES_A_CALL
+    for made in range(_MOVES_A_CALL):
+        count = tactics.useful_moves(state, moves, pass_number > 1)
+        if not count:
+            return made, pass_number
+        if at_random:
+            move = tactics.random_choice(state, moves, count, seed, pass_number)
+        else:
+            move = tactics.greedy_choice(state, moves, count)
+        engine.play(state, move)
+        line[made] = move
+        pass_number += move == engine.REDEAL
+    return _MOVES_A_CALL, pass_number
+
+
+def play_simply(
+    state: bytes, pass_number: int, *, at_random: bool, seed: int
+) -> tuple[list[int], bytes, int]:
+    """Play until no move is useful. Returns the moves, and the last state and pass number."""
+    buffer = np.frombuffer(state, np.int8).copy()
+    line = np.empty(_MOVES_A_CALL + engine.MAX_MOVES, np.int32)
+    moves: list[int] = []
+    made = _MOVES_A_CALL
+    while made == _MOVES_A_CALL:
+        made, pass_number = _play(buffer, line, at_random, seed, pass_number)
+        moves += line[:made].tolist()
+    return moves, buffer.tobytes(), pass_number

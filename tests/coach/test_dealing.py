@@ -1,0 +1,58 @@
+import datetime
+import pickle
+
+import pytest
+
+import courtyard_widget as cw
+from courtyard_widget.coach import dealing
+
+from .games import in_plain_sight, nearly_won, only_drawing
+
+HOPELESS = cw.COYOTE.replace(columns=1, passes=1, turn=3, runs="none", take_back=False)
+
+
+@pytest.mark.parametrize("rules", ["coyote", "courtyard", cw.COYOTE.replace(passes=1)], ids=str)
+def test_every_winnable_deal_replays_to_a_win(rules):
+    game = cw.Game(rules, winnable=True)
+    for _ in range(3):
+        game.play(*cw.solve(game, nodes=dealing.NODES_TO_CHECK).moves)
+        assert game.status == "won"
+        game.new_deal()
+    assert game.copy().winnable and pickle.loads(pickle.dumps(game)).winnable
+
+
+def test_a_chosen_start_that_is_lost_is_refused():
+    game = cw.Game("coyote", 2, winnable=True)
+    with pytest.raises(cw.InvalidDeal, match="Deal 1 cannot be won"):
+        game.new_deal(1)
+    assert game.deal == 2
+    with pytest.raises(cw.InvalidDeal, match="This position cannot be won"):
+        cw.Game(in_plain_sight().after("draw"), winnable=True)
+
+
+def test_rules_that_cannot_be_won_get_an_error(monkeypatch):
+    monkeypatch.setattr(dealing, "MAX_DEALS", 20)
+    with pytest.raises(cw.InvalidDeal, match="won none of 20 deals"):
+        cw.Game(HOPELESS, winnable=True)
+
+
+def test_the_deal_of_the_day_is_its_date():
+    assert cw.daily_deal(datetime.date(2031, 2, 9)) == 20310209
+    before = datetime.datetime.now(datetime.UTC)
+    assert cw.daily_deal(before) <= cw.daily_deal() <= cw.daily_deal(before + datetime.timedelta(1))
+    with pytest.raises(cw.CourtyardError, match="datetime"):
+        cw.daily_deal("today")
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        only_drawing(),
+        cw.Game(nearly_won()),
+        cw.Game(cw.KLONDIKE.replace(passes=2, name='Ann\'s "own"'), 12345678901234567890),
+    ],
+    ids=repr,
+)
+def test_a_game_as_python_replays_itself(game):
+    exec(game.as_python(), names := {})
+    assert names["game"].record == game.record

@@ -1,0 +1,39 @@
+"""The model's quick answers agree with the long way round."""
+
+import random
+from collections import Counter
+
+from hypothesis import given, settings
+
+from courtyard_widget import engine
+from courtyard_widget.engine import progress, state
+from courtyard_widget.moves import PILE_NAMES
+from tests.strategies import positions, random_position, random_rules
+
+
+@settings(max_examples=60, deadline=None, derandomize=True)
+@given(positions())
+def test_checking_one_move_agrees_with_listing_them_all(position):
+    piles = range(engine.WASTE, len(PILE_NAMES))
+    targets = engine.FOUNDATION, *range(engine.COLUMN, engine.COLUMN + 13)
+    moves = [engine.make_move(s, t, n) for s in piles for t in targets for n in range(1, 15)]
+    expected = set(state.legal_codes(position.state))
+    for seen in (position, position.view()):
+        tried = {*moves, *expected, engine.DRAW, engine.REDEAL}
+        assert {move for move in tried if state.is_legal(seen.state, move)} == expected
+
+
+def test_the_quick_proof_of_stuck_never_hides_a_way_on(monkeypatch):
+    might_progress, answers, found = progress._might_progress, [], Counter()
+    monkeypatch.setattr(
+        progress, "_might_progress", lambda *args: answers.append(might_progress(*args)) or True
+    )
+    rng = random.Random(3)
+    for _ in range(600):
+        position = random_position(rng, random_rules(rng, ranks=(4, 5, 7), max_columns=5))
+        answers.clear()
+        way_on = position.way_on
+        found.update((answer, bool(way_on)) for answer in answers)
+        assert position.after(*way_on) != position or not way_on
+    assert not found[False, True]
+    assert found[False, False] and found[True, True], found
