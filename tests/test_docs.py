@@ -62,3 +62,18 @@ def test_the_api_reference_leaves_out_no_public_name():
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+
+
+def test_completion_offers_only_documented_names(tmp_path):
+    sections = re.split(r"^### ", write_api.PAGE.read_text(encoding="utf-8"), flags=re.MULTILINE)
+    things = {
+        "Table": cw.Table(cw.Game()),
+        "Lesson": cw.Lesson(cw.Record("coyote", 1)),
+        "Journal": cw.Journal(tmp_path / "journal.txt"),
+    }
+    for name, thing in things.items():
+        [section] = [section for section in sections if section.startswith(f"`cw.{name}`")]
+        offered = {name for name in dir(thing) if not name.startswith("_")}
+        assert offered - set(re.findall(r"`(\w+)", section)) == set()
+        assert offered >= set(re.findall(r"^- `(\w+)", section, re.MULTILINE))
+    assert set(dir(cw.odds)) == set(re.findall(r"^`cw\.odds\.(\w+)`", "\n".join(sections), re.M))

@@ -15,7 +15,8 @@ from .game_stage import GameStage
 class Table(Board):
     """The live table of a game, as a widget for any ipywidgets layout.
 
-    Evaluating a `Game` shows one. Keyword arguments set the settings below, and the usual `layout`.
+    Evaluating a `Game` shows one. Keyword arguments set the usual `layout`, and the settings
+    below, which you can also `observe`.
     """
 
     autoplay = traitlets.Bool(False).tag(label="Autoplay safe cards")

@@ -31,7 +31,7 @@ class Lesson(Board):
     """A record to step through, with its commentary and questions.
 
     Give it a `Record`, a record's text, or the path of a file. Keyword arguments set `step`,
-    `four_colours`, `pile_names`, `tap_to_pick` and `layout`. The traits below can be observed.
+    `four_colours`, `pile_names`, `tap_to_pick` and `layout`. You can `observe` the traits below.
     """
 
     step = _StepTrait(lambda lesson: lesson._stage.latest.node.number)
