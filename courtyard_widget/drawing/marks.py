@@ -34,8 +34,8 @@ class Marks:
     ) -> "Marks":
         """Highlights are piles or face-up cards, and arrows are legal moves, all as text."""
         layout = lay_out(view)
-        places = [place for name in _several(highlights) for place in _places(layout, name)]
-        return cls(tuple(places), tuple(map(view.parse_move, _several(arrows))), str(caption))
+        places = [place for name in _as_list(highlights) for place in _places(layout, name)]
+        return cls(tuple(places), tuple(map(view.parse_move, _as_list(arrows))), str(caption))
 
     def svg(self, view: View, layout: Layout) -> str:
         """The highlights and arrows, to lay over the cards."""
@@ -46,7 +46,7 @@ class Marks:
 NO_MARKS = Marks()
 
 
-def _several(texts: str | Iterable[str]) -> Iterable[str]:
+def _as_list(texts: str | Iterable[str]) -> Iterable[str]:
     return [texts] if isinstance(texts, str) else texts
 
 

@@ -23,11 +23,13 @@ _EDGE = '<rect width="100" height="140" rx="9" fill="none" stroke="#000" stroke-
 
 def still_svg(view: View, marks: Marks = NO_MARKS, *, four_colours: bool = False) -> str:
     """The table as an SVG document."""
-    layout = _cropped(lay_out(view))
+    layout = lay_out(view)
+    # A still picture needs no room for columns to grow.
+    height = max(pile.corner()[1] for pile in layout.piles.values()) + art.CARD_HEIGHT + 36
     inks = art.inks(view.rules, four_colours)
     definitions = [_FELT, f'<g id="back">{art.BACK}<g id="edge">{_EDGE}</g></g>']
     definitions += [f'<path id="{suit}" d="{path}"/>' for suit, path in art.PIPS.items()]
-    felt = f'<rect width="{layout.width}" height="{layout.height}" rx="18" fill="url(#felt)"/>'
+    felt = f'<rect width="{layout.width}" height="{height}" rx="18" fill="url(#felt)"/>'
     piles = "".join(_pile(pile, inks) for pile in layout.piles.values())
     piles = piles.replace(f" {art.FONT}", "")
     for number, (part, count) in enumerate(Counter(_PART.findall(piles)).items()):
@@ -38,7 +40,7 @@ def still_svg(view: View, marks: Marks = NO_MARKS, *, four_colours: bool = False
             piles = piles.replace(part, use)
     piles = f"<g {art.FONT}>{piles}</g>"
     content = f"<defs>{''.join(definitions)}</defs>{felt}{piles}{marks.svg(view, layout)}"
-    return art.svg(layout.width, layout.height, content)
+    return art.svg(layout.width, height, content)
 
 
 def still_html(
@@ -60,12 +62,6 @@ def still_html(
     if record:
         html += f"<details><summary>Game record</summary><pre>{escape(record)}</pre></details>"
     return markup.without_maths(html, css_class)
-
-
-def _cropped(layout: Layout) -> Layout:
-    """A still picture needs no room for columns to grow."""
-    lowest = max(pile.corner()[1] for pile in layout.piles.values())
-    return Layout(layout.width, lowest + art.CARD_HEIGHT + 36, layout.piles)
 
 
 def _filled_in(template: str, rank: str, suit: str) -> str:

@@ -87,29 +87,24 @@ def _rules(piles: Mapping[str, Any]) -> Rules:
     rules, changes = find_rules(piles["game"]), piles.get("rules") or {}
     if not isinstance(changes, Mapping):
         raise InvalidPosition(f'"rules" must be a dict of changed rules, not {quoted(changes)}.')
-    return (
-        rules.replace(**{str(key): value for key, value in changes.items()}) if changes else rules
-    )
+    return rules.replace(**{str(rule): value for rule, value in changes.items()})
 
 
 def _check_keys(rules: Rules, piles: Mapping[str, Any]) -> None:
     """Refuse a key that was meant to change the game, and would not. Others are the user's own."""
     known = ["game", "rules", *_PILES, "pass", "face_down", "base"]
-    absent = [
-        key
-        for key in known
-        if key not in piles and (key != "base" or rules.foundation_start == "card")
-    ]
+    needless = () if rules.foundation_start == "card" else ("base",)
+    absent = [key for key in known if key not in (*piles, *needless)]
+    rule_names = vars(rules).keys() - known
     for key, value in piles.items():
         if key in known or key == "name":
             continue
         word = re.sub(r"[\W_]+", "_", str(key)[:40].strip().casefold())
-        if word in vars(rules) and word not in known and value != getattr(rules, word):
+        if word in rule_names and value != getattr(rules, word):
             raise InvalidPosition(f'{quoted(key)} is a rule, so it belongs in the dict "rules".')
         within = [name for name in absent if f"_{name}_" in f"_{_OTHER_WORDS.get(word, word)}_"]
-        if word not in vars(rules).keys() - known and (
-            meant := within or difflib.get_close_matches(word, absent, 1, 0.75)
-        ):
+        meant = within or difflib.get_close_matches(word, absent, 1, 0.75)
+        if meant and word not in rule_names:
             raise InvalidPosition(f'A position has no {quoted(key)}. Did you mean "{meant[0]}"?')
 
 

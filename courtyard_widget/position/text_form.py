@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -52,9 +53,9 @@ def write(piles: Piles[Any], *, with_game: bool = True) -> str:
         cells = _cells([card or "??" for card in column], down)
         rows[f"t{number}"] = f" () {cells.lstrip()}" if number in in_doubt else cells
     if rules.reserve:
-        rows["reserve"] = _packet(piles.reserve, len(piles.reserve) - 1)
+        rows["reserve"] = _stacked_cells(piles.reserve, len(piles.reserve) - 1)
     rows["waste"] = _cells(piles.waste)
-    rows["stock"] = _packet(piles.stock, len(piles.stock) if piles.pass_number == 1 else 0)
+    rows["stock"] = _stacked_cells(piles.stock, len(piles.stock) if piles.pass_number == 1 else 0)
     return "\n".join(label.ljust(_LABEL_WIDTH) + cells for label, cells in rows.items())
 
 
@@ -69,7 +70,7 @@ def _columns_in_doubt(piles: Piles[Any]) -> list[int]:
     ]
 
 
-def _packet(cards: Sequence[Card | None], face_down: int) -> str:
+def _stacked_cells(cards: Sequence[Card | None], face_down: int) -> str:
     seen = [card for card in cards if card]
     if len(seen) == len(cards):
         return _cells(seen, face_down)
@@ -118,7 +119,9 @@ def read_span(
     try:
         parts = dict_form.read(piles)
     except InvalidPosition as error:
-        raise source.error(_blame(str(error), rows, start), str(error), InvalidPosition) from None
+        raise source.error(
+            _offset_of_cause(str(error), rows, start), str(error), InvalidPosition
+        ) from None
     # Records of 0.1.0 have every row, and no empty brackets.
     if not (rules and {"foundations", "waste", "stock"} <= rows.keys()):
         for number in _columns_in_doubt(Piles(*parts)):
@@ -132,9 +135,7 @@ def read_span(
 
 
 def _rows(source: Source, start: int, end: int) -> dict[str, _Row]:
-    def mistake(offset: int, cause: str) -> Exception:
-        return source.error(offset, cause, InvalidPosition)
-
+    mistake = functools.partial(source.error, kind=InvalidPosition)
     rows: dict[str, _Row] = {}
     row = bracket = None
     for token in _TOKEN.finditer(source.text, start, end):
@@ -248,7 +249,7 @@ def _foundations(source: Source, row: _Row, rules: Rules, base: int) -> list[lis
     return piles
 
 
-def _blame(cause: str, rows: dict[str, _Row], otherwise: int) -> int:
+def _offset_of_cause(cause: str, rows: dict[str, _Row], otherwise: int) -> int:
     """Where the first card or row that a message names was last written."""
     offsets: dict[str | None, int] = {}
     for label, row in rows.items():

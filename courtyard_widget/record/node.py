@@ -21,8 +21,8 @@ class Node:
     """A move and the position after it. The `Record` itself is the node before the first move."""
 
     __slots__ = (
-        *("_children", "_comment", "_intro", "_mark", "_move", "_number", "_offset"),
-        *("_parent", "_position", "_source", "_typed"),
+        *("_children", "_comment", "_comment_parts", "_intro", "_mark", "_move", "_number"),
+        *("_offset", "_parent", "_position", "_source"),
     )
 
     def __init__(self, parent: Node | None, move: Move | None, position: Position) -> None:
@@ -34,7 +34,7 @@ class Node:
         self._comment = self._intro = self._mark = ""
         self._source: Source | None = None
         self._offset = 0
-        self._typed: tuple[tuple[int, str], ...] = ()  # the comment's parts, each with its offset
+        self._comment_parts: tuple[tuple[int, str], ...] = ()  # each as typed, with its offset
         if parent:
             parent._children.append(self)
 
@@ -71,10 +71,7 @@ class Node:
     @property
     def end(self) -> Node:
         """The last node of the main line from here."""
-        node = self
-        while node._children:
-            node = node._children[0]
-        return node
+        return [self, *self.mainline()][-1]
 
     @property
     def comment(self) -> str:
@@ -83,7 +80,7 @@ class Node:
 
     @comment.setter
     def comment(self, comment: str) -> None:
-        self._comment, self._typed = _text(comment), ()
+        self._comment, self._comment_parts = _checked_text(comment), ()
 
     @property
     def intro(self) -> str:
@@ -92,7 +89,7 @@ class Node:
 
     @intro.setter
     def intro(self, intro: str) -> None:
-        if _text(intro) and (self._parent is None or self._parent.next is self):
+        if _checked_text(intro) and (self._parent is None or self._parent.next is self):
             raise InvalidRecord("Only a variation has an intro. Comment on the move before.")
         self._intro = intro
 
@@ -119,7 +116,7 @@ class Node:
 
     def locate(self, index: int = 0) -> tuple[int, int] | None:
         """The line and column at which `comment[index]` was written, if it was read from text."""
-        for offset, typed in self._typed:
+        for offset, typed in self._comment_parts:
             length = len(escapes.from_comment(typed)) + len(PARAGRAPH)
             if index < length and self._source:
                 return self._source.place(offset + escapes.typed_index(typed, index))
@@ -158,7 +155,7 @@ class Node:
         They continue the line if it ends here, and otherwise make a variation. Moves that are
         already recorded are followed, not repeated.
         """
-        _check(comment, mark)
+        _check_annotation(comment, mark)
         steps, position = [], self._position
         for text in moves:
             move = position.parse_move(text)
@@ -170,7 +167,7 @@ class Node:
 
     def annotate(self, comment: str | None = None, mark: str | None = None) -> Self:
         """Set the comment, the mark or both."""
-        _check(comment, mark)
+        _check_annotation(comment, mark)
         if mark is not None:
             self.mark = mark
         if comment is not None:
@@ -232,12 +229,12 @@ def _descend(node: Node, choices: list[int]) -> Node:
     return node
 
 
-def _check(comment: str | None, mark: str | None) -> None:
-    _text("" if comment is None else comment)
+def _check_annotation(comment: str | None, mark: str | None) -> None:
+    _checked_text("" if comment is None else comment)
     _checked_mark("" if mark is None else mark)
 
 
-def _text(comment: str) -> str:
+def _checked_text(comment: str) -> str:
     if not isinstance(comment, str):
         raise InvalidRecord(f"A comment must be text, not {quoted(comment)}.")
     return comment

@@ -3,7 +3,6 @@
 import contextlib
 import functools
 from collections import defaultdict
-from typing import TYPE_CHECKING
 
 from .._support.source import Source
 from ..errors import CourtyardError, quoted
@@ -14,9 +13,6 @@ from . import escapes
 from .node import PARAGRAPH, Node
 from .scanning import GameText, Token
 from .tags import SETUP
-
-if TYPE_CHECKING:
-    from .record import Record
 
 
 def read_setup(source: Source, game: GameText) -> tuple[Rules, Position | int]:
@@ -49,7 +45,7 @@ def _rules(game: str, changes: str) -> Rules:
     return house_rules.read(find_rules(game), escapes.from_tag(changes))
 
 
-def check_typed_tags(source: Source, game: GameText, record: "Record") -> None:
+def check_typed_tags(source: Source, game: GameText, root: Node, played: int | None) -> None:
     """Refuse a tag that was meant to change the game, and would not.
 
     Whatever was saved has a Format tag, and must open whatever tags its owner gave it.
@@ -57,16 +53,15 @@ def check_typed_tags(source: Source, game: GameText, record: "Record") -> None:
     if "format" in game.tags:
         return
     for name, tag in game.tags.items():
-        if name == "played":
-            played, last = record.tags.played, record.end.number
-            if played is None or played > last:
-                cause = f"The Played tag must be from 0 to {last}, not {quoted(tag.typed)}."
-                raise source.error(tag.offset, cause)
-        elif name not in (*SETUP, "name"):
-            meant, rules = tag.typed if "rul" in name else f"{name}={tag.typed}", record.rules
+        if name == "played" and (played is None or played > root.end.number):
+            cause = f"The Played tag must be from 0 to {root.end.number}, not {quoted(tag.typed)}."
+            raise source.error(tag.offset, cause)
+        if name not in (*SETUP, "name"):
+            rules = root.position.rules
+            meant = tag.typed if "rul" in name else f"{name}={tag.typed}"
             with contextlib.suppress(CourtyardError):
                 rules = house_rules.read(rules, meant)
-            if rules != record.rules:
+            if rules != root.position.rules:
                 cause = f'A {tag.name} tag changes no rule. Write [Rules "{meant}"].'
                 raise source.error(tag.offset, cause)
 
@@ -110,7 +105,7 @@ def read_moves(source: Source, game: GameText, root: Node) -> None:
         raise source.error(variations[-1][0], "This variation is never closed.")
     for node, parts in comments.items():
         node._comment = PARAGRAPH.join(escapes.from_comment(typed) for _, typed in parts)
-        node._typed = tuple(parts)
+        node._comment_parts = tuple(parts)
 
 
 def _play(source: Source, parent: Node, token: Token) -> Node:

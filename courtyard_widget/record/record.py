@@ -115,7 +115,7 @@ class Record(Node):
         text = "\n".join(map(Record.__str__, records))
         if len(text) > MAX_CHARACTERS:
             raise InvalidRecord(f"A file holds at most {MAX_CHARACTERS:,} characters.")
-        if not overwrite and (loss := _at_stake(path, text)):
+        if not overwrite and (loss := _would_erase(path, text)):
             raise FileError(
                 f"{path} {loss}, and saving would erase it. "
                 "Use another name, or pass overwrite=True."
@@ -131,7 +131,8 @@ class Record(Node):
         for node in self.walk():
             twin = Node(twins[node._parent], node._move, node._position) if twins else record
             twin._comment, twin._intro, twin._mark = node._comment, node._intro, node._mark
-            twin._source, twin._offset, twin._typed = node._source, node._offset, node._typed
+            twin._source, twin._offset = node._source, node._offset
+            twin._comment_parts = node._comment_parts
             twins[node] = twin
         return record
 
@@ -143,7 +144,7 @@ class Record(Node):
             if name not in SETUP:
                 record.tags[tag.name] = escapes.from_tag(tag.typed)
         reading.read_moves(source, game, record)
-        reading.check_typed_tags(source, game, record)
+        reading.check_typed_tags(source, game, record, record.tags.played)
         return record
 
     def _main_line_changed(self, moves_kept: int) -> None:
@@ -189,13 +190,12 @@ def game_index(index: int, count: int) -> int:
     return index
 
 
-def _at_stake(path: Path, text: str) -> str | None:
+def _would_erase(path: Path, text: str) -> str | None:
     """What would be lost by replacing a file with a text, if it is more than one game."""
-    with files.explaining("read", path):
-        if not path.is_file():
-            return None
     if is_journal(path):
         return "is a journal"
+    if not path.is_file():
+        return None
     try:
         old = files.read_text(path, MAX_CHARACTERS)
         if old != text and (old.strip() or len(old) > MAX_CHARACTERS):

@@ -34,7 +34,7 @@ def read(rules: Rules, text: str) -> Rules:
             raise InvalidRules(f"The rule {quoted(field)} is given twice.")
         value = (change[2] or "").replace('""', '"') or change[3] or change[4] or ""
         changes[field], offset = _value(field, value), change.end()
-    return rules.replace(**changes) if changes else rules
+    return rules.replace(**changes)
 
 
 def _spelled(field: str, value: object) -> str:

@@ -86,7 +86,7 @@ class Rules(_Derived):
 
     def __post_init__(self) -> None:
         for field, value in vars(self).items():
-            object.__setattr__(self, field, _checked(field, value))
+            object.__setattr__(self, field, _normalised(field, value))
         for field in ("fill", "space"):
             if getattr(self, field) == "reserve" and not self.reserve:
                 raise InvalidRules(f'{field}="reserve" needs a reserve, and this game has none.')
@@ -96,6 +96,8 @@ class Rules(_Derived):
 
     def replace(self, /, **changes: Any) -> Rules:
         """The same game with house rules: `COYOTE.replace(passes=3)`."""
+        if not changes:
+            return self
         for field in changes:
             if field not in vars(self):
                 known = ", ".join(vars(self))
@@ -123,16 +125,13 @@ class Rules(_Derived):
     @property
     def standard(self) -> Rules:
         """The one of the eight games that `replace` made these rules from, or else the nearest."""
-        return (
-            GAMES.get(self.name)
-            or getattr(self, "_parent", None)
-            or min(GAMES.values(), key=lambda game: len(self._since(game)))
-        )
+        parent = GAMES.get(self.name) or getattr(self, "_parent", None)
+        return parent or min(GAMES.values(), key=lambda game: len(self._changes_from(game)))
 
     @property
     def changes(self) -> dict[str, Any]:
         """The house rules: `rules == rules.standard.replace(**rules.changes)`."""
-        return self._since(self.standard)
+        return self._changes_from(self.standard)
 
     @property
     def title(self) -> str:
@@ -145,7 +144,7 @@ class Rules(_Derived):
         """The rules in plain English, by heading."""
         return describe(self)
 
-    def _since(self, other: Rules) -> dict[str, Any]:
+    def _changes_from(self, other: Rules) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if value != getattr(other, key)}
 
     def __getstate__(self) -> dict[str, Any]:
@@ -160,7 +159,7 @@ class Rules(_Derived):
         return self.standard.name.upper() + (f".replace({changes})" if changes else "")
 
 
-def _checked(field: str, value: object) -> object:
+def _normalised(field: str, value: object) -> object:
     """A rule's value in its standard form."""
     if field in _NUMBERS:
         if field == "passes" and value is None:
@@ -211,30 +210,23 @@ KLONDIKE = Rules(
 )
 KLONDIKE3 = dataclasses.replace(KLONDIKE, name="klondike3", turn=3)
 
-GAMES: Mapping[str, Rules] = MappingProxyType(
-    {
-        game.name: game
-        for game in (
-            *(COURTYARD, BUSY_ACES, FORTY_THIEVES),
-            *(COYOTE, ACME, CANFIELD, KLONDIKE, KLONDIKE3),
-        )
-    }
-)
+_GAMES = COURTYARD, BUSY_ACES, FORTY_THIEVES, COYOTE, ACME, CANFIELD, KLONDIKE, KLONDIKE3
+GAMES: Mapping[str, Rules] = MappingProxyType({game.name: game for game in _GAMES})
 """The eight games, by name."""
 
 
-def _spelling(name: str) -> str:
+def _name_key(name: str) -> str:
     return re.sub(r"[\W_]|draw|turn", "", name.casefold())
 
 
-_BY_SPELLING = {_spelling(name): game for name, game in GAMES.items()}
-_BY_SPELLING |= {"klondike1": KLONDIKE, "40thieves": FORTY_THIEVES}
+_BY_NAME_KEY = {_name_key(name): game for name, game in GAMES.items()}
+_BY_NAME_KEY |= {"klondike1": KLONDIKE, "40thieves": FORTY_THIEVES}
 
 
 def find_rules(game: Rules | str) -> Rules:
     """The rules for a name however it is typed (`"Busy Aces"`, `"busy-aces"`), or as given."""
     if isinstance(game, Rules):
         return game
-    if isinstance(game, str) and (rules := _BY_SPELLING.get(_spelling(game))):
+    if isinstance(game, str) and (rules := _BY_NAME_KEY.get(_name_key(game))):
         return rules
     raise InvalidRules(f"There is no game called {quoted(game)}. Games: {', '.join(GAMES)}.")
