@@ -8,7 +8,7 @@ import pytest
 import courtyard_widget as cw
 from courtyard_widget._support.scheduler import finish
 from courtyard_widget.coach import reviewing
-from courtyard_widget.coach.verdicts import Finding, Verdicts
+from courtyard_widget.coach.verdicts import Assessment, Verdicts
 from courtyard_widget.odds import Estimate
 from courtyard_widget.search import solver
 from tests import naive
@@ -84,7 +84,7 @@ class Unsure(Verdicts):
 
     def solve(self, position, *budget):
         if position in self.too_hard:
-            return Finding("unknown")
+            return Assessment("unknown")
         return (yield from super().solve(position, *budget))
 
 
@@ -171,7 +171,7 @@ def test_a_win_found_late_in_the_search_still_counts():
     lost = game.review().losing_move
 
     class Patchy(Unsure):
-        def last_winnable(self, positions):
+        def last_winnable(self, positions, nodes):
             yield
             return 0
 

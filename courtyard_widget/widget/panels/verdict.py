@@ -1,6 +1,6 @@
 """Can it still be won?"""
 
-from ...coach.verdicts import Finding
+from ...coach.verdicts import Assessment
 from ...coach.watching import Watcher
 from ...errors import CourtyardError
 from ..controls import Banner, Control
@@ -13,28 +13,28 @@ PEEKS = "The solver looks at unseen cards."
 
 
 class VerdictPanel(Panel):
-    """Every change to the game wipes its findings, so none is shown for another position."""
+    """Every change to the game wipes what it found, so none is shown for another position."""
 
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self._verdicts = host.verdicts
         self._asked = self._stays_on = self._has_answered = False
-        self._finding: Finding | None = None
+        self._assessment: Assessment | None = None
         self._way_back: int | None = None
 
     def strip(self) -> Banner | None:
         if not self._asked:
             return None
-        finding, buttons = self._finding, []
+        assessment, buttons = self._assessment, []
         if self._failure:
             title, text = "No verdict", self._failure
-        elif finding is None:
+        elif assessment is None:
             title, text = "Thinking…", PEEKS if self._has_answered else FIRST_TIME
-        elif finding.verdict == "winnable":
-            title, text = "It can be won" if finding.line else "Won", PEEKS
-            buttons = [Control("show_me", "Show me")] if finding.line else []
+        elif assessment.verdict == "winnable":
+            title, text = "It can be won" if assessment.line else "Won", PEEKS
+            buttons = [Control("show_me", "Show me")] if assessment.line else []
         else:
-            proved = finding.verdict == "unwinnable"
+            proved = assessment.verdict == "unwinnable"
             title = "It cannot be won" if proved else "No win found, but no proof either"
             text = PEEKS
             if self._way_back is not None:
@@ -48,7 +48,7 @@ class VerdictPanel(Panel):
 
     def follow(self, *, new_deal: bool = False) -> None:
         self.close()
-        self._finding = self._way_back = None
+        self._assessment = self._way_back = None
         self._asked = self._stays_on
         if self._asked:
             self._ask()
@@ -57,14 +57,14 @@ class VerdictPanel(Panel):
     def _ask(self) -> None:
         position = self._host.now.position
         self._asked = True
-        if finding := self._verdicts.known(position):
-            self._found(finding)
+        if assessment := self._verdicts.known(position):
+            self._found(assessment)
         else:
             self._in_background(self._verdicts.solve(position, NODES), self._found)
 
-    def _found(self, finding: Finding) -> None:
-        self._finding, self._has_answered = finding, True
-        if finding.verdict != "winnable":
+    def _found(self, assessment: Assessment) -> None:
+        self._assessment, self._has_answered = assessment, True
+        if assessment.verdict != "winnable":
             earlier = self._host.now.positions[:-1]
             self._in_background(self._verdicts.last_winnable(earlier), self._found_way_back)
 
@@ -84,10 +84,10 @@ class VerdictPanel(Panel):
 
     @command("show_me")
     def _show_line(self) -> None:
-        if not (self._finding and self._finding.line):
+        if not (self._assessment and self._assessment.line):
             raise CourtyardError("No winning line is known from here.")
         position, moves = self._game.position, {}
-        for move in self._finding.line:
+        for move in self._assessment.line:
             moves[position.view()] = move
             position = position.after(move)
         Watcher(self._game, moves.get, SHOWING_DELAY, "The solver").resume()
