@@ -10,14 +10,14 @@ from ..rules import Rules
 def possible_moves(rules: Rules) -> tuple[Move, ...]:
     """Every move that could be legal. Trained agents rely on the order: to change it is a v1."""
     columns = range(COLUMN, COLUMN + rules.columns)
-    talon = [WASTE, RESERVE] if rules.reserve else [WASTE]
+    sources = [WASTE, RESERVE] if rules.reserve else [WASTE]
     foundations = range(FOUNDATION, FOUNDATION + 4 * rules.decks) if rules.take_back else ()
     longest_run = 1 if rules.runs == "none" else rules.pack_size if rules.wraps else rules.ranks
 
     codes = [DRAW] if rules.passes == 1 else [DRAW, REDEAL]
-    codes += [make_move(source, FOUNDATION, 1) for source in (*talon, *columns)]
+    codes += [make_move(source, FOUNDATION, 1) for source in (*sources, *columns)]
     codes += [
-        make_move(source, target, 1) for source in (*talon, *foundations) for target in columns
+        make_move(source, target, 1) for source in (*sources, *foundations) for target in columns
     ]
     codes += [
         make_move(source, target, count)

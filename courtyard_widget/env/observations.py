@@ -18,14 +18,14 @@ Observation = dict[str, NDArray[np.int8]]
 _PADDING = TOP + engine.PILES - 1  # no game has this pile, so the slot is always NO_CARD
 
 
-class Observer:
+class Encoder:
     """Gathers observations straight from the slots of a view's state."""
 
     def __init__(self, rules: Rules) -> None:
         tallest = max(rules.column_heights) + rules.ranks - 1
         self._rules = rules
         self._depth = rules.pack_size if rules.wraps else min(tallest, rules.pack_size)
-        self._talon = max(rules.stock_size, 1)
+        self._stock_size = max(rules.stock_size, 1)
         self._layout: tuple[int, ...] = ()
         self._slots: dict[str, NDArray[np.intp]] = {}
         self.prepare(Position.deal(rules, 1))
@@ -43,7 +43,7 @@ class Observer:
             }
         )
 
-    def observe(self, view: View) -> Observation:
+    def encode(self, view: View) -> Observation:
         take = np.frombuffer(view.state, np.int8).take
         return {key: take(slots) for key, slots in self._slots.items()}
 
@@ -51,7 +51,7 @@ class Observer:
         """Refuse a position whose piles are, or could grow, larger than those of any deal."""
         rules = self._rules
         sizes = {
-            "the stock and waste": (len(position.stock) + len(position.waste), self._talon),
+            "the stock and waste": (len(position.stock) + len(position.waste), self._stock_size),
             "the reserve": (len(position.reserve), rules.reserve),
         }
         for pile, cards in enumerate(position.tableau, engine.COLUMN):
@@ -84,10 +84,10 @@ class Observer:
             "face_down": [FACE_DOWN + column for column in columns(state)],
             "heights": [HEIGHT + pile for pile in piles],
             "redeals": [engine.REDEALS],
-            "stock": cards(STOCK, self._talon),
+            "stock": cards(STOCK, self._stock_size),
             "tableau": [cards(column, self._depth) for column in columns(state)],
             "tops": [TOP + pile for pile in piles],
-            "waste": cards(WASTE, self._talon),
+            "waste": cards(WASTE, self._stock_size),
         }
         self._layout = layout
         self._slots = {key: np.array(where, np.intp) for key, where in slots.items()}

@@ -14,7 +14,7 @@ from ..position import Position, View
 from ..position.deals import deal_number
 from ..rules import Rules, find_rules
 from .actions import possible_moves
-from .observations import Observation, Observer
+from .observations import Encoder, Observation
 
 Info = dict[str, Any]
 
@@ -59,9 +59,9 @@ class SolitaireEnv(gymnasium.Env[Observation, SupportsIndex]):
         self._rewards_cards = reward == "cards"
         self._strict = strict
         self._numbers = {move: action for action, move in enumerate(self.actions)}
-        self._observer = Observer(self.rules)
+        self._encoder = Encoder(self.rules)
         self.action_space = gymnasium.spaces.Discrete(len(self.actions))
-        self.observation_space = self._observer.space  # type: ignore[assignment]
+        self.observation_space = self._encoder.space  # type: ignore[assignment]
         self._position: Position | None = None
         self._episodes: list[_Episode] = []  # this one, then the one before
         self._remembered: dict[tuple[bytes, bool], tuple[bytes, str]] = {}
@@ -77,7 +77,7 @@ class SolitaireEnv(gymnasium.Env[Observation, SupportsIndex]):
         self._episodes = [episode, *self._episodes[:1]]
         self._position = episode.start
         self._remembered.clear()
-        self._observer.prepare(episode.start)
+        self._encoder.prepare(episode.start)
         return self._report(episode.start, illegal=False)
 
     def step(self, action: SupportsIndex) -> tuple[Observation, float, bool, bool, Info]:
@@ -141,7 +141,7 @@ class SolitaireEnv(gymnasium.Env[Observation, SupportsIndex]):
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         if self._position is not None:
-            self._observer.prepare(self._position)  # a copied position is packed anew
+            self._encoder.prepare(self._position)  # a copied position is packed anew
 
     def _current(self) -> Position:
         if self._position is None:
@@ -159,7 +159,7 @@ class SolitaireEnv(gymnasium.Env[Observation, SupportsIndex]):
             "illegal": illegal,
             "status": status,
         }
-        return self._observer.observe(position.view()), info
+        return self._encoder.encode(position.view()), info
 
     def _mask_and_status(self, position: Position) -> tuple[bytes, str]:
         """Remembered, as agents go round in circles and `stuck` can take a search."""
@@ -190,7 +190,7 @@ class SolitaireEnv(gymnasium.Env[Observation, SupportsIndex]):
             raise InvalidPosition(f'"position" must be a Position, not {quoted(start)}.')
         if start.rules != self.rules:
             raise InvalidPosition(f"This environment plays {self.rules!r}, not {start.rules!r}.")
-        self._observer.check_fits(start)
+        self._encoder.check_fits(start)
         return _Episode(start, None, [])
 
 

@@ -4,6 +4,7 @@ from .api import compare, study
 from .comparison import Comparison
 from .interruption import interrupted_study
 from .intervals import Interval
-from .results import Row, Study
+from .results import Study
+from .row import Row
 
 __all__ = ["Comparison", "Interval", "Row", "Study", "compare", "interrupted_study", "study"]

@@ -7,16 +7,16 @@ from typing import Any
 
 from .._support import markup
 from ..errors import CourtyardError
-from . import display
-from .intervals import CONFIDENCE, Interval, least_lead
+from . import charts
+from .intervals import CONFIDENCE, Interval, lowest_difference
 from .results import HEADINGS, Study, finish
 from .trials import Result
 
 
-def _least_lead(pairs: Counter[tuple[Result, Result]], confidence: float) -> float:
+def _lowest_difference(pairs: Counter[tuple[Result, Result]], confidence: float) -> float:
     """With a side's own unknowns as losses, and the other's as wins."""
     behind = sum(n for (own, other), n in pairs.items() if own != "won" and other != "lost")
-    return least_lead(pairs["won", "lost"], behind, pairs.total(), confidence)
+    return lowest_difference(pairs["won", "lost"], behind, pairs.total(), confidence)
 
 
 class Comparison:
@@ -46,7 +46,9 @@ class Comparison:
     def interval_at(self, confidence: float) -> Interval:
         """`interval` at another confidence, such as 0.99."""
         swapped = Counter({(b, a): count for (a, b), count in self._pairs.items()})
-        return Interval(_least_lead(self._pairs, confidence), -_least_lead(swapped, confidence))
+        return Interval(
+            _lowest_difference(self._pairs, confidence), -_lowest_difference(swapped, confidence)
+        )
 
     @property
     def only_first(self) -> tuple[int, ...]:
@@ -70,7 +72,7 @@ class Comparison:
 
     def plot(self, ax: Any = None) -> Any:
         """Draw both win rates as the deals add up. Returns matplotlib axes."""
-        return display.plot([self.first._curve(), self.second._curve()], ax)
+        return charts.plot([self.first._curve(), self.second._curve()], ax)
 
     def _deals_where(self, *results: str) -> tuple[int, ...]:
         pairs = zip(self.first, self.second, strict=True)
@@ -93,14 +95,12 @@ class Comparison:
     def _repr_html_(self) -> str:
         sides = self.first, self.second
         table = markup.table(HEADINGS, [side._cells() for side in sides])
-        picture = display.picture([side._curve() for side in sides]) if self.first.rows else ""
+        picture = charts.html_chart([side._curve() for side in sides]) if self.first.rows else ""
         return table + markup.paragraphs(self._notes()) + picture
 
 
 def paired(first: Study, second: Study) -> Comparison:
     """A comparison of the deals that both studies finished."""
-    both = first._findings.keys() & second._findings.keys()
-    sides = (
-        s._with({deal: s._findings[deal] for deal in both}, s._n_jobs) for s in (first, second)
-    )
+    both = first._data.keys() & second._data.keys()
+    sides = (s._with({deal: s._data[deal] for deal in both}, s._n_jobs) for s in (first, second))
     return Comparison(*sides)

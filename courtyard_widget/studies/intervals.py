@@ -36,7 +36,7 @@ def wilson(wins: int, unknown: int, deals: int, confidence: float = CONFIDENCE) 
     return Interval(lowest_rate(wins), 1 - lowest_rate(deals - wins - unknown))
 
 
-def least_lead(ahead: int, behind: int, deals: int, confidence: float = CONFIDENCE) -> float:
+def lowest_difference(ahead: int, behind: int, deals: int, confidence: float = CONFIDENCE) -> float:
     """The low end of Tango's score interval for a difference between paired win rates.
 
     One side alone won `ahead` deals, and the other alone won `behind`.

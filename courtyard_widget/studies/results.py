@@ -1,4 +1,4 @@
-"""`Study`, and its rows."""
+"""`Study`: the results for one game and one player."""
 
 from __future__ import annotations
 
@@ -11,98 +11,29 @@ from typing import Any, TypeVar
 
 from .._support import markup
 from ..errors import InvalidDeal
-from ..game import Game, ready_to_redo
-from ..moves import Move
+from ..game import Game
 from ..position.deals import deal_number
-from ..record import Record
 from ..rules import Rules
-from . import display, interruption, runner
+from . import charts, interruption, runner
 from .intervals import CONFIDENCE, Interval, wilson
-from .trials import Finding, Result, Trial
+from .row import COLUMNS, Row
+from .trials import RowData, Trial
 
 _POINTS_PLOTTED = 100
 _FAULTS_SHOWN = 3
-_COLUMNS = ("deal", "result", "ending", "move_count", "nodes", "seconds", "fault")
 HEADINGS = ("Study", "Deals", "Won", "Lost", "Unknown", "Win rate", "95% interval")
 Whole = TypeVar("Whole")
-
-
-class Row:
-    """How one deal of a study went."""
-
-    __slots__ = ("_finding", "_trial", "deal")
-
-    def __init__(self, trial: Trial, deal: int, finding: Finding) -> None:
-        self.deal = deal
-        """The deal number."""
-        self._trial = trial
-        self._finding = finding
-
-    @property
-    def result(self) -> Result:
-        """`"won"`, `"lost"` or `"unknown"`."""
-        return self._finding.result
-
-    @property
-    def ending(self) -> str:
-        """The verdict; or, for a bot, `"won"`, `"gave up"`, `"stuck"`, `"looped"` or `"fault"`."""
-        return self._finding.ending
-
-    @property
-    def moves(self) -> tuple[Move, ...]:
-        """The solver's winning line, or all that the bot played."""
-        return self._trial.moves(self.deal, self._finding)
-
-    @property
-    def move_count(self) -> int | None:
-        """How many moves the bot played; `None` for the solver."""
-        return None if self._trial.uses_solver else len(self._finding.line)
-
-    @property
-    def nodes(self) -> int | None:
-        """How many positions the solver searched; `None` for a bot."""
-        return self._finding.nodes
-
-    @property
-    def seconds(self) -> float:
-        """The time that the deal took."""
-        return self._finding.seconds
-
-    @property
-    def fault(self) -> str | None:
-        """What the bot did wrong, such as raising an error or playing an illegal move."""
-        return self._finding.fault
-
-    @property
-    def traceback(self) -> str | None:
-        """Where the fault arose, as Python would print it."""
-        return self._finding.traceback
-
-    def game(self) -> Game:
-        """The deal as a game: where the bot stopped, or at the start with a solution to redo."""
-        if self._trial.uses_solver:
-            return ready_to_redo(Record(self._trial.rules, self.deal), self.moves)
-        game = Game(self._trial.rules, self.deal)
-        game.play(*self.moves)
-        return game
-
-    def to_dict(self) -> dict[str, Any]:
-        """The row without its moves, leaving out what does not apply."""
-        return {name: value for name in _COLUMNS if (value := getattr(self, name)) is not None}
-
-    def __repr__(self) -> str:
-        return f"<Deal {self.deal}: {self.fault or self.ending}>"
 
 
 class Study:
     """The results of `cw.study`. Iterate over it for its rows, in the order of the deals."""
 
-    def __init__(self, trial: Trial, deals: Sequence[int], findings: Mapping[int, Finding]) -> None:
+    def __init__(self, trial: Trial, deals: Sequence[int], data: Mapping[int, RowData]) -> None:
         self._trial = trial
         self._deals = deals
-        self._findings = findings
+        self._data = data
         self._n_jobs: int | None = None
-        results = Counter(finding.result for finding in findings.values())
+        results = Counter(row.result for row in data.values())
         self.wins = results["won"]
         """Deals that were won."""
         self.losses = results["lost"]
@@ -113,8 +44,8 @@ class Study:
     @functools.cached_property
     def rows(self) -> tuple[Row, ...]:
         """One for each finished deal."""
-        finished = (deal for deal in self._deals if deal in self._findings)
-        return tuple(Row(self._trial, deal, self._findings[deal]) for deal in finished)
+        finished = (deal for deal in self._deals if deal in self._data)
+        return tuple(Row(self._trial, deal, self._data[deal]) for deal in finished)
 
     @property
     def rules(self) -> Rules:
@@ -131,7 +62,7 @@ class Study:
     @property
     def win_rate(self) -> float:
         """The share of finished deals that were won. Unknowns count as not won."""
-        return self.wins / len(self) if self._findings else math.nan
+        return self.wins / len(self) if self._data else math.nan
 
     @property
     def interval(self) -> Interval:
@@ -154,14 +85,14 @@ class Study:
     @property
     def faults(self) -> tuple[Row, ...]:
         """The rows where the bot failed, which count as lost."""
-        if not any(finding.fault for finding in self._findings.values()):
+        if not any(row.fault for row in self._data.values()):
             return ()  # without making every row
         return tuple(row for row in self.rows if row.fault)
 
     @property
     def remaining(self) -> tuple[int, ...]:
         """The deals that an interrupted study did not finish."""
-        return tuple(deal for deal in self._deals if deal not in self._findings)
+        return tuple(deal for deal in self._deals if deal not in self._data)
 
     def resume(self, *, n_jobs: int | None = None, progress: bool = True) -> Study:
         """A new study, with the `remaining` deals finished too; by default, on as many workers."""
@@ -170,9 +101,9 @@ class Study:
     def game(self, deal: int | str) -> Game:
         """Open the row of a deal number: see `Row.game`."""
         number = deal_number(deal)
-        if number not in self._findings:
+        if number not in self._data:
             raise InvalidDeal(f"This study has no result for deal {number}.")
-        return Row(self._trial, number, self._findings[number]).game()
+        return Row(self._trial, number, self._data[number]).game()
 
     def to_dict(self) -> dict[str, Any]:
         """The summary and the rows, ready for JSON."""
@@ -185,7 +116,7 @@ class Study:
             "wins": self.wins,
             "losses": self.losses,
             "unknown": self.unknown,
-            "win_rate": self.win_rate if self._findings else None,
+            "win_rate": self.win_rate if self._data else None,
             "interval": list(self.interval),
             "rows": [row.to_dict() for row in self.rows],
         }
@@ -193,18 +124,18 @@ class Study:
     def to_pandas(self) -> Any:
         """A DataFrame with a row for each deal, and a boolean column `won`."""
         unused = ("move_count", "fault") if self._trial.uses_solver else ("nodes",)
-        columns = {c: [getattr(row, c) for row in self.rows] for c in _COLUMNS if c not in unused}
-        frame = display.optional("pandas").DataFrame(columns)
+        columns = {c: [getattr(row, c) for row in self.rows] for c in COLUMNS if c not in unused}
+        frame = charts.import_optional("pandas").DataFrame(columns)
         frame.insert(1, "won", frame["result"] == "won")
         frame.attrs["remaining"] = len(self._deals) - len(self)
         return frame
 
     def plot(self, ax: Any = None) -> Any:
         """Draw the win rate and its interval as the deals add up. Returns matplotlib axes."""
-        return display.plot([self._curve()], ax)
+        return charts.plot([self._curve()], ax)
 
-    def _with(self, findings: Mapping[int, Finding], n_jobs: int | None) -> Study:
-        study = Study(self._trial, self._deals, findings)
+    def _with(self, data: Mapping[int, RowData], n_jobs: int | None) -> Study:
+        study = Study(self._trial, self._deals, data)
         study._n_jobs = n_jobs
         return study
 
@@ -214,19 +145,19 @@ class Study:
             return self.title
         return f"{self.title} (unfinished: {len(self):,} of {len(self._deals):,} deals)"
 
-    def _curve(self) -> tuple[str, list[display.Point]]:
+    def _curve(self) -> tuple[str, list[charts.Point]]:
         step = max(1, len(self) // _POINTS_PLOTTED)
         points, wins, unknown = [], 0, 0
         for deals, row in enumerate(self.rows, 1):
             wins += row.result == "won"
             unknown += row.result == "unknown"
             if deals % step == 0 or deals == len(self):
-                points.append(display.Point(deals, wins / deals, wilson(wins, unknown, deals)))
+                points.append(charts.Point(deals, wins / deals, wilson(wins, unknown, deals)))
         return self._label, points
 
     def _cells(self) -> tuple[str, ...]:
         counts = (f"{count:,}" for count in (len(self), self.wins, self.losses, self.unknown))
-        rate = f"{self.win_rate:.2%}" if self._findings else "none"
+        rate = f"{self.win_rate:.2%}" if self._data else "none"
         return self._label, *counts, rate, "{:.2%} to {:.2%}".format(*self.interval)
 
     def _fault_notes(self) -> list[str]:
@@ -243,7 +174,7 @@ class Study:
         return [f"Stopped with {left:,} deals to go; resume() finishes them."] if left else []
 
     def __len__(self) -> int:
-        return len(self._findings)
+        return len(self._data)
 
     def __getitem__(self, index: int) -> Row:
         return self.rows[index]
@@ -252,14 +183,14 @@ class Study:
         return iter(self.rows)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Study, (self._trial, self._deals, self._findings)
+        return Study, (self._trial, self._deals, self._data)
 
     def __repr__(self) -> str:
         return "\n".join([self.summary, *self._stopped_notes(), *self._fault_notes()])
 
     def _repr_html_(self) -> str:
         notes = markup.paragraphs(self._stopped_notes() + self._fault_notes())
-        picture = display.picture([self._curve()]) if self._findings else ""
+        picture = charts.html_chart([self._curve()]) if self._data else ""
         return markup.table(HEADINGS, [self._cells()]) + notes + picture
 
 
@@ -272,10 +203,10 @@ def finish(
 ) -> Whole:
     """Play what the studies lack, and `combine` the new studies that result."""
     n_jobs = studies[0]._n_jobs if n_jobs is None else n_jobs
-    jobs = [runner.Job(study._trial, study._deals, dict(study._findings)) for study in studies]
+    jobs = [runner.Job(study._trial, study._deals, dict(study._data)) for study in studies]
 
     def so_far() -> list[Study]:
-        return [s._with(job.findings, n_jobs) for s, job in zip(studies, jobs, strict=True)]
+        return [s._with(job.data, n_jobs) for s, job in zip(studies, jobs, strict=True)]
 
     with interruption.keeping(lambda: combine(*so_far())):
         runner.run(jobs, n_jobs, progress)

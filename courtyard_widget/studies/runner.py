@@ -12,8 +12,8 @@ from tqdm.auto import tqdm
 
 from .._support.checks import as_int
 from ..errors import CourtyardError, quoted
-from . import shipping, workers
-from .trials import Finding, Trial
+from . import pickling, workers
+from .trials import RowData, Trial
 
 BATCH_SECONDS = 0.1
 """Long enough to hide the cost of sending a batch, and short enough to lose little to Ctrl-C."""
@@ -24,20 +24,20 @@ WORKER_START_SECONDS = 2.0
 class Job:
     """A trial's deals, and what has been found of them."""
 
-    def __init__(self, trial: Trial, deals: Sequence[int], findings: dict[int, Finding]) -> None:
+    def __init__(self, trial: Trial, deals: Sequence[int], data: dict[int, RowData]) -> None:
         self.trial = trial
-        self.findings = findings
-        self.waiting = [deal for deal in reversed(deals) if deal not in findings]
+        self.data = data
+        self.waiting = [deal for deal in reversed(deals) if deal not in data]
         self.batches_out = 0
         self._played = 0
         self._seconds = 1e-9
         self.token = secrets.token_hex(8)
 
     @functools.cached_property
-    def parcel(self) -> workers.Parcel:
+    def packed(self) -> workers.PackedTrial:
         trial = self.trial
-        pickled = shipping.pack(trial, trial.name)
-        return workers.Parcel(self.token, trial.is_built_in, trial.name, pickled)
+        pickled = pickling.pack(trial, trial.name)
+        return workers.PackedTrial(self.token, trial.is_built_in, trial.name, pickled)
 
     @property
     def seconds_left(self) -> float:
@@ -53,9 +53,9 @@ class Job:
     def keep(self, deals: Sequence[int], answers: dict[int, Any]) -> None:
         """Note a batch's answers, and put back the deals that have none."""
         for deal, answer in answers.items():
-            finding = self.trial.died(*answer) if isinstance(answer, workers.Death) else answer
-            self.findings[deal] = finding
-            self._seconds += finding.seconds
+            row = self.trial.died(*answer) if isinstance(answer, workers.Death) else answer
+            self.data[deal] = row
+            self._seconds += row.seconds
         self._played += len(answers)
         self.waiting += [deal for deal in reversed(deals) if deal not in answers]
 
@@ -81,7 +81,7 @@ def run(jobs: Sequence[Job], n_jobs: int | None, progress: bool) -> None:
                 _work_here(jobs, bar.update, until_worth_sharing=True)
             try:
                 _share_out(jobs, bar.update, worker_count)
-            except shipping.CannotSend:
+            except pickling.CannotSend:
                 if n_jobs is not None:
                     raise
         _work_here(jobs, bar.update, until_worth_sharing=False)
@@ -98,12 +98,12 @@ def _work_here(
 ) -> None:
     judge_at = time.monotonic() + 2 * BATCH_SECONDS
     while job := _next_job(jobs, 1):
-        deals, findings = job.take(1), {}
+        deals, data = job.take(1), {}
         try:
             for deal in deals:
-                findings[deal] = job.trial.run(deal)
+                data[deal] = job.trial.run(deal)
         finally:
-            job.keep(deals, findings)
+            job.keep(deals, data)
         count(len(deals))
         judging = until_worth_sharing and time.monotonic() > judge_at
         if judging and sum(job.seconds_left for job in jobs) > WORKER_START_SECONDS:
@@ -120,8 +120,8 @@ def _share_out(jobs: Sequence[Job], count: Callable[[int], object], worker_count
     try:
         while True:
             while len(out) < worker_count and (job := _next_job(jobs, worker_count)):
-                parcel, deals = job.parcel, job.take(worker_count)
-                out[threads.submit(workers.play, parcel, deals)] = job, deals
+                packed, deals = job.packed, job.take(worker_count)
+                out[threads.submit(workers.play, packed, deals)] = job, deals
                 job.batches_out += 1
             if not out:
                 return

@@ -22,7 +22,7 @@ from ..position import Position, View
 from ..rules import COURTYARD, Rules
 
 if TYPE_CHECKING:
-    from .workers import Progress
+    from .workers import Tracker
 
 Result = Literal["won", "lost", "unknown"]
 
@@ -31,8 +31,8 @@ _TINY_GAME = COURTYARD.replace(ranks=4, columns=4)
 _GLOBAL_GENERATORS = threading.RLock()
 
 
-class Finding(NamedTuple):
-    """What a trial found. There may be millions, so it is small."""
+class RowData(NamedTuple):
+    """What is stored of a row."""
 
     result: Result
     ending: str
@@ -42,6 +42,9 @@ class Finding(NamedTuple):
     """A bot's moves, each as the character with the move's code."""
     fault: str | None = None
     traceback: str | None = None
+
+
+Finding = RowData  # its name in the pickles of version 0.1.0
 
 
 @dataclasses.dataclass(frozen=True)
@@ -57,23 +60,23 @@ class SolverTrial:
     def prepare(self) -> None:
         _solver().warm_up()
 
-    def run(self, deal: int, progress: Progress | None = None) -> Finding:
+    def run(self, deal: int, tracker: Tracker | None = None) -> RowData:
         position = Position.deal(self.rules, deal)
         found = _solver().decide(
             position, nodes=self.nodes, seconds=self.seconds, memory=self.memory
         )
-        return Finding(_RESULTS[found.verdict], found.verdict, found.seconds, found.nodes)
+        return RowData(_RESULTS[found.verdict], found.verdict, found.seconds, found.nodes)
 
-    def died(self, cause: str, seconds: float, codes: Sequence[int]) -> Finding:
-        return Finding("unknown", "fault", seconds, fault=f"The solver {cause}")
+    def died(self, cause: str, seconds: float, codes: Sequence[int]) -> RowData:
+        return RowData("unknown", "fault", seconds, fault=f"The solver {cause}")
 
-    def moves(self, deal: int, finding: Finding) -> tuple[Move, ...]:
+    def moves(self, deal: int, row: RowData) -> tuple[Move, ...]:
         """Solved again, because tidying every line would take longer than the study."""
-        if finding.result != "won":
+        if row.result != "won":
             return ()
         position = Position.deal(self.rules, deal)
         # The search takes the same path under any budget, and this one outlasts that path.
-        nodes = self.nodes or 2 * (finding.nodes or 1)
+        nodes = self.nodes or 2 * (row.nodes or 1)
         return tuple(_solver().solve(position, nodes=nodes, memory=self.memory).moves)
 
 
@@ -105,30 +108,30 @@ class BotTrial:
         if self.is_built_in:
             _compile(self.bot)
 
-    def run(self, deal: int, progress: Progress | None = None) -> Finding:
+    def run(self, deal: int, tracker: Tracker | None = None) -> RowData:
         if isinstance(self.bot, BuiltInBot):
             return self._play(self.bot, deal)
-        with _borrowed_generators(deal):
-            return self._play(_reporting(self.bot, progress) if progress else self.bot, deal)
+        with _seeded_generators(deal):
+            return self._play(_reporting(self.bot, tracker) if tracker else self.bot, deal)
 
-    def died(self, cause: str, seconds: float, codes: Sequence[int]) -> Finding:
+    def died(self, cause: str, seconds: float, codes: Sequence[int]) -> RowData:
         fault = f"At move {len(codes) + 1} the bot {cause}"
-        return Finding("lost", "fault", seconds, None, "".join(map(chr, codes)), fault)
+        return RowData("lost", "fault", seconds, None, "".join(map(chr, codes)), fault)
 
-    def _play(self, bot: Bot, deal: int) -> Finding:
+    def _play(self, bot: Bot, deal: int) -> RowData:
         start = time.perf_counter()
         try:
             outcome = play_out(bot, Position.deal(self.rules, deal), deal)
         except BotError as error:
             seconds, line = time.perf_counter() - start, _line(error.moves)
-            story = "".join(traceback.format_exception(error.__cause__ or error))
-            return Finding("lost", "fault", seconds, None, line, str(error), story)
+            trace = "".join(traceback.format_exception(error.__cause__ or error))
+            return RowData("lost", "fault", seconds, None, line, str(error), trace)
         result: Result = "won" if outcome.won else "lost"
         seconds = time.perf_counter() - start
-        return Finding(result, outcome.ending, seconds, None, _line(outcome.moves))
+        return RowData(result, outcome.ending, seconds, None, _line(outcome.moves))
 
-    def moves(self, deal: int, finding: Finding) -> tuple[Move, ...]:
-        return tuple(move_from_code(ord(character)) for character in finding.line)
+    def moves(self, deal: int, row: RowData) -> tuple[Move, ...]:
+        return tuple(move_from_code(ord(character)) for character in row.line)
 
 
 Trial = SolverTrial | BotTrial
@@ -139,13 +142,13 @@ def _compile(bot: Bot) -> None:
     play_out(bot, Position.deal(_TINY_GAME, 1))
 
 
-def _reporting(bot: Bot, progress: Progress) -> Bot:
+def _reporting(bot: Bot, tracker: Tracker) -> Bot:
     def play(view: View) -> str | None:
         choice = bot(view)
         if choice is not None:
             with contextlib.suppress(CourtyardError):  # play_out explains a bad move
                 choice = view.parse_move(choice)
-                progress.add(choice.code)
+                tracker.add(choice.code)
         return choice
 
     return play
@@ -156,7 +159,7 @@ def _line(moves: Iterable[Move]) -> str:
 
 
 @contextlib.contextmanager
-def _borrowed_generators(deal: int) -> Iterator[None]:
+def _seeded_generators(deal: int) -> Iterator[None]:
     """Seed the global generators for one deal, and then put them back as they were.
 
     A bot that calls `random.choice` then plays a deal the same way in whichever process gets it.

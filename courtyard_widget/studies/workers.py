@@ -20,14 +20,14 @@ import loky
 import psutil
 
 from ..errors import CourtyardError
-from .shipping import CannotSend
-from .trials import Finding, Trial
+from .pickling import CannotSend
+from .trials import RowData, Trial
 
 _IDLE_SECONDS = 300
 _MOVES_KEPT = 2**16
 
 
-class Parcel(NamedTuple):
+class PackedTrial(NamedTuple):
     """A trial, ready to send."""
 
     job: str
@@ -37,7 +37,7 @@ class Parcel(NamedTuple):
     pickled: bytes
 
 
-class Progress(ctypes.Structure):
+class Tracker(ctypes.Structure):
     """How far a worker has got, in memory that outlives it."""
 
     _fields_ = (
@@ -61,37 +61,37 @@ class Death(NamedTuple):
 
 
 class _Worker:
-    def __init__(self, parcel: Parcel) -> None:
+    def __init__(self, packed: PackedTrial) -> None:
         # Dask's workers are daemons, which may start nothing lest it be orphaned. Ours never are.
         multiprocessing.current_process().daemon = False
-        self.parcel = parcel
+        self.packed = packed
         self.busy = True
         self.used = False
-        self.memory = SharedMemory(create=True, size=ctypes.sizeof(Progress))
+        self.memory = SharedMemory(create=True, size=ctypes.sizeof(Tracker))
         weakref.finalize(self, self.memory.unlink)
         self.executor = loky.ProcessPoolExecutor(
             1, timeout=_IDLE_SECONDS, initializer=_start, initargs=(self.memory, sys.path)
         )
 
-    def suits(self, parcel: Parcel) -> bool:
-        return self.parcel.job == parcel.job or (self.parcel.is_built_in and parcel.is_built_in)
+    def suits(self, packed: PackedTrial) -> bool:
+        return self.packed.job == packed.job or (self.packed.is_built_in and packed.is_built_in)
 
-    def play(self, deals: Sequence[int]) -> dict[int, Finding | Death]:
+    def play(self, deals: Sequence[int]) -> dict[int, RowData | Death]:
         start = time.perf_counter()
         try:
-            findings = self.executor.submit(_play, self.parcel, deals).result()
+            data = self.executor.submit(_play, self.packed, deals).result()
         except BrokenExecutor as error:
             self.close()
-            progress = _progress_in(self.memory, copy=True)
-            if progress.place:
-                codes = progress.moves[: progress.move_count]
+            tracker = _tracker_in(self.memory, copy=True)
+            if tracker.place:
+                codes = tracker.moves[: tracker.move_count]
                 death = Death(_cause(error), time.perf_counter() - start, codes)
-                return {deals[progress.place - 1]: death}
+                return {deals[tracker.place - 1]: death}
             if self.used:
                 return {}  # it died while idle
             raise CourtyardError(f"A new worker {_cause(error)} before its first deal.") from error
         self.used = True
-        return dict(zip(deals, findings, strict=True))
+        return dict(zip(deals, data, strict=True))
 
     def close(self) -> None:
         with _lock:
@@ -101,9 +101,9 @@ class _Worker:
         self.executor.shutdown(kill_workers=True)
 
 
-def _progress_in(memory: SharedMemory, *, copy: bool) -> Progress:
+def _tracker_in(memory: SharedMemory, *, copy: bool) -> Tracker:
     assert memory.buf
-    return Progress.from_buffer_copy(memory.buf) if copy else Progress.from_buffer(memory.buf)
+    return Tracker.from_buffer_copy(memory.buf) if copy else Tracker.from_buffer(memory.buf)
 
 
 def _cause(error: BrokenExecutor) -> str:
@@ -116,15 +116,15 @@ _ended_jobs: set[str] = set()
 _lock = threading.Lock()
 
 
-def play(parcel: Parcel, deals: Sequence[int]) -> dict[int, Finding | Death]:
+def play(packed: PackedTrial, deals: Sequence[int]) -> dict[int, RowData | Death]:
     """Play deals in a worker on this machine. Any that the answer lacks are still to be played."""
     with _lock:
-        if parcel.job in _ended_jobs:
+        if packed.job in _ended_jobs:
             return {}
-        worker = next((w for w in _workers if not w.busy and w.suits(parcel)), None)
+        worker = next((w for w in _workers if not w.busy and w.suits(packed)), None)
         if worker is None:
-            _workers.append(worker := _Worker(parcel))
-        worker.parcel, worker.busy = parcel, True
+            _workers.append(worker := _Worker(packed))
+        worker.packed, worker.busy = packed, True
     try:
         return worker.play(deals)
     finally:
@@ -135,7 +135,7 @@ def end(job: str) -> None:
     """End a job's workers, even in the middle of a deal."""
     with _lock:
         _ended_jobs.add(job)
-        own = [w for w in _workers if w.parcel.job == job and (w.busy or not w.parcel.is_built_in)]
+        own = [w for w in _workers if w.packed.job == job and (w.busy or not w.packed.is_built_in)]
     for worker in own:
         worker.close()
 
@@ -168,22 +168,22 @@ def _end_with(parent: psutil.Process) -> None:
 
 
 @functools.lru_cache(maxsize=1)
-def _unpacked(parcel: Parcel) -> Trial:
+def _unpacked(packed: PackedTrial) -> Trial:
     try:
-        trial: Trial = pickle.loads(parcel.pickled)
+        trial: Trial = pickle.loads(packed.pickled)
     except Exception as error:
-        raise CannotSend.because(parcel.name, error) from error
+        raise CannotSend.because(packed.name, error) from error
     trial.prepare()
     return trial
 
 
-def _play(parcel: Parcel, deals: Sequence[int]) -> list[Finding]:
-    trial, findings = _unpacked(parcel), []
-    progress = _progress_in(_memory, copy=False)
+def _play(packed: PackedTrial, deals: Sequence[int]) -> list[RowData]:
+    trial, data = _unpacked(packed), []
+    tracker = _tracker_in(_memory, copy=False)
     try:
         for place, deal in enumerate(deals, 1):
-            progress.place, progress.move_count = place, 0
-            findings.append(trial.run(deal, progress))
+            tracker.place, tracker.move_count = place, 0
+            data.append(trial.run(deal, tracker))
     finally:
-        progress.place = 0
-    return findings
+        tracker.place = 0
+    return data

@@ -1,3 +1,6 @@
+import pickle
+from pathlib import Path
+
 import pytest
 from matplotlib.figure import Figure
 
@@ -57,3 +60,11 @@ def test_there_must_be_two_things_to_compare(arguments):
 def test_the_deals_must_be_the_same():
     with pytest.raises(cw.CourtyardError, match="same deals"):
         cw.Comparison(cw.study("coyote", [1, 2]), cw.study("coyote", [1, 3]))
+
+
+def test_a_pickle_of_version_0_1_0_opens_whole():
+    old = pickle.loads(Path(__file__).with_name("comparison-0.1.0.pickle").read_bytes())
+    assert [row.move_count for row in old.second] == [99, 124, 82, 65, 74, 68]
+    assert (old.first.wins, old.first.losses, old.difference) == (1, 5, 0)
+    assert old.second.game(2).status == "won"
+    assert "First minus second" in old.resume()._repr_html_()

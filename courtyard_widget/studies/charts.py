@@ -31,7 +31,7 @@ class Point(NamedTuple):
 Curves = Sequence[tuple[str, Sequence[Point]]]
 
 
-def optional(module: str) -> ModuleType:
+def import_optional(module: str) -> ModuleType:
     """Import a library that a plain install leaves out."""
     try:
         return importlib.import_module(module)
@@ -48,7 +48,7 @@ def _grid(curves: Curves) -> list[float]:
     return [step * line for line in range(math.floor(low / step), math.ceil(high / step) + 1)]
 
 
-def picture(curves: Curves) -> str:
+def html_chart(curves: Curves) -> str:
     """The estimates as the deals add up. It needs no library."""
     deals = max(points[-1].deals for _, points in curves)
     grid = _grid(curves)
@@ -97,9 +97,9 @@ def _plain(label: str) -> str:
 
 
 def plot(curves: Curves, axes: Any) -> Any:
-    """The same as `picture`, on matplotlib axes."""
+    """The same as `html_chart`, on matplotlib axes."""
     if axes is None:
-        axes = optional("matplotlib.pyplot").subplots()[1]
+        axes = import_optional("matplotlib.pyplot").subplots()[1]
     for name, points in curves:
         deals = [point.deals for point in points]
         [line] = axes.plot(deals, [point.win_rate for point in points], label=_plain(name))

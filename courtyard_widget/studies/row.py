@@ -1,0 +1,53 @@
+"""`Row`: one deal of a study."""
+
+from typing import Any
+
+from ..game import Game, ready_to_redo
+from ..moves import Move
+from ..record import Record
+from .trials import RowData, Trial
+
+COLUMNS = ("deal", "result", "ending", "move_count", "nodes", "seconds", "fault")
+
+
+class Row:
+    """How one deal of a study went."""
+
+    def __init__(self, trial: Trial, deal: int, data: RowData) -> None:
+        self._trial, self._data = trial, data
+        self.deal = deal
+        """The deal number."""
+        self.result = data.result
+        """`"won"`, `"lost"` or `"unknown"`."""
+        self.ending = data.ending
+        """The verdict; or, for a bot, `"won"`, `"gave up"`, `"stuck"`, `"looped"` or `"fault"`."""
+        self.move_count = None if trial.uses_solver else len(data.line)
+        """How many moves the bot played; `None` for the solver."""
+        self.nodes = data.nodes
+        """How many positions the solver searched; `None` for a bot."""
+        self.seconds = data.seconds
+        """The time that the deal took."""
+        self.fault = data.fault
+        """What the bot did wrong, such as raising an error or playing an illegal move."""
+        self.traceback = data.traceback
+        """Where the fault arose, as Python would print it."""
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        """The solver's winning line, or all that the bot played."""
+        return self._trial.moves(self.deal, self._data)
+
+    def game(self) -> Game:
+        """The deal as a game: where the bot stopped, or at the start with a solution to redo."""
+        if self._trial.uses_solver:
+            return ready_to_redo(Record(self._trial.rules, self.deal), self.moves)
+        game = Game(self._trial.rules, self.deal)
+        game.play(*self.moves)
+        return game
+
+    def to_dict(self) -> dict[str, Any]:
+        """The row without its moves, leaving out what does not apply."""
+        return {name: value for name in COLUMNS if (value := getattr(self, name)) is not None}
+
+    def __repr__(self) -> str:
+        return f"<Deal {self.deal}: {self.fault or self.ending}>"
