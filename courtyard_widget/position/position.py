@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Mapping
+from contextvars import ContextVar
 from typing import Any, SupportsIndex
 
 from .. import engine
@@ -16,6 +17,9 @@ from ..moves import Move, move_from_code
 from ..rules import Rules, find_rules
 from . import deals, dict_form, text_form
 from .piles import Piles
+
+SAMPLER: ContextVar[random.Random] = ContextVar("SAMPLER")
+"""Shuffles for `View.sample` when it has no seed. A study sets one for each deal."""
 
 
 class Position(Piles[Card]):
@@ -110,7 +114,10 @@ class View(Piles[Card | None]):
     def sample(self, seed: int | None = None) -> Position:
         """A position that fits all that has been seen, with the unseen cards shuffled."""
         cards = [card.code for card in self.unseen]
-        (random if seed is None else random.Random(whole_number("seed", seed))).shuffle(cards)
+        if seed is None:
+            (SAMPLER.get(None) or random.Random()).shuffle(cards)
+        else:
+            random.Random(whole_number("seed", seed)).shuffle(cards)
         return Position(self._rules, revealed(self._state, cards), self._pass_number)
 
     def __reduce__(self) -> tuple[Any, ...]:

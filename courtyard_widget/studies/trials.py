@@ -19,6 +19,7 @@ from ..bots import Bot, BotError, BuiltInBot, play_out
 from ..errors import CourtyardError
 from ..moves import Move, move_from_code
 from ..position import Position, View
+from ..position.position import SAMPLER
 from ..rules import COURTYARD, Rules
 
 if TYPE_CHECKING:
@@ -168,8 +169,10 @@ def _seeded_generators(deal: int) -> Iterator[None]:
         before = random.getstate(), np.random.get_state()
         random.seed(f"bot {deal}")  # the bare number would replay the shuffle's own stream
         np.random.seed(random.getrandbits(32))
+        token = SAMPLER.set(random.Random(random.getrandbits(64)))
         try:
             yield
         finally:
+            SAMPLER.reset(token)
             random.setstate(before[0])
             np.random.set_state(before[1])
