@@ -19,7 +19,7 @@ def doubts(notes: Mapping[Node, Note], nodes: int) -> list[str]:
     """A sentence for each claim that the solver refutes, or cannot prove within `nodes`."""
     verdict = functools.cache(lambda position: finish(solver_verdict(position, nodes)))
     return [
-        f"{place_in_words(node)}: the game should be {claimed} {when}, but "
+        f"{place_in_words(node, node.line, node.column)}: the game should be {claimed} {when}, but "
         + ("the solver cannot tell." if verdict(position) == "unknown" else "it is not.")
         for node in notes
         for when, position, claimed in claims(node, notes)

@@ -1,4 +1,4 @@
-"""Judging an answer: by the author's marks, else by the cards seen, else by the solver."""
+"""Judging an answer that the author did not foresee: by the cards seen, else by the solver."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -10,7 +10,7 @@ from ..moves import Move
 from ..position import Position
 from ..record import Node
 from .columns import unordered
-from .notes import BAD_MARKS, right_answers
+from .notes import right_answers
 
 NODES = 3_000_000
 """The solver's budget for a position. It is not in seconds, so every learner hears the same."""
@@ -41,12 +41,6 @@ def solver_verdict(position: Position, nodes: int) -> Work[str]:
 def is_reversible(position: Position, move: Move) -> bool:
     """Whether a move changes nothing, or nothing that the next move cannot put back."""
     return _is_within_a_move(position.after(move), position)
-
-
-def by_author(question: Node, answer: Node, why: str) -> Feedback:
-    if answer in right_answers(question):
-        return Feedback("right", why)
-    return Feedback("wrong" if answer.mark in BAD_MARKS else "playable", why)
 
 
 def by_seen_cards(question: Node, position: Position, move: Move) -> Feedback | None:

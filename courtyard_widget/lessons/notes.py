@@ -58,10 +58,6 @@ class Note:
         """The reply to any move that is not recorded, if the author alone is to judge."""
         return next((direction.text for direction in self.all("otherwise")), None)
 
-    @property
-    def listed_piles(self) -> list[str]:
-        return [pile.lower() for show in self.all("show") for pile in show.items]
-
 
 def read_note(node: Node) -> Note:
     """A node's comment. A mistake in it raises an error that says where it is."""
@@ -114,15 +110,13 @@ def right_answers(question: Node) -> list[Node]:
     ]
 
 
-def place(node: Node, direction: Direction | None = None) -> tuple[int | None, int | None]:
-    """The line and column of a direction or a move, if it was read from text."""
-    if direction:
-        return node.locate(direction.index) or (None, None)
-    return node.line, node.column
+def caption(node: Node) -> str:
+    """A recorded move as a book would print it."""
+    assert node.parent and node.move
+    return f"{node.number}. {node.parent.position.describe(node.move)}{node.mark}"
 
 
-def place_in_words(node: Node, direction: Direction | None = None) -> str:
-    line, column = place(node, direction)
+def place_in_words(node: Node, line: int | None, column: int | None) -> str:
     if line:
         return f"Line {line}, column {column}"
     return f"Move {node.number}, {node.move}" if node.move else "The opening comment"
@@ -134,6 +128,7 @@ def located(node: Node, direction: Direction | None = None) -> Iterator[None]:
     try:
         yield
     except CourtyardError as cause:
-        error = type(cause)(f"{place_in_words(node, direction)}: {cause}")
-        error.line, error.column = place(node, direction)
+        place = (node.locate(direction.index) if direction else None) or (node.line, node.column)
+        error = type(cause)(f"{place_in_words(node, *place)}: {cause}")
+        error.line, error.column = place
         raise error from None

@@ -44,14 +44,16 @@ def test_with_nothing_hidden_a_move_is_right_just_when_it_wins(record):
 
 @pytest.mark.parametrize("puzzle", PUZZLES, ids=title)
 def test_any_way_of_winning_solves_a_puzzle(puzzle):
-    rng, walk = random.Random(1), (lesson := cw.Lesson(puzzle))._stage.latest
+    rng, attempt = random.Random(1), (lesson := cw.Lesson(puzzle))._stage.latest
     for _ in range(6):
-        moves = [move for move in walk.position.legal_moves if wins(walk.position.after(move))]
-        walk.play(rng.choice(moves))
-    for move in cw.solve(walk.position).moves:
-        after = walk.position.after(move)
-        walk.play(move)
-        assert walk.position == after
+        moves = [
+            move for move in attempt.position.legal_moves if wins(attempt.position.after(move))
+        ]
+        attempt.play(rng.choice(moves))
+    for move in cw.solve(attempt.position).moves:
+        after = attempt.position.after(move)
+        attempt.play(move)
+        assert attempt.position == after
     assert lesson.solved == len(lesson.questions)
     assert panel(lesson)["headline"] == "You won"
 

@@ -10,8 +10,8 @@ from ..._support.traits import Derived
 from ...errors import CourtyardError, quoted
 from ...game import Game
 from ...lessons import claims, judging
+from ...lessons.attempt import Attempt, Question
 from ...lessons.judging import Feedback
-from ...lessons.walk import Question, Walk
 from ...moves import Move
 from ...position import Position, View
 from ...record import Node, Record
@@ -44,9 +44,9 @@ class Lesson(Board):
     _stage: LessonStage
 
     def __init__(self, record: Record | Game | str | FilePath, step: int = 0, **traits: Any):
-        walk = Walk(_own_record(record))
-        walk.go(_main_line_at(walk.record, step))
-        stage = LessonStage(walk, self)
+        attempt = Attempt(_own_record(record))
+        attempt.go(_main_line_at(attempt.record, step))
+        stage = LessonStage(attempt, self)
         stage.commanders.append(self)
         super().__init__(stage, **traits)
 
@@ -63,36 +63,36 @@ class Lesson(Board):
     @property
     def solved(self) -> int:
         """How many questions the learner has answered rightly, without being shown."""
-        return sum(question.status == "solved" for question in self._stage.latest.questions)
+        return self._stage.latest.solved
 
     def go(self, step: int) -> None:
         """Go to a move of the main line, counting from its end if negative."""
-        with self._stage.changing() as walk:
-            walk.go(_main_line_at(walk.record, step))
+        with self._stage.changing() as attempt:
+            attempt.go(_main_line_at(attempt.record, step))
 
     @command("forward")
     def forward(self) -> None:
         """Show the next move. An open question must first be answered."""
-        with self._stage.changing() as walk:
-            walk.forward()
+        with self._stage.changing() as attempt:
+            attempt.forward()
 
     @command("back")
     def back(self) -> None:
         """Take back a move, the lesson's or the learner's."""
-        with self._stage.changing() as walk:
-            walk.back()
+        with self._stage.changing() as attempt:
+            attempt.back()
 
     @command("next")
     def next_comment(self) -> None:
         """Go forward to the next move that has a comment."""
-        with self._stage.changing() as walk:
-            walk.next_comment()
+        with self._stage.changing() as attempt:
+            attempt.next_comment()
 
     @command("resume")
     def resume(self) -> None:
         """Come back from a missed answer, from the learner's own moves, or from a variation."""
-        with self._stage.changing() as walk:
-            walk.resume()
+        with self._stage.changing() as attempt:
+            attempt.resume()
 
     def play(self, move: str) -> None:
         """Make a move as a click would: an answer at a question, and otherwise free play."""
@@ -100,8 +100,8 @@ class Lesson(Board):
 
     def answer(self, move: str) -> Feedback:
         """Answer the question here, or the one just missed, and wait for the verdict."""
-        with self._stage.changing() as walk:
-            answer = walk.answer(move)
+        with self._stage.changing() as attempt:
+            answer = attempt.answer(move)
         if answer.awaits_solver:
             finish(self._stage.judge(answer))
         assert answer.feedback
@@ -109,13 +109,13 @@ class Lesson(Board):
 
     def hint(self) -> str:
         """Show and return the next hint."""
-        with self._stage.changing() as walk:
-            return walk.hint()
+        with self._stage.changing() as attempt:
+            return attempt.hint()
 
     def show_answer(self) -> Move | None:
         """Play and return the answer to the question here."""
-        with self._stage.changing() as walk:
-            return walk.show_answer()
+        with self._stage.changing() as attempt:
+            return attempt.show_answer()
 
     def check(self, nodes: int = judging.NODES) -> list[str]:
         """Put the marks and answers to the solver. Returns those that it does not bear out."""

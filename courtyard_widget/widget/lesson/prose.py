@@ -49,7 +49,8 @@ def to_html(markdown: str) -> str:
 def listed_piles(note: Note, view: View) -> str:
     """The piles that a note asks to show, as far as their cards have been seen."""
     piles = {"waste": ("Waste, top first", view.waste), "stock": ("Stock, next first", view.stock)}
+    names = dict.fromkeys(name.lower() for show in note.all("show") for name in show.items)
     return "".join(
         to_html(f"*{title}:* " + (" ".join(card or "?" for card in cards[::-1]) or "empty"))
-        for title, cards in map(piles.__getitem__, dict.fromkeys(note.listed_piles))
+        for title, cards in map(piles.__getitem__, names)
     )

@@ -1,4 +1,4 @@
-"""`LessonStage`: what a `Lesson` shows of a walk through its record, and what its controls do."""
+"""`LessonStage`: what a `Lesson` shows of an attempt at its record, and what its controls do."""
 
 import contextlib
 import functools
@@ -11,17 +11,17 @@ from ..._support.scheduler import Serial, Task, Work
 from ..._support.traits import announce
 from ...drawing.marks import NO_MARKS, Marks
 from ...lessons import judging
-from ...lessons.columns import renamed
+from ...lessons.attempt import Attempt, Moment
+from ...lessons.columns import matching_piles, renamed
 from ...lessons.judging import Feedback
 from ...lessons.notes import Note, located
-from ...lessons.walk import Moment, Walk
 from ...moves import Move
 from ...position import View
 from ...record import Node
 from ..controls import Control
 from ..scene import Step, narrate
 from ..stage import Stage, command
-from . import panel
+from . import commentary
 from .move_list import history
 from .still import lesson_html
 
@@ -29,14 +29,14 @@ DOUBLE_CLICK_SECONDS = 0.5
 
 
 class LessonStage(Stage):
-    def __init__(self, walk: Walk, lesson: Any) -> None:
+    def __init__(self, attempt: Attempt, lesson: Any) -> None:
         super().__init__(lesson)
-        self._walk = walk
-        self.latest = self._shown = walk.copy()
-        """The walk as its last change left it, which any thread may read."""
+        self._attempt = attempt
+        self.latest = self._shown = attempt.copy()
+        """The attempt as its last change left it, which any thread may read."""
         self._pointers = {
             node: _pointed_at(node, note)
-            for node, note in walk.notes.items()
+            for node, note in attempt.notes.items()
             if note.all("arrow") or note.all("highlight")
         }
         self._lock, self._news = threading.Lock(), Serial()
@@ -46,15 +46,15 @@ class LessonStage(Stage):
         self._answer_shown_at = float("-inf")
 
     @contextlib.contextmanager
-    def changing(self) -> Iterator[Walk]:
+    def changing(self) -> Iterator[Attempt]:
         with self._lock:
-            yield self._walk
-            before, self.latest = self.latest, self._walk.copy()
+            yield self._attempt
+            before, self.latest = self.latest, self._attempt.copy()
             self._news.waiting.append(functools.partial(self._announce, before, self.latest))
         self.refresh()
         self._news.run()
 
-    def _announce(self, old: Walk, new: Walk) -> None:
+    def _announce(self, old: Attempt, new: Attempt) -> None:
         announce(self.settings, "step", old.node.number, new.node.number)
         announce(self.settings, "position", old.position, new.position)
         announce(self.settings, "questions", old.questions, new.questions)
@@ -75,8 +75,8 @@ class LessonStage(Stage):
         return self._shown.position.view()
 
     def play(self, move: str) -> None:
-        with self.changing() as walk:
-            answer = walk.play(walk.position.parse_move(move))
+        with self.changing() as attempt:
+            answer = attempt.play(attempt.position.parse_move(move))
         if answer.awaits_solver:  # it may have to be compiled, and the table must answer meanwhile
             Task(self.judge(answer))
 
@@ -86,28 +86,29 @@ class LessonStage(Stage):
             feedback = yield from judging.by_solver(answer.before, answer.move)
         except Exception as error:  # raised in the background, it would appear nowhere
             feedback = Feedback("unknown", f"The solver could not run: {error}")
-        with self.changing() as walk:
-            walk.judge(answer, answer.node, feedback)
+        with self.changing() as attempt:
+            attempt.judge(answer, answer.node, feedback)
 
     @property
     def marks(self) -> Marks:
-        walk = self._shown
-        if (pointed := super().marks) != NO_MARKS or walk.now.detour:
+        attempt = self._shown
+        if (pointed := super().marks) != NO_MARKS or attempt.now.detour:
             return pointed
-        marks, piles = self._pointers.get(walk.node, NO_MARKS), walk.moved_piles
+        marks = self._pointers.get(attempt.node, NO_MARKS)
+        piles = matching_piles(attempt.node.position, attempt.position)
         return Marks(
             tuple((piles.get(pile, pile), depth) for pile, depth in marks.highlights),
             tuple(renamed(arrow, piles) for arrow in marks.arrows),
         )
 
     def toolbar(self) -> Sequence[Control]:
-        return [*panel.toolbar(self._shown), *super().toolbar()]
+        return [*commentary.toolbar(self._shown), *super().toolbar()]
 
     def facts(self) -> dict[str, str]:
         node, questions = self._shown.node, self._shown.questions
         facts = {"Move": f"{node.number} of {node.end.number}"} | super().facts()
         if questions:
-            facts["Solved"] = f"{sum(q.status == 'solved' for q in questions)} of {len(questions)}"
+            facts["Solved"] = f"{self._shown.solved} of {len(questions)}"
         return facts
 
     def last_step(self) -> Step | None:
@@ -118,13 +119,16 @@ class LessonStage(Stage):
         return narrate(step, self.view()) if step else f"Move {self._shown.node.number}."
 
     def describe(self) -> dict[str, Any]:
-        walk = self._shown
-        return super().describe() | {"lesson": panel.describe(walk), "history": history(walk)}
+        attempt = self._shown
+        return super().describe() | {
+            "lesson": commentary.describe(attempt),
+            "history": history(attempt),
+        }
 
     def still(self, css_class: str) -> str:
-        walk = self._shown
+        attempt = self._shown
         self._pictures = self._pictures or lesson_html(
-            walk.record, walk.notes, self._pointers, css_class
+            attempt.record, attempt.notes, self._pointers, css_class
         )
         return self._pictures
 
@@ -141,19 +145,19 @@ class LessonStage(Stage):
 
     @command("free")
     def _play_freely(self) -> None:
-        with self.changing() as walk:
-            walk.now.free, walk.now.feedback = True, None
+        with self.changing() as attempt:
+            attempt.now.free, attempt.now.feedback = True, None
 
     @command("go_to", changes_game=False)
     def _seek(self, step: int) -> None:
         """The slider runs along the line on show, which may be a variation."""
-        with self.changing() as walk:
-            walk.go([walk.record, *walk.node.end.path()][step])
+        with self.changing() as attempt:
+            attempt.go([attempt.record, *attempt.node.end.path()][step])
 
     @command("visit", changes_game=False)
     def _visit(self, index: int) -> None:
-        with self.changing() as walk:
-            walk.go(walk.nodes[index])
+        with self.changing() as attempt:
+            attempt.go([*attempt.notes][index])
 
 
 def _pointed_at(node: Node, note: Note) -> Marks:

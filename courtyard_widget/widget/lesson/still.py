@@ -6,7 +6,7 @@ from html import escape
 from ..._support import markup
 from ...drawing.marks import NO_MARKS, Marks
 from ...drawing.picture import still_html
-from ...lessons.notes import BAD_MARKS, GOOD_MARKS, Note
+from ...lessons.notes import BAD_MARKS, GOOD_MARKS, Note, caption
 from ...record import Node, Record
 from .prose import listed_piles, to_html
 
@@ -42,21 +42,16 @@ def lesson_html(
             pictures += 1
         parts += to_html(note.text), listed_piles(note, node.position.view())
         parts += (f"<details><summary>Hint</summary>{to_html(h)}</details>" for h in note.hints)
-        parts += (_variation(other, notes) for other in others)
+        parts += (f"<blockquote>{''.join(_variation(o, notes))}</blockquote>" for o in others)
     parts.append("</details>" * folded)
     return markup.without_maths("".join(parts), css_class)
 
 
 def _move(node: Node) -> str:
-    assert node.parent and node.move
-    return f"{node.number}\\. {node.parent.position.describe(node.move)}{node.mark}"
+    return caption(node).replace(".", "\\.")  # or Markdown would begin a list
 
 
-def _variation(first: Node, notes: Mapping[Node, Note]) -> str:
-    return f"<blockquote>{''.join(_paragraphs(first, notes))}</blockquote>"
-
-
-def _paragraphs(first: Node, notes: Mapping[Node, Note]) -> Iterator[str]:
+def _variation(first: Node, notes: Mapping[Node, Note]) -> Iterator[str]:
     moves: list[str] = []
     for node in first.walk():
         if node.parent and node.parent.next is not node:

@@ -1,4 +1,4 @@
-"""`Walk`: where a learner is in a lesson, and how the questions have gone."""
+"""`Attempt`: where a learner is in a lesson, and how the questions have gone."""
 
 import copy
 from collections import Counter
@@ -11,8 +11,8 @@ from ..moves import Move
 from ..position import Position
 from ..record import Node, Record
 from .columns import matching_piles, renamed, unordered
-from .judging import REVERSIBLE, WON, Feedback, by_author, by_seen_cards
-from .notes import read_note, right_answers
+from .judging import REVERSIBLE, WON, Feedback, by_seen_cards
+from .notes import BAD_MARKS, read_note, right_answers
 
 
 @dataclass(frozen=True)
@@ -46,22 +46,21 @@ class Moment:
     awaits_solver: bool = False
 
 
-class Walk:
+class Attempt:
     """A place in a record, and the moves that the learner has made or followed to reach it."""
 
     def __init__(self, record: Record) -> None:
         self.record = record
         self.notes = {node: read_note(node) for node in record.walk()}
-        self.nodes = list(self.notes)
-        self.ids = {node: index for index, node in enumerate(self.nodes)}
+        self.ids = {node: index for index, node in enumerate(self.notes)}
         self._questions = [node for node, note in self.notes.items() if note.asks]
         self._settled: dict[Node, Literal["solved", "shown"]] = {}
         self._tries: Counter[Node] = Counter()
         self._hints: Counter[Node] = Counter()
         self.go(record)
 
-    def copy(self) -> "Walk":
-        """This moment, to read while the walk goes on."""
+    def copy(self) -> "Attempt":
+        """This moment, to read while the attempt goes on."""
         twin = copy.copy(self)
         twin._trail, twin._settled = [copy.copy(self.now)], self._settled.copy()
         twin._tries, twin._hints = self._tries.copy(), self._hints.copy()
@@ -84,16 +83,15 @@ class Walk:
         return self.now.position
 
     @property
-    def moved_piles(self) -> dict[str, str]:
-        """Where the record's piles lie on the table, for those that have changed places."""
-        return matching_piles(self.node.position, self.position)
-
-    @property
     def questions(self) -> tuple[Question, ...]:
         return tuple(
             Question(q.number, self._settled.get(q, "open"), self._tries[q], self._hints[q])
             for q in self._questions
         )
+
+    @property
+    def solved(self) -> int:
+        return [*self._settled.values()].count("solved")
 
     @property
     def asking(self) -> bool:
@@ -148,15 +146,15 @@ class Walk:
             self._return_to(now.node)
             if self.notes[now.node].asks and not now.free:  # the detour began with a right answer
                 self._follow(right_answers(now.node)[0])
-        elif (fork := self.fork) and fork.next:
+        elif self.forks and (fork := self.forks[-1]).next:
             self._return_to(fork)
             if not self.is_open(fork):
                 self._follow(fork.next)
 
     @property
-    def fork(self) -> Node | None:
-        """In a variation, the place at which it branches off."""
-        return next((n.parent for n in reversed(self.node.path()) if _starts_variation(n)), None)
+    def forks(self) -> list[Node]:
+        """The places at which the way here took a variation."""
+        return [n.parent for n in self.node.path() if n.parent and n.parent.next is not n]
 
     def play(self, move: Move) -> Moment:
         """Make the learner's move. If it `awaits_solver`, pass that verdict to `judge`."""
@@ -171,8 +169,7 @@ class Walk:
         if node and not (is_answer and node.parent is last.node):  # it came by another way
             self._credit([self.record, *node.path()][last.node.number : -1])
         if after.won:
-            forks = (n.parent for n in now.node.path() if _starts_variation(n))
-            ahead = (next(forks, None) or now.missed or last.node).walk()
+            ahead = [*self.forks, now.missed or last.node][0].walk()
             self._credit(asked for asked in ahead if self.notes[asked].otherwise is None)
             now.feedback, now.awaits_solver = WON, False
         return now
@@ -214,7 +211,8 @@ class Walk:
 
     def _follow(self, child: Node) -> None:
         assert child.move
-        move, before = renamed(child.move, self.moved_piles), self.position
+        before = self.position
+        move = renamed(child.move, matching_piles(self.node.position, before))
         self._trail.append(Moment(child, before.after(move), before, move, missed=self.now.missed))
 
     def _return_to(self, node: Node) -> None:
@@ -246,9 +244,11 @@ class Walk:
     def _quick_verdict(self, asked: Moment, answer: Moment, move: Move) -> Feedback | None:
         question, node = asked.node, answer.node
         if not answer.detour:
-            why = self.notes[node].text
-            is_child = node.parent is question
-            return by_author(question, node, why) if is_child else Feedback("right", why)
+            if node.parent is not question or node in right_answers(question):
+                return Feedback("right", self.notes[node].text)
+            return Feedback(
+                "wrong" if node.mark in BAD_MARKS else "playable", self.notes[node].text
+            )
         if (words := self.notes[question].otherwise) is not None:
             return Feedback("unknown", words)
         return by_seen_cards(question, asked.position, move)
@@ -268,7 +268,3 @@ class Walk:
         move = right_answers(question)[0].move
         card = question.position.card(move) if move else None
         return [*self.notes[question].hints, f"Move {card}." if card else "Turn to the stock."]
-
-
-def _starts_variation(node: Node) -> bool:
-    return node.parent is not None and node.parent.next is not node

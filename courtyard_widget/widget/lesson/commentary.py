@@ -1,10 +1,10 @@
-"""What the page shows of a walk through a lesson: the commentary, and the controls."""
+"""What the page shows of an attempt at a lesson: the commentary, and the controls."""
 
 from typing import Any
 
 from ...cards import with_symbols
+from ...lessons.attempt import Attempt
 from ...lessons.judging import WON
-from ...lessons.walk import Walk
 from ..controls import GAP, Control
 from .prose import listed_piles, to_html
 
@@ -23,9 +23,9 @@ FREE_PLAY = "Try whatever you like. The lesson keeps your place."
 PLAY_ON = " Play on, or go back to the lesson to see its way."
 
 
-def toolbar(walk: Walk) -> list[Control]:
-    has_moved, onward = bool(walk.now.move), walk.can_go_forward
-    free = [Control("free", "Play freely", enabled=walk.asking)] if walk.questions else []
+def toolbar(attempt: Attempt) -> list[Control]:
+    has_moved, onward = bool(attempt.now.move), attempt.can_go_forward
+    free = [Control("free", "Play freely", enabled=attempt.asking)] if attempt.questions else []
     return [
         Control("back", "Back", icon=BACK_ICON, key="z", enabled=has_moved),
         Control("forward", "Forward", icon=FORWARD_ICON, key="y", enabled=onward),
@@ -36,21 +36,21 @@ def toolbar(walk: Walk) -> list[Control]:
     ]
 
 
-def describe(walk: Walk) -> dict[str, Any]:
+def describe(attempt: Attempt) -> dict[str, Any]:
     """The panel, as JSON. Only `html` is markup."""
-    tone, headline, html = _words(walk)
+    tone, headline, html = _words(attempt)
     return {
-        "title": walk.record.tags.get("Title", walk.record.rules.title),
+        "title": attempt.record.tags.get("Title", attempt.record.rules.title),
         "tone": tone,
         "headline": with_symbols(headline),
         "html": html,
-        "buttons": [vars(button) for button in _buttons(walk)],
+        "buttons": [vars(button) for button in _buttons(attempt)],
     }
 
 
-def _words(walk: Walk) -> tuple[str, str, str]:
-    now, node, feedback = walk.now, walk.node, walk.now.feedback
-    note = walk.notes[node]
+def _words(attempt: Attempt) -> tuple[str, str, str]:
+    now, node, feedback = attempt.now, attempt.node, attempt.now.feedback
+    note = attempt.notes[node]
     piles = listed_piles(note, now.position.view())
     if feedback is WON:
         return "right", "You won", to_html((not now.detour and note.text) or WON.text)
@@ -61,32 +61,32 @@ def _words(walk: Walk) -> tuple[str, str, str]:
     html = to_html(node.intro) + to_html(note.text) + piles
     if now.detour and feedback:
         html = to_html(feedback.text + PLAY_ON * (feedback.verdict == "right")) + piles
-    elif walk.asking:
-        html += "".join(to_html(f"**Hint:** {hint}") for hint in walk.hints)
+    elif attempt.asking:
+        html += "".join(to_html(f"**Hint:** {hint}") for hint in attempt.hints)
     if feedback:
-        again = ". Your move again" if walk.asking else ""
+        again = ". Your move again" if attempt.asking else ""
         return feedback.verdict, HEADLINES[feedback.verdict] + again, html
-    if walk.asking:
+    if attempt.asking:
         return "question", "Your move", html
     if now.before and now.move:
         return "plain", f"{node.number}. {now.before.describe(now.move)}{node.mark}", html
     return "plain", "", html
 
 
-def _buttons(walk: Walk) -> list[Control]:
+def _buttons(attempt: Attempt) -> list[Control]:
     """Always the same ones, so that none slides under the pointer."""
-    now, fork = walk.now, walk.fork
-    unanswered = walk.asking or bool(now.missed)
+    now, fork = attempt.now, bool(attempt.forks)
+    unanswered = attempt.asking or bool(now.missed)
     away = now.detour or now.free
     back = "Back to the main line" if fork and not away else "Back to the lesson"
     onward = (
-        Control("forward", "See why", enabled=walk.can_go_forward)
+        Control("forward", "See why", enabled=attempt.can_go_forward)
         if now.missed
-        else Control("next", "Continue", enabled=walk.can_go_forward)
+        else Control("next", "Continue", enabled=attempt.can_go_forward)
     )
     buttons = [
         Control("answer", "Show answer", enabled=unanswered),
-        Control("hint", "Hint", enabled=unanswered and walk.has_hint),
+        Control("hint", "Hint", enabled=unanswered and attempt.has_hint),
         Control(
             "resume",
             "Try again" if now.missed else back,
@@ -94,4 +94,4 @@ def _buttons(walk: Walk) -> list[Control]:
         ),
         onward,
     ]
-    return buttons if walk.questions else buttons[2:]
+    return buttons if attempt.questions else buttons[2:]
