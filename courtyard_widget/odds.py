@@ -13,7 +13,7 @@ from . import engine
 from ._support import markup
 from ._support.checks import whole_number
 from .cards import Card
-from .engine import tactics
+from .engine import tactics, talon
 from .engine.state import played, revealed
 from .errors import CourtyardError, quoted
 from .moves import Move
@@ -36,25 +36,12 @@ def card_chance(seen: View | Position | Game, *cards: str, draws: int = 1) -> Fr
     if not cards:
         raise CourtyardError('Name a card, as in card_chance(game, "7H", draws=5).')
     wanted = {Card(card).code for card in cards}
-    state = view.state
-    places = _places_that_come_up(state, draws)
-    coming = [tactics.talon_card(state, place) for place in places]
+    coming = talon.cards_to_come(view.state)[:draws]
     if wanted.intersection(coming):
         return Fraction(1)
     unseen, tries = view.unseen, coming.count(engine.UNSEEN)
     others = sum(card.code not in wanted for card in unseen)
     return 1 - Fraction(math.comb(others, tries), math.comb(len(unseen), tries))
-
-
-def _places_that_come_up(state: bytes, draws: int) -> set[int]:
-    buffer, places = bytearray(state), set()
-    draws = min(draws, 2 * tactics.talon_size(state))  # a third pass shows nothing new
-    while draws and (move := engine.stock_move(buffer)):
-        engine.play(buffer, move)
-        if move == engine.DRAW:
-            places.add(buffer[engine.HEIGHT + engine.WASTE] - 1)
-            draws -= 1
-    return places
 
 
 class Estimate(NamedTuple):

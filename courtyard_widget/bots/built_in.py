@@ -6,15 +6,15 @@ from collections.abc import Callable
 from typing import Self
 
 from .._support.checks import whole_number
+from .._support.scheduler import later
 from ..engine import tactics
 from ..moves import Move, move_from_code
 from ..position import View, as_view
-from ..search import LOADING
+from ..search import COMPILED, LOADING
 
 Bot = Callable[[View], str | None]
 
 _WARM = threading.Event()
-_WARMING = "courtyard warm-up"
 
 
 @dataclasses.dataclass(frozen=True, repr=False)
@@ -94,12 +94,11 @@ def warm_up() -> None:
 
 
 def warm_up_in_background() -> None:
-    """Start `warm_up`, unless it is done or under way, and return at once."""
-    if not (is_warm() or any(thread.name == _WARMING for thread in threading.enumerate())):
-        # Not a daemon: stopping LLVM halfway can crash the interpreter as it exits.
-        threading.Thread(target=warm_up, name=_WARMING, daemon=False).start()
+    """Start `warm_up`, and return at once."""
+    if not is_warm():
+        later(0, warm_up)
 
 
 def is_warm() -> bool:
     """Whether the expert would answer at once. Asking compiles nothing."""
-    return _WARM.is_set()
+    return _WARM.is_set() or not COMPILED

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from .. import engine
 from ..engine import tactics
+from ..engine.state import cards_left, redeals_left
 from ..errors import CourtyardError, quoted
 from ..game import Game, as_position
 from ..moves import Move, move_from_code
@@ -82,7 +82,7 @@ def _play_move_by_move(bot: Bot, position: Position) -> Outcome:
 
 def _left_to_do(position: Position) -> tuple[int, ...]:
     state = position.state
-    return tactics.cards_to_free(state), state[engine.REDEALS], state[engine.CARDS_LEFT]
+    return tactics.cards_to_free(state), redeals_left(state), cards_left(state)
 
 
 def _failure(what: str, moves: Sequence[Move]) -> BotError:

@@ -15,12 +15,11 @@ LONGEST_FINISH = 1000
 def safe_moves(view: View) -> list[Move]:
     """The moves home that provably cannot cost the game, and that set off no fill."""
     shortcuts = sound_shortcuts(view.rules, view.base)
-    safe = safety.safe_cards(view.state, shortcuts)
     return [
         move
         for move in view.legal_moves
         if move.to_foundation
-        and safety.is_safe(view.state, move.code, safe, shortcuts)
+        and safety.cannot_cost(view.state, move.code, shortcuts)
         and not view.fill_source(move)
     ]
 

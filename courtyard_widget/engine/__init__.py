@@ -52,32 +52,32 @@ NO_PILE = -1
 # Sets of cards.
 A_SPACE = 1 << NO_CARD
 ACES = 0b1111 << 4
-CLUBS = sum(1 << 4 * rank for rank in range(1, 14))
+CLUBS = sum(1 << (4 * rank) for rank in range(1, 14))
 ALL_CARDS = CLUBS * 0b1111
 RED_SUITS, BLACK_SUITS = 0b0110, 0b1001
 
 # A move is one integer: source pile, target pile and number of cards.
-PILE_BITS = 5
-DRAW = STOCK | WASTE << PILE_BITS | 1 << 2 * PILE_BITS
-REDEAL = WASTE | STOCK << PILE_BITS | 1 << 2 * PILE_BITS
+PILE_BITS, COUNT_SHIFT = 5, 10
+DRAW = STOCK | (WASTE << PILE_BITS) | (1 << COUNT_SHIFT)
+REDEAL = WASTE | (STOCK << PILE_BITS) | (1 << COUNT_SHIFT)
 MAX_MOVES = 2560
 """More than any position has: 104 cards, each to one of 20 columns or a foundation."""
 
 
 def make_move(source: int, target: int, count: int) -> int:
-    return source | target << PILE_BITS | count << 2 * PILE_BITS
+    return source | (target << PILE_BITS) | (count << COUNT_SHIFT)
 
 
 def source_of(move: int) -> int:
-    return move & PILES - 1
+    return move & (PILES - 1)
 
 
 def target_of(move: int) -> int:
-    return move >> PILE_BITS & PILES - 1
+    return (move >> PILE_BITS) & (PILES - 1)
 
 
 def count_of(move: int) -> int:
-    return move >> 2 * PILE_BITS
+    return move >> COUNT_SHIFT
 
 
 def is_foundation(pile: int) -> bool:
@@ -108,6 +108,12 @@ def foundation_card(state: Readable, suit: int, index: int) -> int:
     return 4 * rank + suit
 
 
+def from_base(state: Readable, card: int) -> int:
+    """The card as it would be if the foundations started from aces."""
+    card -= 4 * (state[BASE] - 1)
+    return card if card >= 4 else card + 4 * state[RANKS]
+
+
 def foundation_for(state: Readable, card: int) -> int:
     """The leftmost foundation that takes a card."""
     first = FOUNDATION + (card & 3) * state[DECKS]
@@ -117,18 +123,27 @@ def foundation_for(state: Readable, card: int) -> int:
     return last if state[NEEDS + last] == card else NO_PILE
 
 
+def has(cards: int, card: int) -> int:
+    """1 if a set holds a card, else 0. The engine's own loops spell it out, to spare a call."""
+    return (cards >> card) & 1
+
+
 def rank_cards(rank: int) -> int:
-    return 0b1111 << 4 * rank
+    return 0b1111 << (4 * rank)
+
+
+def ranks_up_to(rank: int) -> int:
+    return ALL_CARDS & ((1 << (4 * (rank + 1))) - 1)
 
 
 def matching_suits(state: Readable, cards: int) -> int:
     """The cards of the same ranks as these, in the suits that build with them."""
     if state[BUILD] == BUILD_SUIT:
         return cards
-    black = (cards | cards >> 3) & CLUBS
-    red = (cards >> 1 | cards >> 2) & CLUBS
+    black = (cards | (cards >> 3)) & CLUBS
+    red = ((cards >> 1) | (cards >> 2)) & CLUBS
     if state[BUILD] == BUILD_ALTERNATE:
-        return black * RED_SUITS | red * BLACK_SUITS
+        return (black * RED_SUITS) | (red * BLACK_SUITS)
     return (black | red) * (RED_SUITS | BLACK_SUITS)
 
 
@@ -136,17 +151,17 @@ def guests(state: Readable, cards: int) -> int:
     """The set of cards that may be built on any of a set."""
     if not state[BUILD_ON_BASE]:
         cards &= ~rank_cards(state[BASE])
-    lower = cards >> 4 & ALL_CARDS
+    lower = (cards >> 4) & ALL_CARDS
     if state[WRAPS]:
-        lower |= (cards & ACES) << 4 * (state[RANKS] - 1)
+        lower |= (cards & ACES) << (4 * (state[RANKS] - 1))
     return matching_suits(state, lower)
 
 
 def hosts(state: Readable, cards: int) -> int:
     """The set of cards on which any of a set may be built."""
-    higher = cards << 4 & ALL_CARDS
+    higher = (cards << 4) & ALL_CARDS
     if state[WRAPS]:
-        higher |= cards >> 4 * (state[RANKS] - 1) & ACES
+        higher |= (cards >> (4 * (state[RANKS] - 1))) & ACES
     if not state[BUILD_ON_BASE]:
         higher &= ~rank_cards(state[BASE])
     return matching_suits(state, higher)
@@ -189,7 +204,7 @@ def run_length(state: Readable, column: int) -> int:
     top = bottom(state, column) + state[HEIGHT + column] - 1
     length = min(face_up, 1)
     while length < face_up:
-        if not guests(state, 1 << state[top - length]) >> state[top - length + 1] & 1:
+        if not has(guests(state, 1 << state[top - length]), state[top - length + 1]):
             break
         length += 1
     return length
@@ -225,11 +240,11 @@ def add_column_moves(
     state: Readable, source: int, card: int, count: int, moves: Writable, n: int
 ) -> int:
     """Add the moves of a card, or the run that it leads, to each column that takes it."""
-    fits = hosts(state, 1 << card) | (space_takes(state, source) >> card & 1) * A_SPACE
+    fits = hosts(state, 1 << card) | ((space_takes(state, source) >> card) & A_SPACE)
     lift = make_move(source, 0, count)
     for target in range(COLUMN, COLUMN + state[COLUMNS]):
-        if fits >> state[TOP + target] & 1 and target != source:
-            moves[n] = lift | target << PILE_BITS
+        if (fits >> state[TOP + target]) & 1 and target != source:
+            moves[n] = lift | (target << PILE_BITS)
             n += 1
     return n
 
@@ -240,7 +255,7 @@ def add_run_moves(state: Readable, column: int, wanted: int, moves: Writable, n:
     length = 0  # measured only if a card in it is wanted, which is rare
     for count in range(2, height - state[FACE_DOWN + column] + 1):
         card = state[end - count]
-        if wanted >> card & 1 and run_may_move(state, column, count):
+        if (wanted >> card) & 1 and run_may_move(state, column, count):
             length = length or run_length(state, column)
             if count > length:
                 break
@@ -254,10 +269,10 @@ def add_top_moves(
     """Add the moves of a pile's top card: home, and to the columns if it is in the set `wanted`."""
     card = state[TOP + source]
     on_foundation = is_foundation(source)
-    if home >> card & 1 and not on_foundation:
+    if (home >> card) & 1 and not on_foundation:
         moves[n] = make_move(source, FOUNDATION, 1)
         n += 1
-    if wanted >> card & 1 and (state[TAKE_BACK] or not on_foundation):
+    if (wanted >> card) & 1 and (state[TAKE_BACK] or not on_foundation):
         n = add_column_moves(state, source, card, 1, moves, n)
     return n
 
@@ -272,7 +287,7 @@ def legal_moves(state: Readable, moves: Writable) -> int:
     wanted = columns_take(state, column_tops(state), RESERVE)
     playable = home | wanted
     for source in range(WASTE, COLUMN + state[COLUMNS]):
-        if playable >> state[TOP + source] & 1:
+        if (playable >> state[TOP + source]) & 1:
             n = add_top_moves(state, source, home, wanted, moves, n)
     if state[RUNS] != RUNS_NONE:
         for column in range(COLUMN, COLUMN + state[COLUMNS]):
@@ -286,7 +301,7 @@ def legal_moves(state: Readable, moves: Writable) -> int:
 
 
 def set_foundation(state: Writable, foundation: int, height: int) -> None:
-    suit = foundation - FOUNDATION >> state[DECKS] - 1
+    suit = (foundation - FOUNDATION) // state[DECKS]
     state[CARDS_LEFT] += state[HEIGHT + foundation] - height
     state[HEIGHT + foundation] = height
     state[TOP + foundation] = foundation_card(state, suit, height - 1)

@@ -5,7 +5,6 @@ the foundations than now. The search stops at the first move that would do any o
 never looks at an unseen card.
 """
 
-import functools
 import struct
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -15,16 +14,14 @@ from . import (
     CARDS_LEFT,
     COLUMN,
     FACE_DOWN,
-    FOUNDATION,
     HEIGHT,
-    NO_CARD,
     RESERVE,
-    SLOTS,
-    STOCK,
     TOP,
     UNSEEN,
     WASTE,
+    has,
     tactics,
+    talon,
 )
 from .state import cards_in, columns, concealed, foundations, legal_codes, played
 
@@ -46,34 +43,36 @@ def outlook(state: bytes, *, stock_seen: bool, legal: Sequence[int] = ()) -> Out
     cards_left = state[CARDS_LEFT]
     if not cards_left:
         return Outlook(stuck=False)
-    if state[HEIGHT + STOCK] and not stock_seen:
+    if state[HEIGHT + engine.STOCK] and not stock_seen:
         return Outlook(False, (engine.DRAW,))
     moves = _card_moves(legal or legal_codes(state))
     if way_on := _progress_by(state, moves, cards_left):
         return Outlook(False, way_on)
     # Until there is progress no card leaves the stock or waste, so turning them is independent of
     # the columns, and can wait until the columns are ready for one of their cards.
-    turns_to = _turns_to_each_card(state)
-    offered = sum([1 << card for card in turns_to])
-    if way_on := _play_from_waste(state, turns_to, offered):
+    offered = 0
+    for turns in range(1, talon.walk_length(state) + 1):
+        offered |= 1 << talon.top_after(state, turns)
+    offered &= engine.ALL_CARDS
+    if way_on := _play_from_waste(state, offered):
         return Outlook(False, way_on)
     if not moves or not _might_progress(state, offered):
         return Outlook(stuck=True)
-    return _search(state, moves, turns_to, offered)
+    return _search(state, moves, offered)
 
 
-def _search(state: bytes, moves: list[int], turns_to: dict[int, Line], offered: int) -> Outlook:
+def _search(state: bytes, moves: list[int], offered: int) -> Outlook:
     """Try the arrangements of the columns that these moves lead to, nearest first."""
     # With face-down cards marked, the columns' slots, in any order, tell all that can change.
     start = concealed(state, stock_seen=True)
     slots = struct.Struct(f"{start[engine.COLUMN_ROOM]}s" * start[engine.COLUMNS]).unpack_from
-    seen = {tuple(sorted(slots(start, SLOTS)))}
+    seen = {tuple(sorted(slots(start, engine.SLOTS)))}
     queue: list[tuple[bytes, Line, list[int]]] = [(start, (), moves)]
     tried = len(moves)
     for before, line, moves in queue:
         for move in moves:
             here = played(before, move)
-            if (arrangement := tuple(sorted(slots(here, SLOTS)))) in seen:
+            if (arrangement := tuple(sorted(slots(here, engine.SLOTS)))) in seen:
                 continue
             if tried >= MAX_ARRANGEMENTS:
                 return Outlook(stuck=False)
@@ -81,7 +80,7 @@ def _search(state: bytes, moves: list[int], turns_to: dict[int, Line], offered: 
             onward = _card_moves(legal_codes(here))
             tried += len(onward)
             way_on = _progress_by(here, onward, state[CARDS_LEFT])
-            if way_on := way_on or _play_from_waste(here, turns_to, offered):
+            if way_on := way_on or _play_from_waste(here, offered):
                 return Outlook(False, (*line, move, *way_on))
             queue.append((here, (*line, move), onward))
     return Outlook(stuck=True)
@@ -98,11 +97,11 @@ def _might_progress(state: bytes, offered: int) -> bool:
     for column in columns(state):
         face_down = state[FACE_DOWN + column]
         cards = cards_in(state, column)[face_down:]
-        links += zip(cards, (UNSEEN if face_down else NO_CARD, *cards), strict=False)
+        links += zip(cards, (UNSEEN if face_down else engine.NO_CARD, *cards), strict=False)
     homes = [list(cards_in(state, f)) for f in foundations(state) if state[engine.TAKE_BACK]]
-    offered |= 1 << state[TOP + WASTE] | 1 << state[TOP + RESERVE]
+    offered |= (1 << state[TOP + WASTE]) | (1 << state[TOP + RESERVE])
     needed = engine.foundations_take(state)
-    progress = needed | 1 << UNSEEN
+    progress = needed | (1 << UNSEEN)
     if engine.fill_source(state) != engine.NO_PILE:
         progress |= engine.A_SPACE
 
@@ -111,7 +110,7 @@ def _might_progress(state: bytes, offered: int) -> bool:
         known = tops, taken_back
         wanted = engine.columns_take(state, tops, RESERVE)  # no pile may go to more places
         for home in homes:
-            while home and wanted >> home[-1] & 1:
+            while home and has(wanted, home[-1]):
                 taken_back |= 1 << home.pop()
         tops |= taken_back
         playable = wanted | taken_back | needed
@@ -119,7 +118,7 @@ def _might_progress(state: bytes, offered: int) -> bool:
         if state[engine.RUNS] != engine.RUNS_NONE:
             leaving |= wanted  # a covered card may lead a run
         for card, beneath in links:
-            if leaving >> card & 1:
+            if has(leaving, card):
                 tops |= 1 << beneath
         if tops & progress or offered & playable:
             return True
@@ -139,9 +138,9 @@ def _progress_by(state: bytes, moves: list[int], cards_left_at_start: int) -> Li
 
 def _is_progress(state: bytes, move: int, cards_left_at_start: int) -> bool:
     source = engine.source_of(move)
-    if source < FOUNDATION:
+    if source < engine.FOUNDATION:
         return True
-    if engine.target_of(move) == FOUNDATION and state[CARDS_LEFT] <= cards_left_at_start:
+    if engine.target_of(move) == engine.FOUNDATION and state[CARDS_LEFT] <= cards_left_at_start:
         return True
     if source < COLUMN:
         return False
@@ -151,44 +150,11 @@ def _is_progress(state: bytes, move: int, cards_left_at_start: int) -> bool:
     return engine.fill_source(state) != engine.NO_PILE
 
 
-def _turns_to_each_card(state: bytes) -> dict[int, Line]:
-    """For each card that can come to the top of the waste, the draws and redeals that bring it."""
-    cards = cards_in(state, STOCK) + cards_in(state, WASTE)
-    sizes = state[HEIGHT + STOCK], state[HEIGHT + WASTE], state[engine.TURN], state[engine.REDEALS]
-    turns_to: dict[int, Line] = {}
-    for place, turns in _turns_to_each_place(*sizes):
-        turns_to.setdefault(cards[place], turns)
-    return turns_to
-
-
-@functools.lru_cache(maxsize=1024)
-def _turns_to_each_place(stock: int, waste: int, turn: int, redeals: int) -> list[tuple[int, Line]]:
-    """The order is the same whatever the cards, so it is found once, on a numbered pack."""
-    state = bytearray(SLOTS + 2 * (stock + waste))
-    state[engine.TALON_ROOM], state[engine.TURN] = stock + waste, turn
-    state[engine.REDEALS] = redeals
-    for place in range(stock + waste):
-        engine.push(state, STOCK if place < stock else WASTE, place + 1)
-    found, heights = [], set()
-    turns: Line = ()
-    while state[HEIGHT + WASTE] not in heights and (move := engine.stock_move(state)):
-        heights.add(state[HEIGHT + WASTE])
-        engine.play(state, move)
-        turns += (move,)
-        if state[TOP + WASTE]:
-            found.append((state[TOP + WASTE] - 1, turns))
-    return found
-
-
-def _play_from_waste(state: bytes, turns_to: dict[int, Line], offered: int) -> Line:
-    if not offered:
+def _play_from_waste(state: bytes, offered: int) -> Line:
+    if not (wanted := offered and offered & tactics.waste_plays(state)):
         return ()
-    wanted = tactics.waste_plays(state)
-    if not wanted & offered:
-        return ()
-    card = next(card for card in turns_to if wanted >> card & 1)
-    turned = bytearray(state)
-    turned[TOP + WASTE] = card  # all that the engine reads of the waste
+    turns, turned = talon.turns_to_reach(state, wanted), bytearray(state)
+    talon.walk(turned, turns)
     moves: dict[int, int] = {}
     engine.add_top_moves(turned, WASTE, engine.foundations_take(state), wanted, moves, 0)
-    return (*turns_to[card], moves[0])
+    return (*[talon.nth_turn(state, number) for number in range(turns)], moves[0])

@@ -44,7 +44,7 @@ def safe_cards(state: Readable, shortcuts: int) -> int:
     return cards & engine.ALL_CARDS
 
 
-def is_safe(state: Readable, move: int, safe: int, shortcuts: int) -> bool:
+def is_safe(state: Readable, move: int, card_is_safe: int, shortcuts: int) -> bool:
     source, target = engine.source_of(move), engine.target_of(move)
     if target < FOUNDATION or engine.is_foundation(source):
         return False
@@ -56,15 +56,22 @@ def is_safe(state: Readable, move: int, safe: int, shortcuts: int) -> bool:
         filler = engine.fill_source(state)
         if filler != engine.NO_PILE and filler != RESERVE:
             return False
-    return safe >> state[TOP + source] & 1 != 0
+    return card_is_safe != 0
+
+
+def cannot_cost(state: Readable, move: int, shortcuts: int) -> bool:
+    """Whether a legal move is safe."""
+    card = state[TOP + engine.source_of(move)]
+    return is_safe(state, move, engine.has(safe_cards(state, shortcuts), card), shortcuts)
 
 
 def safe_move(state: Readable, shortcuts: int, moves: Writable) -> int:
     """A legal move that cannot cost the game, or 0. `moves` is scratch space."""
     safe = safe_cards(state, shortcuts)
-    exposed = engine.column_tops(state) | 1 << state[TOP + WASTE] | 1 << state[TOP + RESERVE]
+    exposed = engine.column_tops(state) | (1 << state[TOP + WASTE]) | (1 << state[TOP + RESERVE])
     if safe & exposed or shortcuts & SAFE_BUILDS:
         for i in range(engine.legal_moves(state, moves)):
-            if is_safe(state, moves[i], safe, shortcuts):
+            card = state[TOP + engine.source_of(moves[i])]
+            if is_safe(state, moves[i], engine.has(safe, card), shortcuts):
                 return moves[i]
     return 0

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Sequence
-from typing import get_args
+from typing import Any, get_args
 
 from .. import engine
 from ..rules import Build, Fill, Rules, Runs, Space
@@ -81,6 +81,37 @@ def has_pile(state: bytes, pile: int) -> bool:
     return pile < FOUNDATION or pile in columns(state) or pile in foundations(state)
 
 
+def height_of(state: bytes, pile: int) -> int:
+    return state[HEIGHT + pile]
+
+
+def top_of(state: bytes, pile: int) -> int:
+    return state[TOP + pile]
+
+
+def face_down_in(state: bytes, pile: int) -> int:
+    return state[FACE_DOWN + pile]
+
+
+def base_rank(state: bytes) -> int:
+    return state[engine.BASE]
+
+
+def cards_left(state: bytes) -> int:
+    return state[engine.CARDS_LEFT]
+
+
+def redeals_left(state: bytes) -> int:
+    return state[engine.REDEALS]
+
+
+def unseen_in(state: bytes) -> list[int]:
+    """The codes of the cards that a concealed state lacks, sorted."""
+    seen = state[SLOTS:] + b"".join(cards_in(state, pile) for pile in foundations(state))
+    pack, decks = range(4, 4 * state[engine.RANKS] + 4), state[engine.DECKS]
+    return [card for card in pack for _ in range(decks - seen.count(card))]
+
+
 def cards_in(state: bytes, pile: int) -> bytes:
     """A pile's card codes, bottom to top."""
     height = state[HEIGHT + pile]
@@ -99,6 +130,31 @@ def _full_foundation(header: bytes, suit: int) -> bytes:
 def identity(state: bytes) -> bytes:
     """The same bytes for equal states, however much room their piles were given."""
     return state[engine.DECKS : SLOTS] + state[SLOTS:].replace(b"\0", b"")
+
+
+def offsets(state: bytes, piles: Sequence[int], depth: int, talon: int) -> dict[str, list[Any]]:
+    """Where each part of a state lies, for a caller that gathers many at once, to fixed widths."""
+    nothing = TOP + engine.PILES - 1  # no game has this pile, so it is always NO_CARD
+
+    def slots(pile: int, width: int) -> list[int]:
+        own = range(engine.bottom(state, pile), engine.bottom(state, pile + 1))
+        return [*own, *[nothing] * width][:width]
+
+    return {
+        "base": [engine.BASE],
+        "face_down": [FACE_DOWN + column for column in columns(state)],
+        "heights": [HEIGHT + pile for pile in piles],
+        "redeals": [engine.REDEALS],
+        "stock": slots(STOCK, talon),
+        "tableau": [slots(column, depth) for column in columns(state)],
+        "tops": [TOP + pile for pile in piles],
+        "waste": slots(WASTE, talon),
+    }
+
+
+def layout(state: bytes) -> bytes:
+    """Equal for two states of a game that have the same `offsets`."""
+    return state[: engine.DECKS]
 
 
 def legal_codes(state: bytes) -> list[int]:

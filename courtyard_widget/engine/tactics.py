@@ -5,22 +5,7 @@ card, so it answers alike for a position and for its view.
 """
 
 from .. import engine
-from . import (
-    COLUMN,
-    COLUMNS,
-    FACE_DOWN,
-    FOUNDATION,
-    HEIGHT,
-    REDEALS,
-    RESERVE,
-    STOCK,
-    TOP,
-    TURN,
-    UNLIMITED,
-    WASTE,
-    Readable,
-    Writable,
-)
+from . import COLUMN, FACE_DOWN, FOUNDATION, HEIGHT, RESERVE, TOP, WASTE, Readable, Writable, talon
 
 SEEDS = 2**31 - 1
 """A prime, and small enough that products of numbers below it fit in 64 bits."""
@@ -53,7 +38,7 @@ def greedy_choice(state: Readable, moves: Readable, count: int) -> int:
 def random_choice(state: Readable, moves: Readable, count: int, seed: int, pass_number: int) -> int:
     """Any of the moves, by a number mixed from the seed and what is on show."""
     mixed = seed + pass_number
-    for pile in range(WASTE, COLUMN + state[COLUMNS]):
+    for pile in range(WASTE, COLUMN + state[engine.COLUMNS]):
         mixed = (mixed * _MIXER + state[TOP + pile] * 128 + state[HEIGHT + pile]) % SEEDS
         mixed ^= mixed >> 15
     return moves[mixed * _MIXER % SEEDS % count]
@@ -65,7 +50,7 @@ def useful_moves(state: Readable, moves: Writable, stock_seen: bool) -> int:
     for i in range(engine.legal_moves(state, moves)):
         move = moves[i]
         if engine.target_of(move) <= WASTE:
-            useful = state[REDEALS] != UNLIMITED or turning_helps(state, stock_seen)
+            useful = state[engine.REDEALS] != engine.UNLIMITED or turning_helps(state, stock_seen)
         else:
             useful = gains_ground(state, move) and not is_redundant(state, move)
         if useful:
@@ -90,7 +75,7 @@ def is_built_on(state: Readable, column: int, index: int) -> bool:
     if index <= state[FACE_DOWN + column]:
         return False
     slot = engine.bottom(state, column) + index
-    return engine.guests(state, 1 << state[slot - 1]) >> state[slot] & 1 == 1
+    return engine.has(engine.guests(state, 1 << state[slot - 1]), state[slot]) == 1
 
 
 def frees_a_card(state: Readable, move: int) -> bool:
@@ -112,14 +97,8 @@ def is_redundant(state: Readable, move: int) -> bool:
 
 def turning_helps(state: Readable, stock_seen: bool) -> bool:
     """With unlimited passes, whether turning the stock shows a new card or one that can play."""
-    if state[HEIGHT + STOCK] and not stock_seen:
-        return True
-    wanted = waste_plays(state)
-    for index in range(talon_size(state)):
-        is_on_top = index == state[HEIGHT + WASTE] - 1
-        if wanted >> talon_card(state, index) & 1 and comes_up(state, index) and not is_on_top:
-            return True
-    return False
+    shows_a_card = state[HEIGHT + engine.STOCK] > 0 and not stock_seen
+    return shows_a_card or talon.turns_to_reach(state, waste_plays(state)) > 0
 
 
 def waste_plays(state: Readable) -> int:
@@ -128,28 +107,9 @@ def waste_plays(state: Readable) -> int:
     return engine.foundations_take(state) | on_columns
 
 
-def talon_size(state: Readable) -> int:
-    """How many cards are in the talon: the waste and the stock together."""
-    return state[HEIGHT + WASTE] + state[HEIGHT + STOCK]
-
-
 def cards_to_free(state: Readable) -> int:
     """How many cards are in the talon, in the reserve or face down. No move adds to them."""
-    count = talon_size(state) + state[HEIGHT + RESERVE]
-    for column in range(COLUMN, COLUMN + state[COLUMNS]):
+    count = talon.size(state) + state[HEIGHT + RESERVE]
+    for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
         count += state[FACE_DOWN + column]
     return count
-
-
-def talon_card(state: Readable, index: int) -> int:
-    """A card of the talon, counting in the order in which a whole pass turns them."""
-    if index < state[HEIGHT + WASTE]:
-        return state[engine.bottom(state, WASTE) + index]
-    return state[engine.bottom(state, STOCK) + talon_size(state) - 1 - index]
-
-
-def comes_up(state: Readable, index: int) -> bool:
-    """Whether a card of the talon tops the waste, in this pass or the next, if none is played."""
-    ahead = index + 1 - state[HEIGHT + WASTE]
-    this_pass = ahead >= 0 and ahead % state[TURN] == 0
-    return this_pass or (index + 1) % state[TURN] == 0 or index + 1 == talon_size(state)

@@ -6,16 +6,14 @@ from numpy.typing import NDArray
 
 from .. import engine
 from ..cards import CARDS
-from ..engine import FACE_DOWN, HEIGHT, RESERVE, STOCK, TOP, WASTE
-from ..engine.state import columns, foundations
+from ..engine import RESERVE, STOCK, WASTE
+from ..engine.state import columns, foundations, layout, offsets
 from ..errors import InvalidPosition
 from ..moves import PILE_NAMES
 from ..position import Position, View
 from ..rules import Rules
 
 Observation = dict[str, NDArray[np.int8]]
-
-_PADDING = TOP + engine.PILES - 1  # no game has this pile, so the slot is always NO_CARD
 
 
 class Encoder:
@@ -26,7 +24,7 @@ class Encoder:
         self._rules = rules
         self._depth = rules.pack_size if rules.wraps else min(tallest, rules.pack_size)
         self._stock_size = max(rules.stock_size, 1)
-        self._layout: tuple[int, ...] = ()
+        self._layout = b""
         self._slots: dict[str, NDArray[np.intp]] = {}
         self.prepare(Position.deal(rules, 1))
 
@@ -68,26 +66,10 @@ class Encoder:
     def prepare(self, start: Position) -> None:
         """Find the slots for an episode. Every deal of a game has the same ones."""
         state = start.state
-        layout = state[engine.COLUMN_ROOM], state[engine.TALON_ROOM], len(state)
-        if layout == self._layout:
+        if layout(state) == self._layout:
             return
-
-        def cards(pile: int, width: int) -> list[int]:
-            end = len(state) if pile == RESERVE else engine.bottom(state, pile + 1)
-            slots = range(engine.bottom(state, pile), end)[:width]
-            return [*slots, *[_PADDING] * (width - len(slots))]
-
         reserve = [RESERVE] if self._rules.reserve else []
         piles = STOCK, WASTE, *reserve, *foundations(state), *columns(state)
-        slots = {
-            "base": [engine.BASE],
-            "face_down": [FACE_DOWN + column for column in columns(state)],
-            "heights": [HEIGHT + pile for pile in piles],
-            "redeals": [engine.REDEALS],
-            "stock": cards(STOCK, self._stock_size),
-            "tableau": [cards(column, self._depth) for column in columns(state)],
-            "tops": [TOP + pile for pile in piles],
-            "waste": cards(WASTE, self._stock_size),
-        }
-        self._layout = layout
+        slots = offsets(state, piles, self._depth, self._talon)
+        self._layout = layout(state)
         self._slots = {key: np.array(where, np.intp) for key, where in slots.items()}

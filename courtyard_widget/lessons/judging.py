@@ -51,7 +51,7 @@ def by_seen_cards(question: Node, position: Position, move: Move) -> Feedback | 
     if not view.unseen:
         return None
     shortcuts = sound_shortcuts(view.rules, view.base)
-    if safety.is_safe(view.state, move.code, safety.safe_cards(view.state, shortcuts), shortcuts):
+    if safety.cannot_cost(view.state, move.code, shortcuts):
         return SAFE
     answers = right_answers(question)
     return DETOUR if any(_is_within_a_move(after, a.position) for a in answers) else None

@@ -7,8 +7,19 @@ from collections.abc import Iterable
 
 from .. import engine
 from ..cards import CARD_PATTERN, CARDS, Card, plain
-from ..engine import COLUMN, FACE_DOWN, FOUNDATION, HEIGHT, RESERVE, TOP, WASTE
-from ..engine.state import cards_in, columns, foundations, has_pile, legal_codes, played
+from ..engine import COLUMN, FOUNDATION, RESERVE, WASTE
+from ..engine.state import (
+    cards_in,
+    cards_left,
+    columns,
+    face_down_in,
+    foundations,
+    has_pile,
+    height_of,
+    legal_codes,
+    played,
+    top_of,
+)
 from ..errors import AmbiguousMove, IllegalMove, InvalidMove, quoted
 from ..moves import PILE_NUMBERS, STOCK_MOVES, Move, move_from_code
 from ..rules import Rules
@@ -45,7 +56,7 @@ def read_move(rules: Rules, state: bytes, text: str) -> int:
             f"Can't read {quoted(text)} as a move. "
             "Moves look like draw, redeal, t3-t7, w-f, t1-t4x3, 7H-8H or just 7H."
         )
-    if not state[engine.CARDS_LEFT]:
+    if not cards_left(state):
         raise IllegalMove(refusals.GAME_OVER)
     if not form:
         if engine.stock_move(state) != STOCK_MOVES[typed]:
@@ -66,12 +77,12 @@ def read_move(rules: Rules, state: bytes, text: str) -> int:
 def best_place(state: bytes, legal: Iterable[int], lift: Lift) -> int | None:
     """The move that a tap makes: home, else onto a card, else into a space."""
     source, count = lift
-    whole_column = source >= COLUMN and count == state[HEIGHT + source]
+    whole_column = source >= COLUMN and count == height_of(state, source)
     into_space = None
     for move in legal:  # the engine lists a card's move home first
         if (engine.source_of(move), engine.count_of(move)) == lift and move != engine.REDEAL:
             target = engine.target_of(move)
-            if target < COLUMN or state[HEIGHT + target]:
+            if target < COLUMN or height_of(state, target):
                 return move
             if not whole_column:
                 into_space = into_space or move
@@ -105,7 +116,7 @@ def _moves_between(rules: Rules, state: bytes, lifts: list[Lift], targets: list[
             move = engine.make_move(source, target, count)
             if engine.is_foundation(target):
                 move = engine.make_move(source, FOUNDATION, count)
-                if (target - FOUNDATION) // rules.decks != state[TOP + source] & 3:
+                if (target - FOUNDATION) // rules.decks != top_of(state, source) & 3:
                     continue
             if target >= FOUNDATION and move in legal and move not in moves:
                 moves.append(move)
@@ -134,7 +145,7 @@ def _lifts(rules: Rules, state: bytes, place: str, count: int | None) -> list[Li
     lifts = []
     for pile in (*columns(state), WASTE, RESERVE, *foundations(state)):
         cards = cards_in(state, pile)
-        face_up = cards[-1:] if pile == RESERVE else cards[state[FACE_DOWN + pile] :]
+        face_up = cards[-1:] if pile == RESERVE else cards[face_down_in(state, pile) :]
         lifts += [(pile, n) for n, code in enumerate(reversed(face_up), 1) if code == card.code]
     if not lifts:
         raise IllegalMove(f"{card} is not face up on the table.")
@@ -148,7 +159,7 @@ def _targets(rules: Rules, state: bytes, place: str) -> list[int]:
     if re.fullmatch(CARD_PATTERN, place):
         card = Card(place)
         piles = (*columns(state), *foundations(state))
-        if targets := [pile for pile in piles if state[TOP + pile] == card.code]:
+        if targets := [pile for pile in piles if top_of(state, pile) == card.code]:
             return targets
         raise IllegalMove(f"{card} is not on top of a column or a foundation.")
     if re.fullmatch(r"F\D*|HOME", place):

@@ -6,8 +6,20 @@ from typing import Generic, Literal, TypeVar, cast
 
 from .. import engine
 from ..cards import CARDS, Card
-from ..engine import FACE_DOWN, HEIGHT, RESERVE, STOCK, WASTE, progress
-from ..engine.state import cards_in, columns, foundations, has_pile, identity, is_legal, legal_codes
+from ..engine import RESERVE, STOCK, WASTE, progress
+from ..engine.state import (
+    base_rank,
+    cards_in,
+    cards_left,
+    columns,
+    face_down_in,
+    foundations,
+    has_pile,
+    height_of,
+    identity,
+    is_legal,
+    legal_codes,
+)
 from ..errors import CourtyardError, quoted
 from ..moves import PILE_NAMES, PILE_NUMBERS, Move, move_from_code
 from ..rules import Rules
@@ -75,22 +87,22 @@ class Piles(Generic[MaybeCard]):
     @property
     def face_down(self) -> tuple[int, ...]:
         """How many cards at the bottom of each column are face down."""
-        return tuple(self._state[FACE_DOWN + column] for column in columns(self._state))
+        return tuple(face_down_in(self._state, column) for column in columns(self._state))
 
     @property
     def base(self) -> int:
         """The rank that foundations start from: 1, except in games such as Canfield."""
-        return self._state[engine.BASE]
+        return base_rank(self._state)
 
     @property
     def cards_home(self) -> int:
         """How many cards are on the foundations."""
-        return self._rules.pack_size - self._state[engine.CARDS_LEFT]
+        return self._rules.pack_size - cards_left(self._state)
 
     @property
     def won(self) -> bool:
         """Whether every card is on a foundation."""
-        return not self._state[engine.CARDS_LEFT]
+        return not cards_left(self._state)
 
     @property
     def stuck(self) -> bool:
@@ -176,7 +188,7 @@ class Piles(Generic[MaybeCard]):
         """Whether a legal move takes a column's last card."""
         move = self.parse_move(move)
         source = PILE_NUMBERS[move.source]
-        return source >= engine.COLUMN and self._state[HEIGHT + source] == move.count
+        return source >= engine.COLUMN and height_of(self._state, source) == move.count
 
     def fill_source(self, move: str) -> str | None:
         """The pile that fills the space that a legal move leaves, if one does."""
@@ -209,11 +221,8 @@ class Piles(Generic[MaybeCard]):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, type(self)):
             return NotImplemented
-        return (
-            self._state[engine.DECKS : engine.SLOTS] == other._state[engine.DECKS : engine.SLOTS]
-            and identity(self._state) == identity(other._state)
-            and (self._pass_number, self._rules) == (other._pass_number, other._rules)
-        )
+        same_game = (self._pass_number, self._rules) == (other._pass_number, other._rules)
+        return same_game and identity(self._state) == identity(other._state)
 
     def __hash__(self) -> int:
         return hash(identity(self._state))

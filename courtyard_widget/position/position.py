@@ -11,7 +11,7 @@ from .. import engine
 from .._support.checks import whole_number
 from ..cards import CARDS, Card
 from ..engine import tactics
-from ..engine.state import cards_in, concealed, foundations, played, revealed
+from ..engine.state import concealed, played, revealed, unseen_in
 from ..errors import CourtyardError, quoted
 from ..moves import Move, move_from_code
 from ..rules import Rules, find_rules
@@ -93,11 +93,7 @@ class View(Piles[Card | None]):
     @property
     def unseen(self) -> tuple[Card, ...]:
         """The cards not yet seen, sorted."""
-        state = self._state
-        seen = state[engine.SLOTS :] + b"".join(cards_in(state, f) for f in foundations(state))
-        pack = range(4, 4 * self._rules.ranks + 4)
-        decks = self._rules.decks
-        return tuple([CARDS[code] for code in pack for _ in range(decks - seen.count(code))])
+        return tuple(map(CARDS.__getitem__, unseen_in(self._state)))
 
     @property
     def useful_moves(self) -> tuple[Move, ...]:

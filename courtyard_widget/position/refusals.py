@@ -2,8 +2,16 @@
 
 from .. import engine
 from ..cards import CARDS, SUIT_NAMES
-from ..engine import COLUMN, FACE_DOWN, FOUNDATION, HEIGHT, RESERVE, STOCK, TOP, WASTE
-from ..engine.state import foundations, has_pile, legal_codes
+from ..engine import COLUMN, FOUNDATION, RESERVE, STOCK, WASTE
+from ..engine.state import (
+    base_rank,
+    face_down_in,
+    has_pile,
+    height_of,
+    legal_codes,
+    redeals_left,
+    top_of,
+)
 from ..moves import PILE_NAMES, move_from_code
 from ..rules import Rules
 from ..rules.wording import BUILDING, rank_name
@@ -24,11 +32,11 @@ def no_such_pile(rules: Rules, name: str) -> str:
 
 def why_not_turn(rules: Rules, state: bytes, move: int) -> str:
     """For a draw or a redeal."""
-    if not state[HEIGHT + STOCK] and not state[HEIGHT + WASTE]:
+    if not height_of(state, STOCK) and not height_of(state, WASTE):
         return "The stock and the waste are both empty."
-    if not state[engine.REDEALS]:
+    if not redeals_left(state):
         passes = "one pass" if rules.passes == 1 else f"{rules.passes} passes"
-        opening = "No" if state[HEIGHT + STOCK] else "The stock is empty and no"
+        opening = "No" if height_of(state, STOCK) else "The stock is empty and no"
         return f"{opening} redeal is left: this game allows {passes}."
     if move == engine.DRAW:
         return "The stock is empty: redeal to turn the waste over."
@@ -54,20 +62,20 @@ def why_not(rules: Rules, state: bytes, source: int, target: int, count: int) ->
 
 def why_not_lift(rules: Rules, state: bytes, source: int, count: int) -> str | None:
     """Why these cards can't leave their pile at all, if they can't."""
-    where, height = pile_words(source), state[HEIGHT + source]
+    where, height = pile_words(source), height_of(state, source)
     if not height:
         return f"There is no card on {where}."
     if source == STOCK:
         return "Cards in the stock can't be played: draw to turn them."
     if engine.is_foundation(source) and not rules.take_back:
-        return f"{CARDS[state[TOP + source]]} can't come back: cards stay on the foundations."
+        return f"{CARDS[top_of(state, source)]} can't come back: cards stay on the foundations."
     if count == 1:
         return None
     if source < COLUMN:
         return f"Only the top card of {where} can be played."
     if rules.runs == "none":
         return "Cards move one at a time in this game, never as a run."
-    face_up = height - state[FACE_DOWN + source]
+    face_up = height - face_down_in(state, source)
     if count > face_up:
         return f"{count} cards can't move from {where}: it has {face_up} face up."
     if count > engine.run_length(state, source):
@@ -90,14 +98,14 @@ def _why_not_home(state: bytes, source: int, card: int, count: int) -> str:
     suit = SUIT_NAMES[card & 3]
     if engine.foundation_for(state, card) != engine.NO_PILE:
         return f"{CARDS[card]} can't go there: it belongs on a foundation for {suit}."
-    needs = {state[engine.NEEDS + pile] for pile in foundations(state)}
-    wanted = " or ".join(CARDS[need] for need in sorted(needs) if need and need & 3 == card & 3)
+    needs = engine.foundations_take(state) & (engine.CLUBS << (card & 3))
+    wanted = " or ".join(name for code, name in sorted(CARDS.items()) if engine.has(needs, code))
     return f"{CARDS[card]} can't go to a foundation: {suit} need {wanted} next."
 
 
 def _why_not_column(rules: Rules, state: bytes, card: int, column: int) -> str:
-    if top := state[TOP + column]:
-        if CARDS[top].rank == state[engine.BASE] and not rules.build_on_base:
+    if top := top_of(state, column):
+        if CARDS[top].rank == base_rank(state) and not rules.build_on_base:
             return f"{CARDS[card]} can't go on {CARDS[top]}: nothing goes on the base rank."
         return f"{CARDS[card]} can't go on {CARDS[top]}: {_building(rules)}."
     if rules.space == "king":

@@ -60,8 +60,8 @@ def test_another_process_plays_the_same_game():
 
 def test_each_game_has_weights_of_its_own_that_fit_the_features():
     for name, rules in evaluation.FITTED.items():
-        assert evaluation.weights_for(rules) is evaluation._load(name)
-        assert evaluation.weights_for(rules).shape == (ROWS, evaluation.LANES)
+        assert evaluation.weights_for(rules) is evaluation.load_weights(name)
+        assert len(evaluation.weights_for(rules)) == ROWS * evaluation.LANES
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_each_game_has_weights_of_its_own_that_fit_the_features():
     ],
 )
 def test_a_variant_gets_the_weights_of_its_own_kind(rules, name):
-    assert evaluation.weights_for(rules) is evaluation._load(name)
+    assert evaluation.weights_for(rules) is evaluation.load_weights(name)
 
 
 @given(strategies.positions())

@@ -11,9 +11,7 @@ from packaging.requirements import Requirement
 
 SCRIPT = """
 import courtyard_widget as cw
-from courtyard_widget.search.common.compiler import announcing
-with announcing("it"):
-    print(len(cw.bots.play_out(cw.bots.greedy, cw.Game("coyote", 1)).moves))
+print(len(cw.bots.play_out(cw.bots.greedy, cw.Game("coyote", 1)).moves))
 """
 
 
@@ -21,7 +19,7 @@ def run(script, **environment):
     command, environment = [sys.executable, "-c", script], os.environ | environment
     done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stderr
-    return done.stdout, done.stderr.count("Compiling it")
+    return done.stdout, done.stderr.count("Compiling the search")
 
 
 def test_it_compiles_once_and_again_if_the_files_are_damaged(tmp_path):

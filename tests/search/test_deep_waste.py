@@ -3,35 +3,28 @@
 import os
 import random
 
-import numba
 import numpy as np
 import pytest
 
 import courtyard_widget as cw
 from courtyard_widget.engine.shortcuts import DEEP_WASTE, sound_shortcuts
 from courtyard_widget.engine.state import played
-from courtyard_widget.search.common.pointers import pointer
-from courtyard_widget.search.solver.beam import Beam
-from courtyard_widget.search.solver.digging import is_too_deep
-from courtyard_widget.search.solver.evaluation import fitted_weights
+from courtyard_widget.search.common.kernels import kernel
+from courtyard_widget.search.solver.beam import Beam, beam_shortcuts
 from courtyard_widget.search.solver.lines import spelled_out
+from courtyard_widget.search.solver.losses import is_too_deep
+from courtyard_widget.search.solver.scoring import fitted_weights
+from courtyard_widget.search.solver.steps import WON
 from tests import naive
 from tests.boards import board
 from tests.search.exhaustive import judge_every_position
 
 GAMES = int(os.environ.get("PRUNING_GAMES", "400")) // 4
-
-
-@numba.njit  # not cached, as numba would miss changes to the solver
-def mark(states, marks):
-    for i in range(len(states)):
-        marks[i] = is_too_deep(pointer(states) + i * states.shape[1])
+compiled_is_too_deep = kernel(lambda state: is_too_deep(state))
 
 
 def too_deep(states):
-    marks = np.empty(len(states), bool)
-    mark(np.array([np.frombuffer(state, np.int8) for state in states]), marks)
-    return marks
+    return np.array([compiled_is_too_deep(memoryview(state)) for state in states])
 
 
 def random_ending(rng):
@@ -72,11 +65,10 @@ def test_it_gives_up_no_position_on_a_winning_line_that_was_found_without_it(gam
     states = []
     for deal in range(1, GAMES):
         position = cw.Position.deal(game, deal)
-        beam = Beam(position, fitted_weights(game), 16)
-        beam.shortcuts &= ~DEEP_WASTE
-        if beam.run(10**6).name == "WON":
+        beam = Beam(position, fitted_weights(game), 16, beam_shortcuts(position) & ~DEEP_WASTE)
+        if beam.run(10**6) == WON:
             line = [position.state]
-            for move in spelled_out(beam.start, beam.best_steps(), beam.shortcuts).tolist():
+            for move in spelled_out(position.state, beam.best_steps(), beam.shortcuts):
                 line.append(played(line[-1], move))
             states += line
     assert len(states) > 500

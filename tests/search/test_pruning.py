@@ -4,13 +4,13 @@ import functools
 import os
 import random
 
-import numpy as np
 import pytest
 
 import courtyard_widget as cw
 from courtyard_widget.engine import shortcuts
 from courtyard_widget.search.solver import decide
-from courtyard_widget.search.solver.depth_first import DepthFirst, Ending
+from courtyard_widget.search.solver.depth_first import TALLEST, DepthFirst
+from courtyard_widget.search.solver.steps import EXHAUSTED, WON
 from tests import naive
 from tests.search.exhaustive import judge_every_position
 from tests.strategies import random_deal, random_rules
@@ -45,13 +45,13 @@ def judged_positions():
 
 
 def finds_a_win(position, flags):
-    search = DepthFirst(np.frombuffer(position.state, np.int8), flags, 2**26)
+    search = DepthFirst(position.state, flags, 2**26)
     ending = search.run(10**6)
-    assert ending in (Ending.WON, Ending.EXHAUSTED)
-    in_doubt = search.tallest_column >= shortcuts.self_hosting_length(position.rules)
-    if ending == Ending.EXHAUSTED and in_doubt and flags & shortcuts.TWIN_HOSTS:
+    assert ending in (WON, EXHAUSTED)
+    in_doubt = search.count[TALLEST] >= shortcuts.self_hosting_length(position.rules)
+    if ending == EXHAUSTED and in_doubt and flags & shortcuts.TWIN_HOSTS:
         return finds_a_win(position, flags & ~shortcuts.TWIN_HOSTS)
-    return ending == Ending.WON
+    return ending == WON
 
 
 @pytest.mark.parametrize("rule", RULES)

@@ -4,7 +4,6 @@ import signal
 import threading
 import tracemalloc
 
-import numpy as np
 import pytest
 from hypothesis import given
 
@@ -146,9 +145,8 @@ def test_it_needs_every_card(wrong):
 
 
 def tidy(position, *moves):
-    line = np.array([cw.Move(move).code for move in moves], np.int32)
-    codes = tidied(np.frombuffer(position.state, np.int8), line)
-    return [cw.moves.move_from_code(code) for code in codes.tolist()]
+    codes = tidied(position.state, [cw.Move(move).code for move in moves])
+    return list(map(cw.moves.move_from_code, codes))
 
 
 def test_tidying_drops_a_round_trip_with_other_moves_inside_it():

@@ -6,59 +6,22 @@ machine.
 """
 
 import functools
-from importlib import resources
-from typing import TYPE_CHECKING, Any
+import math
+from pathlib import Path
 
-import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
-
+from ...position import Position
 from ...rules import GAMES, KLONDIKE, KLONDIKE3, Rules
-from ..common.compiler import jitable
-from ..common.pointers import Pointer
+from ..common.kernels import LANES, Pointer, add_rows
+from ..common.weights import read_weights
+from .features import describe
+from .rows import ROWS
+from .tree import Tree
 
-LANES = 32
 UNIT = 256
 """The score that multiplies the odds of winning by e."""
 DISCOUNT = 8
 
-if TYPE_CHECKING:
-
-    def _add_rows(total: Pointer, weights: Pointer, rows: Pointer, count: int) -> None: ...
-
-else:
-
-    @intrinsic
-    def _add_rows(_, total, weights, rows, count):
-        """One vector addition for each row, which LLVM does not find by itself."""
-
-        def lower(context, builder, call, args):
-            vector = ir.VectorType(ir.IntType(16), LANES)
-            result, table = (builder.bitcast(arg, vector.as_pointer()) for arg in args[:2])
-            running = cgutils.alloca_once_value(builder, vector(None))
-            with cgutils.for_range(builder, args[3]) as loop:
-                row = builder.load(builder.gep(args[2], [loop.index]))
-                lanes = builder.load(builder.gep(table, [row]), align=2)
-                builder.store(builder.add(builder.load(running), lanes), running)
-            builder.store(builder.load(running), result, align=2)
-            return context.get_dummy_value()
-
-        return types.none(total, weights, rows, types.int64), lower
-
-
-@jitable
-def evaluate(weights: Pointer, rows: Pointer, count: int, lanes: Pointer) -> int:
-    """The log of the odds of winning, in UNITs, given a view's rows. `lanes` is scratch space."""
-    _add_rows(lanes, weights, rows, count)
-    score = 0
-    for lane in range(LANES):
-        value = max(lanes[lane], lanes[lane] // DISCOUNT)
-        score += -value if lane & 1 else value
-    return score
-
-
+WEIGHTS_FOLDER = Path(__file__).with_name("weights")
 FITTED = {
     **GAMES,
     "klondike_one_pass": KLONDIKE.replace(passes=1),
@@ -67,9 +30,24 @@ FITTED = {
 """The rules to which each file of weights was fitted."""
 
 
-def weights_for(rules: Rules) -> Any:
+def evaluate(tree: Tree, state: Pointer) -> int:
+    """The log of the odds of winning from the state of a view, in UNITs."""
+    add_rows(tree.lanes, tree.weights, tree.features, describe(state, tree.features))
+    score = 0
+    for lane in range(LANES):
+        value = max(tree.lanes[lane], tree.lanes[lane] // DISCOUNT)
+        score += -value if lane % 2 else value
+    return score
+
+
+def chance_of(score: int) -> float:
+    return 1 / (1 + math.exp(-score / UNIT))
+
+
+@functools.lru_cache(maxsize=256)
+def weights_for(rules: Rules) -> Pointer:
     """The weights fitted to the game that plays most like these rules."""
-    return _load(min(FITTED, key=lambda name: _differences(rules, FITTED[name])))
+    return load_weights(min(FITTED, key=lambda name: _differences(rules, FITTED[name])))
 
 
 def _differences(rules: Rules, game: Rules) -> tuple[bool, ...]:
@@ -86,6 +64,12 @@ def _differences(rules: Rules, game: Rules) -> tuple[bool, ...]:
 
 
 @functools.cache
-def _load(game: str) -> Any:
-    with (resources.files(__package__) / "weights" / f"{game}.npz").open("rb") as file:
-        return np.load(file)["weights"].astype(np.int16)
+def load_weights(name: str) -> Pointer:
+    return read_weights(WEIGHTS_FOLDER / f"{name}.npz", ROWS * LANES, fingerprint(name))
+
+
+def fingerprint(name: str) -> int:
+    """A number that changes with the features: the sum of their rows, in one view."""
+    features: dict[int, int] = {}
+    describe(Position.deal(FITTED[name], 1).after("draw", "draw", "draw").view().state, features)
+    return sum(features.values())

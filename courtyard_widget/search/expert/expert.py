@@ -6,28 +6,20 @@ from collections.abc import Iterator
 import numpy as np
 
 from ... import engine
-from ...engine import HEIGHT, WASTE, tactics
+from ...engine import HEIGHT, WASTE, talon
 from ...engine.progress import outlook
 from ...position import Position, View
 from ...rules import Rules
-from ..common.compiler import announcing
+from .. import COMPILED, scaled
+from ..common.steps import ONE_TURN, move_of, play_step, turns_of
 from .planner import HOPELESS, WON
 from .playout import plan_once, play_each, unseen_cards
-from .steps import (
-    distance,
-    is_in_cycle,
-    move_of,
-    obvious_move,
-    shows_card,
-    stock_is_known,
-    take_step,
-    turns_of,
-)
-from .tree import GOALS, PARENTS, ROOT, SCORES, STEPS, Memory, shortcuts_for
+from .steps import distance, is_in_cycle, obvious_move, shows_card, stock_is_known
+from .tree import ROOT, Tree, shortcuts_for, state_at
 
-BUDGET, ENDGAME_BUDGET = 500, 2000
+BUDGET, ENDGAME_BUDGET = scaled(500, least=12), scaled(2000, least=60)
 """Nodes for each plan, while any card is unseen and when none is."""
-FEW_UNSEEN = 21
+FEW_UNSEEN = 21 if COMPILED else 0
 """With no more unseen cards than this, the best plans are each tried against every one of them."""
 FINALISTS, TRIAL_BUDGET = 6, 50
 _LONGEST_DETOUR = 8  # steps
@@ -38,26 +30,27 @@ def _planned_step(rules: Rules, state: bytes, seed: int, detours: bool) -> int:
     if move := obvious_move(state, shortcuts_for(rules, state), {}):
         return move
     unseen = state.count(engine.UNSEEN, engine.SLOTS)
-    memory, best = plan_once(rules, state, BUDGET if unseen else ENDGAME_BUDGET, detours)
-    if unseen <= FEW_UNSEEN and memory.nodes[SCORES, best] != WON:
-        finalists = _finalists(memory)
-        if len({_first_step(memory, node) for node in finalists}) > 1:
-            trials = [_trial(rules, memory.states[node].tobytes(), seed) for node in finalists]
+    tree, best = plan_once(rules, state, BUDGET if unseen else ENDGAME_BUDGET, detours)
+    if unseen <= FEW_UNSEEN and tree.scores[best] != WON:
+        finalists = _finalists(tree)
+        if len({_first_step(tree, node) for node in finalists}) > 1:
+            states = [state_at(tree, node)[: tree.size].tobytes() for node in finalists]
+            trials = [_trial(rules, state, seed) for state in states]
             best = finalists[trials.index(max(trials))]
         elif finalists:
             best = finalists[0]
-    return _first_step(memory, best)
+    return _first_step(tree, best)
 
 
-def _first_step(memory: Memory, node: int) -> int:
+def _first_step(tree: Tree, node: int) -> int:
     step = 0
     while node != ROOT:
-        step, node = int(memory.nodes[STEPS, node]), memory.nodes[PARENTS, node]
+        step, node = tree.steps[node], tree.parents[node]
     return step
 
 
-def _finalists(memory: Memory) -> list[int]:
-    goals, scores = memory.nodes[GOALS].tolist(), memory.nodes[SCORES].tolist()
+def _finalists(tree: Tree) -> list[int]:
+    goals, scores = tree.goals.tolist(), tree.scores
     best = sorted(goals[: goals.index(ROOT)], key=scores.__getitem__, reverse=True)[:FINALISTS]
     return [node for node in best if scores[node] > scores[best[0]] - HOPELESS]
 
@@ -73,15 +66,13 @@ def _trial(rules: Rules, state: bytes, seed: int) -> float:
 
 def _rewound(state: bytes) -> bytes:
     """One state for all in a cycle of the stock, so that turning it never changes the plan."""
-    buffer = bytearray(state)
-    while is_in_cycle(buffer) and buffer[HEIGHT + WASTE]:
-        engine.turn_stock(buffer)
-    return bytes(buffer)
+    is_turned = is_in_cycle(state) and state[HEIGHT + WASTE]
+    return _after(state, (talon.draws_left(state) + 1) * ONE_TURN) if is_turned else state
 
 
 def _after(state: bytes, step: int) -> bytes:
     buffer = bytearray(state)
-    take_step(buffer, step)
+    play_step(buffer, step)
     return bytes(buffer)
 
 
@@ -124,12 +115,11 @@ def expert_move(view: View, seed: int) -> int:
     # The step plays a waste card: turn the stock until that card is on top.
     if state == view.state:
         return engine.stock_move(state) if turns_of(step) else move_of(step)
-    wanted = min(turns_of(step) * state[engine.TURN], tactics.talon_size(state))
+    wanted = talon.waste_after(state, turns_of(step))
     return move_of(step) if view.state[HEIGHT + WASTE] == wanted else engine.stock_move(view.state)
 
 
 def compile_search() -> None:
     """Compile the search, or load it from disk."""
     view = Position.deal("courtyard", 1).view()
-    with announcing("the expert"):
-        plan_once(view.rules, view.state, 1, True)
+    plan_once(view.rules, view.state, 1, True)

@@ -1,28 +1,23 @@
 """Games played to the end by the planner in a hurry, dealing each unseen card as it turns up."""
 
-import math
 from typing import Any
 
 import numpy as np
 
 from ... import engine
 from ...engine import CARDS_LEFT, COLUMN, COLUMNS, HEIGHT, TOP, UNSEEN, WASTE
-from ...position import View
+from ...engine.state import unseen_in
 from ...rules import Rules
-from ..common.compiler import announcing, jitable, kernel
-from ..common.pointers import Pointer, copy_bytes, pointer
-from .evaluation import UNIT, evaluate
-from .features import describe
+from ..common.kernels import BYTE, Pointer, allocate, copy_bytes, kernel
+from .evaluation import chance_of, evaluate, weights_for
 from .planner import LOST, make_obvious_moves, plan
-from .tree import ROOT, Memory, allocate, make_tree, state_at
+from .tree import ROOT, Tree, new_tree, state_at
 
 BUDGET = 8
 """Nodes for each plan of a playout."""
-_PLAYOUTS_A_CALL = 16
 _CARD_PLACES = 128  # two for each card's code
 
 
-@jitable
 def turn_up(state: Pointer, cards: Pointer) -> int:
     """Name the cards that have just been turned up after these, and return how many it took."""
     count = 0
@@ -36,49 +31,31 @@ def turn_up(state: Pointer, cards: Pointer) -> int:
     return count
 
 
-@jitable
-def chance_of(score: int) -> float:
-    return 1 / (1 + math.exp(-score / UNIT))
-
-
 @kernel
-def _search(
-    memory: Memory,
-    start: Any,
-    budget: int,
-    detours: bool,
-    shuffles: Any,
-    turn_ups: int,
-    results: Any,
-) -> int:
-    """`play_each`, or with no shuffles `plan_once`. A second kernel would compile it all twice."""
-    tree = make_tree(memory)
-    state, node = tree.states, ROOT
-    for playout in range(max(len(shuffles), 1)):
-        copy_bytes(state, pointer(start), tree.size)
-        cards, left, result = pointer(shuffles) + playout * shuffles.shape[1], turn_ups, 1.0
-        while state[CARDS_LEFT]:
-            if make_obvious_moves(tree, state):
-                if not left:
-                    count = describe(state, tree.rows)
-                    result = chance_of(evaluate(tree.weights, tree.rows, count, tree.lanes))
-                    break
-                cards, left = cards + turn_up(state, cards), left - 1
-            elif state[CARDS_LEFT]:
-                node = plan(tree, budget, detours)
-                if not len(shuffles) or tree.scores[node] == LOST:
-                    result = 0.0
-                    break
-                copy_bytes(state, state_at(tree, node), tree.size)
-        results[playout] = result
-    return node
+def play_on(tree: Tree, cards: Pointer, turn_ups: int, detours: bool) -> tuple[int, float]:
+    """Play from the state at ROOT. Returns the last node planned for, and the chance of a win.
+
+    With `turn_ups` below 0 it stops at the first plan, as a second kernel would compile all twice.
+    """
+    state, node, dealt = tree.states, ROOT, 0
+    while state[CARDS_LEFT]:
+        if make_obvious_moves(tree, state):
+            if turn_ups <= 0:
+                return node, chance_of(evaluate(tree, state))
+            dealt, turn_ups = dealt + turn_up(state, cards[dealt:]), turn_ups - 1
+        elif state[CARDS_LEFT]:
+            node = plan(tree, detours)
+            if turn_ups < 0 or tree.scores[node] == LOST:
+                return node, 0.0
+            copy_bytes(state, state_at(tree, node), tree.size)
+    return node, 1.0
 
 
-def plan_once(rules: Rules, state: bytes, budget: int, detours: bool) -> tuple[Memory, int]:
+def plan_once(rules: Rules, state: bytes, budget: int, detours: bool) -> tuple[Tree, int]:
     """Search from a state that has no obvious move. Returns the tree and the node to make for."""
-    memory, start = allocate(rules, state, budget), np.frombuffer(state, np.int8)
-    no_shuffles = np.empty((0, 0), np.int8)
-    return memory, _search(memory, start, budget, detours, no_shuffles, 0, np.empty(1))
+    tree = new_tree(rules, state, budget, weights_for(rules))
+    tree.states[: tree.size] = state
+    return tree, play_on(tree, allocate(1, BYTE), -1, detours)[0]
 
 
 def play_each(rules: Rules, state: bytes, shuffles: Any, budget: int, turn_ups: int) -> list[float]:
@@ -86,14 +63,15 @@ def play_each(rules: Rules, state: bytes, shuffles: Any, budget: int, turn_ups: 
 
     A game that outlasts so many turn-ups gets the evaluation's chance of a win.
     """
-    memory, start = allocate(rules, state, budget), np.frombuffer(state, np.int8)
-    results = np.empty(len(shuffles))
-    _search(memory, start, budget, True, np.ascontiguousarray(shuffles), turn_ups, results)
-    return list(results.tolist())
+    tree, results = new_tree(rules, state, budget, weights_for(rules)), []
+    for cards in np.ascontiguousarray(shuffles, BYTE):
+        tree.states[: tree.size] = state
+        results.append(play_on(tree, cards.data, turn_ups, True)[1])
+    return results
 
 
 def unseen_cards(rules: Rules, state: bytes) -> Any:
-    return np.array([card.code for card in View(rules, state).unseen], np.int8)
+    return np.array(unseen_in(state), np.int8)
 
 
 def play_shuffled(
@@ -105,9 +83,5 @@ def play_shuffled(
     """
     unseen = unseen_cards(rules, state)
     places = 2 * unseen.astype(int) + (np.diff(unseen, prepend=0) == 0)
-    generator, results = np.random.default_rng(seed), []
-    with announcing("the playouts"):
-        for done in range(0, playouts, _PLAYOUTS_A_CALL):
-            keys = generator.random((min(_PLAYOUTS_A_CALL, playouts - done), _CARD_PLACES))
-            results += play_each(rules, state, unseen[keys[:, places].argsort()], BUDGET, turn_ups)
-    return results
+    keys = np.random.default_rng(seed).random((playouts, _CARD_PLACES))
+    return play_each(rules, state, unseen[keys[:, places].argsort()], BUDGET, turn_ups)

@@ -3,52 +3,45 @@
 Change this, or what picks a row, and the weights must be fitted again.
 """
 
-import itertools
 import math
 
-from ..common.heaps import CROWDINGS
+from ..common.digging import CROWDINGS
+from .zones import ZONES
 
-# Zones: where a card lies. In a column that is what it lies on, plus what covers it.
-ON_TABLE, ON_FACE_DOWN, ON_STRANGER, ON_HOST = range(4)
-UNCOVERED, UNDER_RUN, BURIED = 0, 4, 8
-WASTE_TOP, LAST_WASTE, EARLY_WASTE, KNOWN_STOCK, COMES_UP, ONE_UNDER, FURTHER_UNDER = range(12, 19)
-RESERVE_TOP, HIDDEN, ZONES = range(19, 22)
+Block = tuple[int, int, int, int, int]
+"""Its first row, and how many values each of the four parts of its feature has."""
 
-# How many values each part of a feature has. A larger count is taken as the last.
-RANK_COUNT, RANK_GROUPS = 13, 5
-COUNTS, GAPS, DEPTHS = 32, 8, 8
+RANKS, RANK_GROUPS, COUNTS, GAPS, DEPTHS = 13, 5, 32, 8, 8
 PLACES, KINDS, PROSPECTS = 32, 9, 64
-TWINS, BLOCKS, PLAYS, NOTES = 5, 3, 4, 4
-
-_SHAPES = (
-    (COUNTS, COUNTS),  # STAGE_ROWS
-    (7, COUNTS),  # COUNT_ROWS
-    (RANK_COUNT + 1, RANK_COUNT + 1),  # SUIT_ROWS
-    (ZONES, RANK_COUNT, GAPS),  # RANK_ROWS
-    (ZONES, PLACES, PLACES),  # BUILD_ROWS
-    (ZONES, PLACES, TWINS, BLOCKS),  # HOME_ROWS
-    (ZONES, DEPTHS, PLAYS, NOTES),  # DEPTH_ROWS
-    (4, COUNTS, COUNTS),  # OUTLOOK_ROWS
-    (ZONES, RANK_GROUPS, PROSPECTS),  # PROSPECT_ROWS
-    (KINDS, KINDS, KINDS, KINDS),  # RIVAL_ROWS
-    (DEPTHS, COUNTS),  # TURN_UP_ROWS
-    (DEPTHS, CROWDINGS),  # CROWDING_ROWS
-    (DEPTHS, CROWDINGS),  # BOTTLENECK_ROWS
-)
-(
-    STAGE_ROWS,
-    COUNT_ROWS,
-    SUIT_ROWS,
-    RANK_ROWS,
-    BUILD_ROWS,
-    HOME_ROWS,
-    DEPTH_ROWS,
-    OUTLOOK_ROWS,
-    PROSPECT_ROWS,
-    RIVAL_ROWS,
-    TURN_UP_ROWS,
-    CROWDING_ROWS,
-    BOTTLENECK_ROWS,
-    ROWS,
-) = itertools.accumulate(map(math.prod, _SHAPES), initial=0)
+TWINS, BLOCKERS, PLAYS, NOTES = 5, 3, 4, 4
 MAX_FEATURES = 6 * 104 + 40
+
+_sizes: list[int] = []
+
+
+def _block(first: int, second: int, third: int = 1, fourth: int = 1) -> Block:
+    _sizes.append(math.prod((first, second, third, fourth)))
+    return sum(_sizes[:-1]), first, second, third, fourth
+
+
+STAGE = _block(COUNTS, COUNTS)
+TOTAL = _block(7, COUNTS)
+SUIT = _block(RANKS + 1, RANKS + 1)
+RANK = _block(ZONES, RANKS, GAPS)
+BUILD = _block(ZONES, PLACES, PLACES)
+HOME = _block(ZONES, PLACES, TWINS, BLOCKERS)
+DEPTH = _block(ZONES, DEPTHS, PLAYS, NOTES)
+OUTLOOK = _block(4, COUNTS, COUNTS)
+PROSPECT = _block(ZONES, RANK_GROUPS, PROSPECTS)
+RIVAL = _block(KINDS, KINDS, KINDS, KINDS)
+TURN_UP = _block(DEPTHS, COUNTS)
+CROWDING = _block(DEPTHS, CROWDINGS)
+BOTTLENECK = _block(DEPTHS, CROWDINGS)
+ROWS = sum(_sizes)
+
+
+def row(block: Block, first: int, second: int, third: int = 0, fourth: int = 0) -> int:
+    """The row for a feature. A part that is too large counts as the last that there is."""
+    index = min(first, block[1] - 1) * block[2] + min(second, block[2] - 1)
+    index = index * block[3] + min(third, block[3] - 1)
+    return block[0] + index * block[4] + min(fourth, block[4] - 1)

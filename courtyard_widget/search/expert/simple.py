@@ -1,20 +1,17 @@
 """Whole games by the random and greedy bots, compiled."""
 
-from typing import Any
-
-import numpy as np
-
 from ... import engine
 from ...engine import tactics
-from ..common.compiler import kernel
-from ..common.pointers import pointer
+from ..common.kernels import INT32, Pointer, allocate, kernel
 
 _MOVES_A_CALL = 1024
 
 
 @kernel
-def _play(buffer: Any, line: Any, at_random: bool, seed: int, pass_number: int) -> tuple[int, int]:
-    state, moves = pointer(buffer), pointer(line) + _MOVES_A_CALL
+def _play(
+    state: Pointer, line: Pointer, at_random: bool, seed: int, pass_number: int
+) -> tuple[int, int]:
+    moves = line[_MOVES_A_CALL:]
     for made in range(_MOVES_A_CALL):
         count = tactics.useful_moves(state, moves, pass_number > 1)
         if not count:
@@ -33,8 +30,8 @@ def play_simply(
     state: bytes, pass_number: int, *, at_random: bool, seed: int
 ) -> tuple[list[int], bytes, int]:
     """Play until no move is useful. Returns the moves, and the last state and pass number."""
-    buffer = np.frombuffer(state, np.int8).copy()
-    line = np.empty(_MOVES_A_CALL + engine.MAX_MOVES, np.int32)
+    buffer = memoryview(bytearray(state))
+    line = allocate(_MOVES_A_CALL + engine.MAX_MOVES, INT32)
     moves: list[int] = []
     made = _MOVES_A_CALL
     while made == _MOVES_A_CALL:

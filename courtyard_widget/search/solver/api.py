@@ -1,6 +1,6 @@
 """`solve`, and compiling it."""
 
-import threading
+import functools
 from collections.abc import Callable
 from typing import Any
 
@@ -8,12 +8,13 @@ from ..._support.scheduler import Work, finish
 from ...game import Game, as_position
 from ...moves import Move, move_from_code
 from ...position import Position
-from ..common.compiler import announcing
+from .. import COMPILED
+from ..common.kernels import INT64, zeros
+from ..common.visited import ENTRY, copy_entries
 from .budget import DEFAULT_MEMORY, Budget
 from .lines import spelled_out, tidied
 from .solution import Solution
 from .strategy import search
-from .visited import copy_entries, new_table
 
 
 def solve(
@@ -58,22 +59,18 @@ def _answer(position: Position, budget: Budget, *, tidy: bool) -> Work[Solution]
     verdict, winner = yield from search(position, budget)
     moves: tuple[Move, ...] = ()
     if winner:
-        line = spelled_out(winner.start, winner.best_steps(), winner.shortcuts)
+        line = spelled_out(position.state, winner.best_steps(), winner.shortcuts)
         if tidy:
-            line = tidied(winner.start, line)
-        moves = tuple(map(move_from_code, line.tolist()))
+            line = tidied(position.state, line)
+        moves = tuple(map(move_from_code, line))
     return Solution(position, verdict, moves, budget.spent, budget.elapsed)
 
 
-_warm = threading.Event()
-
-
+@functools.cache
 def warm_up() -> None:
     """Compile the solver, or load it from disk, so that no search's time goes on that."""
-    if not _warm.is_set():
-        with announcing("the solver"):
-            for game in ("courtyard", "coyote"):
-                budget = Budget(None, 10**6, DEFAULT_MEMORY, None)
-                finish(_answer(Position.deal(game, 1), budget, tidy=True))
-            copy_entries(new_table(1), new_table(1))
-        _warm.set()
+    if COMPILED:
+        for game in ("courtyard", "coyote"):
+            budget = Budget(None, 10**6, DEFAULT_MEMORY, None)
+            finish(_answer(Position.deal(game, 1), budget, tidy=True))
+        copy_entries(zeros(ENTRY, INT64), ENTRY, zeros(ENTRY, INT64), 1)

@@ -7,14 +7,16 @@ from collections.abc import Callable
 
 from ..._support.scheduler import Work
 from ...errors import CourtyardError, quoted
+from .. import scaled
 from .beam import Beam
-from .depth_first import DepthFirst, Ending
+from .depth_first import DepthFirst
+from .steps import PAUSED
 
 DEFAULT_SECONDS = 10.0
 DEFAULT_MEMORY = 512 * 2**20
 MIN_MEMORY = 2**20
 
-SLICE = 10_000
+SLICE = scaled(10_000)
 """Nodes between looks at the clock, and chances for Ctrl-C: a few milliseconds."""
 
 
@@ -45,14 +47,14 @@ class Budget:
             return True
         return self._stop is not None and self._stop()
 
-    def run(self, search: Beam | DepthFirst, share: float = math.inf) -> Work[Ending]:
+    def run(self, search: Beam | DepthFirst, share: float = math.inf) -> Work[int]:
         """Run a search in slices until it ends, or has had its share or the rest of the budget."""
-        ending, limit = Ending.PAUSED, min(self.spent + share, self._nodes)
-        while ending == Ending.PAUSED and self.spent < limit and not self.is_spent:
+        ending, limit = PAUSED, min(self.spent + share, self._nodes)
+        while ending == PAUSED and self.spent < limit and not self.is_spent:
             before = search.nodes
             ending = search.run(math.ceil(min(SLICE, limit - self.spent)))
             self.spent += search.nodes - before
-            if ending == Ending.PAUSED:
+            if ending == PAUSED:
                 yield None
         return ending
 

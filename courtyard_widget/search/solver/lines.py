@@ -1,13 +1,12 @@
 """Turning a search's steps into a line of moves that a person can follow."""
 
-import numpy as np
-from numpy.typing import NDArray
+from array import array
 
 from ... import engine
-from ...engine import COLUMN, FOUNDATION, HEIGHT
-from ..common.compiler import jitable, kernel
-from ..common.pointers import Pointer, copy_bytes, pointer
-from .steps import SCRATCH, take_step
+from ...engine import COLUMN, FOUNDATION, HEIGHT, talon
+from ..common.kernels import BYTE, INT32, Pointer, allocate, copy_bytes, kernel
+from ..common.steps import turns_of
+from .steps import MAX_STEP_LENGTH, SCRATCH, take_step
 
 DROPPED = 0
 REACH = 200
@@ -15,35 +14,21 @@ REACH = 200
 
 
 @kernel
-def write_moves(
-    state: NDArray[np.int8],
-    steps: NDArray[np.int32],
-    shortcuts: int,
-    scratch: NDArray[np.int32],
-    line: NDArray[np.int32],
-) -> int:
-    """Write the steps' moves into `line` as far as they fit, and return how many there are."""
+def write_moves(state: Pointer, steps: Pointer, count: int, shortcuts: int, line: Pointer) -> int:
     length = 0
-    for step in range(len(steps)):
-        for i in range(
-            take_step(pointer(state), pointer(steps)[step], shortcuts, pointer(scratch))
-        ):
-            if length < len(line):
-                line[length] = scratch[i]
-            length += 1
+    for i in range(count):
+        for number in range(turns_of(steps[i])):
+            line[length], length = talon.nth_turn(state, number), length + 1
+        length += take_step(state, steps[i], shortcuts, line[length:])
     return length
 
 
-def spelled_out(
-    start: NDArray[np.int8], steps: NDArray[np.int32], shortcuts: int
-) -> NDArray[np.int32]:
-    scratch, line = np.empty(SCRATCH, np.int32), np.empty(1024, np.int32)
-    while (length := write_moves(start.copy(), steps, shortcuts, scratch, line)) > len(line):
-        line = np.empty(length, np.int32)
-    return line[:length]
+def spelled_out(start: bytes, steps: list[int], shortcuts: int) -> list[int]:
+    line = allocate(sum(map(turns_of, steps)) + len(steps) * MAX_STEP_LENGTH + SCRATCH, INT32)
+    state, packed = memoryview(bytearray(start)), memoryview(array(INT32, steps))
+    return line[: write_moves(state, packed, len(steps), shortcuts, line)].tolist()
 
 
-@jitable
 def replays(state: Pointer, line: Pointer, length: int, moves: Pointer) -> bool:
     """Play a line for as long as it is legal."""
     for i in range(length):
@@ -57,7 +42,6 @@ def replays(state: Pointer, line: Pointer, length: int, moves: Pointer) -> bool:
     return True
 
 
-@jitable
 def next_move_of_same_cards(state: Pointer, line: Pointer, length: int) -> int:
     """Play on to the move that next lifts what the first one moved; 0 if there is none."""
     pile = engine.target_of(line[0])
@@ -74,7 +58,6 @@ def next_move_of_same_cards(state: Pointer, line: Pointer, length: int) -> int:
     return 0
 
 
-@jitable
 def same_state(one: Pointer, other: Pointer, size: int) -> bool:
     difference = 0
     for i in range(size):
@@ -82,10 +65,9 @@ def same_state(one: Pointer, other: Pointer, size: int) -> bool:
     return difference == 0
 
 
-@jitable
 def cut_detour(state: Pointer, size: int, line: Pointer, length: int, moves: Pointer) -> bool:
     """If the first move's cards later move again, try to get them there in one move or none."""
-    goal, trial = state + size, state + 2 * size
+    goal, trial = state[size:], state[2 * size :]
     copy_bytes(goal, state, size)
     later = next_move_of_same_cards(goal, line, length)
     if not later:
@@ -105,26 +87,22 @@ def cut_detour(state: Pointer, size: int, line: Pointer, length: int, moves: Poi
 
 
 @kernel
-def cut_detours(
-    states: NDArray[np.int8], line: NDArray[np.int32], moves: NDArray[np.int32]
-) -> None:
+def cut_detours(state: Pointer, size: int, line: Pointer, length: int, moves: Pointer) -> None:
     """One sweep along a line from the first of three states, marking moves as DROPPED."""
-    state = pointer(states)
-    for i in range(len(line)):
-        rest = pointer(line) + i
-        while engine.target_of(rest[0]) >= FOUNDATION:
-            if not cut_detour(state, states.shape[1], rest, len(line) - i, pointer(moves)):
+    for i in range(length):
+        while engine.target_of(line[i]) >= FOUNDATION:
+            if not cut_detour(state, size, line[i:], length - i, moves):
                 break
-        if rest[0] != DROPPED:
-            engine.play(state, rest[0])
+        if line[i] != DROPPED:
+            engine.play(state, line[i])
 
 
-def tidied(start: NDArray[np.int8], line: NDArray[np.int32]) -> NDArray[np.int32]:
+def tidied(start: bytes, line: list[int]) -> list[int]:
     """A line that ends in the same position, without moves that the later ones make needless."""
-    states, moves = np.empty((3, len(start)), np.int8), np.empty(engine.MAX_MOVES, np.int32)
-    line, length = line.copy(), len(line) + 1
-    while len(line) < length:
-        length, states[0] = len(line), start
-        cut_detours(states, line, moves)
-        line = line[line != DROPPED]
-    return line
+    states, moves = allocate(3 * len(start), BYTE), allocate(engine.MAX_MOVES, INT32)
+    while True:
+        states[: len(start)], marked = start, array(INT32, line)
+        cut_detours(states, len(start), memoryview(marked), len(line), moves)
+        if DROPPED not in marked:
+            return line
+        line = [move for move in marked if move != DROPPED]

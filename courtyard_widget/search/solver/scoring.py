@@ -1,29 +1,25 @@
-"""How promising a two-deck position looks, for the beam.
+"""How promising a position looks, for the beam. It only steers the search: no verdict rests on it.
 
-The score is a sum of weights, one for each feature that the position shows. The weights are fitted
-by `benchmarks/fit_beam.py`. They only steer the search, so no verdict rests on them.
+With two decks the score is a sum of fitted weights, one for each feature that the position shows.
 """
 
 import functools
-import json
 from pathlib import Path
 
-import numpy as np
-from numpy.typing import NDArray
-
 from ... import engine
-from ...engine import CLUBS, COLUMN, FOUNDATION, HEIGHT, RESERVE, STOCK, TOP, WASTE, Readable
+from ...engine import CLUBS, COLUMN, HEIGHT, RESERVE, STOCK, TOP, WASTE, Readable, has, talon
+from ...position import Position
 from ...rules import Rules
-from ..common.compiler import jitable
-from ..common.heaps import CROWDINGS, crowding, ranks_up_to, with_card
-from ..common.pointers import Pointer
+from ..common.digging import CROWDINGS, crowding, with_card
+from ..common.kernels import INT32, Pointer, zeros
+from ..common.weights import read_weights
 
-WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+WEIGHTS_FOLDER = Path(__file__).with_name("weights")
 
 RANK = 14
 """Weights in a table by rank, by height of foundation, or by ranks still to go home."""
-NEAR = 10
-"""Cards near the top of the stock or waste."""
+NEAR, AT_HAND = 10, 3
+"""Cards near the top of the stock or waste, and very near."""
 BANDS = 6
 """Weights in a table by cards of cover, or by cards to be turned."""
 CODES = 64
@@ -57,7 +53,7 @@ CLOCK = PHASES * PHASE_WEIGHTS  # by cards in the stock
 WEIGHTS = CLOCK + 105
 
 
-def family(rules: Rules) -> str:
+def nearest_game(rules: Rules) -> str:
     """The game whose weights suit these rules best."""
     if rules.cards_per_column > 2 or rules.staircase:
         return "forty_thieves"
@@ -65,21 +61,40 @@ def family(rules: Rules) -> str:
 
 
 @functools.cache
-def fitted_weights(game: str) -> NDArray[np.int16]:
-    return np.array(json.loads(WEIGHTS_FILE.read_text("utf-8"))[game], np.int16)
+def fitted_weights(game: str) -> Pointer:
+    return read_weights(WEIGHTS_FOLDER / f"{game}.npz", WEIGHTS, fingerprint(game))
 
 
-@jitable
+def fingerprint(game: str) -> int:
+    """A number that changes with the features: the sum of their places, in one position."""
+    state = memoryview(Position.deal(game, 1).after("draw", "draw", "draw").state)
+    write_forecast(state, forecast := zeros(FORECAST, INT32))
+    return score_of(state, forecast, range(WEIGHTS))
+
+
+def work_left(state: Pointer) -> int:
+    """For one deck, in moves, roughly. A blocker lies above a card that goes home sooner."""
+    hidden, blockers, spaces = state[HEIGHT + RESERVE], 0, 0
+    for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
+        hidden += state[engine.FACE_DOWN + column]
+        spaces += not state[HEIGHT + column]
+        cards, lowest = state[engine.bottom(state, column) :], state[engine.RANKS]
+        for i in range(state[HEIGHT + column]):
+            rank = engine.from_base(state, cards[i]) >> 2
+            blockers += rank > lowest
+            lowest = min(lowest, rank)
+    return 8 * state[engine.CARDS_LEFT] + 12 * hidden + talon.size(state) + 4 * (blockers - spaces)
+
+
 def cover_band(cover: int) -> int:
     return (cover > 0) + (cover > 1) + (cover > 3) + (cover > 7) + (cover > 15)
 
 
-@jitable
 def write_forecast(state: Pointer, forecast: Pointer) -> None:
     """What the order of the stock has in store. It serves a whole layer of the beam."""
     for i in range(FORECAST):
         forecast[i] = 0
-    stock, height = state + engine.bottom(state, STOCK), state[HEIGHT + STOCK]
+    stock, height = state[engine.bottom(state, STOCK) :], state[HEIGHT + STOCK]
     for i in range(height):  # from the bottom, so a card's later copy is met first
         card, turns = stock[i], height - i
         wait = 1 + (turns > 4) + (turns > 12) + (turns > 25) + (turns > 45)
@@ -87,28 +102,27 @@ def write_forecast(state: Pointer, forecast: Pointer) -> None:
         forecast[ARRIVAL + card] = wait
     for card in range(4, CODES):
         forecast[ONE_CHAIN + card] = max(forecast[ONE_CHAIN + card], forecast[ONE_CHAIN + card - 4])
-        both = forecast + BOTH_CHAINS
+        both = forecast[BOTH_CHAINS:]
         both[card] = max(both[card], both[card - 4])
 
 
-@jitable
 def pile_score(
     state: Pointer, pile: int, home: int, free: int, forecast: Pointer, weights: Readable, at: int
 ) -> int:
     """`home` is the set of cards with a copy home, and `free` of those with a copy in play."""
-    cards, height = state + engine.bottom(state, pile), state[HEIGHT + pile]
+    cards, height = state[engine.bottom(state, pile) :], state[HEIGHT + pile]
     score = beneath = both_beneath = previous = 0
     lowest = RANK - 1
     for i in range(height):
         card = cards[i]
-        bit, rank, suit = 1 << card, card >> 2, card & 3
-        lower = CLUBS << suit & bit - 1
-        twin_home = home >> card & 1
+        rank, suit = card >> 2, card & 3
+        lower = (CLUBS << suit) & ((1 << card) - 1)
+        twin_home = has(home, card)
         lies = (card == previous - 4) + 2 * (card == previous + 4)
         blocks = (beneath & lower != 0) + ((beneath if twin_home else both_beneath) & lower != 0)
-        pair = state + (HEIGHT + FOUNDATION + 2 * suit)
+        pair = state[HEIGHT + engine.FOUNDATION + 2 * suit :]
         to_go = max(rank - 1 - (min(pair[0], pair[1]) if twin_home else max(pair[0], pair[1])), 0)
-        twin = 2 if twin_home else free >> card & 1
+        twin = 2 if twin_home else has(free, card)
         cover = cover_band(height - 1 - i)
         wait = forecast[(BOTH_CHAINS if twin else ONE_CHAIN) + card]
         score += weights[at + BLOCKING + (lies * 3 + blocks) * RANK + rank]
@@ -120,53 +134,44 @@ def pile_score(
     return score
 
 
-@jitable
 def top_cards(state: Pointer, pile: int, count: int) -> int:
-    cards, height = state + engine.bottom(state, pile), state[HEIGHT + pile]
+    cards, height = state[engine.bottom(state, pile) :], state[HEIGHT + pile]
     found = 0
     for i in range(max(height - count, 0), height):
         found |= 1 << cards[i]
     return found
 
 
-@jitable
 def ways_out(card: int, goes_home: int, has_host: int) -> int:
-    return (goes_home >> card & 1) * 2 + (has_host >> card & 1)
+    return has(goes_home, card) * 2 + has(has_host, card)
 
 
-@jitable
 def lead_score(
     state: Pointer, column: int, home: int, ways: int, forecast: Pointer, weights: Readable, at: int
 ) -> int:
     """How soon a column's bottom card may leave a space."""
     lead, height = state[engine.bottom(state, column)], state[HEIGHT + column]
     shape = (height > 1) + (height > 2)
-    wait = forecast[(BOTH_CHAINS if home >> lead & 1 else ONE_CHAIN) + lead]
+    wait = forecast[(BOTH_CHAINS if has(home, lead) else ONE_CHAIN) + lead]
     host_wait = forecast[ARRIVAL + lead + 4]
     score = weights[at + LEAD + (shape * 4 + ways) * RANK + (lead >> 2)]
     return score + weights[at + LEAD_WAIT + (shape * BANDS + wait) * BANDS + host_wait]
 
 
-@jitable
 def ends_score(
     state: Pointer, all_home: int, all_placed: int, forecast: Pointer, weights: Readable, at: int
 ) -> int:
     """How soon the columns' top cards will have cards to take."""
-    coming, in_waste = top_cards(state, STOCK, NEAR), top_cards(state, WASTE, 104)
-    near_top = top_cards(state, WASTE, 3)
+    coming, in_waste = top_cards(state, STOCK, NEAR), top_cards(state, WASTE, state[HEIGHT + WASTE])
+    places = all_home, top_cards(state, WASTE, AT_HAND), coming, in_waste, all_placed
     score = ends = 0
     for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
         end = state[TOP + column]
         if end:
-            guest, repeated = 1 << end - 4, ends >> end & 1
-            place = (
-                0 if guest & all_home
-                else 1 if guest & near_top
-                else 2 if guest & coming
-                else 3 if guest & in_waste
-                else 4 if guest & all_placed
-                else 5
-            )  # fmt: skip
+            guest, repeated = 1 << (end - 4), has(ends, end)
+            place = 0  # the first of these that holds the guest
+            while place < len(places) and not guest & places[place]:
+                place += 1
             wait, next_wait = forecast[ARRIVAL + end - 4], forecast[ARRIVAL + max(end - 8, 0)]
             score += weights[at + END + (place * 2 + repeated) * RANK + (end >> 2)]
             score += weights[at + END_WAIT + (repeated * BANDS + wait) * BANDS + next_wait]
@@ -174,10 +179,9 @@ def ends_score(
     return score
 
 
-@jitable
 def digging_score(state: Pointer, weights: Readable, at: int) -> int:
     """How crowded the columns will be if the waste is dug out after the stock is spent."""
-    cards, covered = state + engine.bottom(state, WASTE), state[HEIGHT + WASTE] - 1
+    cards, covered = state[engine.bottom(state, WASTE) :], state[HEIGHT + WASTE] - 1
     score = once = twice = most = 0
     for i in range(covered):
         once, twice = with_card(cards[i], once, twice)
@@ -187,16 +191,15 @@ def digging_score(state: Pointer, weights: Readable, at: int) -> int:
     return score + weights[at + BOTTLENECK + most]
 
 
-@jitable
-def evaluate(state: Pointer, forecast: Pointer, weights: Readable) -> int:
+def score_of(state: Pointer, forecast: Pointer, weights: Readable) -> int:
     stock = state[HEIGHT + STOCK]
     at = min((stock + PHASE_LENGTH - LAST_PHASE) // PHASE_LENGTH, PHASES - 1) * PHASE_WEIGHTS
     score, home, all_home = weights[CLOCK + stock] + digging_score(state, weights, at), 0, 0
     for suit in range(4):
-        pair = state + (HEIGHT + FOUNDATION + 2 * suit)
+        pair = state[HEIGHT + engine.FOUNDATION + 2 * suit :]
         high, low = max(pair[0], pair[1]), min(pair[0], pair[1])
-        home |= CLUBS << suit & ranks_up_to(high)
-        all_home |= CLUBS << suit & ranks_up_to(low)
+        home |= (CLUBS << suit) & engine.ranks_up_to(high)
+        all_home |= (CLUBS << suit) & engine.ranks_up_to(low)
         score += weights[at + HOME + high] + weights[at + HOME + RANK + low]
 
     once = twice = spaces = 0  # the cards in columns
@@ -206,7 +209,7 @@ def evaluate(state: Pointer, forecast: Pointer, weights: Readable) -> int:
         once |= cards
         spaces += cards == 0
     score += weights[at + SPACES + min(spaces, RANK - 1)]
-    score += ends_score(state, all_home, twice | once & home, forecast, weights, at)
+    score += ends_score(state, all_home, twice | (once & home), forecast, weights, at)
 
     goes_home = engine.foundations_take(state)
     has_host = engine.guests(state, engine.column_tops(state))
@@ -218,8 +221,8 @@ def evaluate(state: Pointer, forecast: Pointer, weights: Readable) -> int:
     for pile in range(WASTE, RESERVE + 1):
         score += pile_score(state, pile, home, once, forecast, weights, at + IN_WASTE)
     for pile in range(STOCK, WASTE + 1):
-        top = state + engine.bottom(state, pile) + (state[HEIGHT + pile] - 1)
+        top = engine.bottom(state, pile) + state[HEIGHT + pile] - 1
         for depth in range(min(state[HEIGHT + pile], NEAR)):
-            ways = ways_out(top[-depth], goes_home, has_host)
+            ways = ways_out(state[top - depth], goes_home, has_host)
             score += weights[at + READY + (pile * 4 + ways) * NEAR + depth]
     return score

@@ -1,0 +1,79 @@
+"""What search code is made of, as plain Python. `native` gives each piece its compiled form.
+
+A *kernel* is a function that Python calls, and is compiled with all that it calls in turn. It takes
+numbers, pointers and named tuples of them, of the same types at every call, and allocates nothing.
+numba cannot compile `:=`.
+"""
+
+import functools
+from collections.abc import Callable
+from typing import Any, Literal, TypeVar, cast
+
+import numpy as np
+
+from ... import search
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Pointer = memoryview
+"""`items[i]` reads or writes an item, and `items[n:]` points further on. Compiled, it is a bare
+address: it has no length, no negative indexes and no check of bounds."""
+Kind = Literal["B", "h", "i", "q", "f", "d"]
+BYTE: Kind = "B"
+INT16: Kind = "h"
+INT32: Kind = "i"
+INT64: Kind = "q"
+LANES = 32
+"""How many weights `add_rows` adds at once."""
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function on its first call, if numba is installed. It then runs without the GIL."""
+    compiled = None
+
+    @functools.wraps(function)
+    def call(*arguments: Any) -> Any:
+        nonlocal compiled
+        if not search.COMPILED:
+            return function(*arguments)
+        if not compiled:
+            with search.LOADING:
+                from .native import compile_kernel
+
+                compiled = compiled or compile_kernel(function, arguments)
+        return compiled(*arguments)
+
+    return cast(Function, call)
+
+
+def allocate(count: int, kind: Kind) -> Pointer:
+    """Room for some items, with anything in it."""
+    return np.empty(count, kind).data
+
+
+def zeros(count: int, kind: Kind) -> Pointer:
+    return np.zeros(count, kind).data
+
+
+def as_words(items: Pointer) -> Pointer:
+    """Bytes as 64-bit integers."""
+    return items.cast(INT64)
+
+
+def copy_bytes(target: Pointer, source: Pointer, count: int) -> None:
+    """Copy between two stretches of memory that do not overlap."""
+    target[:count] = source[:count]
+
+
+def wrapped(number: int) -> int:
+    """A number cut to 64 bits, as compiled arithmetic leaves it."""
+    return (number + 2**63) % 2**64 - 2**63
+
+
+def count_cards(cards: int) -> int:
+    return cards.bit_count()
+
+
+def add_rows(total: Pointer, table: Pointer, rows: Pointer, count: int) -> None:
+    """Add up some rows of a table of 16-bit numbers."""
+    chosen = np.asarray(table).reshape(-1, LANES)[np.asarray(rows[:count])]
+    chosen.sum(axis=0, out=np.asarray(total))

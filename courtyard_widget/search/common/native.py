@@ -1,0 +1,172 @@
+"""Compiling kernels: the only file that imports numba, private names and all."""
+
+import hashlib
+import inspect
+import operator
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.caching import FunctionCache
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import NativeValue, lower_builtin, models, register_jitable, type_callable
+
+from . import kernels
+
+# Compiled code allocates nothing (Python owns all memory) and never divides by zero.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_notices = ["Compiling the search. This takes about ten seconds, the first time only."]
+_helpers = set()
+_PRIMITIVES = set(filter(inspect.isfunction, vars(kernels).values()))
+
+
+def compile_kernel(function, arguments):
+    """Compile a function for the types of these arguments, or read it from disk."""
+    reached = _reached_from(function, {function})
+    for helper in reached - _helpers:
+        _helpers.add(register_jitable(**_OPTIONS)(helper))
+    # numba's cache notices changes to the kernel's own file only. Naming the cached code after all
+    # that it is made from keeps it from ever running old rules.
+    folders = {Path(inspect.getfile(part)).parent for part in (kernels, *reached)}
+    sources = [file.read_bytes() for folder in folders for file in folder.glob("*.py")]
+    digest = hashlib.sha256(b"".join(sorted(sources))).hexdigest()[:16]
+    function.__qualname__ = f"{function.__name__}_{digest}"
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    with suppress(RuntimeError):  # no folder to keep it in is writable
+        dispatcher._cache = _Cache(function)
+    function.dispatcher = dispatcher  # which keeps the machine code alive
+    return dispatcher.compile(tuple(map(_type_of, arguments)))
+
+
+def _reached_from(function, found):
+    """Add the Python functions that this one names, as `name` or `module.name`, and theirs."""
+    names, scope = function.__code__.co_names, function.__globals__
+    scopes = [scope, *(vars(scope[name]) for name in names if inspect.ismodule(scope.get(name)))]
+    for value in (scope.get(name) for scope in scopes for name in names):
+        if inspect.isfunction(value) and value not in found | _PRIMITIVES:
+            found |= _reached_from(value, found | {value})
+    return found
+
+
+def _type_of(value):
+    if isinstance(value, tuple):
+        return types.BaseTuple.from_types([_type_of(item) for item in value], type(value))
+    if isinstance(value, memoryview):
+        return PointerType(numba.from_dtype(np.dtype(value.format)))
+    return numba.typeof(value)
+
+
+class _Cache(FunctionCache):
+    """A cache only saves time, so a damaged file or a full disk costs only a compilation."""
+
+    def load_overload(self, signature, context):
+        try:
+            if compiled := super().load_overload(signature, context):
+                return compiled
+        except Exception:  # unpickling a damaged file can raise anything
+            with suppress(OSError):
+                self.flush()
+        if _notices and threading.current_thread() is threading.main_thread():
+            in_notebook = "ipykernel" in sys.modules  # where stderr is red, as if it had failed
+            print(_notices.pop(), file=sys.stdout if in_notebook else sys.stderr, flush=True)
+        return None
+
+    def save_overload(self, signature, compiled):
+        with suppress(Exception):
+            super().save_overload(signature, compiled)
+
+
+class PointerType(types.Type):
+    """Unlike an array, it has no reference count and no test of an index, and fits a register.
+
+    Reading one gives an int64 or a float64, so a function compiles once and nothing turns unsigned.
+    """
+
+    def __init__(self, dtype):
+        self.dtype = dtype
+        self.wide = types.float64 if isinstance(dtype, types.Float) else types.int64
+        super().__init__(f"Pointer[{dtype}]")
+
+
+numba.extending.register_model(PointerType)(models.PointerModel)
+
+
+@numba.extending.unbox(PointerType)
+def _unbox(kind, view, c):
+    buffer_type = types.MemoryView(kind.dtype, 1, "C")
+    buffer = c.unbox(buffer_type, view)
+    address = c.context.make_array(buffer_type)(c.context, c.builder, buffer.value).data
+    return NativeValue(address, buffer.is_error, buffer.cleanup)
+
+
+@infer_global(operator.getitem)
+@infer_global(operator.setitem)
+class _Indexing(AbstractTemplate):
+    def generic(self, args, _):
+        items, index, *value = args
+        if not isinstance(items, PointerType):
+            return None
+        if isinstance(index, types.SliceType):
+            return items(items, types.slice2_type)
+        return (types.none if value else items.wide)(items, types.int64, *value)
+
+
+@lower_builtin(operator.getitem, PointerType, types.SliceType)
+def _offset(context, builder, call, args):
+    return builder.gep(args[0], [context.make_helper(builder, call.args[1], args[1]).start])
+
+
+@lower_builtin(operator.getitem, PointerType, types.int64)
+def _read(context, builder, call, args):
+    item = builder.load(builder.gep(args[0], [args[1]]))
+    return context.cast(builder, item, call.args[0].dtype, call.return_type)
+
+
+@lower_builtin(operator.setitem, PointerType, types.int64, types.Any)
+def _write(context, builder, call, args):
+    item = context.cast(builder, args[2], call.args[2], call.args[0].dtype)
+    builder.store(item, builder.gep(args[0], [args[1]]))
+
+
+def _compiles(function, result):
+    """Have calls of a function give this type, and compile to what the decorated one builds."""
+
+    def typer(*_):
+        return result
+
+    typer.pysig = inspect.signature(function)
+    type_callable(function)(lambda _: typer)
+    return lower_builtin(function, types.VarArg(types.Any))
+
+
+_compiles(kernels.wrapped, types.int64)(lambda _, builder, __, args: args[0])
+_compiles(kernels.count_cards, types.int64)(lambda _, builder, __, args: builder.ctpop(args[0]))
+
+
+@_compiles(kernels.as_words, PointerType(types.int64))
+def _as_words(context, builder, call, args):
+    return builder.bitcast(args[0], ir.IntType(64).as_pointer())
+
+
+@_compiles(kernels.copy_bytes, types.none)
+def _copy_bytes(context, builder, call, args):
+    cgutils.raw_memcpy(builder, *args, itemsize=1)
+
+
+@_compiles(kernels.add_rows, types.none)
+def _add_rows(context, builder, call, args):
+    """One vector addition for each row, which LLVM does not find by itself."""
+    vector = ir.VectorType(ir.IntType(16), kernels.LANES)
+    total, table = (builder.bitcast(arg, vector.as_pointer()) for arg in args[:2])
+    running = cgutils.alloca_once_value(builder, vector(None))
+    with cgutils.for_range(builder, args[3]) as loop:
+        row = builder.load(builder.gep(args[2], [loop.index]))
+        lanes = builder.load(builder.gep(table, [row]), align=2)
+        builder.store(builder.add(builder.load(running), lanes), running)
+    builder.store(builder.load(running), total, align=2)

@@ -1,0 +1,49 @@
+"""Without numba the same source runs as plain Python, with the same results for the same nodes."""
+
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+
+import courtyard_widget as cw
+from courtyard_widget import search
+from courtyard_widget.search.expert.playout import play_shuffled
+from tests.strategies import positions
+
+
+def both_ways(answer):
+    compiled = answer()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(search, "COMPILED", False)
+        assert answer() == compiled
+
+
+@pytest.mark.parametrize("game", cw.GAMES)
+def test_the_solver_and_the_playouts(game):
+    position = cw.Position.deal(game, 2)
+    both_ways(lambda: cw.solve(position, nodes=1500))
+    both_ways(lambda: play_shuffled(position.rules, position.view().state, 2, 1, 6))
+    both_ways(lambda: cw.bots.play_out(cw.bots.random, position))
+
+
+@settings(max_examples=30)
+@given(positions())
+def test_any_rules(position):
+    """Plain Python also checks the bounds that compiled code does not."""
+    both_ways(lambda: cw.solve(position, nodes=200))
+
+
+def test_everything_answers_where_numba_cannot_be_imported():
+    script = """
+import sys
+sys.modules["numba"] = sys.modules["llvmlite"] = None
+import courtyard_widget as cw
+assert cw.search.SPEED < 0.01 and cw.search.scaled(10) == 1
+game = cw.Game("coyote", 540)
+assert not game.hint().quick and 0 < cw.odds.win_chance(game, playouts=2, horizon=3).chance < 1
+assert cw.bots.play_out(cw.bots.expert, game).moves
+print(*cw.solve(game).moves)
+"""
+    said = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert tuple(said.split()) == cw.solve(cw.Game("coyote", 540)).moves
