@@ -70,6 +70,6 @@ class Encoder:
             return
         reserve = [RESERVE] if self._rules.reserve else []
         piles = STOCK, WASTE, *reserve, *foundations(state), *columns(state)
-        slots = offsets(state, piles, self._depth, self._talon)
+        slots = offsets(state, piles, self._depth, self._stock_size)
         self._layout = layout(state)
         self._slots = {key: np.array(where, np.intp) for key, where in slots.items()}

@@ -115,7 +115,8 @@ cw.bots.built_in.warm_up = lambda: (asked.wait(), warm_up())
 first = game.hint()
 asked.set()
 assert first.quick and first in game.legal_moves
-[thread.join() for thread in threading.enumerate() if "warm-up" in thread.name]
+while not cw.bots.is_warm():
+    threading.Event().wait(0.05)
 assert not game.hint().quick
 """
     subprocess.run([sys.executable, "-c", script], check=True, timeout=300)

@@ -1,7 +1,9 @@
 """The model's quick answers agree with the long way round."""
 
 import random
+import re
 from collections import Counter
+from pathlib import Path
 
 from hypothesis import given, settings
 
@@ -37,3 +39,14 @@ def test_the_quick_proof_of_stuck_never_hides_a_way_on(monkeypatch):
         assert position.after(*way_on) != position or not way_on
     assert not found[False, True]
     assert found[False, False] and found[True, True], found
+
+
+def test_only_the_engine_and_the_searches_index_a_state():
+    package = Path(engine.__file__).parents[1]
+    reading = re.compile(r"engine\.(HEIGHT|TOP|FACE_DOWN|SLOTS)\b|state\[(engine\.)?[A-Z]")
+    readers = {
+        file.relative_to(package).parts[0]
+        for file in package.rglob("*.py")
+        if reading.search(file.read_text("utf-8"))
+    }
+    assert readers == {"engine", "search"}

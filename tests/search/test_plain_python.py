@@ -39,7 +39,8 @@ def test_everything_answers_where_numba_cannot_be_imported():
 import sys
 sys.modules["numba"] = sys.modules["llvmlite"] = None
 import courtyard_widget as cw
-assert cw.search.SPEED < 0.01 and cw.search.scaled(10) == 1
+from courtyard_widget import search
+assert search.SPEED < 0.01 and search.scaled(10) == 1
 game = cw.Game("coyote", 540)
 assert not game.hint().quick and 0 < cw.odds.win_chance(game, playouts=2, horizon=3).chance < 1
 assert cw.bots.play_out(cw.bots.expert, game).moves

@@ -48,7 +48,7 @@ def finds_a_win(position, flags):
     search = DepthFirst(position.state, flags, 2**26)
     ending = search.run(10**6)
     assert ending in (WON, EXHAUSTED)
-    in_doubt = search.count[TALLEST] >= shortcuts.self_hosting_length(position.rules)
+    in_doubt = search.counters[TALLEST] >= shortcuts.self_hosting_length(position.rules)
     if ending == EXHAUSTED and in_doubt and flags & shortcuts.TWIN_HOSTS:
         return finds_a_win(position, flags & ~shortcuts.TWIN_HOSTS)
     return ending == WON

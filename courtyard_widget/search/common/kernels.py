@@ -56,7 +56,7 @@ def zeros(count: int, kind: Kind) -> Pointer:
 
 def as_words(items: Pointer) -> Pointer:
     """Bytes as 64-bit integers."""
-    return items.cast(INT64)
+    return items.cast("q")
 
 
 def copy_bytes(target: Pointer, source: Pointer, count: int) -> None:

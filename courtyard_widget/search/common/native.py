@@ -5,8 +5,10 @@ import inspect
 import operator
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import numba
 import numpy as np
@@ -26,7 +28,7 @@ _helpers = set()
 _PRIMITIVES = set(filter(inspect.isfunction, vars(kernels).values()))
 
 
-def compile_kernel(function, arguments):
+def compile_kernel(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
     """Compile a function for the types of these arguments, or read it from disk."""
     reached = _reached_from(function, {function})
     for helper in reached - _helpers:

@@ -14,4 +14,4 @@ def read_weights(file: Path, count: int, fingerprint: int) -> Pointer:
         weights, fitted_to = stored["weights"], stored["fingerprint"]
     if (weights.size, fitted_to) != (count, fingerprint):
         raise CourtyardError(f"{file} was fitted to other features. Fit it again with training/.")
-    return np.ascontiguousarray(weights, np.int16).ravel().data  # type: ignore[no-any-return]
+    return np.ascontiguousarray(weights, np.int16).ravel().data

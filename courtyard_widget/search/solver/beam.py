@@ -56,7 +56,7 @@ class Sweep(NamedTuple):
     group_depth: int
     last_layer: int
     weights: Pointer
-    count: Pointer
+    counters: Pointer
     states: Pointer
     """A slot for each position that is kept. Layers take turns with two banks of them."""
     origins: Pointer
@@ -73,7 +73,7 @@ def candidates(search: Sweep, layer: int) -> Pointer:
 
 
 def begin_layer(search: Sweep) -> None:
-    count, width = search.count, search.width
+    count, width = search.counters, search.width
     left_over = candidates(search, count[LAYER])
     count[WAS_CUT] |= left_over[heap.LENGTH] > 0
     left_over[heap.LENGTH] = 0
@@ -89,7 +89,7 @@ def begin_layer(search: Sweep) -> None:
 
 def admit(search: Sweep, state: Pointer) -> bool:
     """Count a position into its layer, unless it is there already or its group has its quota."""
-    count, buried = search.count, min(search.group_depth, state[HEIGHT + WASTE])
+    count, buried = search.counters, min(search.group_depth, state[HEIGHT + WASTE])
     group = with_cards((1, 1), state[engine.bottom(state, WASTE) :], buried)[0]
     tally = count[ENTRIES] * ENTRY + (group & (count[ENTRIES] - 1))
     if buried and search.table[tally] >= count[QUOTA]:
@@ -112,7 +112,7 @@ def is_idle_take_back(state: Pointer, step: int) -> bool:
 
 def offer_steps(search: Sweep, slot: int, moves_made: int) -> None:
     """Score each step from a kept position, and make it a candidate for its layer."""
-    state, trial, count = search.states[slot * search.size :], search.trial, search.count
+    state, trial, count = search.states[slot * search.size :], search.trial, search.counters
     forecast, steps = search.scratch[SCRATCH:], search.scratch[SCRATCH + FORECAST :]
     if state[DECKS] == 2 and (count[ROOM] + 1) % search.width == 0:  # the first of its layer
         write_forecast(state, forecast)
@@ -138,7 +138,7 @@ def offer_steps(search: Sweep, slot: int, moves_made: int) -> None:
 @kernel
 def sweep(search: Sweep, until: int) -> int:
     """Search on until `until` nodes have been tried in all."""
-    count, size = search.count, search.size
+    count, size = search.counters, search.size
     while count[NODES] < until:
         waiting = candidates(search, count[LAYER])
         if not (waiting[heap.LENGTH] and count[ROOM]):
@@ -174,9 +174,9 @@ class Beam:
         self, position: Position, weights: Pointer, width: int, shortcuts: int, group_depth: int = 0
     ) -> None:
         start, layers, root = position.state, last_layer(position), (2 + ENDGAME) * width
-        self.shortcuts, self.count = shortcuts, zeros(COUNTERS, INT64)
+        self.shortcuts, self.counters = shortcuts, zeros(COUNTERS, INT64)
         self._search = search = Sweep(
-            *(len(start), shortcuts, width, group_depth, layers, weights, self.count),
+            *(len(start), shortcuts, width, group_depth, layers, weights, self.counters),
             states=allocate((root + 1) * len(start), BYTE),
             origins=allocate(root + 1, INT32),
             trail=allocate((layers + ENDGAME) * width * LINK, INT32),
@@ -186,18 +186,18 @@ class Beam:
             scratch=allocate(SCRATCH + FORECAST + MAX_STEPS, INT32),
         )
         search.states[root * len(start) :], search.origins[root] = start, NO_PARENT
-        self.count[LAYER] = -1
+        self.counters[LAYER] = -1
         candidates(search, 0)[heap.LENGTH] = candidates(search, 1)[heap.LENGTH] = 0
         heap.push(candidates(search, 0), CANDIDATES, root * ONE_SLOT + NO_MOVE)
 
     @property
     def nodes(self) -> int:
-        return self.count[NODES]
+        return self.counters[NODES]
 
     def best_steps(self) -> list[int]:
         """Once it has ended, the line that left the fewest cards: the win, if it found one."""
-        search, steps, place = self._search, [], self.count[KEPT] - 1
-        if endgame := range(2 * search.width, self.count[NEXT_SLOT]):
+        search, steps, place = self._search, [], self.counters[KEPT] - 1
+        if endgame := range(2 * search.width, self.counters[NEXT_SLOT]):
             left = search.states[CARDS_LEFT :: search.size]
             place = search.origins[min(endgame, key=left.__getitem__)]
         while place != NO_PARENT:
@@ -225,7 +225,7 @@ def beams(position: Position, memory: int) -> Iterator[Beam]:
     while width <= widest and was_cut:
         beam = Beam(position, weights, width, beam_shortcuts(position), next(group_depths))
         yield beam
-        width, was_cut = width * 2, bool(beam.count[WAS_CUT] or not beam.count[ROOM])
+        width, was_cut = width * 2, bool(beam.counters[WAS_CUT] or not beam.counters[ROOM])
         del beam  # before the next takes its memory
 
 

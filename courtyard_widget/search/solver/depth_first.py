@@ -27,7 +27,7 @@ class Descent(NamedTuple):
     size: int
     """Of one state."""
     shortcuts: int
-    count: Pointer
+    counters: Pointer
     scratch: Pointer
     entries: int
     table: Pointer
@@ -71,7 +71,7 @@ def sort_steps(state: Pointer, steps: Pointer, count: int, scores: Pointer) -> N
 @kernel
 def descend(search: Descent, until: int) -> int:
     """Search on until `until` nodes have been tried in all."""
-    count, size, shortcuts = search.count, search.size, search.shortcuts
+    count, size, shortcuts = search.counters, search.size, search.shortcuts
     while count[NODES] < until:
         depth = count[DEPTH]
         frame = search.frames[depth * FRAME :]
@@ -111,7 +111,7 @@ class DepthFirst:
 
     def __init__(self, start: bytes, shortcuts: int, memory: int) -> None:
         self.shortcuts, self._memory = shortcuts, memory
-        self.count = count = zeros(COUNTERS, INT64)
+        self.counters = count = zeros(COUNTERS, INT64)
         scratch, entries = allocate(max(SCRATCH, MAX_STEPS), INT32), 1 << 9
         table, stack = zeros(entries * ENTRY, INT64), _stack(64, len(start))
         self._search = Descent(len(start), shortcuts, count, scratch, entries, table, *stack)
@@ -120,11 +120,11 @@ class DepthFirst:
 
     @property
     def nodes(self) -> int:
-        return self.count[NODES]
+        return self.counters[NODES]
 
     def best_steps(self) -> list[int]:
         """Once it has won, the winning line."""
-        return self._search.frames[TAKEN : (self.count[DEPTH] + 1) * FRAME : FRAME].tolist()
+        return self._search.frames[TAKEN : (self.counters[DEPTH] + 1) * FRAME : FRAME].tolist()
 
     def run(self, nodes: int) -> int:
         until = self.nodes + nodes
@@ -152,7 +152,7 @@ class DepthFirst:
         stack = _stack(2 * old.depths, old.size)
         for part, larger in zip(parts, stack[1:], strict=True):
             larger[: len(part)] = part
-        self._search = Descent(*old[: -len(stack)], *stack)
+        self._search = Descent._make(old[: -len(stack)] + stack)
         return True
 
 

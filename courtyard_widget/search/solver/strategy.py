@@ -34,7 +34,7 @@ def search(position: Position, budget: Budget) -> Work[tuple[Verdict, Beam | Dep
         if proof and ending == WON and len(proof.best_steps()) <= LONGEST_WIN:
             return "winnable", proof
         if proof and ending == EXHAUSTED:
-            in_doubt = proof.count[TALLEST] >= self_hosting_length(rules)
+            in_doubt = proof.counters[TALLEST] >= self_hosting_length(rules)
             if not (in_doubt and proof.shortcuts & TWIN_HOSTS):
                 return "unwinnable", None
             proof = DepthFirst(start, shortcuts & ~TWIN_HOSTS, budget.memory - beam_memory)
