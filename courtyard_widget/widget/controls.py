@@ -7,16 +7,17 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Control:
-    """One thing on a toolbar. Using it runs the board's method that is marked as `command`.
+    """A button or the like. Using it runs the board's method that is marked as `command`.
 
-    A toggle, select or field passes on its new `value`. `icon` is an SVG path on a 24 by 24 grid,
-    shown in place of the label. `key` is a lower-case shortcut.
+    A button passes on its `value`, if it has one, and a toggle, select or field its new value.
+    `icon` is an SVG path on a 24 by 24 grid, shown in place of the label. `key` is a lower-case
+    shortcut.
     """
 
     command: str
     label: str
     kind: Literal["button", "toggle", "select", "field", "gap"] = "button"
-    value: str | bool | None = None
+    value: str | int | None = None
     options: Sequence[tuple[str, str]] = ()
     icon: str = ""
     key: str = ""
@@ -29,22 +30,52 @@ MENU_RULE = Control("", "", "gap", in_menu=True)
 
 
 @dataclass(frozen=True)
-class Dialog:
-    """A sheet over the felt: headed sentences, then perhaps some `text` to copy.
+class Row:
+    """A line of a list: text `cells`, then perhaps a bar for a `share` of 1, then `buttons`.
 
-    With a `submit` button the text can be edited, and is that command's value.
+    Clicking the row uses `click`, whose label is the row's tooltip. A `current` row stands out.
+    """
+
+    cells: Sequence[str]
+    share: float | None = None
+    buttons: Sequence[Control] = ()
+    click: Control | None = None
+    current: bool = False
+
+
+@dataclass(frozen=True)
+class Chart:
+    """SVG of our own making, which is stretched to fit, and so leaves all words to its `legend`."""
+
+    svg: str
+    legend: str
+
+
+@dataclass(frozen=True)
+class Dialog:
+    """A sheet over the felt, which shows whichever of these parts it is given.
+
+    With a `submit` button the `text` can be edited, and is that command's value. Using a row
+    closes the sheet. The `controls`, such as a search field, leave it open: their commands return
+    the dialog that takes its place.
     """
 
     title: str
     sections: Mapping[str, str] = field(default_factory=dict)
     text: str | None = None
     submit: Control | None = None
+    figures: Mapping[str, str] = field(default_factory=dict)
+    chart: Chart | None = None
+    controls: Sequence[Control] = ()
+    headings: Sequence[str] = ()
+    rows: Sequence[Row] = ()
 
 
 @dataclass(frozen=True)
 class Banner:
-    """News on the felt, such as a win. The last button is the one suggested."""
+    """News: on the felt, where the last button is the one suggested, or in a strip, with rows."""
 
     title: str
     text: str
     buttons: Sequence[Control] = ()
+    rows: Sequence[Row] = ()
