@@ -62,14 +62,33 @@ class Autoplay:
             self._serial, self._settled = serial, settled
 
 
+def left_to_the_player(view: View) -> str:
+    """Why autoplay leaves a card that is no use in a column, if it leaves one."""
+    safe = safety.safe_cards(view.state, sound_shortcuts(view.rules, view.base))
+    for move in view.legal_moves:
+        card = view.card(move)
+        if move.to_foundation and card and safe >> card.code & 1 and move not in safe_moves(view):
+            why = "it changes which card fills the next space"
+            if view.fill_source(move):
+                why = "its space would fill at once"
+            elif view.rules.turn > 1:
+                why = "it changes which cards come up in the next pass"
+            return f"Autoplay leaves {card} to you, as {why}."
+    return ""
+
+
 @functools.lru_cache(maxsize=64)
-def is_certain(view: View) -> bool:
-    """Whether every card has been seen, and the greedy bot wins from here."""
-    if view.won or view.unseen:
-        return False
-    position = view.sample()
-    for _ in range(LONGEST_FINISH):
-        if (move := bots.greedy(position.view())) is None:
-            break
+def finish(view: View) -> tuple[Move, ...]:
+    """The rest of the game, if every card has been seen and the greedy bot wins from here."""
+    if view.unseen:
+        return ()
+    position = view.sample(seed=0)
+    moves: list[Move] = []
+    while len(moves) < LONGEST_FINISH and (move := bots.greedy(position.view())):
+        moves.append(move)
         position = position.after(move)
-    return position.won
+    return tuple(moves) if position.won else ()
+
+
+def is_certain(view: View) -> bool:
+    return bool(finish(view))

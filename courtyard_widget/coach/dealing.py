@@ -2,12 +2,13 @@
 
 import datetime
 import time
+from collections.abc import Iterable
 
-from .._support.scheduler import Work
+from .._support.scheduler import Work, finish
 from ..errors import CourtyardError, InvalidDeal, quoted
 from ..position import Position
 from ..position.deals import random_deal
-from ..rules import Rules
+from ..rules import Rules, find_rules
 
 NODES_TO_CHOOSE = 300_000
 NODES_TO_CHECK = 20_000_000
@@ -17,8 +18,14 @@ MAX_SECONDS = 10
 _last_won: Position | None = None  # the table checks a deal in the background, and then deals it
 
 
-def daily_deal(date: datetime.date | None = None) -> int:
-    """The deal number of a day, such as 20270103. Today's follows UTC, to be the same for all."""
+def daily_deal(date: datetime.date | None = None, game: Rules | str | None = None) -> int:
+    """The deal number of a day, such as 20270103. Today's follows UTC, to be the same for all.
+
+    Given a `game`, it is the table's: the first that the solver wins of that number, and then of
+    the same with 001, 002 and so on after it.
+    """
+    if game is not None:
+        return finish(winnable_deal(find_rules(game), daily_deals(date)))
     if date is None:
         date = datetime.datetime.now(datetime.UTC)
     if not isinstance(date, datetime.date):
@@ -26,14 +33,21 @@ def daily_deal(date: datetime.date | None = None) -> int:
     return date.year * 10_000 + date.month * 100 + date.day
 
 
-def winnable_deal(rules: Rules) -> Work[int]:
-    """A random deal that the solver has won under these rules."""
+def daily_deals(date: datetime.date | None = None) -> list[int]:
+    day = daily_deal(date)
+    return [day, *range(1000 * day + 1, 1000 * day + 1000)]
+
+
+def winnable_deal(rules: Rules, numbers: Iterable[int] = ()) -> Work[int]:
+    """The first of these deals, or else a random one, that the solver wins under these rules."""
     from ..search.solver import warm_up
 
     warm_up()
     deadline, tried = time.monotonic() + MAX_SECONDS, 0
-    while tried < MAX_DEALS and time.monotonic() < deadline:
-        number, tried = random_deal(), tried + 1
+    for number in numbers or (random_deal() for _ in range(MAX_DEALS)):
+        if time.monotonic() > deadline:
+            break
+        tried += 1
         if (yield from _verdict(Position.deal(rules, number), NODES_TO_CHOOSE)) == "winnable":
             return number
         yield None

@@ -11,13 +11,14 @@ from typing import Literal
 
 import traitlets
 
-from .._support.scheduler import Task, Work
+from .._support.scheduler import Task, Work, finish
 from .._support.traits import Derived, announce
 from ..bots import Bot
 from ..bots.playing import check_bot
 from ..errors import CourtyardError, explained, quoted
-from ..game import Game, holding
+from ..game import Game, holding, play_as
 from ..game.snapshot import Snapshot
+from ..position import Position
 
 State = Literal["playing", "paused", "ended"]
 
@@ -35,6 +36,8 @@ class Watcher(traitlets.HasTraits):
 
     state = Derived[State](lambda watcher: watcher._state)
     """`"playing"`, `"paused"` or `"ended"`."""
+
+    _EXCUSE = "has no move to offer."
 
     def __init__(self, game: Game, bot: Bot, delay: float, name: str = "") -> None:
         check_bot(bot)
@@ -87,7 +90,7 @@ class Watcher(traitlets.HasTraits):
 
     @property
     def is_current(self) -> bool:
-        return self._left is self.game.snapshot
+        return self._left.revision == self.game.revision
 
     def _order(self, state: State, *, moves: bool = False) -> None:
         with holding(self.game) as tell:
@@ -112,16 +115,16 @@ class Watcher(traitlets.HasTraits):
 
     def _play_on(self, orders: int) -> Work[None]:
         if self.state == "paused":
-            self._move(orders)
+            yield from self._move(orders)
         while self.state == "playing" and orders == self._orders:
             yield self.delay
-            self._move(orders)
+            yield from self._move(orders)
 
-    def _move(self, orders: int) -> None:
+    def _move(self, orders: int) -> Work[None]:
         """The bot thinks without the game's lock, so that a slow one holds up no click."""
         position = self._left.position
         try:
-            choice = self.bot(position.view()) if position.status == "playing" else None
+            choice = (yield from self._choice(position)) if position.status == "playing" else None
             is_over = (position if choice is None else position.after(choice)).status != "playing"
             with holding(self.game):
                 self._give_way()
@@ -133,15 +136,19 @@ class Watcher(traitlets.HasTraits):
                     self.error = error
                     self._give_up(f"failed after move {self.game.move_count}. {explained(error)}")
 
+    def _choice(self, position: Position) -> Work[str | None]:
+        yield None
+        return self.bot(position.view())
+
     def _play(self, choice: str | None, is_over: bool) -> None:
         if choice is not None:
-            self.game.play(choice)
+            play_as(self.game, "bot", choice)
             self._left = self.game.snapshot
             self._visits[self._left.position.state] += 1
         if is_over:
             self.stop()
         elif choice is None:
-            self._give_up("has no move to offer.")
+            self._give_up(self._EXCUSE)
         elif self._visits[self._left.position.state] >= MAX_RETURNS:
             self._give_up("was going in circles.")
 
@@ -184,7 +191,7 @@ def _print_game(watcher: Watcher) -> None:
         while watcher.state != "ended":
             time.sleep(watcher.delay)
             before = game.move_count
-            watcher._move(watcher._orders)
+            finish(watcher._move(watcher._orders))
             if game.move_count > before:
                 print(f"\n{game.move_count}. {game.moves[-1]}\n{game.view()}", flush=True)
     finally:

@@ -1,5 +1,16 @@
 """`Game`, the one thing that changes, and its snapshots."""
 
-from .game import Game, as_position, holding, load, ready_to_redo
+from .access import count_help, holding, play_as, take_up, waiting
+from .game import Game, as_position, load, ready_to_redo
 
-__all__ = ["Game", "as_position", "holding", "load", "ready_to_redo"]
+__all__ = [
+    "Game",
+    "as_position",
+    "count_help",
+    "holding",
+    "load",
+    "play_as",
+    "ready_to_redo",
+    "take_up",
+    "waiting",
+]

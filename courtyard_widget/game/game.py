@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
 import os
 import re
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
 import traitlets
@@ -16,7 +15,7 @@ from .. import upward
 from .._support import files, scheduler
 from .._support.traits import Derived, announce
 from ..errors import CourtyardError, InvalidDeal, InvalidPosition, quoted
-from ..journal import Bookmark, Journal, store_of
+from ..journal import Journal, Tally, store_of
 from ..moves import Move
 from ..position import Position, View
 from ..position.deals import deal_number, random_deal
@@ -25,6 +24,8 @@ from ..record import Record
 from ..record.main_line import standing_at
 from ..record.record import game_index, is_journal
 from ..rules import Rules, find_rules
+from . import keeping
+from .access import count_help, play_as, take_up, waiting
 from .script import as_python
 from .snapshot import Snapshot
 
@@ -44,9 +45,10 @@ class Game(traitlets.HasTraits):
 
     With a `journal` file, each change is on disk before it shows, and the journal's latest game
     under these rules (and with this deal or position, if one is given) is resumed if unfinished.
+    With no `game` named, it is the one that was last played there, or else Courtyard.
 
     With `winnable`, only deals that the solver has won are dealt, and any other is refused. A
-    game that is resumed is not checked.
+    game that is resumed is not checked. Left out, it is as the journal's table was last set.
     """
 
     position = Derived[Position](lambda game: game.snapshot.ply.position)
@@ -62,11 +64,11 @@ class Game(traitlets.HasTraits):
 
     def __init__(
         self,
-        game: Position | Record | Rules | str = "courtyard",
+        game: Position | Record | Rules | str | None = None,
         deal: SupportsIndex | str | None = None,
         *,
         journal: Journal | files.FilePath | None = None,
-        winnable: bool = False,
+        winnable: bool | None = None,
     ) -> None:
         super().__init__()
         if winnable:
@@ -79,19 +81,31 @@ class Game(traitlets.HasTraits):
             raise InvalidDeal(f"Give a {type(game).__name__.lower()} or a deal number, not both.")
         self._journal = journal if isinstance(journal, Journal | None) else Journal(journal)
         self._store = self._journal and store_of(self._journal)
-        self._bookmark: Bookmark | None = None
+        self._left: dict[Rules, Snapshot] = {}  # the game last left under each set of rules
         self._watcher: Watcher | None = None
         self._news = scheduler.Serial()
         self._is_held = False
+        is_named, kept_winnable = game is not None or deal is not None, False
+        if self._store:
+            with self._store.reading() as ledger:
+                game = game if is_named or not ledger.latest else ledger.latest.rules
+                kept_winnable = winnable is None and ledger.settings.get("winnable") is True
+        if kept_winnable and deal is None and not isinstance(game, Position):
+            self.winnable = True
+        self._sit_down("courtyard" if game is None else game, deal, even_if_stuck=not is_named)
+        if kept_winnable:
+            self.winnable = True
+
+    def _sit_down(
+        self, game: Position | Record | Rules | str, deal: Any, *, even_if_stuck: bool
+    ) -> None:
         if isinstance(game, Record):
-            self.open(game)
-        elif self._store and (found := self._store.unfinished(*_sought(game, deal))):
-            record, played, self._bookmark = found
-            self.snapshot = Snapshot.dealt(record.start, record.deal).after(record.moves).at(played)
-        elif isinstance(game, Position):
-            self._begin(Snapshot.dealt(self._vetted(game)))
-        else:
-            self.new_deal(deal, game)
+            return self.open(game)
+        for found in keeping.waiting(self._store, *_sought(game, deal)) if self._store else ():
+            if even_if_stuck or not found.position.stuck:
+                self.snapshot = found
+                return None
+        return self._deal(game) if isinstance(game, Position) else self.new_deal(deal, game)
 
     @property
     def rules(self) -> Rules:
@@ -171,7 +185,8 @@ class Game(traitlets.HasTraits):
             record = _saved(record, None)
         elif not isinstance(record, Record):
             record = Record.parse(record)
-        self._begin(Snapshot.opened(record))
+        store = self._store
+        self._replace(lambda: keeping.opened(store, record) if store else Snapshot.opened(record))
 
     def copy(self) -> Self:
         """A game that goes its own way from here, without observers or a journal."""
@@ -185,15 +200,15 @@ class Game(traitlets.HasTraits):
 
     def play(self, *moves: str) -> None:
         """Make moves, given as `Move` objects or text: all of them, or none if one is refused."""
-        self._change(lambda now: now.after(moves) if moves else now)
+        play_as(self, "player", *moves)
 
     def undo(self) -> None:
         """Take back the last move, if there is one."""
-        self._change(lambda now: now.at(now.move_count - 1) if now.move_count else now)
+        self._change(Snapshot.back)
 
     def redo(self) -> None:
         """Replay the last move that was undone, if there is one."""
-        self._change(lambda now: now.at(now.move_count + 1) if now.ahead else now)
+        self._change(Snapshot.forward)
 
     def go_to(self, move_count: int) -> None:
         """Undo or redo until this many moves have been played."""
@@ -211,14 +226,23 @@ class Game(traitlets.HasTraits):
         if deal is None and self.winnable:
             deal = scheduler.finish(upward.coach.winnable_deal(rules))
         number = random_deal() if deal is None else deal_number(deal)
-        self._begin(Snapshot.dealt(self._vetted(Position.deal(rules, number), number), number))
+        self._deal(Position.deal(rules, number), number)
+
+    def switch(self, rules: Rules | str) -> None:
+        """Go to another game, where it was left or else newly dealt. This one waits."""
+        if (game := waiting(self, find_rules(rules))) is None:
+            self.new_deal(rules=rules)
+        elif game.deal is not self.snapshot.deal:
+            take_up(self, game)
 
     def hint(self, *, wait: bool = False) -> Hint:
         """The expert's move and its reason, from seen cards only; false if there is none.
 
         Until the expert has compiled, in the background, a quick hint comes unless you `wait`.
         """
-        return upward.coach.hint(self.snapshot, wait=wait)
+        hint = upward.coach.hint(self.snapshot, wait=wait)
+        count_help(self, "hint")
+        return hint
 
     def review(self) -> Review:
         """Judge the moves so far: the chance of winning after each, and which one lost the game."""
@@ -245,45 +269,34 @@ class Game(traitlets.HasTraits):
                 raise CourtyardError(f'{quoted(name)} can\'t be observed. Observe "position".')
         super().observe(handler, names, type)
 
-    def _vetted(self, start: Position, deal: int | None = None) -> Position:
+    def _deal(self, start: Position, number: int | None = None) -> None:
         if self.winnable:
-            scheduler.finish(upward.coach.require_winnable(start, deal))
-        return start
+            scheduler.finish(upward.coach.require_winnable(start, number))
+        new, store = Snapshot.dealt(start, number), self._store
+        self._replace(lambda: keeping.dealt(store, new) if store else new)
 
-    def _begin(self, new: Snapshot, bookmark: Bookmark | None = None) -> None:
-        """Take up another deal, which becomes the journal's latest."""
+    def _replace(self, make: Callable[[], Snapshot]) -> None:
+        """Leave this deal for another."""
+        if "snapshot" not in vars(self):
+            self.snapshot = make()._replace(revision=1)
+            return
 
-        def take_up(old: Snapshot) -> Snapshot:
-            if self._store and bookmark:
-                self._bookmark = self._store.change(bookmark, _line_of(new), new.move_count)
-            elif self._store:
-                self._bookmark = self._store.begin(
-                    new.deal.start, new.deal.number, *_line_of(new)()
-                )
+        def leave(old: Snapshot) -> Snapshot:
+            if self._store:
+                keeping.left(self._store, old)
+            new = make()
+            self._left[old.position.rules] = old.dealt_again()
             return new._replace(revision=old.revision + 1)
 
-        vars(self).setdefault("snapshot", new)
-        self._change(take_up)
-
-    def _way_back(self) -> Callable[[], None]:
-        """A function that returns to this deal and its moves, once another has replaced them."""
-        return functools.partial(self._begin, self.snapshot, self._bookmark)
+        self._change(leave)
 
     def _change(self, change: Callable[[Snapshot], Snapshot]) -> None:
         """It is journalled before it is made, so a failed write leaves the game as it was."""
         with self.lock:  # as `holding` does, but quicker, and an interrupt can't leave it held
             if (new := change(old := self.snapshot)) is old:
                 return
-            if self._store and self._bookmark and new.deal is old.deal and new.ply is not old.ply:
-                is_redo = new.move_count < old.move_count or new.ply in old.to_redo()
-                made = [] if is_redo else [ply.move for ply in new.made(old.move_count)]
-                self._bookmark = self._store.change(
-                    self._bookmark,
-                    _line_of(old),
-                    new.move_count,
-                    made,
-                    won=bool(made) and new.position.won,
-                )
+            if self._store and new.deal is old.deal and new.ply is not old.ply:
+                new = keeping.moved(self._store, old, new)
             self.snapshot = new
             self._news.waiting.append(functools.partial(self._announce, old, new))
             if self._is_held:
@@ -304,13 +317,13 @@ class Game(traitlets.HasTraits):
 
     def __reduce__(self) -> tuple[Any, ...]:
         now = self.snapshot
-        state = now.deal.number, *_line_of(now)(), now.deal.commentary
+        state = now.deal.number, now.moves + now.undone, now.move_count, now.deal.commentary
         return type(self), (now.deal.start,), {"game": state, "winnable": self.winnable}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         deal, moves, played, commentary = state["game"]
-        self.snapshot = Snapshot.dealt(self.start, deal, commentary).after(moves).at(played)
-        self.winnable = state["winnable"]
+        game = Snapshot.dealt(self.start, deal, commentary).after(moves).at(played)
+        self.snapshot, self.winnable = game._replace(tally=Tally()), state["winnable"]
 
     def __repr__(self) -> str:
         return f"<Game: {self.snapshot.title}, move {self.move_count}, {self.status}>"
@@ -321,26 +334,6 @@ class Game(traitlets.HasTraits):
 
     def _ipython_display_(self) -> None:
         upward.widget.show(self)
-
-
-@contextlib.contextmanager
-def holding(game: Game) -> Iterator[Callable[[Callable[[], object]], None]]:
-    """Hold a game's lock, and tell its observers only afterwards. Yields a way to tell more."""
-    was_held = True
-    try:
-        with game.lock:
-            was_held, game._is_held = game._is_held, True
-            try:
-                yield game._news.waiting.append
-            finally:
-                game._is_held = was_held
-    finally:
-        if not was_held:
-            game._news.run()
-
-
-def _line_of(snapshot: Snapshot) -> Callable[[], tuple[Sequence[Move], int]]:
-    return lambda: (snapshot.moves + snapshot.undone, snapshot.move_count)
 
 
 def _sought(

@@ -5,13 +5,18 @@ from __future__ import annotations
 import dataclasses
 import itertools
 from collections.abc import Iterator, Sequence
+from time import monotonic
 from typing import NamedTuple
 
 from .._support.checks import as_int
 from ..errors import CourtyardError, quoted
+from ..journal import Author, Bookmark, Tally
 from ..moves import Move
 from ..position import Position
 from ..record import Record, main_line
+
+LONGEST_THOUGHT = 120
+"""Seconds without a move after which the clock takes the player to be away."""
 
 _serials = itertools.count(1)
 
@@ -24,6 +29,7 @@ class Ply:
     move: Move
     position: Position
     number: int
+    author: Author = "player"
 
 
 Ahead = tuple[Ply, "Ahead"] | None
@@ -45,6 +51,12 @@ class Snapshot(NamedTuple):
     ahead: Ahead = None
     """The plies that were undone, the next first."""
     revision: int = 0
+    seconds: float = 0
+    """On the clock at the last change."""
+    ticking: float | None = None
+    """When that was, if the clock has run on from it."""
+    tally: Tally = Tally()
+    bookmark: Bookmark | None = None
 
     @classmethod
     def dealt(
@@ -54,12 +66,18 @@ class Snapshot(NamedTuple):
         return cls(Deal(next(_serials), start, number, commentary), opening)
 
     @classmethod
-    def opened(cls, record: Record) -> Snapshot:
+    def opened(cls, record: Record, authors: Sequence[Author] = ()) -> Snapshot:
         """A record's main line."""
-        deal, ply, *_ = cls.dealt(record.start, record.deal, main_line.commentary(record))
-        for move, node in zip(record.moves, record.mainline(), strict=True):
-            ply = Ply(ply, move, node.position, node.number)
-        return cls(deal, ply).at(main_line.played(record))
+        game = cls.dealt(record.start, record.deal, main_line.commentary(record))
+        game = game.along(record, authors or ["other"] * record.end.number)
+        return game.at(main_line.played(record))._replace(ticking=None, tally=Tally())
+
+    def along(self, record: Record, authors: Sequence[Author]) -> Snapshot:
+        """After a move of the record's main line for each author."""
+        ply = self.ply
+        for author, move, node in zip(authors, record.moves, record.mainline(), strict=False):
+            ply = Ply(ply, move, node.position, node.number, author)
+        return self._replace(ply=ply)
 
     @property
     def position(self) -> Position:
@@ -92,6 +110,14 @@ class Snapshot(NamedTuple):
         number = self.deal.number
         return self.position.rules.title + (f", deal {number}" if number else "")
 
+    @property
+    def clock(self) -> tuple[float, float]:
+        """The time spent on the deal, and how far it will run on without a move."""
+        if self.ticking is None or self.position.status != "playing":
+            return self.seconds, self.seconds
+        until = self.seconds + LONGEST_THOUGHT
+        return min(self.seconds + monotonic() - self.ticking, until), until
+
     def made(self, since: int = 0) -> list[Ply]:
         """The plies that led here from a move count."""
         plies, ply = [], self.ply
@@ -106,7 +132,7 @@ class Snapshot(NamedTuple):
             ply, ahead = ahead
             yield ply
 
-    def after(self, moves: Sequence[str]) -> Snapshot:
+    def after(self, moves: Sequence[str], author: Author = "player") -> Snapshot:
         ply = self.ply
         for number, text in enumerate(moves, 1):
             try:
@@ -115,8 +141,8 @@ class Snapshot(NamedTuple):
                 if len(moves) > 1:
                     error.add_note(f"That was move {number} of {len(moves)}; none was played.")
                 raise
-            ply = Ply(ply, move, ply.position.after(move), ply.number + 1)
-        return Snapshot(self.deal, ply, None, self.revision + 1)
+            ply = Ply(ply, move, ply.position.after(move), ply.number + 1, author)
+        return self._changed(ply, None, self.tally)
 
     def at(self, move_count: int) -> Snapshot:
         """After undoing or redoing to a move count."""
@@ -128,7 +154,32 @@ class Snapshot(NamedTuple):
         if ply.number != number:
             last = self.move_count + len(self.undone)
             raise CourtyardError(f"Can't go to move {quoted(move_count)}: choose 0 to {last}.")
-        return Snapshot(self.deal, ply, ahead, self.revision + 1)
+        tally = self.tally.plus("undos") if ply.number < self.ply.number else self.tally
+        return self._changed(ply, ahead, tally)
+
+    def dealt_again(self) -> Snapshot:
+        """The same game under a new serial number, with its clock stopped."""
+        deal = self.deal._replace(serial=next(_serials))
+        return self._replace(deal=deal, seconds=self.clock[0], ticking=None)
+
+    def back(self) -> Snapshot:
+        """After an undo, for which Finish is one move."""
+        ply = self.ply
+        while ply.author == "finish" and ply.before.author == "finish":
+            ply = ply.before
+        return self.at(ply.number - 1) if ply.number else self
+
+    def forward(self) -> Snapshot:
+        finish = itertools.takewhile(lambda ply: ply.author == "finish", self.to_redo())
+        return self.at(self.move_count + (len([*finish]) or 1)) if self.ahead else self
+
+    def _changed(self, ply: Ply, ahead: Ahead, tally: Tally) -> Snapshot:
+        now = monotonic()
+        thought = 0 if self.ticking is None else now - self.ticking
+        # Whether the clock had stopped is too dear to ask between a script's moves.
+        seconds = self.clock[0] if thought > 0.5 else self.seconds + thought
+        revision = self.revision + 1
+        return Snapshot(self.deal, ply, ahead, revision, seconds, now, tally, self.bookmark)
 
     def __repr__(self) -> str:
         return f"<Snapshot: {self.title}, move {self.move_count}>"

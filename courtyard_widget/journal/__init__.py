@@ -1,7 +1,20 @@
 """A file that keeps every game as it is played."""
 
 from .journal import Journal, store_of
-from .ledger import Stats
-from .store import Bookmark
+from .ledger import Entry
+from .lines import Author, Change
+from .scores import Stats, Tally
+from .store import Bookmark, Line, Store
 
-__all__ = ["Bookmark", "Journal", "Stats", "store_of"]
+__all__ = [
+    "Author",
+    "Bookmark",
+    "Change",
+    "Entry",
+    "Journal",
+    "Line",
+    "Stats",
+    "Store",
+    "Tally",
+    "store_of",
+]

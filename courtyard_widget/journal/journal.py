@@ -2,13 +2,20 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import overload
+from typing import Any, overload
 
 from .._support import files
+from .._support.optional import optional
 from ..record import Record
-from ..rules import Rules, find_rules
-from .ledger import Stats
+from ..rules import Rules, find_rules, house_rules
+from .scores import Stats, Tally
 from .store import Store
+
+_COLUMNS = {
+    **{"date": str, "game": str, "rules": str, "deal": object},  # 20 digits fit no number type
+    **{"result": str, "won": bool, "assisted": bool, "moves": int, "seconds": float},
+    **dict.fromkeys(Tally._fields, int),
+}
 
 
 class Journal:
@@ -28,7 +35,24 @@ class Journal:
     def stats(self, rules: Rules | str) -> Stats:
         """Played, won and streak in one game. House rules are scored apart."""
         with self._store.reading() as ledger:
-            return ledger.stats(find_rules(rules))
+            return ledger.kinds[find_rules(rules)].scores.stats
+
+    def to_pandas(self) -> Any:
+        """A DataFrame with a row for each game. A row's label is that game's index here."""
+        with self._store.reading() as ledger:
+            places = {entry: index for index, entry in enumerate(ledger.entries.values())}
+            rows = {
+                places[entry]: (
+                    *(entry.date, entry.rules.standard.name, house_rules.write(entry.rules)),
+                    entry.start if isinstance(entry.start, int) else None,
+                    *(score.result, score.result == "won", score.assisted),
+                    *(len(entry.win) or entry.played, score.seconds, *score.tally),
+                )
+                for score, entry in ledger.games.items()
+            }
+        pandas = optional("pandas")
+        frame = pandas.DataFrame([*rows.values()], [*rows], [*_COLUMNS], object).astype(_COLUMNS)
+        return frame.assign(date=pandas.to_datetime(frame["date"], errors="coerce"))
 
     def __len__(self) -> int:
         with self._store.reading() as ledger:

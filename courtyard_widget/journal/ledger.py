@@ -1,156 +1,192 @@
-"""The journal's lines, and the games and scores that they add up to. No move is played here."""
+"""The games that a journal's lines add up to. No move is played here."""
 
 from __future__ import annotations
 
 import dataclasses
+import operator
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Iterator, Sequence
 
 from .._support.source import Source
-from ..errors import InvalidRecord, quoted
+from ..errors import InvalidRecord
 from ..position import Position
 from ..record import reading, scanning
 from ..rules import Rules
+from . import lines
+from .lines import AUTHORS, Author, Change, Setting
+from .scores import Score, Scoreboard
 
-FORMAT = 1
-HEADING = f"Courtyard journal, format {FORMAT}."
-
-Verb = Literal["start", "play", "goto"]
-
-_HEADING = re.compile(r"courtyard\s+journal,\s*format\s+(\d{1,9})\.", re.IGNORECASE)
-# The full stop tells a whole line from one that a kill cut short.
-_LINE = re.compile(
-    r"game\s+(\d{1,9})\s+(start|play|goto)\s+(\d{1,9})(\s+won)?(?::([-a-z0-9\s]*)(\[.*\])?)?\.",
-    re.IGNORECASE,
-)
-_AS_WRITTEN = re.compile(
-    r"game \d+ (start|play|goto) \d+( won)?"
-    r'(:( (draw|redeal|(w|r|[tf]\d+)-(f|t\d+)(x\d+)?))*+( \[[A-Za-z]+ "(\\.|[^"\\\n])*+"\])*+)?\.'
-)
-_SAMPLES = 'game 1 start 0: draw [Game "x"].', "game 1 play 1 won: redeal t1-t2x3.", "goto 1."
-_ENDINGS = {sample[start:] for sample in _SAMPLES for start in range(len(sample))}
+Start = Position | int
+_BOT, _OTHER = AUTHORS.index("bot"), AUTHORS.index("other")
 
 
-def is_torn(text: str) -> bool:
-    """Whether this is the first part of a line as we write it, and so nobody's own text."""
-    return any(_AS_WRITTEN.fullmatch(text + ending) for ending in _ENDINGS)
-
-
-def line(number: int, verb: Verb, played: int, words: Sequence[str] = (), won: bool = False) -> str:
-    """One change. `played` counts the moves on the table after it."""
-    details = ": " + " ".join(words) if words else ""
-    return f"game {number} {verb} {played}{' won' * won}{details}.\n"
-
-
-class Stats(NamedTuple):
-    """A player's score in one game."""
-
-    played: int
-    """Games in which a move was made."""
-    won: int
-    streak: int
-    """Wins since the last game that was given up."""
-
-
-@dataclasses.dataclass(slots=True)
+@dataclasses.dataclass(slots=True, eq=False)
 class Entry:
-    """One game, as far as the lines read so far take it."""
+    """One version of a game, as far as the lines read so far take it."""
 
     number: int
-    first_branch: int
-    """The number that it is scored under."""
+    first_version: int
     tags: str
     rules: Rules
-    start: Position | int
-    score: _Score
+    start: Start
+    date: str
+    score: Score
+    kind: Kind
     moves: list[str] = dataclasses.field(default_factory=list)
     """Those that were undone included."""
+    author_codes: bytearray = dataclasses.field(default_factory=bytearray)
     played: int = 0
     history: int = 0
     """A hash of its changes."""
     win: tuple[str, ...] = ()
     """The last line that won, which is kept whatever is played afterwards."""
+    replaced: list[tuple[int, list[str], bytearray]] = dataclasses.field(default_factory=list)
+    """Each time that other moves were played after an undo: where, and what they replaced."""
+
+    @property
+    def authors(self) -> list[Author]:
+        return [AUTHORS[code] for code in self.author_codes]
+
+    def lines(self) -> Iterator[tuple[list[str], bytearray]]:
+        """Each line that it has had, the latest first."""
+        moves, codes = self.moves, self.author_codes
+        yield moves, codes
+        for kept, old_moves, old_codes in reversed(self.replaced):
+            moves, codes = moves[:kept] + old_moves, codes[:kept] + old_codes
+            yield moves, codes
 
 
 @dataclasses.dataclass(slots=True)
-class _Score:
-    played: dict[int, None] = dataclasses.field(default_factory=dict)  # an ordered set
-    won: set[int] = dataclasses.field(default_factory=set)
+class Kind:
+    """The games under one set of rules."""
+
+    scores: Scoreboard = dataclasses.field(default_factory=Scoreboard)
     latest: Entry | None = None
-    latest_by_start: dict[Position | int, Entry] = dataclasses.field(default_factory=dict)
+    by_start: dict[Start, dict[Entry, None]] = dataclasses.field(default_factory=dict)
+    """Each an ordered set, the last changed last."""
 
 
 class Ledger:
     def __init__(self) -> None:
-        self.has_heading = False
+        self.format = 0
+        """0 until the heading is read."""
         self.entries: dict[int, Entry] = {}
+        self.games: dict[Score, Entry] = {}
+        """The version that stands for each game: the one that won, or else the last changed."""
+        self.kinds: defaultdict[Rules, Kind] = defaultdict(Kind)
+        self.latest: Entry | None = None
         self.last_number = 0
-        self._scores: defaultdict[Rules, _Score] = defaultdict(_Score)
+        self.settings: dict[str, str | bool] = {}
 
-    def latest(self, rules: Rules, start: Position | int | None) -> Entry | None:
-        """The game under these rules, and perhaps with this start, that changed last."""
-        score = self._scores[rules]
-        return score.latest if start is None else score.latest_by_start.get(start)
+    def waiting(self, rules: Rules, start: Start | None) -> list[Entry]:
+        """The games that a player might carry on with, the likeliest first."""
+        kind = self.kinds[rules]
+        if start is not None:
+            return [*kind.by_start.get(start, ())][-1:]
+        others = [self.games[score] for score in reversed(kind.scores.in_progress)]
+        return [kind.latest, *others] if kind.latest else []
 
-    def stats(self, rules: Rules) -> Stats:
-        score, streak = self._scores[rules], 0
-        in_play = score.latest and score.latest.first_branch
-        for number in reversed(score.played):
-            if number in score.won:
-                streak += 1
-            elif number != in_play:
-                break
-        return Stats(len(score.played), len(score.won), streak)
+    def recognise(
+        self, rules: Rules, start: Start, moves: Sequence[str]
+    ) -> tuple[Entry | None, list[Author]]:
+        """The game that a record is of, if it is one of ours, and who made each of its moves."""
+        found, known = None, bytearray()
+        for entry in reversed(self.kinds[rules].by_start.get(start, {})):
+            for line, codes in entry.lines():
+                shared = [*map(operator.eq, moves, line), False].index(False)
+                if found is None or shared > len(known):
+                    found, known = entry, codes[:shared]
+        return found, [AUTHORS[code] for code in known.ljust(len(moves), bytes([_OTHER]))]
 
     def add(self, text: str) -> None:
         """Take in a line, or refuse it and stay the same."""
-        if not (text := text.strip()):
+        if not (text := text.strip()) or (self.format and text.startswith("#")):
             return
-        if not self.has_heading:
-            _check_heading(text)
-            self.has_heading = True
-            return
-        if not (change := _LINE.fullmatch(text)):
-            raise InvalidRecord(f"Can't read {quoted(text)}.")
-        number, verb, played = int(change[1]), change[2].casefold(), int(change[3])
-        moves = list(map(sys.intern, (change[5] or "").split()))
-        entry = self._new(number, change[6] or "") if verb == "start" else self.entries.get(number)
-        if entry is None:
-            raise InvalidRecord(f"Game {number} has no start.")
-        kept = played - len(moves) if verb == "play" else len(entry.moves)
-        if not 0 <= kept <= len(entry.moves) or played > kept + len(moves):
-            raise InvalidRecord(f"Moves of game {number} before move {played} are missing.")
+        if not self.format:
+            self.format = lines.read_heading(text)
+        elif isinstance(change := lines.read(text), Setting):
+            self.settings[change.name] = change.value
+        else:
+            is_new = change.verb in ("deal", "open", "start")
+            entry = self._new(change) if is_new else self.entries.get(change.number)
+            if entry is None:
+                raise InvalidRecord(f"Game {change.number} has no start.")
+            went_back = change.verb == "goto" and change.played < entry.played
+            if is_new or change.verb in ("play", "copy", "goto", "resume"):
+                _move(entry, change)
+            if change.verb in ("hint", "verdict") or went_back:
+                _count(entry.score, "undos" if went_back else f"{change.verb}s")
+            if change.verb not in ("hint", "verdict"):
+                self._take_up(entry, change)
+                _score(entry, change)
 
-        entry.moves[kept:] = moves
-        entry.played = played
-        entry.history = hash((entry.history, played, *moves))
-        self.entries[number] = entry
-        self.last_number = max(number, self.last_number)
-        score = entry.score
-        score.latest = score.latest_by_start[entry.start] = entry
-        if verb == "play":  # so opening someone's finished game wins nothing
-            score.played[entry.first_branch] = None
-            if change[4]:
-                score.won.add(entry.first_branch)
-                entry.win = tuple(entry.moves)
+    def _take_up(self, entry: Entry, change: Change) -> None:
+        self.entries[entry.number] = entry
+        self.last_number = max(entry.number, self.last_number)
+        kind, score = entry.kind, entry.score
+        if change.is_format_1 and not (kind.latest and kind.latest.score is score):
+            kind.scores.give_up_all()
+            kind.scores.come_back(score, however_late=True)
+        if entry.win or not self.games.get(score, entry).win:
+            self.games[score] = entry
+        # Looking through a game that is over leaves the one in progress waiting.
+        if change.is_format_1 or change.verb != "goto" or score.result not in ("won", "given up"):
+            self.latest = kind.latest = entry
+            versions = kind.by_start.setdefault(entry.start, {})
+            versions[entry] = versions.pop(entry, None)
 
-    def _new(self, number: int, tags: str) -> Entry:
-        if number in self.entries:
-            raise InvalidRecord(f"Game {number} starts twice.")
-        source = Source(tags, InvalidRecord, scanning.MAX_CHARACTERS)
+    def _new(self, change: Change) -> Entry:
+        if change.number in self.entries:
+            raise InvalidRecord(f"Game {change.number} starts twice.")
+        source = Source(change.tags, InvalidRecord, scanning.MAX_CHARACTERS)
         game = next(scanning.games(source), scanning.GameText(0))
         rules, start = reading.read_setup(source, game)
-        branch = game.tags.get("branchof")
-        first = int(branch.typed) if branch and re.fullmatch(r"\d{1,9}", branch.typed) else number
-        return Entry(number, first, tags, rules, start, self._scores[rules])
+        branch, date = (
+            tag.typed if (tag := game.tags.get(n)) else "" for n in ("branchof", "date")
+        )
+        first = self.entries.get(int(branch)) if re.fullmatch(r"\d{1,9}", branch) else None
+        first = first if first and first.rules == rules else None
+        number, score = (first.number, first.score) if first else (change.number, Score())
+        return Entry(
+            change.number, number, change.tags, rules, start, date, score, self.kinds[rules]
+        )
 
 
-def _check_heading(text: str) -> None:
-    heading = _HEADING.fullmatch(text)
-    if not heading:
-        raise InvalidRecord("This is not a journal. Give the name of a journal, or of a new file.")
-    if int(heading[1]) > FORMAT:
-        raise InvalidRecord(scanning.too_new("journal", int(heading[1]), FORMAT))
+def _move(entry: Entry, change: Change) -> None:
+    moves, played = change.moves, change.played
+    kept = played - len(moves) if change.verb in ("play", "copy") else len(entry.moves)
+    if not 0 <= kept <= len(entry.moves) or played > kept + len(moves):
+        raise InvalidRecord(f"Moves of game {entry.number} before move {played} are missing.")
+    if kept < len(entry.moves):
+        entry.replaced.append((kept, entry.moves[kept:], entry.author_codes[kept:]))
+    entry.moves[kept:] = map(sys.intern, moves)
+    entry.author_codes[kept:] = [AUTHORS.index(change.author or "player")] * len(moves)
+    if moves or played != entry.played:
+        entry.played, entry.history = played, hash((entry.history, played, *moves))
+    if change.won:
+        entry.win = tuple(entry.moves)
+
+
+def _count(score: Score, what: str) -> None:
+    if score.result != "won":
+        score.tally = score.tally.plus(what)
+
+
+def _score(entry: Entry, change: Change) -> None:
+    scores, score, codes = entry.kind.scores, entry.score, entry.author_codes
+    if change.seconds is not None and score.result != "won":
+        score.seconds = max(change.seconds, score.seconds or 0)
+    if change.verb == "deal":
+        scores.give_up_all()
+    elif change.verb in ("resume", "open"):
+        scores.come_back(score)
+    elif change.verb in ("play", "certain") and codes.find(_OTHER, 0, entry.played) < 0:
+        if change.verb == "play" and change.author != "bot":
+            scores.play(score)
+        if codes.find(_BOT, 0, entry.played) >= 0:
+            if change.won:
+                scores.win_with_help(score)
+        elif change.won or change.verb == "certain":
+            scores.win(score)

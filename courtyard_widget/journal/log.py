@@ -3,10 +3,10 @@
 import contextlib
 import functools
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from .._support.files import explaining
+from .._support.files import explaining, write_atomically
 from ..errors import FileError
 
 LOCK_SECONDS = 10
@@ -38,7 +38,9 @@ class Log:
         try:
             with self.path.open("rb", buffering=0) as file:
                 file.seek(self._offset - len(self._tail))
-                return file.read(len(self._tail)) != self._tail
+                if file.read(len(self._tail)) != self._tail:
+                    return True
+                return bool(self._line_end) and file.read(1) not in (b"", *_LINE_ENDS)
         except FileNotFoundError:
             return self._offset > 0
 
@@ -62,15 +64,23 @@ class Log:
         with self._lock:
             yield
 
+    @property
+    def _line_end(self) -> bytes:
+        """What the last line read still lacks."""
+        return b"\n" if self._tail and not self._tail.endswith(_LINE_ENDS) else b""
+
+    def rewrite(self, change: Callable[[bytes], bytes], text: str) -> None:
+        """As `append`, and in the same step make a change that leaves the length as it is."""
+        kept = change(self.path.read_bytes()[: self._offset])
+        write_atomically(self.path, kept + self._line_end + text.encode())
+
     def append(self, text: str) -> None:
         """Add all of a text or none. Hold the lock, and read first: what is unread is dropped."""
-        if self._tail and not self._tail.endswith(_LINE_ENDS):
-            text = "\n" + text
         with self.path.open("ab", buffering=0) as file:
             if file.tell() > self._offset:
                 file.truncate(self._offset)
             try:
-                unwritten = text.encode()
+                unwritten = self._line_end + text.encode()
                 while unwritten:  # a disk that fills up takes a part before it refuses
                     unwritten = unwritten[file.write(unwritten) :]
                 os.fsync(file.fileno())

@@ -1,9 +1,10 @@
-"""`Store`: the journal's file, which a `Game` writes each change to, before it makes it."""
+"""`Store`: the journal's file, which a `Game` writes each change to before it makes it."""
 
 from __future__ import annotations
 
 import contextlib
 import datetime
+import itertools
 import re
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -15,8 +16,9 @@ from ..errors import CourtyardError, InvalidRecord
 from ..position import Position
 from ..record import Record, writing
 from ..record.main_line import standing_at
-from ..rules import Rules
-from .ledger import HEADING, Entry, Ledger, Verb, is_torn, line
+from . import lines
+from .ledger import Entry, Ledger
+from .lines import Author, Change, Setting
 from .log import Log
 
 _BRANCH_TAG = r' \[BranchOf "\d+"\]$'
@@ -26,16 +28,21 @@ class Bookmark(NamedTuple):
     """Which of the journal's games a `Game` is, and the changes to it that this `Game` knows."""
 
     number: int
-    first_branch: int
+    first_version: int
     tags: str
     history: int
 
+    @classmethod
+    def of(cls, entry: Entry) -> Bookmark:
+        return cls(entry.number, entry.first_version, entry.tags, entry.history)
 
-class Resumed(NamedTuple):
-    record: Record
-    """With the moves that were undone."""
-    played: int
-    bookmark: Bookmark
+
+class Line(NamedTuple):
+    """A game's moves, those that were undone included."""
+
+    moves: Sequence[str] = ()
+    authors: Sequence[Author] = ()
+    played: int = 0
 
 
 class Store:
@@ -52,59 +59,61 @@ class Store:
         with self._lock:
             yield self._current()
 
-    def unfinished(self, rules: Rules, start: Position | int | None) -> Resumed | None:
-        """The game to carry on with, if the latest is neither won nor stuck."""
-        with self._lock:
-            if not (entry := self._current().latest(rules, start)):
-                return None
-            record = self._record(entry, entry.moves)
-            position = record[entry.played].position
-            if position.won or position.stuck:
-                return None
-            return Resumed(record, entry.played, _bookmark(entry))
-
-    def begin(self, start: Position, deal: int | None, moves: Sequence[str], at: int) -> Bookmark:
-        """Add a game."""
+    def begin(self, verb: str, start: Position, deal: int | None, line: Line) -> Bookmark:
+        """Add a game, by a new `"deal"` or from a record that was `"open"`ed."""
         tags = [" ".join(t.split()) if "\n" in t else t for t in writing.setup_tags(start, deal)]
         tags.append(writing.tag("Date", datetime.date.today().isoformat()))
         with self._writing() as ledger:
-            number = ledger.last_number + 1
-            return self._append(number, line(number, "start", at, [*moves, *tags]))
+            return self._append(_copied(ledger.last_number + 1, verb, " ".join(tags), line))
 
-    def change(
-        self,
-        bookmark: Bookmark,
-        before: Callable[[], tuple[Sequence[str], int]],
-        played: int,
-        moves: Sequence[str] = (),
-        *,
-        won: bool = False,
-    ) -> Bookmark:
-        """Add moves, or without any an undo or redo.
+    def change(self, bookmark: Bookmark, before: Callable[[], Line], change: Change) -> Bookmark:
+        """Add a change to a game, under the bookmark's number.
 
         If another `Game` has changed this game meanwhile, both versions are kept: this one goes on
-        under a new number, from the moves and the place among them that `before` gives.
+        under a new number, from the line that `before` gives.
         """
-        verb: Verb = "play" if moves else "goto"
         with self._writing() as ledger:
-            number, text = bookmark.number, ""
+            number, changes = bookmark.number, []
             entry = ledger.entries.get(number)
-            if entry is None or _bookmark(entry) != bookmark:
+            if entry is None or Bookmark.of(entry) != bookmark:
                 number, tags = ledger.last_number + 1, re.sub(_BRANCH_TAG, "", bookmark.tags)
                 if entry and entry.tags == bookmark.tags:
-                    tags += " " + writing.tag("BranchOf", str(bookmark.first_branch))
-                known, at = before()
-                text = line(number, "start", at, [*known, tags])
-            return self._append(number, text + line(number, verb, played, moves, won))
+                    tags += " " + writing.tag("BranchOf", str(bookmark.first_version))
+                changes = _copied(number, "open", tags, before())
+            return self._append([*changes, change._replace(number=number)])
+
+    def keep(self, name: str, value: str | bool) -> None:
+        """Note a setting."""
+        with self._writing() as ledger:
+            if ledger.settings.get(name) != value:
+                self._write(str(Setting(name, value)))
+
+    def record(self, entry: Entry, moves: Sequence[str] | None = None) -> Record:
+        """A record that opens where the game stands, or after `moves`, and holds its win too."""
+        try:
+            record = Record.parse(entry.tags)
+            record.add(*entry.win)
+            return standing_at(record, record.add(*moves or entry.moves[: entry.played]))
+        except CourtyardError as error:
+            raise InvalidRecord(f"{self.path}, game {entry.number}: {error}") from None
 
     @contextlib.contextmanager
     def _writing(self) -> Iterator[Ledger]:
         with self._lock, files.explaining("write the journal", self.path), self._log.locked():
             yield self._current()
 
-    def _append(self, number: int, text: str) -> Bookmark:
-        self._log.append(text if self._ledger.has_heading else f"{HEADING}\n{text}")
-        return _bookmark(self._current().entries[number])
+    def _append(self, changes: Sequence[Change]) -> Bookmark:
+        self._write("".join(map(str, changes)))
+        return Bookmark.of(self._current().entries[changes[0].number])
+
+    def _write(self, text: str) -> None:
+        if not self._ledger.format:
+            self._log.append(f"{lines.HEADING}\n{text}")
+        elif self._ledger.format < lines.FORMAT:
+            self._log.rewrite(lines.migrated, text)
+            self._ledger.format = lines.FORMAT
+        else:
+            self._log.append(text)
 
     def _current(self) -> Ledger:
         """The ledger, brought up to date with the file."""
@@ -126,7 +135,9 @@ class Store:
 
     def _was_cut_short(self, data: bytes) -> bool:
         text = data.rstrip(b"\0").decode(errors="replace")  # a power cut may leave zeros
-        return is_torn(text) if self._ledger.has_heading else HEADING.startswith(text)
+        if self._ledger.format:
+            return lines.is_torn(text)
+        return lines.HEADING.startswith(re.sub(r"\d$", "", text))
 
     def _damaged(self, error: ValueError) -> InvalidRecord:
         number = self._log.line_count + 1
@@ -137,18 +148,12 @@ class Store:
         damaged.line = number
         return damaged
 
-    def record(self, entry: Entry) -> Record:
-        return self._record(entry, entry.moves[: entry.played], entry.win)
 
-    def _record(self, entry: Entry, moves: Sequence[str], win: Sequence[str] = ()) -> Record:
-        """A record that opens after `moves`, and holds the line of `win` too."""
-        try:
-            record = Record.parse(entry.tags)
-            record.add(*win)
-            return standing_at(record, record.add(*moves))
-        except CourtyardError as error:
-            raise InvalidRecord(f"{self.path}, game {entry.number}: {error}") from None
-
-
-def _bookmark(entry: Entry) -> Bookmark:
-    return Bookmark(entry.number, entry.first_branch, entry.tags, entry.history)
+def _copied(number: int, verb: str, tags: str, line: Line) -> list[Change]:
+    changes, made = [Change(number, verb, tags=tags)], 0
+    for author, run in itertools.groupby(line.authors):
+        first, made = made, made + len([*run])
+        changes.append(Change(number, "copy", made, author=author, moves=line.moves[first:made]))
+    if line.played != made:
+        changes.append(Change(number, "resume", line.played))
+    return changes

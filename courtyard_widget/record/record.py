@@ -5,8 +5,9 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, SupportsIndex
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
+from .. import upward
 from .._support import files
 from .._support.files import FilePath
 from .._support.source import Source
@@ -21,6 +22,9 @@ from .scanning import MAX_CHARACTERS, GameText
 from .tags import PLAYED, SETUP, Tags
 
 PICTURE_SUFFIXES = (".svg", ".png", ".gif", ".jpg", ".jpeg", ".webp", ".bmp", ".pdf", ".mp4")
+
+if TYPE_CHECKING:
+    from ..game import Game
 
 
 class Record(Node):
@@ -67,6 +71,15 @@ class Record(Node):
     def moves(self) -> tuple[Move, ...]:
         """The moves of the main line."""
         return tuple(node._move for node in self.mainline() if node._move)
+
+    @property
+    def won(self) -> bool:
+        """Whether the main line ends in a win."""
+        return self.end.position.won
+
+    def game(self) -> Game:
+        """The record opened as a new `Game`."""
+        return upward.game.Game(self)
 
     @classmethod
     def parse(cls, text: str, index: int | None = None) -> Record:

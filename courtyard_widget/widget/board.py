@@ -99,6 +99,7 @@ class Board(anywidget.AnyWidget):
             self._stage.turns.run(self._stage.open, self._transport.frames.run)
         super().open()
         if self._shell:
+            self._shell.events.register("pre_run_cell", self._before_cell)
             self._shell.events.register("post_run_cell", self._after_cell)
 
     def close(self) -> None:
@@ -112,6 +113,7 @@ class Board(anywidget.AnyWidget):
         self._resend.cancel()
         self._still.shown = ""
         if self._shell:
+            self._shell.events.unregister("pre_run_cell", self._before_cell)
             self._shell.events.unregister("post_run_cell", self._after_cell)
         cells.forget(self)
         super().close()
@@ -134,6 +136,10 @@ class Board(anywidget.AnyWidget):
         if self._still.shown:
             self._still.updates.request(at_once=False)
 
+    def _before_cell(self, _info: object) -> None:
+        if self._still.shown and cells.is_being_wiped(self):
+            self._stage.vanish()
+
     def _after_cell(self, _result: object) -> None:
         """A notebook may be saved as soon as a cell ends, so nothing is left to a timer."""
         self._transport.frames.flush()
@@ -152,6 +158,7 @@ class Board(anywidget.AnyWidget):
     def _ipython_display_(self) -> None:
         """Two outputs: the widget, and a still picture that the live widget hides."""
         self.open()
+        self._stage.appear()
         self._transport.frames.flush()
         if bundle := self._repr_mimebundle_():
             publish(bundle[0], metadata=bundle[1])

@@ -42,6 +42,14 @@ def still_shown_here() -> list[Shown]:
     return [board for board in _from(run) if run and (board._home == run or run.is_guess)]
 
 
+def shown_here_before() -> list[Shown]:
+    return _from(this_run())
+
+
+def is_being_wiped(board: Shown) -> bool:
+    return bool(board._home and not board._home.is_guess and board in shown_here_before())
+
+
 def note_shown(board: Shown) -> None:
     run = this_run()
     if run and board._home and board._home.place == run.place:

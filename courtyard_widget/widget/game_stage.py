@@ -5,15 +5,19 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from ..coach.autoplay import Autoplay
+from .._support.wording import clock_time, counted
+from ..cards import with_symbols
+from ..coach.autoplay import Autoplay, left_to_the_player
 from ..coach.verdicts import Verdicts
-from ..drawing.marks import Marks
+from ..drawing.marks import NO_MARKS, Marks
 from ..drawing.picture import still_html
-from ..errors import CourtyardError
 from ..game import Game, holding
+from ..game.snapshot import Snapshot
+from ..journal import store_of
 from ..position import View
 from .controls import GAP, MENU_RULE, Banner, Control, Dialog
-from .history import Clock, history
+from .history import history
+from .panels.archive import ArchivePanel
 from .panels.dealer import DealerPanel
 from .panels.panel import Panel
 from .panels.review import ReviewPanel
@@ -27,6 +31,8 @@ REDO_ICON = "M15 14l5-5-5-5M20 9H9.5a5.5 5.5 0 0 0 0 11H13"
 RESTART_ICON = "M6 5v14M19 5.5v13L9.5 12z"
 MAX_NARRATED = 12
 
+_ON_SHOW: set["GameStage"] = set()
+
 
 class GameStage(Stage):
     def __init__(self, game: Game, settings: Any) -> None:
@@ -35,14 +41,17 @@ class GameStage(Stage):
         self.now = self._before = game.snapshot
         """The game as it is shown. All of one state is described from it."""
         self.verdicts = Verdicts()
-        self._autoplay, self._clock = Autoplay(game), Clock()
+        self.chosen: dict[str, str | bool] = {}
+        """The settings that have been changed since the table was made."""
+        self._autoplay = Autoplay(game)
         self._dealer, self._watch = DealerPanel(self), WatchPanel(self)
-        self.review = ReviewPanel(self)
+        self.review, self._archive = ReviewPanel(self), ArchivePanel(self, self._dealer)
         self._panels: dict[str, Panel] = {
             "dealer": self._dealer,
             "watch": self._watch,
             "verdict": VerdictPanel(self),
             "review": self.review,
+            "journal": self._archive,
         }
         self.commanders += self._panels.values()
 
@@ -58,24 +67,45 @@ class GameStage(Stage):
 
     def open(self) -> None:
         self.game.observe(self.on_change, ["revision", "winnable", "watcher"])
-        self._clock.follow(self.now, new_deal=False)
+        self.appear()
 
     def close(self) -> None:
         self.game.unobserve(self.on_change, ["revision", "winnable", "watcher"])
+        self.vanish()
         self.catch_up()
         for panel in self._panels.values():
             panel.close()
 
+    def appear(self) -> None:
+        _ON_SHOW.add(self)
+
+    def vanish(self) -> None:
+        """No bot plays on unseen."""
+        _ON_SHOW.discard(self)
+        if self.game.watcher and not any(other.game is self.game for other in list(_ON_SHOW)):
+            self.game.watcher.stop()
+
     def on_change(self, _change: object) -> None:
         self.refresh()
 
+    def remember(self, name: str, value: str | bool) -> None:
+        self.chosen[name] = value
+        if self.game.journal:
+            store_of(self.game.journal).keep(name, value)
+
     def catch_up(self) -> None:
-        if (now := self.game.snapshot) is not self.now:
-            self._before, self.now = self.now, now
-            new_deal = now.deal.serial != self._before.deal.serial
-            self._clock.follow(now, new_deal=new_deal)
+        before, self.now = self.now, self.game.snapshot
+        if self.now.revision != before.revision:
+            self._before = before
             for panel in self._panels.values():
-                panel.follow(new_deal=new_deal)
+                panel.follow(new_deal=self.now.deal.serial != before.deal.serial)
+
+    @command("pause_bot", changes_game=False)
+    def pause_bot(self) -> None:
+        """So that the player can act, or read an answer before the next move wipes it."""
+        if (watcher := self.game.watcher) and watcher.state == "playing":
+            watcher.pause()
+        self.catch_up()
 
     def in_turn(self, action: Callable[[], object]) -> None:
         """Change what is shown, from any thread."""
@@ -85,7 +115,7 @@ class GameStage(Stage):
     def acting(self, *, changes_game: bool) -> Iterator[None]:
         with holding(self.game) if changes_game else contextlib.nullcontext():
             if changes_game:  # reaching for the cards takes over, even if the click came too late
-                self._watch.pause()
+                self.pause_bot()
             self.catch_up()
             yield
 
@@ -107,6 +137,7 @@ class GameStage(Stage):
             Control("watch", "Watch the expert", in_menu=True),
             Control("daily", "Deal of the day", in_menu=True),
             self._dealer.way_back(),
+            *self._archive.controls(),
             MENU_RULE,
             Control("record", "Copy or paste the game", in_menu=True),
             Control("python", "Copy as Python", in_menu=True),
@@ -116,24 +147,19 @@ class GameStage(Stage):
         ]
 
     def facts(self) -> dict[str, str]:
-        facts = super().facts() | {"Moves": str(self.now.move_count)}
-        self._journal_trouble = ""
-        if self.game.journal:
-            try:
-                played, won, streak = self.game.journal.stats(self.now.position.rules)
-                facts |= {"Played": str(played), "Won": str(won), "Streak": str(streak)}
-            except CourtyardError as error:  # the cards must show all the same
-                self._journal_trouble = str(error)
-        return facts
+        return super().facts() | {"Moves": str(self.now.move_count)} | self._archive.facts()
+
+    @property
+    def marks(self) -> Marks:
+        if (pointed := super().marks) != NO_MARKS or not self.settings.autoplay:
+            return pointed
+        return Marks(caption=with_symbols(left_to_the_player(self.view())))
 
     def banner(self) -> Banner | None:
         now, position = self.now, self.now.position
         again, review = Control("deal", "Deal again"), Control("review", "Review")
         if position.won:
-            moves = "1 move" if now.move_count == 1 else f"{now.move_count} moves"
-            return Banner("You won", f"{now.title}, in {moves}.", [review, again])
-        if self.review.review:  # coming and going, a banner would shift the chart
-            return None
+            return Banner(*_news_of_win(now), [review, again])
         if position.stuck:
             home = f"{position.cards_home} of {position.rules.pack_size} cards are home."
             back = [Control("undo", "Take it back"), Control("restart", "Try again")]
@@ -171,13 +197,13 @@ class GameStage(Stage):
     def describe(self) -> dict[str, Any]:
         state = super().describe()
         strips = {name: panel.strip() for name, panel in self._panels.items()}
-        if self._journal_trouble:
-            strips["journal"] = Banner("Journal", self._journal_trouble)
         return state | {
             "strips": {name: asdict(strip) for name, strip in strips.items() if strip},
             "chart": self.review.chart(),
             "history": history(self.now, listed=self.settings.move_list),
-            "clock": self._clock.reading() if self.settings.timer else None,
+            "clock": dict(zip(("seconds", "until"), self.now.clock, strict=True))
+            if self.settings.timer
+            else None,
         }
 
     def _steps(self) -> list[Step]:
@@ -190,6 +216,7 @@ class GameStage(Stage):
 
     @command("hint", changes_game=False)
     def _hint(self) -> None:
+        self.pause_bot()
         hint = self.game.hint()
         self.point(hint.view, Marks.read(hint.view, *hint.marks))
 
@@ -221,3 +248,17 @@ class GameStage(Stage):
             "Paste": "another record over it, and open that.",
         }
         return Dialog("Game record", advice, str(self.game.record), Control("open", "Open"))
+
+
+def _news_of_win(now: Snapshot) -> tuple[str, str]:
+    authors = {ply.author for ply in now.made()}
+    story = f"{now.title}, in {counted(now.move_count, 'move')}"
+    if "other" in authors:
+        return "Won", f"{story}. It was opened from a record, so it does not score."
+    if "bot" in authors:
+        return "Won by a bot" if len(
+            authors
+        ) == 1 else "Won with help", f"{story}. It is not your win."
+    helps = [counted(n, what[:-1]) for what, n in now.tally._asdict().items() if n]
+    helped = f", with {', '.join(helps)}" if helps else ""
+    return "You won", f"{story} and {clock_time(now.seconds)}{helped}."

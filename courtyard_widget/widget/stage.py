@@ -71,6 +71,12 @@ class Stage:
     def close(self) -> None:
         """Stop following it, and give up any work."""
 
+    def appear(self) -> None:
+        """A cell shows the board."""
+
+    def vanish(self) -> None:
+        """The one cell that showed the board is being run again."""
+
     def catch_up(self) -> None:
         """Take in whatever has changed since the last turn."""
 

@@ -1,5 +1,6 @@
 """`Table`: the board that plays a `Game`."""
 
+import contextlib
 from typing import Any
 
 import traitlets
@@ -7,7 +8,9 @@ import traitlets
 from ..coach.review import Review
 from ..errors import CourtyardError, quoted
 from ..game import Game
+from ..journal import store_of
 from ..position import View
+from . import cells
 from .board import Board
 from .game_stage import GameStage
 
@@ -16,7 +19,8 @@ class Table(Board):
     """The live table of a game, as a widget for any ipywidgets layout.
 
     Evaluating a `Game` shows one. Keyword arguments set the usual `layout`, and the settings
-    below, which you can also `observe`.
+    below, which you can also `observe`. A setting that is changed is kept in the game's journal,
+    or without one for the next table of the same cell.
     """
 
     autoplay = traitlets.Bool(False).tag(label="Autoplay safe cards")
@@ -31,7 +35,20 @@ class Table(Board):
     def __init__(self, game: Game, **traits: Any) -> None:
         if not isinstance(game, Game):
             raise CourtyardError(f"A Table shows a Game, such as cw.Game(), not {quoted(game)}.")
-        super().__init__(GameStage(game, self), **traits)
+        stage = GameStage(game, self)
+        if game.journal:
+            with contextlib.suppress(CourtyardError), store_of(game.journal).reading() as ledger:
+                stage.chosen |= ledger.settings  # if it can't be read, the table will say so
+        else:
+            for table in cells.shown_here_before():
+                stage.chosen |= table._stage.chosen if isinstance(table, Table) else {}
+            game.winnable = game.winnable or stage.chosen.get("winnable") is True
+        settings = self.trait_names(label=bool)
+        for name in stage.chosen.keys() & settings:
+            with contextlib.suppress(traitlets.TraitError):  # a later version's choice, perhaps
+                setattr(self, name, stage.chosen[name])
+        super().__init__(stage, **traits)
+        self.observe(lambda change: stage.remember(change.name, change.new), settings)
 
     @property
     def game(self) -> Game:

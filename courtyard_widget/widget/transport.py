@@ -6,6 +6,7 @@ from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from .._support.scheduler import Serial, Task, later
+from ..cards import with_symbols
 from ..errors import explained
 from .stage import STALE, Stage
 
@@ -81,7 +82,7 @@ class Transport:
         try:
             reply = self._obey(request)
         except Exception as error:  # raised from a click, it would appear nowhere
-            reply = {"notice": explained(error)}
+            reply = {"notice": with_symbols(explained(error))}
         others = [item for item in self._answered.items() if item[0] != request.view]
         self._answered = dict([*others[-MAX_VIEWS:], (request.view, request.number)])
         self.frames.run()

@@ -1,11 +1,12 @@
 """Choosing the game and the deal, and coming back to the game that they replaced."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from ..._support.scheduler import Work
-from ...coach.dealing import daily_deal, require_winnable, winnable_deal
+from ...coach.dealing import daily_deals, require_winnable, winnable_deal
 from ...errors import CourtyardError
+from ...game import take_up, waiting
+from ...game.snapshot import Snapshot
 from ...position import Position
 from ...position.deals import deal_number
 from ...record import Record
@@ -17,20 +18,13 @@ from .panel import Host, Panel, close_button
 HOUSE_RULES = "house"
 
 
-class SetAside(NamedTuple):
-    """A game that was played on the table, and then replaced there."""
-
-    words: str
-    restore: Callable[[], None]
-
-
 class DealerPanel(Panel):
     """Looks for winnable deals in the background. Playing on meanwhile calls the search off."""
 
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self._house_rules: Rules | None = None
-        self._set_aside: SetAside | None = None
+        self._set_aside: Snapshot | None = None
         self._offering = False
 
     def way_back(self) -> Control:
@@ -55,9 +49,9 @@ class DealerPanel(Panel):
             return Banner("Dealing…", "The solver is making sure that it can be won.", close)
         if self._failure:
             return Banner("No new deal", self._failure, close)
-        if self._offering and self._set_aside:
+        if self._offering and (game := self._set_aside):
             back = Control("bring_back", "Bring it back")
-            return Banner("Set aside", self._set_aside.words, [back, *close])
+            return Banner("Set aside", f"{game.title}, at move {game.move_count}.", [back, *close])
         return None
 
     @command("stop_dealing", changes_game=False)
@@ -69,38 +63,48 @@ class DealerPanel(Panel):
     def _bring_back(self) -> None:
         if (game := self._set_aside) is None:
             raise CourtyardError("No game has been set aside.")
-        self._replace(game.restore)
+        self.replace(lambda: take_up(self._game, game))
         if self._set_aside is game:
             self._set_aside = None
 
     @command("open")
     def _open(self, text: str) -> None:
-        self._replace(lambda: self._game.open(Record.parse(text)))
+        self.replace(lambda: self._game.open(Record.parse(text)))
 
-    def _replace(self, change: Callable[[], None]) -> None:
+    def replace(self, change: Callable[[], None]) -> None:
         """A game without moves is not kept, so a double click loses nothing either."""
         game, offering, kept = self._game, self._offering, self._set_aside
         if game.can_undo or game.can_redo:
-            words = f"{game.snapshot.title}, at move {game.move_count}."
-            kept, offering = SetAside(words, game._way_back()), game.status == "playing"
+            kept, offering = game.snapshot.dealt_again(), game.status == "playing"
         revision = game.revision
         try:
             change()
         finally:  # an observer may raise after the change is made
             if game.revision != revision:
                 self._host.catch_up()
-                self._set_aside, self._offering = kept, offering
+                # A game of another kind waits in the list, so nothing need be said of it.
+                is_hidden = bool(kept and kept.position.rules == game.rules)
+                self._set_aside, self._offering = kept, offering and is_hidden
 
     @command("game")
     def _choose_game(self, name: str) -> None:
-        self._deal(rules=self._house_rules if name == HOUSE_RULES else find_rules(name))
+        rules = self._house_rules if name == HOUSE_RULES and self._house_rules else find_rules(name)
+        if waiting(self._game, rules):
+            self.replace(lambda: self._game.switch(rules))
+        else:
+            self._deal(rules=rules)
 
     @command("daily")
     def _deal_of_the_day(self) -> None:
-        self._deal(str(daily_deal()))
+        def deal(number: int) -> None:
+            if self._game.deal != number or self._game.position.won:  # else it is under way
+                self.replace(lambda: self._game.new_deal(number))
+
+        self._in_background(winnable_deal(self._game.rules, daily_deals()), deal)
 
     @command("winnable", changes_game=False)
     def _set_winnable(self, value: bool) -> None:
+        self._host.remember("winnable", value)
         self._game.winnable = value
 
     @command("deal")
@@ -114,7 +118,7 @@ class DealerPanel(Panel):
             return found
 
         def deal(found: int | None) -> None:
-            self._replace(lambda: game.new_deal(found, chosen))
+            self.replace(lambda: game.new_deal(found, chosen))
 
         if game.winnable:
             self._in_background(find(), deal)

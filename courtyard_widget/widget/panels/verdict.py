@@ -1,8 +1,12 @@
 """Can it still be won?"""
 
-from ...coach.verdicts import Assessment
+from ..._support.scheduler import Work
+from ...coach.verdicts import Assessment, Verdicts
 from ...coach.watching import Watcher
 from ...errors import CourtyardError
+from ...game import Game, count_help
+from ...moves import Move
+from ...position import Position
 from ..controls import Banner, Control
 from ..stage import command
 from .panel import FIRST_TIME, Host, Panel, close_button
@@ -10,6 +14,25 @@ from .panel import FIRST_TIME, Host, Panel, close_button
 NODES = 5_000_000
 SHOWING_DELAY = 0.45
 PEEKS = "The solver looks at unseen cards."
+
+
+class Demonstration(Watcher):
+    """The solver plays its winning line, and finds another if the player has left it."""
+
+    _EXCUSE = "finds no win from here."
+
+    def __init__(self, game: Game, verdicts: Verdicts) -> None:
+        self._verdicts = verdicts
+        self._line: dict[Position, Move] = {}
+        super().__init__(game, lambda view: None, SHOWING_DELAY, "The solver")
+
+    def _choice(self, position: Position) -> Work[str | None]:
+        if position not in self._line:
+            later, self._line = position, {}
+            for move in (yield from self._verdicts.solve(position, NODES)).line:
+                self._line[later] = move
+                later = later.after(move)
+        return self._line.get(position)
 
 
 class VerdictPanel(Panel):
@@ -54,6 +77,11 @@ class VerdictPanel(Panel):
             self._ask()
 
     @command("verdict", changes_game=False)
+    def _ask_afresh(self) -> None:
+        self._host.pause_bot()
+        count_help(self._game, "verdict")
+        self._ask()
+
     def _ask(self) -> None:
         position = self._host.now.position
         self._asked = True
@@ -75,7 +103,7 @@ class VerdictPanel(Panel):
     def _keep_on(self, value: bool) -> None:
         self._stays_on = value
         if value and not self._asked:
-            self._ask()
+            self._ask_afresh()
 
     @command("close_verdict", changes_game=False)
     def _dismiss(self) -> None:
@@ -86,11 +114,7 @@ class VerdictPanel(Panel):
     def _show_line(self) -> None:
         if not (self._assessment and self._assessment.line):
             raise CourtyardError("No winning line is known from here.")
-        position, moves = self._game.position, {}
-        for move in self._assessment.line:
-            moves[position.view()] = move
-            position = position.after(move)
-        Watcher(self._game, moves.get, SHOWING_DELAY, "The solver").resume()
+        Demonstration(self._game, self._verdicts).resume()
 
     @command("take_me_back")
     def _go_back(self) -> None:

@@ -1,15 +1,15 @@
 """The controls of a bot that is playing, and the offer to finish a game that is certain."""
 
 from ... import bots
-from ...coach.autoplay import is_certain
+from ...coach.autoplay import finish, is_certain
 from ...coach.watching import Watcher
 from ...errors import CourtyardError
+from ...game import play_as
 from ..controls import Banner, Control
 from ..stage import command
 from .panel import Host, Panel, close_button
 
 WATCHING_DELAY = 0.5
-FINISHING_DELAY = 0.05
 
 
 class WatchPanel(Panel):
@@ -57,14 +57,9 @@ class WatchPanel(Panel):
 
     @command("finish")
     def _finish(self) -> None:
-        if not is_certain(self._game.view()):
+        if not (moves := finish(self._game.view())):
             raise CourtyardError("The rest of this game is not certain.")
-        Watcher(self._game, bots.greedy, FINISHING_DELAY, "Autoplay").resume()
-
-    @command("pause_bot", changes_game=False)
-    def pause(self) -> None:
-        if (watcher := self._game.watcher) and watcher.state == "playing":
-            watcher.pause()
+        play_as(self._game, "finish", *moves)
 
     @command("step_bot", changes_game=False)
     def _step(self) -> None:

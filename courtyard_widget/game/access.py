@@ -1,0 +1,61 @@
+"""What the table and the coach do to a game, beyond what its users may."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Literal
+
+from ..journal import Author, Change
+from ..rules import Rules
+from . import keeping
+from .snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from .game import Game
+
+
+@contextlib.contextmanager
+def holding(game: Game) -> Iterator[Callable[[Callable[[], object]], None]]:
+    """Hold a game's lock, and tell its observers only afterwards. Yields a way to tell more."""
+    was_held = True
+    try:
+        with game.lock:
+            was_held, game._is_held = game._is_held, True
+            try:
+                yield game._news.waiting.append
+            finally:
+                game._is_held = was_held
+    finally:
+        if not was_held:
+            game._news.run()
+
+
+def play_as(game: Game, author: Author, *moves: str) -> None:
+    game._change(lambda now: now.after(moves, author) if moves else now)
+
+
+def count_help(game: Game, what: Literal["hint", "verdict"]) -> None:
+    def count(now: Snapshot) -> Snapshot:
+        new = now._replace(tally=now.tally.plus(f"{what}s"))
+        return keeping.written(game._store, now, new, Change(0, what)) if game._store else new
+
+    if not game.position.won:
+        game._change(count)
+
+
+def waiting(game: Game, rules: Rules) -> Snapshot | None:
+    """The game in progress under some rules."""
+    if rules == game.rules:
+        return game.snapshot
+    if game._store:
+        return next(keeping.waiting(game._store, rules, None), None)
+    left = game._left.get(rules)
+    return left if left and not left.position.won else None
+
+
+def take_up(game: Game, other: Snapshot, *, only_to_look: bool = False) -> None:
+    """Put an earlier game on the table. One that is only looked at leaves the journal as it is."""
+    store = None if only_to_look else game._store
+    other = other.dealt_again()
+    game._replace(lambda: keeping.resumed(store, other) if store else other)

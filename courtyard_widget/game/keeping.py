@@ -1,0 +1,93 @@
+"""Between a game's snapshots and its journal."""
+
+import itertools
+from collections.abc import Iterator
+
+from .. import upward
+from ..journal import Bookmark, Change, Entry, Line, Store
+from ..position import Position
+from ..record import Record
+from ..rules import Rules
+from .snapshot import Snapshot
+
+_UNLIKE_ANY = -1  # no hash is this, so the next change begins another version of the game
+
+
+def line_of(game: Snapshot) -> Line:
+    plies = [*game.made(), *game.to_redo()]
+    return Line([ply.move for ply in plies], [ply.author for ply in plies], game.move_count)
+
+
+def restored(store: Store, entry: Entry, *, as_won: bool = False) -> Snapshot:
+    """A game as the journal has it, with its clock and the moves that were undone.
+
+    With `as_won` it has the line that won, if one did, even if another was played afterwards.
+    """
+    moves, authors, bookmark = entry.moves, entry.authors, Bookmark.of(entry)
+    if as_won and entry.win and list(entry.win) != moves:
+        with store.reading() as ledger:
+            _, authors = ledger.recognise(entry.rules, entry.start, moves := list(entry.win))
+        bookmark = bookmark._replace(history=_UNLIKE_ANY)
+    record = store.record(entry, moves)
+    game = Snapshot.dealt(record.start, record.deal).along(record, authors)
+    return _as_scored(game.at(min(entry.played, len(moves))), entry)._replace(bookmark=bookmark)
+
+
+def waiting(store: Store, rules: Rules, start: Position | int | None) -> Iterator[Snapshot]:
+    """The games of this kind that have not been won on the table, the likeliest first."""
+    with store.reading() as ledger:
+        entries = ledger.waiting(rules, start)
+    return itertools.filterfalse(lambda g: g.position.won, (restored(store, e) for e in entries))
+
+
+def left(store: Store, game: Snapshot) -> None:
+    """Leaving a game wins it, if Finish is on offer."""
+    if game.move_count and upward.coach.is_certain(game.position.view()):
+        written(store, game, game, Change(0, "certain"))
+
+
+def dealt(store: Store, game: Snapshot) -> Snapshot:
+    with store.reading() as ledger:
+        scores = ledger.kinds[game.position.rules].scores
+        to_give_up = [ledger.games[score] for score in scores.in_progress]
+    for entry in to_give_up:
+        left(store, restored(store, entry))
+    return game._replace(bookmark=store.begin("deal", game.deal.start, game.deal.number, Line()))
+
+
+def opened(store: Store, record: Record) -> Snapshot:
+    """A record of one of the journal's own games is that game again, and so scores only once."""
+    with store.reading() as ledger:
+        moves = record.moves
+        entry, authors = ledger.recognise(record.rules, record.deal or record.start, moves)
+        game = Snapshot.opened(record, authors)
+        if entry is None:
+            bookmark = store.begin("open", record.start, record.deal, line_of(game))
+            return game._replace(bookmark=bookmark)
+        bookmark = Bookmark.of(entry)
+        if (entry.moves[: len(moves)], entry.authors[: len(moves)]) != (list(moves), authors):
+            bookmark = bookmark._replace(history=_UNLIKE_ANY)
+        return resumed(store, _as_scored(game, entry)._replace(bookmark=bookmark))
+
+
+def resumed(store: Store, game: Snapshot) -> Snapshot:
+    return written(store, game, game, Change(0, "resume", game.move_count))
+
+
+def written(store: Store, old: Snapshot, new: Snapshot, change: Change) -> Snapshot:
+    assert old.bookmark
+    return new._replace(bookmark=store.change(old.bookmark, lambda: line_of(old), change))
+
+
+def moved(store: Store, old: Snapshot, new: Snapshot) -> Snapshot:
+    """After moves, an undo or a redo."""
+    change = Change(0, "goto", new.move_count, seconds=int(new.seconds))
+    if new.move_count > old.move_count and new.ply not in old.to_redo():
+        moves = [ply.move for ply in new.made(old.move_count)]
+        won, author = new.position.won, new.ply.author
+        change = change._replace(verb="play", won=won, author=author, moves=moves)
+    return written(store, old, new, change)
+
+
+def _as_scored(game: Snapshot, entry: Entry) -> Snapshot:
+    return game._replace(tally=entry.score.tally, seconds=entry.score.seconds or 0, ticking=None)

@@ -1,0 +1,157 @@
+"""The journal on the table: a list of earlier games, and a sheet of scores."""
+
+from ..._support.wording import clock_time
+from ...drawing.art import svg
+from ...errors import CourtyardError
+from ...game import keeping, take_up
+from ...game.snapshot import Snapshot
+from ...journal import Entry, Store, store_of
+from ..controls import Banner, Chart, Control, Dialog, Row
+from ..stage import command
+from .dealer import DealerPanel
+from .panel import Host, Panel
+
+PAGE = 50
+RECENT = 20
+"""Games over which each point of the win rate is taken."""
+MAX_POINTS = 200
+
+
+class ArchivePanel(Panel):
+    def __init__(self, host: Host, dealer: DealerPanel) -> None:
+        super().__init__(host)
+        self._dealer = dealer
+        self._sought = ""
+        self._scores: dict[str, str] = {}
+        self._trouble = ""
+
+    def controls(self) -> list[Control]:
+        entries = ("games", "Earlier games"), ("scores", "Scores")
+        return [Control(*entry, in_menu=True) for entry in entries if self._game.journal]
+
+    def facts(self) -> dict[str, str]:
+        self._trouble = ""
+        try:
+            stats = self._game.journal and self._game.journal.stats(self._host.now.position.rules)
+        except CourtyardError as error:  # the cards must show all the same
+            self._trouble, stats = str(error), None
+        return {name.title(): str(n) for name, n in stats._asdict().items()} if stats else {}
+
+    def strip(self) -> Banner | None:
+        return Banner("Journal", self._trouble) if self._trouble else None
+
+    @property
+    def _store(self) -> Store:
+        if not self._game.journal:
+            raise CourtyardError("This game keeps no journal.")
+        return store_of(self._game.journal)
+
+    @command("games", changes_game=False)
+    def _find(self, sought: str = "") -> Dialog:
+        self._sought = sought
+        return self._page(0)
+
+    @command("games_from", changes_game=False)
+    def _page(self, first: int) -> Dialog:
+        words = self._sought.casefold().split()
+        with self._store.reading() as ledger:
+            rows = [
+                (entry, _cells(entry))
+                for entry in reversed(ledger.entries.values())
+                if entry.moves
+                and (entry.score.result != "won" or ledger.games[entry.score] is entry)
+            ]
+        rows = [row for row in rows if all(w in " ".join(row[1][:4]).casefold() for w in words)]
+        newer, older = max(first - PAGE, 0), first + PAGE
+        return Dialog(
+            "Earlier games" if rows else "No games found",
+            controls=[
+                Control("games", "Find", "field", self._sought),
+                Control("games_from", "Newer", value=newer, enabled=first > 0),
+                Control("games_from", "Older", value=older, enabled=older < len(rows)),
+            ],
+            headings=["Date", "Game", "Deal", "Result", "Moves", "Time"],
+            rows=[Row(cells, buttons=_buttons(entry)) for entry, cells in rows[first:older]],
+        )
+
+    def _earlier(self, number: int, *, whole: bool) -> Snapshot:
+        with self._store.reading() as ledger:
+            if number not in ledger.entries:
+                raise CourtyardError("That game is no longer in the journal.")
+            return keeping.restored(self._store, ledger.entries[number], as_won=whole)
+
+    @command("resume_game")
+    def _resume(self, number: int) -> None:
+        self._dealer.replace(lambda: take_up(self._game, self._earlier(number, whole=False)))
+
+    @command("replay_game")
+    def _replay(self, number: int) -> None:
+        self._look_at(self._earlier(number, whole=True), 0)
+
+    @command("review_game")
+    def _review(self, number: int) -> None:
+        game = self._earlier(number, whole=True)
+        self._look_at(game, game.move_count + len(game.undone))
+        self._host.method_for("review")()
+
+    def _look_at(self, game: Snapshot, move_count: int) -> None:
+        there = game.at(move_count)._replace(tally=game.tally)
+        self._dealer.replace(lambda: take_up(self._game, there, only_to_look=True))
+
+    @command("scores", changes_game=False)
+    def _show_scores(self) -> Dialog:
+        rules = self._host.now.position.rules
+        with self._store.reading() as ledger:
+            scores = ledger.kinds[rules].scores
+            (played, won, streak), outcomes = scores.stats, scores.outcomes
+            best_streak, best_time = scores.best_streak, scores.best_time
+        figures = {
+            "Played": str(played),
+            "Won": str(won),
+            "Win rate": f"{won / len(outcomes):.0%}" if outcomes else "none",
+            "Streak": str(streak),
+            "Best streak": str(best_streak),
+            "Best time": "none" if best_time is None else clock_time(best_time),
+        }
+        chart = _win_rate(outcomes) if len(outcomes) > 1 else None
+        title = f"Your scores at {rules.title}" + " (house rules)" * bool(rules.changes)
+        return Dialog(title, figures=figures, chart=chart)
+
+
+def _cells(entry: Entry) -> list[str]:
+    score = entry.score
+    return [
+        entry.date,
+        entry.rules.title + " (house rules)" * bool(entry.rules.changes),
+        str(entry.start) if isinstance(entry.start, int) else "Custom",
+        "Won by a bot" if score.assisted else score.result.capitalize(),
+        str(len(entry.win) or entry.played),
+        "" if score.seconds is None else clock_time(score.seconds),
+    ]
+
+
+def _buttons(entry: Entry) -> list[Control]:
+    is_won = bool(entry.win) and entry.played == len(entry.win)
+    return [
+        Control("resume_game", "Resume", value=entry.number, enabled=not is_won),
+        Control("replay_game", "Replay", value=entry.number),
+        Control("review_game", "Review", value=entry.number),
+    ]
+
+
+def _win_rate(outcomes: list[bool]) -> Chart:
+    last = len(outcomes) - 1
+    ends = sorted({*range(0, last, last // MAX_POINTS + 1), last})
+    spans = [outcomes[max(end + 1 - RECENT, 0) : end + 1] for end in ends]
+    points = " ".join(
+        f"{1000 * end / last:.0f},{98 - 96 * sum(span) / len(span):.0f}"
+        for end, span in zip(ends, spans, strict=True)
+    )
+    thin = 'fill="none" vector-effect="non-scaling-stroke"'
+    shapes = (
+        f'<path d="M0 2H1000M0 50H1000M0 98H1000" stroke="#8b949e" stroke-opacity=".4" {thin}/>'
+        f'<polygon points="0,98 {points} 1000,98" fill="#2e9e6b" fill-opacity=".16"/>'
+        f'<polyline points="{points}" stroke="#2e9e6b" stroke-width="2" {thin}/>'
+    )
+    legend = f"Win rate over the last {RECENT} games, 0 to 100%, from your first to your latest."
+    return Chart(svg(1000, 100, shapes).replace(">", ' preserveAspectRatio="none">', 1), legend)
