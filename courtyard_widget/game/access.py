@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
+import operator
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Literal
 
@@ -33,6 +35,19 @@ def holding(game: Game) -> Iterator[Callable[[Callable[[], object]], None]]:
 
 def play_as(game: Game, author: Author, *moves: str) -> None:
     game._change(lambda now: now.after(moves, author) if moves else now)
+
+
+def return_to(game: Game, earlier: Snapshot) -> None:
+    """Go back to another line of this deal. Its moves stay those of whoever made them."""
+    with holding(game):
+        now, line = keeping.line_of(game.snapshot), keeping.line_of(earlier)
+        pairs = [[*zip(each.moves, each.authors, strict=True)] for each in (now, line)]
+        shared = [*map(operator.eq, *pairs), False].index(False)
+        if shared < len(line.moves):
+            game.go_to(shared)
+            for author, run in itertools.groupby(pairs[1][shared:], operator.itemgetter(1)):
+                play_as(game, author, *[move for move, _ in run])
+        game.go_to(line.played)
 
 
 def count_help(game: Game, what: Literal["hint", "verdict"]) -> None:

@@ -65,7 +65,7 @@ def opened(store: Store, record: Record) -> Snapshot:
             bookmark = store.begin("open", record.start, record.deal, line_of(game))
             return game._replace(bookmark=bookmark)
         bookmark = Bookmark.of(entry)
-        if (entry.moves[: len(moves)], entry.authors[: len(moves)]) != (list(moves), authors):
+        if entry.moves != list(moves):
             bookmark = bookmark._replace(history=_UNLIKE_ANY)
         return resumed(store, _as_scored(game, entry)._replace(bookmark=bookmark))
 

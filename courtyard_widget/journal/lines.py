@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple, cast, get_args
 
 from ..errors import InvalidRecord, quoted
 from ..record import scanning
@@ -93,8 +93,8 @@ def read(text: str) -> Change | Setting:
             (note or verb).casefold(),
             int(played or 0),
             bool(won),
-            author and author.casefold(),
-            seconds and int(seconds),
+            cast(Author, author.casefold()) if author else None,
+            int(seconds) if seconds else None,
             moves.lower().split() if moves else (),
             tags or "",
         )

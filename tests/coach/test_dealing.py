@@ -56,3 +56,10 @@ def test_the_deal_of_the_day_is_its_date():
 def test_a_game_as_python_replays_itself(game):
     exec(game.as_python(), names := {})
     assert names["game"].record == game.record
+
+
+def test_the_deal_of_the_day_can_be_won_on_every_day_of_the_year():
+    days = [datetime.date(2031, 1, 1) + datetime.timedelta(n) for n in range(365)]
+    deals = [cw.daily_deal(day, "coyote") for day in days]
+    assert all(str(deal).startswith(f"{day:%Y%m%d}") for day, deal in zip(days, deals, strict=True))
+    assert cw.study("coyote", deals, n_jobs=1).wins == 365

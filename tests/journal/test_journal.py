@@ -123,8 +123,9 @@ def test_played_won_and_streak(path):
     game = cw.Game("coyote", 1, journal=path)
     stats = game.journal.stats
     assert stats("coyote") == (0, 0, 0)
-    win(game)
-    win(game)
+    cw.Game(NEARLY_WON, journal=path).play(*WINNING_MOVES)
+    game = cw.Game(NEARLY_WON, journal=path)
+    game.play(*WINNING_MOVES)
     game.undo()
     game.play(WINNING_MOVES[-1])
     game.open(game.record)
@@ -134,7 +135,7 @@ def test_played_won_and_streak(path):
     assert stats("coyote") == (3, 2, 2)
     game.new_deal(2)
     assert stats("coyote") == (3, 2, 0)
-    win(game)
+    game.play(*cw.solve(game).moves)
     assert stats(cw.COYOTE) == cw.Journal(path).stats("coyote") == (4, 3, 1)
     assert stats("acme") == (0, 0, 0)
 
@@ -184,17 +185,18 @@ def test_a_write_cut_short_at_any_byte_loses_only_itself(path):
 @pytest.mark.parametrize(
     "change", [lambda game: game.play("draw"), cw.Game.undo, cw.Game.new_deal, win]
 )
-def test_a_full_disk_changes_neither_game_nor_file(path, change):
-    path.write_text(TEXT)
+@pytest.mark.parametrize("text", [TEXT, TEXT.replace("format 1", "format 2")], ids=["1", "2"])
+def test_a_full_disk_changes_neither_game_nor_file(path, change, text):
+    path.write_text(text)
     game = cw.Game("coyote", journal=path)
     before, limits = state(game), resource.getrlimit(resource.RLIMIT_FSIZE)
-    with pytest.raises(cw.FileError, match="Can't write the journal"):
+    with pytest.raises(cw.FileError, match=r"Can't write .*my-games\.txt: File too large"):
         resource.setrlimit(resource.RLIMIT_FSIZE, (len(TEXT) + 5, limits[1]))
         try:
             change(game)
         finally:
             resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-    assert (state(game), path.read_text()) == (before, TEXT)
+    assert (state(game), path.read_text()) == (before, text)
     change(game)
     assert cw.load(path).positions == game.positions
 
@@ -250,7 +252,7 @@ def test_the_journal_stays_put_when_the_directory_changes(path, monkeypatch):
     [
         ("My shopping list", "line 1: This is not a journal"),
         (str(cw.Record("coyote", 1)), "line 1: This is not a journal"),
-        (TEXT.replace("format 1", "format 2"), "format 2, which is newer"),
+        (TEXT.replace("format 1", "format 3"), "format 3, which is newer"),
         (TEXT + "my note, with no line end", "line 5: Can't read"),
         (TEXT.replace("play", "plai"), "line 3: Can't read"),
         (TEXT.replace("play 2", "play 3"), "line 3: Moves of game 1"),

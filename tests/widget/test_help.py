@@ -7,7 +7,7 @@ import pytest
 import courtyard_widget as cw
 from courtyard_widget.coach import reviewing
 from courtyard_widget.coach.verdicts import Verdicts
-from courtyard_widget.widget import history
+from courtyard_widget.game import snapshot
 from courtyard_widget.widget.panels import verdict
 from tests.boards import board
 from tests.coach.games import in_plain_sight, nearly_won, only_drawing
@@ -142,7 +142,12 @@ def test_the_switch_deals_only_winnable_games(sit_at):
     page.strip("dealer", "Deal 1 cannot be won")
     page.press("winnable", False)
     page.press("daily")
-    assert 0 <= cw.daily_deal() - game.deal < 10_000
+    page.wait_for(lambda state: game.deal == cw.daily_deal(game="coyote"))
+    assert cw.solve(game).verdict == "winnable"
+    game.play("draw")
+    page.press("daily")
+    page.wait_for(lambda state: not state["strips"])
+    assert game.moves == ("draw",)
 
 
 def test_the_move_list_names_no_card_of_a_move_still_to_come(sit_at):
@@ -156,14 +161,14 @@ def test_the_move_list_names_no_card_of_a_move_still_to_come(sit_at):
 
 def test_the_clock_runs_from_the_first_move_to_the_win_but_not_all_night(sit_at, monkeypatch):
     now = [0.0]
-    monkeypatch.setattr(history, "monotonic", lambda: now[0])
+    monkeypatch.setattr(snapshot, "monotonic", lambda: now[0])
     page = sit_at(game := cw.Game(board(cw.COYOTE, "KS QS JS", rest="home")))
     for wait in (50, 7, 40_000):
         now[0] += wait
         page.tap("t1")
     now[0] += 50
     page.press("ping")
-    assert set(page.table._state["clock"].values()) == {7 + history.LONGEST_THOUGHT}
+    assert set(page.table._state["clock"].values()) == {7 + snapshot.LONGEST_THOUGHT}
     game.new_deal()
     page.press("ping")
     assert page.table._state["clock"]["seconds"] == 0
@@ -179,3 +184,15 @@ def test_a_journal_that_fails_is_reported_and_the_table_goes_on_showing(sit_at, 
     assert str(path) in page.tap("s")
     assert str(path) in page.strip("journal")["text"]
     assert game.moves == ()
+
+
+def test_autoplay_says_why_it_leaves_an_ace(sit_at):
+    page = sit_at(cw.Game("courtyard", 28), autoplay=True)
+    caption = page.table._state["scene"]["caption"]
+    assert caption == "Autoplay leaves A♥ to you, as its space would fill at once."
+
+
+def test_a_refusal_speaks_with_suit_symbols_even_of_a_drop_on_the_stock(sit_at):
+    page = sit_at(cw.Game("coyote", 1))
+    notice = page.ask("move", {"source": "t2", "count": 1, "target": "s", "card": "2S"})
+    assert notice == "2♠ can't go there: no card is ever played onto the stock."

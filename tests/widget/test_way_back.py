@@ -9,9 +9,7 @@ from .page import Page
 SLIPS = [
     ("deal", None),
     ("deal", "7"),
-    ("game", "klondike"),
-    ("daily", None),
-    ("open", '[Game "acme"]\n[Deal "3"]\n'),
+    ("open", '[Game "coyote"]\n[Deal "3"]\n'),
 ]
 
 
@@ -52,3 +50,10 @@ def test_a_refused_deal_sets_nothing_aside(page):
     assert page.ask("deal", "seven")
     assert page.ask("open", "nonsense")
     assert page.ask("bring_back") == "No game has been set aside."
+
+
+def test_another_game_sets_nothing_aside_as_this_one_waits(page):
+    page.press("game", "klondike")
+    assert not page.table._state["strips"]
+    page.press("game", "coyote")
+    assert (page.table.game.moves, page.table.game.undone) == (("t2-f", "draw"), ("draw",))
