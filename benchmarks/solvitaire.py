@@ -36,28 +36,13 @@ def its_rules(rules):
     }
 
 
-def its_deal(position):
-    deal = {
-        "tableau piles": [
-            [card.lower() if index < hidden else card for index, card in enumerate(column)]
-            for column, hidden in zip(position.tableau, position.face_down, strict=True)
-        ],
-        "stock": position.stock,
-    }
-    if position.reserve:
-        deal["reserve"] = position.reserve
-    if position.cards_home:
-        deal["foundations"] = [card for pile in position.foundations for card in pile]
-    return deal
-
-
 def solve_all(binary, positions, seconds, *, streamlined):
     """Its verdicts, and the time that it took over them all in one process."""
     with tempfile.TemporaryDirectory() as folder:
-        files = {"rules": its_rules(positions[0].rules)}
-        files |= {str(index): its_deal(position) for index, position in enumerate(positions)}
+        files = {"rules": json.dumps(its_rules(positions[0].rules))}
+        files |= {str(n): position.export("solvitaire") for n, position in enumerate(positions)}
         for name, content in files.items():
-            Path(folder, name).write_text(json.dumps(content))
+            Path(folder, name).write_text(content)
         command = [Path(binary).resolve(), "--classify", "--timeout", str(int(1000 * seconds))]
         command += ["--streamliners", "smart-solvability" if streamlined else "none"]
         started = time.perf_counter()

@@ -22,7 +22,8 @@ from ..position.deals import deal_number, random_deal
 from ..position.piles import Status
 from ..record import Record
 from ..record.main_line import standing_at
-from ..record.record import game_index, is_journal
+from ..record.opening import record_from
+from ..record.record import game_index, is_journal, text_of
 from ..rules import Rules, find_rules
 from . import keeping
 from .access import count_help, play_as, take_up, waiting
@@ -180,11 +181,15 @@ class Game(traitlets.HasTraits):
         self.record.save(path, overwrite=overwrite)
 
     def open(self, record: Record | str | os.PathLike[str]) -> None:
-        """Replace this game with a record, its text or its file. If refused, nothing changes."""
+        """Replace this game with a record, its text or its file. If refused, nothing changes.
+
+        Any text that `Position.parse` reads will do. If it names no game, it is of this one.
+        """
         if isinstance(record, os.PathLike) or (isinstance(record, str) and _names_file(record)):
-            record = _saved(record, None)
-        elif not isinstance(record, Record):
-            record = Record.parse(record)
+            path = files.full_path(record)
+            record = _saved(path, None) if is_journal(path) else text_of(path)
+        if not isinstance(record, Record):
+            record = record_from(record, self.rules)
         store = self._store
         self._replace(lambda: keeping.opened(store, record) if store else Snapshot.opened(record))
 

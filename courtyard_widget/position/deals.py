@@ -14,12 +14,18 @@ from ..rules import Rules
 
 MAX_DEAL = 10**20 - 1
 _FIRST_MODERN_DEAL = 32000  # lower numbers use the generator of Microsoft's FreeCell
+_LAST_MICROSOFT_DEAL = 2**33 - 1
+_MICROSOFT = re.compile(r"\s*ms(.*)", re.IGNORECASE | re.DOTALL)
 
 
 def deal_number(deal: SupportsIndex | str) -> int:
     """A deal number as an int, given as one or as typed digits."""
     number = 0
     if isinstance(deal, str):
+        if (microsoft := _MICROSOFT.fullmatch(deal)) and microsoft[1].strip()[:1].isdigit():
+            if (number := deal_number(microsoft[1])) < _FIRST_MODERN_DEAL:
+                return number
+            raise InvalidDeal(f"{quoted(deal)} has no number here. Open or paste it as a game.")
         if digits := re.fullmatch(r"[\s\ufeff]*#?(\d{1,30}|\d{1,3}(?:[, _]\d{3}){1,9})\s*", deal):
             number = int(re.sub(r"\D", "", digits[1]))
     else:
@@ -47,24 +53,43 @@ def _new_pack(decks: int, ranks: int, by_rank: bool) -> bytes:
 
 def shuffled(rules: Rules, number: int) -> list[int]:
     """The pack's card codes, to be dealt from the end."""
-    classic = number < _FIRST_MODERN_DEAL
-    pack = list(_new_pack(rules.decks, rules.ranks, classic and rules.decks == 1))
-    if classic:
-        for i in range(len(pack) - 1, 0, -1):
-            number = (number * 214013 + 2531011) & 0x7FFFFFFF
-            j = (number >> 16) % (i + 1)
-            pack[i], pack[j] = pack[j], pack[i]
-    else:
-        uniform = random.Random(number).random
-        for i in range(len(pack) - 1, 0, -1):
-            j = int(uniform() * (i + 1))
-            pack[i], pack[j] = pack[j], pack[i]
+    if number < _FIRST_MODERN_DEAL:
+        return _microsoft_shuffled(rules, number)
+    pack, uniform = list(_new_pack(rules.decks, rules.ranks, False)), random.Random(number).random
+    for i in range(len(pack) - 1, 0, -1):
+        j = int(uniform() * (i + 1))
+        pack[i], pack[j] = pack[j], pack[i]
+    return pack
+
+
+def _microsoft_shuffled(rules: Rules, number: int) -> list[int]:
+    """FreeCell Pro carries these numbers past 2**31, by changing what is drawn from the seed."""
+    pack = list(_new_pack(rules.decks, rules.ranks, rules.decks == 1))
+    mask, added = (0x7FFF, number // 2**31 * 0x8000) if number < 2**32 else (0xFFFF, 1)
+    for i in range(len(pack) - 1, 0, -1):
+        number = (number * 214013 + 2531011) & 0xFFFFFFFF
+        j = (((number >> 16) & mask) + added) % (i + 1)
+        pack[i], pack[j] = pack[j], pack[i]
     return pack
 
 
 def opening(rules: Rules, number: int) -> bytes:
     """The engine state at the start of a deal."""
-    pack = shuffled(rules, number)
+    return dealt(rules, shuffled(rules, number))
+
+
+def typed_opening(rules: Rules, typed: str) -> tuple[bytes, int | None]:
+    """The same for a typed number, and that number. Most of PySolFC's `ms` deals have none here."""
+    microsoft = _MICROSOFT.fullmatch(typed)
+    if not microsoft or (number := deal_number(microsoft[1])) < _FIRST_MODERN_DEAL:
+        return opening(rules, number := deal_number(typed)), number
+    if number > _LAST_MICROSOFT_DEAL:
+        raise InvalidDeal(f"The last of the ms deals is ms{_LAST_MICROSOFT_DEAL}.")
+    return dealt(rules, _microsoft_shuffled(rules, number)), None
+
+
+def dealt(rules: Rules, pack: list[int]) -> bytes:
+    """The engine state that a pack of card codes is dealt into, from its end."""
     base, foundations = 1, [0] * (4 * rules.decks)
     if rules.foundation_start == "aces":
         pack = [card for card in pack if card >> 2 != 1]

@@ -1,9 +1,10 @@
 """A position as a dict of lists: writing it, and checking and reading one."""
 
 import difflib
+import itertools
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from .._support.checks import as_int, whole_number
@@ -12,6 +13,9 @@ from ..engine import state
 from ..errors import InvalidCard, InvalidPosition, quoted
 from ..rules import Rules, find_rules
 from .piles import Piles
+
+Parts = tuple[Rules, bytes, int]
+"""What a position is made from: its rules, engine state and pass number."""
 
 MAX_PASS_NUMBER = 10**9
 _PILES = ("tableau", "foundations", "reserve", "waste", "stock")
@@ -38,11 +42,11 @@ def write(position: Piles[Card]) -> dict[str, Any]:
     return piles
 
 
-def read(piles: Mapping[str, Any]) -> tuple[Rules, bytes, int]:
-    """The rules, engine state and pass number. Piles that are left out are empty."""
+def read(piles: Mapping[str, Any]) -> Parts:
+    """Piles that are left out are empty."""
     if not isinstance(piles, Mapping):
         raise InvalidPosition(f"A position is a dict of piles, not {quoted(piles)}.")
-    rules = _rules(piles)
+    rules = read_rules(piles)
     _check_keys(rules, piles)
     tableau = _row(rules, piles.get("tableau", ()), "tableau", "t", rules.columns)
     homes = piles.get("foundations", [()] * 4 * rules.decks)
@@ -51,7 +55,8 @@ def read(piles: Mapping[str, Any]) -> tuple[Rules, bytes, int]:
         _cards(rules, piles.get(name, ()), f"The {name}") for name in ("reserve", "waste", "stock")
     )
     absent = [key for key in _PILES if key not in piles and (key != "reserve" or rules.reserve)]
-    _check_pack(rules, [*tableau, *foundations, reserve, waste, stock], absent)
+    codes = itertools.chain(*tableau, *foundations, reserve, waste, stock)
+    check_pack(rules, map(CARDS.__getitem__, codes), absent)
     if reserve and not rules.reserve:
         raise InvalidPosition(f"{rules.title} has no reserve.")
     base = base_rank(rules, piles.get("base"), foundations)
@@ -81,7 +86,7 @@ def read(piles: Mapping[str, Any]) -> tuple[Rules, bytes, int]:
     return rules, packed, pass_number
 
 
-def _rules(piles: Mapping[str, Any]) -> Rules:
+def read_rules(piles: Mapping[str, Any]) -> Rules:
     if "game" not in piles:
         raise InvalidPosition('A position must name its game, as in "game": "coyote".')
     rules, changes = find_rules(piles["game"]), piles.get("rules") or {}
@@ -127,13 +132,16 @@ def _cards(rules: Rules, pile: object, name: str) -> list[int]:
         raise InvalidPosition(f"{name}: {error}") from None
 
 
-def _check_pack(rules: Rules, piles: list[list[int]], absent: list[str]) -> None:
-    found = Counter(card for pile in piles for card in pile)
-    pack = Counter({code: rules.decks for code, card in CARDS.items() if card.rank <= rules.ranks})
+def pack_of(rules: Rules) -> Counter[str]:
+    return Counter({card: rules.decks for card in CARDS.values() if card.rank <= rules.ranks})
+
+
+def check_pack(rules: Rules, cards: Iterable[str], absent: Sequence[str] = ()) -> None:
+    found, pack = Counter(cards), pack_of(rules)
     faults = [
-        f"{label}: {', '.join(CARDS[code] for code in sorted(cards))}."
-        for label, cards in (("Duplicate or extra", found - pack), ("Missing", pack - found))
-        if cards
+        f"{label}: {', '.join(sorted(wrong))}."
+        for label, wrong in (("Duplicate or extra", found - pack), ("Missing", pack - found))
+        if wrong
     ]
     if absent and pack - found:
         faults.append(f"Left out, and so empty: {', '.join(absent)}.")
@@ -158,6 +166,25 @@ def base_rank(rules: Rules, base: object, foundations: list[list[int]]) -> int:
     if rank != 1 and rules.foundation_start != "card":
         raise InvalidPosition(f"Foundations start from the ace in {rules.title}.")
     return rank
+
+
+def foundations_under(tops: Sequence[Card | None], rules: Rules, base: int) -> list[list[Card]]:
+    """Whole foundations from their top cards, which may be listed in any order."""
+    piles: list[list[Card]] = [[] for _ in range(4 * rules.decks)]
+    for index, top in enumerate(tops):
+        if top is None:
+            continue
+        suit = SUITS.index(top.suit)
+        free = [i for i in range(suit * rules.decks, (suit + 1) * rules.decks) if not piles[i]]
+        if not free or top.rank > rules.ranks:
+            raise InvalidPosition(
+                f"No {SUIT_NAMES[suit]} foundation is left for {top}. List top cards only."
+            )
+        height = (top.rank - base) % rules.ranks + 1
+        ranks = ((base + step - 1) % rules.ranks + 1 for step in range(height))
+        place = index if index in free and len(tops) == len(piles) else free[0]
+        piles[place] = [CARDS[4 * rank + suit] for rank in ranks]
+    return piles
 
 
 def _check_foundations(rules: Rules, foundations: list[list[int]], base: int) -> None:

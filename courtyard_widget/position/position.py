@@ -15,7 +15,7 @@ from ..engine.state import concealed, played, revealed, unseen_in
 from ..errors import CourtyardError, quoted
 from ..moves import Move, move_from_code
 from ..rules import Rules, find_rules
-from . import deals, dict_form, text_form
+from . import deals, dict_form, parsing, text_form
 from .piles import Piles
 
 SAMPLER: ContextVar[random.Random] = ContextVar("SAMPLER")
@@ -43,9 +43,17 @@ class Position(Piles[Card]):
         return cls(*dict_form.read(piles))
 
     @classmethod
-    def parse(cls, text: str) -> Position:
-        """A position from the table that printing one gives, or the same retyped."""
-        return cls(*text_form.read(text))
+    def parse(cls, text: str, game: Rules | str | None = None) -> Position:
+        """A position from the table that printing one gives, or from another program's text.
+
+        That is a deck in dealing order, a PySolFC or fc-solve board, Solvitaire's JSON,
+        Klondike-Solver's digits, or a deal number such as `ms100000`. These need their `game`.
+        """
+        return cls(*parsing.read(text, None if game is None else find_rules(game))[0])
+
+    def export(self, program: str) -> str:
+        """The position as `"solvitaire"`, `"fc-solve"` or `"klondike-solver"` reads it."""
+        return parsing.write(self, program)
 
     def to_dict(self) -> dict[str, Any]:
         """The position as plain lists and strings, ready for JSON."""
@@ -89,6 +97,16 @@ class View(Piles[Card | None]):
     """
 
     __slots__ = ()
+
+    @classmethod
+    def parse(cls, text: str, game: Rules | str | None = None) -> View:
+        """A view from the table that printing one gives, or from the cards that show, as typed.
+
+        `??` is an unseen card, and `(12 unseen)` several. Counts that can be worked out, such as
+        all of an opening's, may be left out.
+        """
+        parts, _ = parsing.read(text, None if game is None else find_rules(game), as_view=True)
+        return Position(*parts).view()
 
     @property
     def unseen(self) -> tuple[Card, ...]:

@@ -102,12 +102,12 @@ class Record(Node):
     @classmethod
     def load(cls, path: FilePath, index: int | None = None) -> Record:
         """`parse` a UTF-8 file."""
-        return cls.parse(files.read_text(path, MAX_CHARACTERS), index)
+        return cls.parse(text_of(path), index)
 
     @classmethod
     def load_all(cls, path: FilePath) -> list[Record]:
         """`parse_all` of a UTF-8 file."""
-        return cls.parse_all(files.read_text(path, MAX_CHARACTERS))
+        return cls.parse_all(text_of(path))
 
     def save(self, path: FilePath, *, overwrite: bool = False) -> None:
         """Write the record to a file, in one step.
@@ -210,7 +210,7 @@ def _would_erase(path: Path, text: str) -> str | None:
     if not path.is_file():
         return None
     try:
-        old = files.read_text(path, MAX_CHARACTERS)
+        old = text_of(path)
         if old != text and (old.strip() or len(old) > MAX_CHARACTERS):
             source = Source(old, InvalidRecord, MAX_CHARACTERS)
             first, *others = scanning.games(source)
@@ -220,6 +220,10 @@ def _would_erase(path: Path, text: str) -> str | None:
     except ValueError:
         return "holds something other than one saved game"
     return None
+
+
+def text_of(path: FilePath) -> str:
+    return files.read_text(path, MAX_CHARACTERS)
 
 
 def is_journal(path: Path) -> bool:

@@ -134,7 +134,7 @@ def test_an_illegal_move_gives_its_number_and_the_reason_that_play_gives():
         (HEAD + '[Rules "jokers=2"]', "Line 4, column 9: There is no rule called 'jokers'"),
         (HEAD + '[Position ""]', "not both"),
         ('[Game "acme"]\n[Position "\nt1 1X"]', "Line 3, column 4: Can't read '1X'"),
-        (f'[Game "acme"] [Position "{NEARLY_WON}"]', "is for COYOTE, and the tags say ACME"),
+        (f'[Game "acme"] [Position "{NEARLY_WON}"]', "is for COYOTE, not ACME"),
         (HEAD + "draw {oops draw {fine}", "Line 4, column 6: This comment is never closed"),
         (HEAD + "draw }", "Line 4, column 6: This } closes nothing"),
         (HEAD + "draw (2S", "Line 4, column 6: This variation is never closed"),

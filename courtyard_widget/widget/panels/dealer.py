@@ -9,7 +9,7 @@ from ...game import take_up, waiting
 from ...game.snapshot import Snapshot
 from ...position import Position
 from ...position.deals import deal_number
-from ...record import Record
+from ...record.opening import record_from
 from ...rules import GAMES, Rules, find_rules
 from ..controls import Banner, Control
 from ..stage import command
@@ -69,7 +69,7 @@ class DealerPanel(Panel):
 
     @command("open")
     def _open(self, text: str) -> None:
-        self.replace(lambda: self._game.open(Record.parse(text)))
+        self.replace(lambda: self._game.open(record_from(text, self._game.rules)))
 
     def replace(self, change: Callable[[], None]) -> None:
         """A game without moves is not kept, so a double click loses nothing either."""

@@ -1,0 +1,101 @@
+"""The unseen cards of a typed view: how many lie in each pile, and a card to stand for each."""
+
+import itertools
+from collections import Counter
+from typing import Any
+
+from ..cards import SUITS, Card
+from ..errors import InvalidPosition
+from ..rules import Rules
+from . import dict_form
+from .rows import UNSEEN, Row
+
+
+def make_up(piles: dict[str, Any], rows: dict[str, Row], rules: Rules) -> None:
+    """Complete a position's dict form with the cards that it does not name."""
+    columns = {f"t{number}": column for number, column in enumerate(piles["tableau"], 1)}
+    by_label = columns | {label: piles[label] for label in ("reserve", "waste", "stock")}
+    cells = Counter(itertools.chain(*by_label.values(), *piles["foundations"]))
+    counted = cells.pop(UNSEEN, 0)
+    if extra := cells - dict_form.pack_of(rules):
+        raise InvalidPosition(f"Duplicate or extra: {', '.join(sorted(extra))}.")
+    rest = dict_form.pack_of(rules) - cells
+    if rules.foundation_start == "aces" and "foundations" not in rows:
+        for index, foundation in enumerate(piles["foundations"]):
+            if rest[ace := Card(f"A{SUITS[index // rules.decks]}")]:
+                foundation.append(ace)
+                rest[ace] -= 1
+
+    fillers = {"none": [], "reserve": piles["reserve"], "waste": piles["waste"] or rest.total()}
+    for label, column in columns.items():
+        if not column and fillers[rules.fill] and rest.total():
+            raise InvalidPosition(f"{label} can't be empty: a space fills at once. Name its card.")
+
+    room = _room_for_uncounted(by_label, rows, rules)
+    for label, count in _shared_out(rest.total() - counted, room).items():
+        by_label[label][:0] = [UNSEEN] * count
+    if rest.total():
+        _check_places(piles, by_label)
+
+    made_up = rest.elements()
+    for index, column in enumerate(piles["tableau"]):
+        piles["face_down"][index] = _face_down(column, piles["face_down"][index])
+    for pile in by_label.values():
+        pile[:] = [next(made_up) if cell == UNSEEN else cell for cell in pile]
+
+
+def _room_for_uncounted(
+    piles: dict[str, list[str]], rows: dict[str, Row], rules: Rules
+) -> dict[str, int]:
+    """The most cards that can lie unseen in each pile whose row says nothing of them."""
+    dealt = {"reserve": rules.reserve - 1}
+    if rules.face_down:
+        dealt |= {f"t{n}": height - 1 for n, height in enumerate(rules.column_heights, 1)}
+    room = {
+        label: most
+        for label, most in dealt.items()
+        if piles[label] and UNSEEN not in piles[label] and not rows[label].has_brackets
+    }
+    if len(piles["reserve"]) > 1:
+        room.pop("reserve", None)
+    if "stock" not in rows or not rows["stock"].cells:
+        room["stock"] = rules.stock_size - len(piles["waste"])
+    return {label: most for label, most in room.items() if most > 0}
+
+
+def _shared_out(count: int, room: dict[str, int]) -> dict[str, int]:
+    """Where the cards that no row counts must lie, if there is only one way."""
+    if not count:
+        return {}
+    if count == sum(room.values()):
+        return room
+    if 0 < count < sum(room.values()):
+        if len(room) == 1:
+            return dict.fromkeys(room, count)
+        raise InvalidPosition(
+            f"{count} cards could lie unseen in any of {', '.join(room)}. "
+            "Give the counts, as in (12 unseen)."
+        )
+    off = count - sum(room.values()) if count > 0 else -count
+    raise InvalidPosition(
+        f"Seen and unseen, this is {off} {'card' if off == 1 else 'cards'} "
+        f"{'short of' if count > 0 else 'more than'} a whole pack. Check each pile's count."
+    )
+
+
+def _check_places(piles: dict[str, Any], by_label: dict[str, list[str]]) -> None:
+    """No made-up card may ever show."""
+    for label, pile in by_label.items():
+        if label == "stock":
+            if UNSEEN in pile and piles.setdefault("pass", 1) != 1:
+                raise InvalidPosition("The stock has been seen after a redeal: name its cards.")
+        elif label == "waste":
+            if UNSEEN in pile:
+                raise InvalidPosition("The waste has been seen: name its cards, the top one last.")
+        elif pile[-1:] == [UNSEEN]:
+            raise InvalidPosition(f"The last card of {label} is its top, which shows: name it.")
+
+
+def _face_down(column: list[str], in_brackets: int) -> int:
+    """Whatever lies under an unseen card is face down too."""
+    return max([in_brackets, *(n for n, cell in enumerate(column, 1) if cell == UNSEEN)])
