@@ -16,6 +16,7 @@ of what other calls return."""
 SECTIONS = {
     "Games": "Game load daily_deal",
     "Positions and moves": "Position View position.piles.Piles Move Card",
+    "Pictures": "drawing.picture.Picture drawing.animation.Animation",
     "Rules": "Rules GAMES",
     "Records": "Record record.Node record.MARKS Journal journal.Stats",
     "The table": "Table Hint Review coach.review.Alternative Watcher",
@@ -32,6 +33,7 @@ SECTIONS = {
 # Users do not call these constructors, nor the methods by which the classes work together.
 MADE_BY_OTHERS = {"Position", "View", "Piles", "Node", "Hint", "Review", "Alternative", "Watcher"}
 MADE_BY_OTHERS |= {"Feedback", "Solution", "BuiltInBot", "BotError", "MoveChances", "Study", "Row"}
+MADE_BY_OTHERS |= {"Picture", "Animation"}
 FOR_EACH_OTHER = {"BuiltInBot.small_seed"}
 LINE_LENGTH = 96
 

@@ -10,9 +10,10 @@ from ..moves import Move
 from ..position import View
 from .art import CARD_HEIGHT, CARD_WIDTH
 from .layout import FACE_UP_STEP, Layout, Pile, lay_out
+from .parts import Part
 
 AMBER = "#ff9d1c"
-HEAD = 30
+HEAD, EDGE = 30, 4
 
 
 @dataclass(frozen=True)
@@ -38,15 +39,22 @@ class Marks:
         return cls(tuple(places), tuple(map(view.parse_move, _as_list(arrows))), str(caption))
 
     def svg(self, view: View, layout: Layout) -> str:
+        return "".join(part.placed() for part in self.parts(view, layout))
+
+    def parts(self, view: View, layout: Layout) -> list[Part]:
         """The highlights and arrows, to lay over the cards."""
         rings = [_ring(layout.piles[pile], depth) for pile, depth in self.highlights]
-        return "".join(rings + [_arrow(view, layout, move) for move in self.arrows])
+        return rings + [_arrow(view, layout, move) for move in self.arrows]
 
 
 NO_MARKS = Marks()
 
 
 def _as_list(texts: str | Iterable[str]) -> Iterable[str]:
+    if not isinstance(texts, Iterable):
+        raise CourtyardError(
+            f"Highlights and arrows are text, or lists of it, not {quoted(texts)}."
+        )
     return [texts] if isinstance(texts, str) else texts
 
 
@@ -68,19 +76,20 @@ def _places(layout: Layout, name: str) -> list[tuple[str, int]]:
     return places
 
 
-def _ring(pile: Pile, depth: int) -> str:
+def _ring(pile: Pile, depth: int) -> Part:
     left, top = pile.corner(depth) if depth else min((pile.x, pile.y), pile.corner())
     right, bottom = pile.corner(depth or 1)
     covered = pile.kind == "column" and depth > 1
     height = bottom - top + (FACE_UP_STEP if covered else CARD_HEIGHT)
-    return (
-        f'<rect x="{left - 2}" y="{top - 2}" width="{right - left + CARD_WIDTH + 4}" '
-        f'height="{height + 4}" rx="11" fill="{AMBER}" fill-opacity=".14" stroke="{AMBER}" '
-        'stroke-width="5"/>'
+    size = right - left + CARD_WIDTH + 4, height + 4
+    ring = (
+        f'<rect width="{size[0]:g}" height="{size[1]:g}" rx="11" fill="{AMBER}" '
+        f'fill-opacity=".14" stroke="{AMBER}" stroke-width="5"/>'
     )
+    return Part(ring, left - 2, top - 2, *size)
 
 
-def _arrow(view: View, layout: Layout, move: Move) -> str:
+def _arrow(view: View, layout: Layout, move: Move) -> Part:
     """A bowed arrow, which stays clear of the cards between its ends."""
     middle = complex(CARD_WIDTH / 2, CARD_HEIGHT / 2)
     start = complex(*layout.piles[move.source].corner(move.count)) + middle
@@ -91,14 +100,21 @@ def _arrow(view: View, layout: Layout, move: Move) -> str:
     heading = (tip - bend) / abs(tip - bend)
     neck = tip - heading * HEAD
     barb = heading * HEAD * 0.55j
+    # The curve stays within its ends and the points halfway from them to the bend.
+    outline = start, (start + bend) / 2, (bend + neck) / 2, tip, neck + barb, neck - barb
+    across, down = [point.real for point in outline], [point.imag for point in outline]
+    corner = complex(round(min(across) - EDGE), round(min(down) - EDGE))
+    start, bend, neck, tip = (point - corner for point in (start, bend, neck, tip))
     shaft = f"M{_xy(start)}Q{_xy(bend)} {_xy(neck)}"
     head = f"M{_xy(tip)}L{_xy(neck + barb)}L{_xy(neck - barb)}Z"
-    return "".join(
+    arrow = "".join(
         f'<g stroke="{colour}" stroke-linecap="round" stroke-linejoin="round">'
         f'<path d="{shaft}" fill="none" stroke-width="{9 + edge}"/>'
         f'<path d="{head}" fill="{colour}" stroke-width="{2 + edge}"/></g>'
-        for colour, edge in (("#4a2a00", 4), (AMBER, 0))
+        for colour, edge in (("#4a2a00", EDGE), (AMBER, 0))
     )
+    size = round(max(across) - corner.real + EDGE), round(max(down) - corner.imag + EDGE)
+    return Part(arrow, corner.real, corner.imag, *size)
 
 
 def _xy(point: complex) -> str:

@@ -1,46 +1,106 @@
 """A position as a still picture, which needs neither a kernel nor JavaScript."""
 
+from __future__ import annotations
+
+import importlib.util
 import re
 from collections import Counter
+from collections.abc import Iterable
 from html import escape
+from typing import TYPE_CHECKING
 
-from .._support import markup
-from ..cards import RANKS, Card
-from ..position import View
+from .._support import files, markup
+from .._support.checks import whole_number
+from ..errors import CourtyardError, FileError
+from ..position import Position, View
 from . import art
-from .layout import Layout, Pile, lay_out
+from .layout import Layout, lay_out
+from .lettering import outlined
 from .marks import NO_MARKS, Marks
+from .parts import DEFINITIONS, LABEL_HEIGHT, Drawing, pile_parts
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 PIXELS_PER_UNIT = 0.62
+"""On a page. A saved PNG has one pixel for each unit."""
+WIDTHS = 100, 5000
+"""The fewest and most pixels across."""
 
-_FELT = (
-    '<linearGradient id="felt" x2="0" y2="1"><stop stop-color="#227657"/>'
-    '<stop offset="1" stop-color="#145840"/></linearGradient>'
-)
-_PART = re.compile(r"<\w+ [^<>]*/>|<text .*?</text>")
-_EDGE = '<rect width="100" height="140" rx="9" fill="none" stroke="#000" stroke-opacity=".3"/>'
+_SHAPE = re.compile(r"<\w+ [^<>]*/>|<text .*?</text>")
+
+
+class Picture:
+    """A position as the player sees it. It shows itself in a notebook, and saves as SVG or PNG."""
+
+    def __init__(
+        self,
+        view: View,
+        highlights: str | Iterable[str] = (),
+        arrows: str | Iterable[str] = (),
+        four_colours: bool = False,
+    ) -> None:
+        self._view, self._four_colours = view, four_colours
+        self._marks = Marks.read(view, highlights, arrows)
+
+    def save(self, path: files.FilePath, width: int | None = None) -> None:
+        """Write an `.svg` file, or a `.png` that is `width` pixels across."""
+        suffix = checked_suffix(path, "A picture", ".svg", ".png")
+        files.write_atomically(path, self.svg() if suffix == ".svg" else self.png(width))
+
+    def svg(self) -> str:
+        """An SVG document. Its letters are outlines, so it needs no font."""
+        return outlined(still_svg(self._view, self._marks, four_colours=self._four_colours))
+
+    def png(self, width: int | None = None) -> bytes:
+        """A PNG file. Without a `width` in pixels, each card is 100 across."""
+        image = self.image(width)
+        from . import raster
+
+        return raster.png(image)
+
+    def image(self, width: int | None = None) -> Image:
+        """The same as one of Pillow's RGB images, which `numpy.asarray` takes."""
+        require_rasteriser()
+        from . import raster
+
+        drawing = draw(self._view, self._marks, self._four_colours)
+        return raster.image(drawing, checked_width(width) or round(drawing.width))
+
+    def _repr_html_(self) -> str:
+        return still_html(self._view, self._marks, four_colours=self._four_colours)
+
+    def _repr_png_(self) -> bytes | None:
+        return still_png(self._view, self._marks, four_colours=self._four_colours)
+
+    def __repr__(self) -> str:
+        return f"<Picture of {_in_words(self._view, lay_out(self._view))}>"
+
+
+def draw(view: View, marks: Marks = NO_MARKS, four_colours: bool = False) -> Drawing:
+    """What every picture of a view is made from."""
+    layout = lay_out(view)
+    pointers = marks.parts(view, layout)
+    # A still picture needs no room for columns to grow.
+    lowest = max(pile.corner()[1] for pile in layout.piles.values()) + art.CARD_HEIGHT
+    height = max([lowest + LABEL_HEIGHT, *(part.y + part.height + 4 for part in pointers)])
+    cards = pile_parts(layout, art.inks(view.rules, four_colours))
+    return Drawing([*cards, *pointers], layout.width, height)
 
 
 def still_svg(view: View, marks: Marks = NO_MARKS, *, four_colours: bool = False) -> str:
-    """The table as an SVG document."""
-    layout = lay_out(view)
-    # A still picture needs no room for columns to grow.
-    height = max(pile.corner()[1] for pile in layout.piles.values()) + art.CARD_HEIGHT + 36
-    inks = art.inks(view.rules, four_colours)
-    definitions = [_FELT, f'<g id="back">{art.BACK}<g id="edge">{_EDGE}</g></g>']
-    definitions += [f'<path id="{suit}" d="{path}"/>' for suit, path in art.PIPS.items()]
-    felt = f'<rect width="{layout.width}" height="{height}" rx="18" fill="url(#felt)"/>'
-    piles = "".join(_pile(pile, inks) for pile in layout.piles.values())
-    piles = piles.replace(f" {art.FONT}", "")
-    for number, (part, count) in enumerate(Counter(_PART.findall(piles)).items()):
+    """The table as an SVG document for a browser, which has fonts."""
+    parts, width, height = draw(view, marks, four_colours)
+    definitions, content = DEFINITIONS, "".join(part.placed() for part in parts)
+    content = content.replace(f" {art.FONT}", "")
+    for number, (shape, count) in enumerate(Counter(_SHAPE.findall(content)).items()):
         # A notebook holds many pictures, so what is drawn again and again is written once.
         use = f'<use href="#p{number}"/>'
-        if (count - 1) * len(part) > (count + 1) * len(use):
-            definitions.append(f'<g id="p{number}">{part}</g>')
-            piles = piles.replace(part, use)
-    piles = f"<g {art.FONT}>{piles}</g>"
-    content = f"<defs>{''.join(definitions)}</defs>{felt}{piles}{marks.svg(view, layout)}"
-    return art.svg(layout.width, height, content)
+        if (count - 1) * len(shape) > (count + 1) * len(use):
+            definitions += f'<g id="p{number}">{shape}</g>'
+            content = content.replace(shape, use)
+    felt = f'<rect width="{width}" height="{height}" rx="18" fill="url(#felt)"/>'
+    return art.svg(width, height, f"<defs>{definitions}</defs>{felt}<g {art.FONT}>{content}</g>")
 
 
 def still_html(
@@ -64,34 +124,48 @@ def still_html(
     return markup.without_maths(html, css_class)
 
 
-def _filled_in(template: str, rank: str, suit: str) -> str:
-    return template.replace("{rank}", rank).replace("{pip}", f'use href="#{suit}"')
+def still_png(view: View, marks: Marks = NO_MARKS, *, four_colours: bool = False) -> bytes | None:
+    """The table for export to PDF, which takes no HTML. Notebooks hold many, so it is small."""
+    if not _has_rasteriser():
+        return None
+    from . import raster
+
+    drawing = draw(view, marks, four_colours)
+    return raster.small_png(drawing, round(drawing.width * PIXELS_PER_UNIT))
 
 
-def _card(card: Card | None, inks: dict[str, str], covered: bool) -> str:
-    if card is None:
-        return '<use href="#back"/>'
-    rank = RANKS[card.rank - 1]
-    face = _filled_in((art.INDEXES if covered else art.FACES)[rank], rank, card.suit)
-    return f'<g color="{inks[card.suit]}">{face}</g><use href="#edge"/>'
+def frame(view: View) -> Image:
+    """For a video: its size is even, and depends on the rules alone."""
+    require_rasteriser()
+    from . import raster
+
+    room = lay_out(Position.deal(view.rules, 1).view())
+    size = [2 * round(units * PIXELS_PER_UNIT / 2) for units in (room.width, room.height + 60)]
+    return raster.fitted(draw(view), *size)
 
 
-def _pile(pile: Pile, inks: dict[str, str]) -> str:
-    # Of the cards that lie in one place, only the last shows.
-    showing = {(x, y): face for face, x, y in pile.cards}
-    covered = list(showing)[:-1] if pile.kind == "column" else []
-    parts = [_at(*at, _card(face, inks, at in covered)) for at, face in showing.items()]
-    parts = parts or [_filled_in(art.SLOTS[pile.slot.picture], pile.slot.rank, pile.slot.suit)]
-    if pile.kind not in ("column", "foundation"):
-        parts.append(
-            '<text x="50" y="162" text-anchor="middle" font-weight="400" font-size="17" '
-            f'fill="#e6f4ec">{pile.title} {len(pile.cards)}</text>'
+def require_rasteriser() -> None:
+    if not _has_rasteriser():
+        raise CourtyardError(
+            "PNG and GIF need the packages resvg-py and pillow, which do not run in a browser. "
+            "An SVG picture needs neither."
         )
-    return _at(pile.x, pile.y, "".join(parts))
 
 
-def _at(x: float, y: float, content: str) -> str:
-    return f'<g transform="translate({x:g} {y:g})">{content}</g>'
+def checked_suffix(path: files.FilePath, what: str, *suffixes: str) -> str:
+    path = files.full_path(path)
+    if path.suffix.lower() not in suffixes:
+        names = " or ".join(path.stem + suffix for suffix in suffixes)
+        raise FileError(f"{what} can't be saved as {path.name}. Use a name such as {names}.")
+    return path.suffix.lower()
+
+
+def checked_width(width: int | None) -> int | None:
+    return None if width is None else whole_number("width", width, *WIDTHS)
+
+
+def _has_rasteriser() -> bool:
+    return all(map(importlib.util.find_spec, ("resvg_py", "PIL")))
 
 
 def _in_words(view: View, layout: Layout) -> str:

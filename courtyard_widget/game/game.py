@@ -14,6 +14,7 @@ import traitlets
 from .. import upward
 from .._support import files, scheduler
 from .._support.traits import Derived, announce
+from ..drawing.animation import Animation
 from ..errors import CourtyardError, InvalidDeal, InvalidPosition, quoted
 from ..journal import Journal, Tally, store_of
 from ..moves import Move
@@ -259,6 +260,14 @@ class Game(traitlets.HasTraits):
         Outside a notebook it prints each position, and returns when the bot has finished.
         """
         return upward.coach.watch(self, bot, delay)
+
+    def animation(
+        self, delay: float = 0.5, *, width: int | None = None, four_colours: bool = False
+    ) -> Animation:
+        """The moves so far as a GIF, with one every `delay` seconds, `width` pixels across."""
+        now = self.snapshot
+        views = [position.view() for position in now.positions]
+        return Animation(views, now.moves, delay, width, four_colours)
 
     def as_python(self) -> str:
         """A cell that replays the game."""

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextvars import ContextVar
-from typing import Any, SupportsIndex
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from .. import engine
 from .._support.checks import whole_number
@@ -17,6 +17,9 @@ from ..moves import Move, move_from_code
 from ..rules import Rules, find_rules
 from . import deals, dict_form, parsing, text_form
 from .piles import Piles
+
+if TYPE_CHECKING:
+    from ..drawing.picture import Picture
 
 SAMPLER: ContextVar[random.Random] = ContextVar("SAMPLER")
 """Shuffles for `View.sample` when it has no seed. A study sets one for each deal."""
@@ -76,6 +79,16 @@ class Position(Piles[Card]):
         view._legal_moves, view._outlook = self._legal_moves, self._outlook
         return view
 
+    def picture(
+        self,
+        highlights: str | Iterable[str] = (),
+        arrows: str | Iterable[str] = (),
+        *,
+        four_colours: bool = False,
+    ) -> Picture:
+        """A picture of its `view`, so unseen cards stay face down."""
+        return self.view().picture(highlights, arrows, four_colours=four_colours)
+
     def __reduce__(self) -> tuple[Any, ...]:
         # The dict form, because a pickle must outlive the engine's layout.
         return Position.from_dict, (self.to_dict(),)
@@ -87,7 +100,10 @@ class Position(Piles[Card]):
         return repr(self.view())
 
     def _repr_html_(self) -> str:
-        return self.view()._repr_html_()
+        return self.picture()._repr_html_()
+
+    def _repr_png_(self) -> bytes | None:
+        return self.picture()._repr_png_()
 
 
 class View(Piles[Card | None]):
@@ -134,6 +150,18 @@ class View(Piles[Card | None]):
             random.Random(whole_number("seed", seed)).shuffle(cards)
         return Position(self._rules, revealed(self._state, cards), self._pass_number)
 
+    def picture(
+        self,
+        highlights: str | Iterable[str] = (),
+        arrows: str | Iterable[str] = (),
+        *,
+        four_colours: bool = False,
+    ) -> Picture:
+        """A picture to show or save. Highlights are piles or face-up cards; arrows are moves."""
+        from ..drawing.picture import Picture
+
+        return Picture(self, highlights, arrows, four_colours)
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Position.view, (self.sample(seed=0),)
 
@@ -141,9 +169,10 @@ class View(Piles[Card | None]):
         return text_form.write(self)
 
     def _repr_html_(self) -> str:
-        from ..drawing.picture import still_html
+        return self.picture()._repr_html_()
 
-        return still_html(self)
+    def _repr_png_(self) -> bytes | None:
+        return self.picture()._repr_png_()
 
 
 def as_view(seen: Any) -> View:

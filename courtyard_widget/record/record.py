@@ -11,6 +11,7 @@ from .. import upward
 from .._support import files
 from .._support.files import FilePath
 from .._support.source import Source
+from ..drawing.animation import Animation
 from ..errors import FileError, InvalidDeal, InvalidRecord, quoted
 from ..moves import Move
 from ..position import Position
@@ -123,7 +124,8 @@ class Record(Node):
         if path.suffix.lower() in PICTURE_SUFFIXES:
             raise FileError(
                 f"{path.name} is a picture's name, and a game is saved as text. "
-                f"Use a name such as {path.stem}.txt."
+                f"Use a name such as {path.stem}.txt. For a picture, save "
+                "game.position.picture() or game.animation()."
             )
         text = "\n".join(map(Record.__str__, records))
         if len(text) > MAX_CHARACTERS:
@@ -134,6 +136,13 @@ class Record(Node):
                 "Use another name, or pass overwrite=True."
             )
         files.write_atomically(path, text)
+
+    def animation(
+        self, delay: float = 0.5, *, width: int | None = None, four_colours: bool = False
+    ) -> Animation:
+        """The main line as a GIF, with a move every `delay` seconds, `width` pixels across."""
+        views = [node.position.view() for node in self]
+        return Animation(views, self.moves, delay, width, four_colours)
 
     def copy(self) -> Record:
         """A record that can be edited without changing this one."""

@@ -1,0 +1,74 @@
+"""What a picture is made of: cards, slots and labels, each a piece of SVG with a place."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..cards import RANKS, Card
+from . import art
+from .art import CARD_HEIGHT, CARD_WIDTH
+from .layout import Layout, Pile
+
+LABEL_HEIGHT = 36
+
+_EDGE = '<rect width="100" height="140" rx="9" fill="none" stroke="#000" stroke-opacity=".3"/>'
+DEFINITIONS = (
+    '<linearGradient id="felt" x2="0" y2="1"><stop stop-color="#227657"/>'
+    '<stop offset="1" stop-color="#145840"/></linearGradient>'
+    f'<g id="back">{art.BACK}<g id="edge">{_EDGE}</g></g>'
+) + "".join(f'<path id="{suit}" d="{path}"/>' for suit, path in art.PIPS.items())
+"""What the parts refer to."""
+
+
+class Part(NamedTuple):
+    """SVG that is drawn from its own top left corner, and where that lies, in card units."""
+
+    svg: str
+    x: float
+    y: float
+    width: float = CARD_WIDTH
+    height: float = CARD_HEIGHT
+
+    def placed(self) -> str:
+        return f'<g transform="translate({self.x:g} {self.y:g})">{self.svg}</g>'
+
+
+class Drawing(NamedTuple):
+    """Parts, from the lowest to the topmost, and the size of the felt under them."""
+
+    parts: list[Part]
+    width: float
+    height: float
+
+
+def pile_parts(layout: Layout, inks: dict[str, str]) -> Iterator[Part]:
+    for pile in layout.piles.values():
+        yield from _cards(pile, inks)
+        if not pile.cards:
+            slot = pile.slot
+            yield Part(_filled_in(art.SLOTS[slot.picture], slot.rank, slot.suit), pile.x, pile.y)
+        if pile.kind not in ("column", "foundation"):
+            label = (
+                '<text x="50" y="22" text-anchor="middle" font-size="17" '
+                f'fill="#e6f4ec">{pile.title} {len(pile.cards)}</text>'
+            )
+            yield Part(label, pile.x, pile.y + CARD_HEIGHT, height=LABEL_HEIGHT)
+
+
+def _cards(pile: Pile, inks: dict[str, str]) -> Iterator[Part]:
+    # Of the cards that lie in one place, only the last shows.
+    showing = {(x, y): face for face, x, y in pile.cards}
+    for number, ((x, y), face) in enumerate(showing.items(), 1):
+        covered = pile.kind == "column" and number < len(showing)
+        yield Part(_card(face, inks, covered), pile.x + x, pile.y + y)
+
+
+def _card(card: Card | None, inks: dict[str, str], covered: bool) -> str:
+    if card is None:
+        return '<use href="#back"/>'
+    rank = RANKS[card.rank - 1]
+    face = _filled_in((art.INDEXES if covered else art.FACES)[rank], rank, card.suit)
+    return f'<g color="{inks[card.suit]}">{face}</g><use href="#edge"/>'
+
+
+def _filled_in(template: str, rank: str, suit: str) -> str:
+    return template.replace("{rank}", rank).replace("{pip}", f'use href="#{suit}"')
