@@ -170,8 +170,11 @@ def is_legal(state: bytes, move: int) -> bool:
     source, count = engine.source_of(move), engine.count_of(move)
     if not state[engine.CARDS_LEFT] or count > (state[HEIGHT + source] if source >= COLUMN else 1):
         return False  # there is no card to ask about
+    target = engine.target_of(move)
+    if count == 1 and source >= COLUMN and target >= COLUMN and (top := state[TOP + target]):
+        return bool((engine.guests(state, 1 << top) >> state[TOP + source]) & 1)  # most moves
     moves: dict[int, int] = {}
-    if engine.target_of(move) == FOUNDATION:
+    if target == FOUNDATION:
         engine.add_top_moves(state, source, engine.foundations_take(state), 0, moves, 0)
     elif count == 1:
         engine.add_top_moves(state, source, 0, engine.ALL_CARDS, moves, 0)

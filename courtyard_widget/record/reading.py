@@ -11,7 +11,7 @@ from ..position.deals import deal_number
 from ..rules import Rules, find_rules, house_rules
 from . import escapes
 from .node import PARAGRAPH, Node
-from .scanning import GameText, Token
+from .scanning import GameText
 from .tags import SETUP
 
 
@@ -74,10 +74,9 @@ def read_moves(source: Source, game: GameText, root: Node) -> None:
     awaiting_move = False
     intro: list[str] = []
     comments: defaultdict[Node, list[tuple[int, str]]] = defaultdict(list)
-    for token in game.tokens:
-        kind, offset, text = token
+    for kind, offset, text in game.tokens:
         if kind == "move":
-            node = _play(source, node, token)
+            node = _play(source, node, offset, text)
             if awaiting_move:
                 node._intro, intro, awaiting_move = PARAGRAPH.join(intro), [], False
         elif kind == "comment" and text:
@@ -108,13 +107,13 @@ def read_moves(source: Source, game: GameText, root: Node) -> None:
         node._comment_parts = tuple(parts)
 
 
-def _play(source: Source, parent: Node, token: Token) -> Node:
+def _play(source: Source, parent: Node, offset: int, text: str) -> Node:
     position = parent._position
     try:
-        move = position.parse_move(token.text)
+        move = position.parse_move(text)
     except CourtyardError as error:
-        cause = f"move {parent.number + 1}, {quoted(token.text)}: {error}"
-        raise source.error(token.offset, cause, type(error)) from None
+        cause = f"move {parent.number + 1}, {quoted(text)}: {error}"
+        raise source.error(offset, cause, type(error)) from None
     node = Node(parent, move, position.after(move))
-    node._source, node._offset = source, token.offset
+    node._source, node._offset = source, offset
     return node

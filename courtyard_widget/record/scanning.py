@@ -49,16 +49,17 @@ _TOKEN = re.compile(
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
+# Moves as they are written, each with another after it, so that no space can be inside one.
+_AS_WRITTEN = r"(?:[tfwr]\d{0,2}-[tf]\d{0,2}(?:x\d{1,3})?|draw|redeal)"
+_WRITTEN_MOVES = re.compile(rf"(?:[ \n]{_AS_WRITTEN}(?=[ \n]{_AS_WRITTEN}\b)){{1,1000}}")
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _TAG_START = re.compile(rf"\[\s*({NAME_PATTERN})(?:\s*[:=])?\s*([{QUOTES}]?)")
 _QUOTED_END = re.compile(rf'\\[\\"\]]|(?P<end>[{QUOTES}][^\S\n]*\])|\n')
 _BARE_END = re.compile(r"(?P<end>\])|\n")
 
 
-class Token(NamedTuple):
-    kind: str
-    offset: int
-    text: str
+Token = tuple[str, int, str]
+"""Its kind, offset and text."""
 
 
 class Tag(NamedTuple):
@@ -113,7 +114,12 @@ def games(source: Source) -> Iterator[GameText]:
             raise source.error(start, cause)
         if len(game.tokens) == MAX_TOKENS:
             raise source.error(start, f"A record has at most {MAX_TOKENS:,} parts.")
-        game.tokens.append(Token(kind, start, text))
+        game.tokens.append((kind, start, text))
+        if kind == "move" and (run := _WRITTEN_MOVES.match(source.text, offset)):
+            # Most of a saved game, which is several times quicker to split than to scan.
+            for text in run[0].split()[: min(MAX_MOVES - moves, MAX_TOKENS - len(game.tokens))]:
+                game.tokens.append((kind, offset + 1, text))
+                moves, offset = moves + 1, offset + 1 + len(text)
     if game:
         yield game
 

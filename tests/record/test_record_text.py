@@ -191,3 +191,11 @@ def test_size_limits_are_checked_before_any_move_is_played():
         cw.Record.parse(HEAD + "redeal " * (scanning.MAX_MOVES + 1))
     with pytest.raises(cw.InvalidRecord, match="limit is 20,000,000 characters"):
         cw.Record.parse(" " * (scanning.MAX_CHARACTERS + 1))
+
+
+def test_each_move_of_a_saved_game_knows_its_place():
+    text = str(cw.Record.parse(klondike(" ".join(endless_moves(60)) + " {End} draw")))
+    lines = text.splitlines()
+    places = [(node.line, node.column, node.move) for node in cw.Record.parse(text).mainline()]
+    assert len(set(places)) == 61
+    assert all(lines[line - 1][column - 1 :].startswith(move) for line, column, move in places)
