@@ -22,6 +22,6 @@ def record_from(text: str, rules: Rules) -> Record:
         or _TAG.search(text)
         or JOURNAL_TITLE.match(text)
     ):
-        return Record.parse(text)
+        return Record._parse(text, None, "Open one game at a time.")
     parts, deal = parsing.read(text, None, otherwise=rules)
     return Record(Position(*parts)) if deal is None else Record(parts[0], deal)

@@ -85,13 +85,16 @@ class Record(Node):
     @classmethod
     def parse(cls, text: str, index: int | None = None) -> Record:
         """Read a game. If the text holds several, `index` says which, as in a list."""
+        return cls._parse(text, index, "Choose one with index=, or use Record.parse_all.")
+
+    @classmethod
+    def _parse(cls, text: str, index: int | None, if_several: str) -> Record:
         source = Source(text, InvalidRecord, MAX_CHARACTERS)
         games = list(itertools.islice(scanning.games(source), 2 if index is None else None))
         if not games:
             raise source.error(0, 'There is no game here. One starts like [Game "coyote"].')
         if index is None and len(games) > 1:
-            cause = "A second game starts here. Choose one with index=, or use Record.parse_all."
-            raise source.error(games[1].offset, cause)
+            raise source.error(games[1].offset, f"A second game starts here. {if_several}")
         return cls._read(source, games[game_index(index or 0, len(games))])
 
     @classmethod

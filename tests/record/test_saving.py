@@ -169,3 +169,10 @@ def test_a_game_is_not_saved_under_a_pictures_name(tmp_path, name):
     with pytest.raises(cw.FileError, match=r"picture.*x\.txt"):
         cw.Game().save(tmp_path / name)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_player_who_opens_several_games_is_told_what_to_do():
+    with pytest.raises(
+        cw.InvalidRecord, match=r"second game starts here\. Open one game at a time"
+    ):
+        cw.Game().open(EXAMPLE * 2)
