@@ -1,5 +1,6 @@
 """Letting a bot play a game to its end."""
 
+import warnings
 from collections.abc import Sequence
 
 from ..engine import tactics
@@ -13,6 +14,9 @@ from .outcome import Outcome
 
 PATIENCE = 1000
 """A bot has looped when it makes this many moves in a row without getting further than before."""
+_GAVE_UP_EARLY = (
+    "The bot returned None, which gives up, while it had useful moves. Is a return missing?"
+)
 
 
 class BotError(CourtyardError):
@@ -43,7 +47,7 @@ def play_out(bot: Bot, position: Position | Game, seed: int = 0) -> Outcome:
         bot = bot.seeded(seed)
     if isinstance(bot, Greedy | Random):
         return _play_compiled(bot, position)
-    return _play_move_by_move(bot, position)
+    return play_move_by_move(bot, position, warn=not isinstance(bot, BuiltInBot))
 
 
 def _play_compiled(bot: Greedy | Random, position: Position) -> Outcome:
@@ -55,7 +59,7 @@ def _play_compiled(bot: Greedy | Random, position: Position) -> Outcome:
     return _ended(Position(position.rules, state, pass_number), tuple(map(move_from_code, codes)))
 
 
-def _play_move_by_move(bot: Bot, position: Position) -> Outcome:
+def play_move_by_move(bot: Bot, position: Position, *, warn: bool) -> Outcome:
     moves: list[Move] = []
     least, deadline = _left_to_do(position), PATIENCE
     while position.legal_moves:
@@ -69,6 +73,8 @@ def _play_move_by_move(bot: Bot, position: Position) -> Outcome:
         except (Exception, SystemExit) as error:  # a bot may end its game, but not a study
             raise _failure(f"raised {type(error).__name__}: {error}", moves) from error
         if choice is None:
+            if warn and view.useful_moves and not view.stuck:
+                warnings.warn(_GAVE_UP_EARLY, stacklevel=3)
             break
         try:
             moves.append(position.parse_move(choice))

@@ -204,6 +204,12 @@ def concealed(state: bytes, *, stock_seen: bool) -> bytes:
     return bytes(seen)
 
 
+def lacks_a_card(state: bytes, *, stock_seen: bool) -> bool:
+    """Whether moves made on a concealed state have turned up an UNSEEN card."""
+    shown = state[TOP + WASTE : FACE_DOWN] + cards_in(state, WASTE)
+    return UNSEEN in shown or (stock_seen and UNSEEN in cards_in(state, STOCK))
+
+
 def _conceal(state: bytearray, pile: int, count: int) -> None:
     start = engine.bottom(state, pile)
     state[start : start + count] = _UNSEEN_CARD * count
@@ -216,6 +222,7 @@ def revealed(state: bytes, cards: Sequence[int]) -> bytes:
     for card in cards:
         slot = whole.index(UNSEEN, slot)
         whole[slot] = card
-    if state[TOP + STOCK] == UNSEEN:
-        whole[TOP + STOCK] = whole[engine.bottom(state, STOCK) + state[HEIGHT + STOCK] - 1]
+    for pile in (STOCK, WASTE, RESERVE, *columns(state)):
+        if state[TOP + pile] == UNSEEN:
+            whole[TOP + pile] = whole[engine.bottom(state, pile) + state[HEIGHT + pile] - 1]
     return bytes(whole)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Generic, Literal, TypeVar, cast
+from typing import Generic, Literal, Self, TypeVar, cast
 
 from .. import engine
 from ..cards import CARDS, Card
@@ -19,6 +19,7 @@ from ..engine.state import (
     identity,
     is_legal,
     legal_codes,
+    played,
 )
 from ..errors import CourtyardError, quoted
 from ..moves import PILE_NAMES, PILE_NUMBERS, Move, move_from_code
@@ -75,9 +76,9 @@ class Piles(Generic[MaybeCard]):
         return self._cards(RESERVE)
 
     @property
-    def waste(self) -> tuple[Card, ...]:
+    def waste(self) -> tuple[MaybeCard, ...]:
         """Its last card can be played."""
-        return self._seen_cards(WASTE)
+        return self._cards(WASTE)
 
     @property
     def stock(self) -> tuple[MaybeCard, ...]:
@@ -150,6 +151,18 @@ class Piles(Generic[MaybeCard]):
             plain = move_from_code(notation.read_move(self._rules, self._state, move))
         self._parsed = plain
         return plain
+
+    def after(self, *moves: str) -> Self:
+        """The table after one or more moves, given as `Move` objects or text.
+
+        In a view, a card that they would turn up is still `None`, and has no moves.
+        """
+        table = self
+        for move in moves:
+            code = table.parse_move(move).code
+            pass_number = table._pass_number + (code == engine.REDEAL)
+            table = type(self)(self._rules, played(table._state, code), pass_number)
+        return table
 
     def best_move(self, source: str, count: int = 1) -> Move | None:
         """Where a tap sends the top cards of a pile: home, else onto a card, else into a space."""

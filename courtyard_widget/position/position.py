@@ -7,11 +7,11 @@ from collections.abc import Iterable, Mapping
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
-from .. import engine
 from .._support.checks import whole_number
 from ..cards import CARDS, Card
 from ..engine import tactics
-from ..engine.state import concealed, played, revealed, unseen_in
+from ..engine.progress import Outlook
+from ..engine.state import concealed, lacks_a_card, revealed, unseen_in
 from ..errors import CourtyardError, quoted
 from ..moves import Move, move_from_code
 from ..rules import Rules, find_rules
@@ -61,15 +61,6 @@ class Position(Piles[Card]):
     def to_dict(self) -> dict[str, Any]:
         """The position as plain lists and strings, ready for JSON."""
         return dict_form.write(self)
-
-    def after(self, *moves: str) -> Position:
-        """The position after one or more moves, given as `Move` objects or text."""
-        position = self
-        for move in moves:
-            code = position.parse_move(move).code
-            pass_number = position._pass_number + (code == engine.REDEAL)
-            position = Position(self._rules, played(position._state, code), pass_number)
-        return position
 
     def view(self) -> View:
         """What a player has seen of this position."""
@@ -162,7 +153,17 @@ class View(Piles[Card | None]):
 
         return Picture(self, highlights, arrows, four_colours)
 
+    @property
+    def _lacks_a_card(self) -> bool:
+        """Whether `after` has turned up a card that nobody has seen."""
+        return lacks_a_card(self._state, stock_seen=self._stock_seen)
+
+    def _looked_ahead(self) -> Outlook:
+        return Outlook(stuck=False) if self._lacks_a_card else super()._looked_ahead()
+
     def __reduce__(self) -> tuple[Any, ...]:
+        if self._lacks_a_card:  # no position has this view
+            return View, (self._rules, self._state, self._pass_number)
         return Position.view, (self.sample(seed=0),)
 
     def __repr__(self) -> str:
@@ -180,4 +181,8 @@ def as_view(seen: Any) -> View:
     view = seen.view() if callable(getattr(seen, "view", None)) else seen
     if not isinstance(view, View):
         raise CourtyardError(f"This needs a View, a Position or a Game, not {quoted(seen)}.")
+    if view._lacks_a_card:
+        raise CourtyardError(
+            "This view has turned up a card that has not been seen. Guess it with view.sample()."
+        )
     return view

@@ -2,7 +2,7 @@
 
 from .. import engine
 from ..cards import CARDS, SUIT_NAMES
-from ..engine import COLUMN, FOUNDATION, RESERVE, STOCK, WASTE
+from ..engine import COLUMN, FOUNDATION, RESERVE, STOCK, UNSEEN, WASTE
 from ..engine.state import (
     base_rank,
     face_down_in,
@@ -51,6 +51,8 @@ def why_not(rules: Rules, state: bytes, source: int, target: int, count: int) ->
     if reason := why_not_lift(rules, state, source, count):
         return reason
     card = engine.moved_card(state, source, count)
+    if target >= COLUMN and top_of(state, target) == UNSEEN:
+        return f"The top card of {pile_words(target)} has not been seen."
     if target == source:
         return f"{CARDS[card]} is already on {pile_words(target)}."
     if target < FOUNDATION:
@@ -67,6 +69,8 @@ def why_not_lift(rules: Rules, state: bytes, source: int, count: int) -> str | N
         return f"There is no card on {where}."
     if source == STOCK:
         return "Cards in the stock can't be played: draw to turn them."
+    if top_of(state, source) == UNSEEN:
+        return f"The top card of {where} has not been seen."
     if engine.is_foundation(source) and not rules.take_back:
         return f"{CARDS[top_of(state, source)]} can't come back: cards stay on the foundations."
     if count == 1:

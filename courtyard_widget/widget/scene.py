@@ -56,7 +56,7 @@ def narrate(step: Step, after: View) -> str:
         return f"Turned the waste over for pass {after.pass_number}."
     card = before.card(move)
     if card is None:
-        return f"Drew the {after.waste[-1].name}."
+        return f"Drew the {top.name}." if (top := after.waste[-1]) else "Drew a card."
     piles = lay_out(after).piles
     source, target = piles[move.source], piles[before.destination(move)]
     run = f" and {move.count - 1} more" if move.count > 1 else ""

@@ -46,6 +46,7 @@ def test_greedy_goes_home_then_builds_then_draws():
     assert moves[:3] == ("t3-f", "t1-t2", "draw")
 
 
+@pytest.mark.filterwarnings("ignore:The bot returned None")
 def test_a_bot_may_give_up_or_answer_in_text():
     assert play_out(lambda view: None, DEAL) == (False, (), "gave up")
     outcome = play_out(lambda view: " Draw " if len(view.waste) < 2 else None, DEAL)
@@ -111,3 +112,11 @@ assert cw.bots.is_warm()
 """
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
+
+
+def test_giving_up_with_useful_moves_in_hand_is_pointed_out(recwarn):
+    start = cw.Position.deal("coyote", 1)
+    cw.bots.play_out(lambda view: next(iter(view.useful_moves), None), start)
+    assert not recwarn.list
+    with pytest.warns(UserWarning, match="returned None, which gives up, while it had useful"):
+        cw.bots.play_out(lambda view: None, start)
