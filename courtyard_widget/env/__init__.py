@@ -9,9 +9,10 @@ except ModuleNotFoundError as error:
         "The environments need Gymnasium: pip install gymnasium", name="gymnasium"
     ) from error
 
+from .policies import as_bot
 from .solitaire import SolitaireEnv
 
-__all__ = ["IDS", "MAX_EPISODE_STEPS", "SolitaireEnv"]
+__all__ = ["IDS", "MAX_EPISODE_STEPS", "SolitaireEnv", "as_bot"]
 
 IDS = {name: name.title().replace("_", "") + "-v0" for name in GAMES}
 """Each game's id in Gymnasium: `IDS["busy_aces"]` is `"BusyAces-v0"`."""

@@ -24,9 +24,7 @@ class Encoder:
         self._rules = rules
         self._depth = rules.pack_size if rules.wraps else min(tallest, rules.pack_size)
         self._stock_size = max(rules.stock_size, 1)
-        self._layout = b""
-        self._slots: dict[str, NDArray[np.intp]] = {}
-        self.prepare(Position.deal(rules, 1))
+        self._slots: dict[bytes, dict[str, NDArray[np.intp]]] = {}
 
         highest = {
             "heights": rules.pack_size,
@@ -37,13 +35,13 @@ class Encoder:
         self.space = spaces.Dict(
             {
                 key: spaces.Box(0, highest.get(key, max(CARDS)), slots.shape, np.int8)
-                for key, slots in self._slots.items()
+                for key, slots in self._slots_in(Position.deal(rules, 1).state).items()
             }
         )
 
     def encode(self, view: View) -> Observation:
         take = np.frombuffer(view.state, np.int8).take
-        return {key: take(slots) for key, slots in self._slots.items()}
+        return {key: take(slots) for key, slots in self._slots_in(view.state).items()}
 
     def check_fits(self, position: Position) -> None:
         """Refuse a position whose piles are, or could grow, larger than those of any deal."""
@@ -63,13 +61,11 @@ class Encoder:
                     f"and this position could need {size}."
                 )
 
-    def prepare(self, start: Position) -> None:
-        """Find the slots for an episode. Every deal of a game has the same ones."""
-        state = start.state
-        if layout(state) == self._layout:
-            return
-        reserve = [RESERVE] if self._rules.reserve else []
-        piles = STOCK, WASTE, *reserve, *foundations(state), *columns(state)
-        slots = offsets(state, piles, self._depth, self._stock_size)
-        self._layout = layout(state)
-        self._slots = {key: np.array(where, np.intp) for key, where in slots.items()}
+    def _slots_in(self, state: bytes) -> dict[str, NDArray[np.intp]]:
+        """Every deal of a game has the same ones; a position that was copied or typed may not."""
+        if (key := layout(state)) not in self._slots:
+            reserve = [RESERVE] if self._rules.reserve else []
+            piles = STOCK, WASTE, *reserve, *foundations(state), *columns(state)
+            slots = offsets(state, piles, self._depth, self._stock_size)
+            self._slots[key] = {name: np.array(where, np.intp) for name, where in slots.items()}
+        return self._slots[key]

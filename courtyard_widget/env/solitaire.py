@@ -1,17 +1,17 @@
 """`SolitaireEnv`, one class for every game."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple, SupportsIndex
 
 import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import CourtyardError, InvalidDeal, InvalidMove, InvalidPosition, InvalidRules, quoted
+from ..errors import CourtyardError, InvalidMove, InvalidPosition, InvalidRules, quoted
 from ..game import Game
 from ..moves import Move
-from ..position import Position, View
-from ..position.deals import deal_number
+from ..position import Position, View, as_view
+from ..position.deals import deal_number, deal_numbers
 from ..rules import Rules, find_rules
 from .actions import possible_moves
 from .observations import Encoder, Observation
@@ -32,7 +32,8 @@ class SolitaireEnv(gymnasium.Env[Observation, SupportsIndex]):
 
     `rules` is a dict of house rules, or a whole `Rules`. Each episode is one of `deals`, at random.
     `reward` is `"cards"` (1 for a card sent home, -1 for one taken back) or `"win"` (1 for a win).
-    A masked-out action changes nothing and sets `info["illegal"]`; if `strict`, it raises.
+    `mask` is which moves the action mask offers: all that are `"legal"`, or the `"useful"` ones.
+    An illegal action changes nothing and sets `info["illegal"]`; if `strict`, it raises.
     """
 
     metadata = {"render_modes": ["ansi", "human"], "render_fps": 4}  # noqa: RUF012
@@ -42,12 +43,14 @@ class SolitaireEnv(gymnasium.Env[Observation, SupportsIndex]):
         game: Rules | str = "courtyard",
         *,
         rules: Rules | Mapping[str, Any] | None = None,
-        deals: Sequence[int] = range(1, 10**9),
+        deals: Iterable[int | str] | int = range(1, 10**9),
         reward: Literal["cards", "win"] = "cards",
+        mask: Literal["legal", "useful"] = "legal",
         strict: bool = False,
         render_mode: str | None = None,
     ) -> None:
         _check_choice("reward", reward, ["cards", "win"])
+        _check_choice("mask", mask, ["legal", "useful"])
         _check_choice("strict", strict, [False, True])
         _check_choice("render_mode", render_mode, [None, *self.metadata["render_modes"]])
         self.rules = _rules_in_force(game, rules)
@@ -55,7 +58,8 @@ class SolitaireEnv(gymnasium.Env[Observation, SupportsIndex]):
         self.actions = possible_moves(self.rules)
         """The move that each action stands for, the same in every position."""
         self.render_mode = render_mode
-        self._deals = _checked_deals(deals)
+        self._deals = deal_numbers(deals)
+        self._masks_useful = mask == "useful"
         self._rewards_cards = reward == "cards"
         self._strict = strict
         self._numbers = {move: action for action, move in enumerate(self.actions)}
@@ -77,14 +81,15 @@ class SolitaireEnv(gymnasium.Env[Observation, SupportsIndex]):
         self._episodes = [episode, *self._episodes[:1]]
         self._position = episode.start
         self._remembered.clear()
-        self._encoder.prepare(episode.start)
         return self._report(episode.start, illegal=False)
 
     def step(self, action: SupportsIndex) -> tuple[Observation, float, bool, bool, Info]:
         """Make a move. The episode terminates when the game is won, or proved stuck."""
         before = after = self._current()
         move = self.action_to_move(action)
-        legal = self._mask_and_status(before)[0][self._numbers[move]]
+        legal = self._mask_and_status(before)[0][self._numbers[move]] or (
+            self._masks_useful and move in before.legal_moves
+        )
         if legal or self._strict:
             self._position = after = before.after(move)
             self._episodes[0].moves.append(move)
@@ -102,7 +107,7 @@ class SolitaireEnv(gymnasium.Env[Observation, SupportsIndex]):
         return str(self.view()) if self.render_mode == "ansi" else None
 
     def action_masks(self) -> NDArray[np.int8]:
-        """1 for each legal action and 0 for the rest, as in `info["action_mask"]`."""
+        """1 for each action on offer and 0 for the rest, as in `info["action_mask"]`."""
         return _array(self._mask_and_status(self._current())[0])
 
     def action_to_move(self, action: SupportsIndex) -> Move:
@@ -125,6 +130,12 @@ class SolitaireEnv(gymnasium.Env[Observation, SupportsIndex]):
         """What the agent has seen, in the form that a bot takes."""
         return self._current().view()
 
+    def observe(self, view: View) -> tuple[Observation, NDArray[np.int8]]:
+        """The observation and the action mask for any view of this game."""
+        if view.rules != self.rules:
+            raise InvalidPosition(f"This environment plays {self.rules!r}, not {view.rules!r}.")
+        return self._encoder.encode(view), _array(self._mask(view))
+
     def game(self, *, previous: bool = False) -> Game:
         """The episode so far as a new `Game`, which knows the unseen cards. Not for agents.
 
@@ -137,11 +148,6 @@ class SolitaireEnv(gymnasium.Env[Observation, SupportsIndex]):
         game = Game(self.rules, deal) if deal else Game(start)
         game.play(*moves)
         return game
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        if self._position is not None:
-            self._encoder.prepare(self._position)  # a copied position is packed anew
 
     def _current(self) -> Position:
         if self._position is None:
@@ -168,11 +174,17 @@ class SolitaireEnv(gymnasium.Env[Observation, SupportsIndex]):
             return found
         if len(self._remembered) == _MAX_REMEMBERED:
             self._remembered.clear()
-        mask = bytearray(len(self.actions))
-        for move in position.legal_moves:
-            mask[self._numbers[move]] = 1
-        found = self._remembered[key] = bytes(mask), position.status
+        found = self._remembered[key] = self._mask(position), position.status
         return found
+
+    def _mask(self, table: Position | View) -> bytes:
+        moves = table.legal_moves
+        if self._masks_useful:  # a game that goes on always offers something
+            moves = as_view(table).useful_moves or table.way_on[:1] or moves
+        mask = bytearray(len(self.actions))
+        for move in moves:
+            mask[self._numbers[move]] = 1
+        return bytes(mask)
 
     def _dealt(self, deal: SupportsIndex | str) -> _Episode:
         number = deal_number(deal)
@@ -212,19 +224,3 @@ def _rules_in_force(game: Rules | str, rules: Rules | Mapping[str, Any] | None) 
     raise InvalidRules(
         f'rules must be a Rules or a dict like {{"passes": 3}}, not {quoted(rules)}.'
     )
-
-
-def _checked_deals(deals: Sequence[int]) -> Sequence[int]:
-    try:
-        usable = not isinstance(deals, str | bytes) and len(deals) > 0
-    except (TypeError, OverflowError):
-        usable = False
-    if not usable:
-        raise InvalidDeal(
-            f"deals must be a list or range of 1 to 10^18 deal numbers, not {quoted(deals)}."
-        )
-    if not isinstance(deals, range):
-        return tuple(map(deal_number, deals))
-    for end in (deals[0], deals[-1]):
-        deal_number(end)
-    return deals

@@ -1,9 +1,11 @@
 """Deal numbers. A number gives the same cards for ever, and the same cards as in PySolFC."""
 
 import functools
+import itertools
 import random
 import re
 import secrets
+from collections.abc import Iterable, Sequence
 from typing import SupportsIndex
 
 from .._support.checks import as_int
@@ -13,6 +15,7 @@ from ..errors import InvalidDeal, quoted
 from ..rules import Rules
 
 MAX_DEAL = 10**20 - 1
+MAX_LISTED = 10_000_000
 _FIRST_MODERN_DEAL = 32000  # lower numbers use the generator of Microsoft's FreeCell
 _LAST_MICROSOFT_DEAL = 2**33 - 1
 _MICROSOFT = re.compile(r"\s*ms(.*)", re.IGNORECASE | re.DOTALL)
@@ -36,6 +39,23 @@ def deal_number(deal: SupportsIndex | str) -> int:
             "Deals are whole numbers from 1 up, of at most 20 digits."
         )
     return number
+
+
+def deal_numbers(deals: Iterable[SupportsIndex | str] | int) -> Sequence[int]:
+    """Deal numbers, given as a range, as any other series, or as a count from 1."""
+    if (count := as_int(deals)) is not None:
+        deals = range(1, count + 1)
+    if isinstance(deals, str | bytes) or not isinstance(deals, Iterable):
+        raise InvalidDeal(f"deals must be like range(1, 1001), or a count, not {quoted(deals)}.")
+    given = deals if isinstance(deals, range) else list(itertools.islice(deals, MAX_LISTED + 1))
+    if not given:
+        raise InvalidDeal("There must be at least one deal.")
+    if given[10**18 if isinstance(given, range) else MAX_LISTED :]:
+        raise InvalidDeal(f"deals can list at most {MAX_LISTED:,} deals, or be a range of 10^18.")
+    if isinstance(given, range):
+        deal_number(given[0]), deal_number(given[-1])
+        return given
+    return [deal_number(deal) for deal in given]
 
 
 def random_deal() -> int:

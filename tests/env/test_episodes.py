@@ -160,7 +160,7 @@ def test_any_kind_of_integer_is_an_action(action):
         {"reward": "score"},
         {"strict": "no"},
         {"render_mode": "rgb_array"},
-        *({"deals": deals} for deals in ([], 617, "617", [1, -1], range(5), range(1, 10**20))),
+        *({"deals": deals} for deals in ([], 0, "617", [1, -1], range(5), range(1, 10**20))),
     ],
 )
 def test_bad_keywords_are_refused(keywords):
