@@ -41,7 +41,15 @@ if TYPE_CHECKING:
     from .coach.review import Review
     from .coach.watching import Watcher
     from .search.solver import Solution, solve
-    from .studies import Comparison, Study, compare, interrupted_study, study
+    from .studies import (
+        Comparison,
+        Study,
+        Tournament,
+        compare,
+        interrupted_study,
+        study,
+        tournament,
+    )
     from .widget.lesson import Lesson
     from .widget.table import Table
 
@@ -59,6 +67,8 @@ _LAZY = {
     "Comparison": ".studies",
     "interrupted_study": ".studies",
     "study": ".studies",
+    "tournament": ".studies",
+    "Tournament": ".studies",
     "Study": ".studies",
     "Lesson": ".widget",
     "Table": ".widget",
@@ -98,6 +108,7 @@ __all__ = [
     "Solution",
     "Study",
     "Table",
+    "Tournament",
     "View",
     "Watcher",
     "bots",
@@ -108,6 +119,7 @@ __all__ = [
     "odds",
     "solve",
     "study",
+    "tournament",
 ]
 
 

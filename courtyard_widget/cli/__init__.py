@@ -4,12 +4,13 @@ import sys
 from collections.abc import Callable, Sequence
 
 from ..errors import CourtyardError
-from . import analysis, notebooks
+from . import analysis, notebooks, tournament
 from .status import BAD_INPUT, INTERRUPTED
 
 _COMMANDS: dict[str, Callable[[Sequence[str]], int]] = {
     "solve": analysis.solve,
     "study": analysis.study,
+    "tournament": tournament.tournament,
     "help": lambda _: notebooks.main(["--help"]),
 }
 

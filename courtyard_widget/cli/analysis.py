@@ -28,10 +28,14 @@ def solve(arguments: Sequence[str]) -> int:
     game = _game(given)
     result = cw.solve(game, **_budget(given))
     if given.json:
+        from ..studies.provenance import version
+
         report = {
             "game": game.rules.standard.name,
             "rules": game.rules.changes,
             "deal": game.deal,
+            "budget": _budget(given),
+            "version": version(),
             "verdict": result.verdict,
             "moves": result.moves,
             "nodes": result.nodes,
@@ -51,39 +55,60 @@ def study(arguments: Sequence[str]) -> int:
     parser.add_argument("--deals", default="1000", help="FIRST-LAST, or a count from 1 (1000)")
     parser.add_argument("--player", help="solver, random, greedy, expert, or MODULE:FUNCTION")
     parser.add_argument("--jobs", type=int, help="workers (every core)")
+    parser.add_argument("--seconds-per-move", type=float, help="a bot's time limit (none)")
+    parser.add_argument("--checkpoint", help="a file that keeps results, and carries on from them")
     given = parser.parse_intermixed_args(arguments)
-    rules, deals, player = _rules(given), _deals(given.deals), _player(given.player)
+    rules, deals, player = rules_of(given), deals_in(given.deals), _player(given.player)
+    options = {name: getattr(given, name) for name in ("seconds_per_move", "checkpoint")}
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_: print(message, file=sys.stderr)
         try:
-            result = cw.study(rules, deals, player=player, n_jobs=given.jobs, **_budget(given))
-        except KeyboardInterrupt:
-            result = cw.interrupted_study()
+            result = cw.study(
+                rules, deals, player=player, n_jobs=given.jobs, **options, **_budget(given)
+            )
+        except KeyboardInterrupt as interrupt:
+            result = finished_before(interrupt)
     print(json.dumps(result.to_dict()) if given.json else result.summary)
+    if note := result._gave_up_early and result._gave_up_note():
+        print(note, file=sys.stderr)
     return INTERRUPTED if result.remaining else BOT_FAULT if result.faults else 0
 
 
 def _parser(command: str, description: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog=f"courtyard {command}", description=description)
-    parser.add_argument(
-        "--rule", action="append", default=[], help="a house rule, such as passes=3; repeatable"
-    )
     parser.add_argument("--nodes", type=int, help="the solver's budget for a deal, in positions")
     parser.add_argument("--seconds", type=float, help="the solver's budget for a deal, in time")
-    parser.add_argument("--memory", type=int, help="the solver's memory cap, in MB")
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    parser.add_argument("--memory", type=int, help="the player's memory cap, in MB")
+    add_shared_options(parser)
     return parser
 
 
+def add_shared_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--rule", action="append", default=[], help="a house rule, such as passes=3; repeatable"
+    )
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+
+def finished_before(interrupt: KeyboardInterrupt) -> Any:
+    try:
+        return cw.interrupted_study()
+    except cw.CourtyardError:  # it had not begun
+        raise interrupt from None
+
+
+def megabytes(memory: int | None) -> int | None:
+    return None if memory is None else whole_number("--memory", memory, 1) * 2**20
+
+
 def _budget(given: argparse.Namespace) -> dict[str, Any]:
-    memory = None if given.memory is None else whole_number("--memory", given.memory, 1) * 2**20
-    limits = {"nodes": given.nodes, "seconds": given.seconds, "memory": memory}
+    limits = {"nodes": given.nodes, "seconds": given.seconds, "memory": megabytes(given.memory)}
     return {name: limit for name, limit in limits.items() if limit is not None}
 
 
 def _game(given: argparse.Namespace) -> cw.Game:
     if given.deal is not None:
-        return cw.Game(_rules(given), given.deal)
+        return cw.Game(rules_of(given), given.deal)
     if not Path(given.game).exists():
         raise cw.CourtyardError(
             f"There is no file {given.game!r}. For a deal, give its number too: solve coyote 617."
@@ -93,13 +118,13 @@ def _game(given: argparse.Namespace) -> cw.Game:
     return cw.load(given.game)
 
 
-def _rules(given: argparse.Namespace) -> cw.Rules:
+def rules_of(given: argparse.Namespace) -> cw.Rules:
     return house_rules.read(find_rules(given.game), ", ".join(given.rule))
 
 
-def _deals(text: str) -> range:
+def deals_in(text: str) -> range | int:
     ends = [deal_number(end) for end in re.split(r"-|\u2013|\.\.", text, maxsplit=1)]
-    return range(ends[0] if len(ends) == 2 else 1, ends[-1] + 1)
+    return range(ends[0], ends[1] + 1) if len(ends) == 2 else ends[0]
 
 
 def _player(name: str | None) -> Any:

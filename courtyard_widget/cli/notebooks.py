@@ -33,7 +33,7 @@ def parser() -> argparse.ArgumentParser:
         description="Copy the solitaire notebooks to a folder and open JupyterLab there. "
         "After an upgrade, copies that you have not changed are renewed.",
         epilog="Other options, written as --name or --name=value, go to JupyterLab. "
-        "See also `courtyard solve --help` and `courtyard study --help`.",
+        "See also --help after the commands solve, study and tournament.",
         allow_abbrev=False,
     )
     parser.add_argument("folder", nargs="?", default=DEFAULT_FOLDER, help="default: %(default)s")
@@ -50,7 +50,7 @@ def main(arguments: Sequence[str]) -> int:
     if stray := [option for option in options if not option.startswith("-")]:
         raise CourtyardError(
             f"Can't use {stray[0]!r} after {given.folder!r}. "
-            "Give one folder, or the command `solve` or `study`."
+            "Give one folder, or a command such as `solve` or `study`."
         )
     for name in ("port", "ip"):
         if (value := getattr(given, name)) is not None:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
 from .._support import markup
@@ -25,13 +27,14 @@ class Comparison:
     def __init__(self, first: Study, second: Study) -> None:
         if not (isinstance(first, Study) and isinstance(second, Study)):
             raise CourtyardError("A Comparison takes two studies. For games, use cw.compare.")
-        if [row.deal for row in first] != [row.deal for row in second]:
+        results = itertools.zip_longest(first._store.results(), second._store.results())
+        if any(not (a and b and a[0] == b[0]) for a, b in results):
             raise CourtyardError("Studies can be compared only on the same deals, in one order.")
         self.first = first
         """The study of the first rules or player."""
         self.second = second
         """The study of the second."""
-        self._pairs = Counter((a.result, b.result) for a, b in zip(first, second, strict=True))
+        self._pairs = Counter(results for _, results in self._results())
 
     @property
     def difference(self) -> float:
@@ -68,15 +71,20 @@ class Comparison:
         """A DataFrame with a row for each deal, and columns ending `_first` and `_second`."""
         first, second = self.first.to_pandas(), self.second.to_pandas().drop(columns="deal")
         first = first.add_suffix("_first").rename(columns={"deal_first": "deal"})
-        return first.join(second.add_suffix("_second"))
+        frame = first.join(second.add_suffix("_second"))
+        frame.attrs = {"first": self.first._about, "second": self.second._about}
+        return frame
 
     def plot(self, ax: Any = None) -> Any:
         """Draw both win rates as the deals add up. Returns matplotlib axes."""
         return charts.plot([self.first._curve(), self.second._curve()], ax)
 
-    def _deals_where(self, *results: str) -> tuple[int, ...]:
-        pairs = zip(self.first, self.second, strict=True)
-        return tuple(a.deal for a, b in pairs if (a.result, b.result) == results)
+    def _results(self) -> Iterator[tuple[int, tuple[Result, Result]]]:
+        pairs = zip(self.first._store.results(), self.second._store.results(), strict=True)
+        return ((deal, (first, second)) for (deal, first), (_, second) in pairs)
+
+    def _deals_where(self, *wanted: str) -> tuple[int, ...]:
+        return tuple(deal for deal, results in self._results() if results == wanted)
 
     def _notes(self) -> list[str]:
         difference, low, high = (100 * rate for rate in (self.difference, *self.interval))
@@ -85,8 +93,8 @@ class Comparison:
             f"{high:+.2f}). Deals won by the first and lost by the second: "
             f"{self._pairs['won', 'lost']:,}. The other way round: {self._pairs['lost', 'won']:,}.",
             *(self.first._stopped_notes() or self.second._stopped_notes()),
-            *self.first._fault_notes(),
-            *self.second._fault_notes(),
+            *self.first._bot_notes(),
+            *self.second._bot_notes(),
         ]
 
     def __repr__(self) -> str:
@@ -95,12 +103,15 @@ class Comparison:
     def _repr_html_(self) -> str:
         sides = self.first, self.second
         table = markup.table(HEADINGS, [side._cells() for side in sides])
-        picture = charts.html_chart([side._curve() for side in sides]) if self.first.rows else ""
+        picture = charts.html_chart([side._curve() for side in sides]) if len(self.first) else ""
         return table + markup.paragraphs(self._notes()) + picture
 
 
 def paired(first: Study, second: Study) -> Comparison:
     """A comparison of the deals that both studies finished."""
-    both = first._data.keys() & second._data.keys()
-    sides = (s._with({deal: s._data[deal] for deal in both}, s._n_jobs) for s in (first, second))
-    return Comparison(*sides)
+    if first._left or second._left:
+        first, second = (
+            Study(own._trial, own._store.deals, own._store.shared_with(other._store), own._settings)
+            for own, other in ((first, second), (second, first))
+        )
+    return Comparison(first, second)

@@ -24,7 +24,7 @@ def keeping(unfinished: Callable[[], object]) -> Iterator[None]:
 
 
 def interrupted_study() -> Any:
-    """The study or comparison that was last interrupted, with the deals that it finished."""
+    """The study, comparison or tournament last interrupted, with the deals that it finished."""
     if _latest is None:
         raise CourtyardError("No study has been interrupted.")
     return _latest

@@ -1,6 +1,7 @@
 """Confidence intervals for a win rate, and for the difference of two on the same deals."""
 
 import math
+from collections.abc import Mapping
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -58,3 +59,23 @@ def lowest_difference(ahead: int, behind: int, deals: int, confidence: float = C
         middle = (low + high) / 2
         low, high = (middle, high) if is_too_low(middle) else (low, middle)
     return low
+
+
+def real_leads(won_alone: Mapping[tuple[str, str], int]) -> set[tuple[str, str]]:
+    """The pairs whose first is the better, with at most a 5% chance that any of them is luck.
+
+    `won_alone[a, b]` counts the deals that a won and b lost. Each pair has McNemar's test, and
+    Holm's correction allows for their number: among thirty equal bots, some gaps would look real.
+    """
+
+    def chance(pair: tuple[str, str]) -> float:
+        ahead, behind = won_alone[pair], won_alone[pair[::-1]]
+        return 2 * NormalDist().cdf((behind - ahead + 1) / math.sqrt(ahead + behind))
+
+    leads = sorted((p for p in won_alone if won_alone[p] > won_alone[p[::-1]]), key=chance)
+    real: set[tuple[str, str]] = set()
+    for pair in leads:
+        if chance(pair) > (1 - CONFIDENCE) / (len(won_alone) // 2 - len(real)):
+            break
+        real.add(pair)
+    return real

@@ -2,19 +2,20 @@
 
 import functools
 import io
+import marshal
 import sys
-import sysconfig
 import threading
 from collections.abc import Callable
-from types import ModuleType
-from typing import Any
+from types import CodeType, ModuleType
+from typing import Any, NamedTuple
 
 import cloudpickle
 
 from ..errors import CourtyardError, explained
+from .trials import BotTrial, Trial
 
 _PACKAGE = __name__.partition(".")[0]
-_CACHED_FUNCTION = type(functools.cache(len))
+CACHED_FUNCTION = type(functools.cache(len))
 _REGISTRY_LOCK = threading.Lock()
 
 
@@ -25,13 +26,32 @@ class CannotSend(CourtyardError):
     def because(cls, name: str, error: BaseException) -> "CannotSend":
         return cls(
             f"The bot {name} can't be sent to another process ({explained(error)}). "
-            "Study it with n_jobs=1."
+            "Study it with n_jobs=1 and no limits."
         )
+
+
+class PackedTrial(NamedTuple):
+    """A trial ready to send, with what its workers must know before they open it."""
+
+    job: str
+    name: str
+    pickled: bytes
+    is_built_in: bool
+    """Workers that run only this package's code are kept warm for later jobs. No others are."""
+    is_quiet: bool = False
+    seconds_per_move: float | None = None
+    memory: int | None = None
+
+    @property
+    def is_limited(self) -> bool:
+        return bool(self.seconds_per_move or self.memory)
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: Any) -> Any:
-        if isinstance(value, _CACHED_FUNCTION):  # which would otherwise go by name
+        if isinstance(value, CodeType):  # cloudpickle drops the file's name, which tracebacks need
+            return marshal.loads, (marshal.dumps(value),)
+        if isinstance(value, CACHED_FUNCTION):  # which would otherwise go by name
             module = value.__module__
             if module == "__main__" or module in cloudpickle.list_registry_pickle_by_value():
                 return _cached, (value.__wrapped__, value.cache_parameters())
@@ -42,15 +62,19 @@ def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
     return functools.lru_cache(**parameters)(function)
 
 
-def pack(value: object, name: str) -> bytes:
+def pack(trial: Trial, job: str) -> PackedTrial:
     """Pickle the user's own modules by value: their files may differ from what was imported."""
     try:
-        return _dumps(value, by_value=_users_modules())
+        pickled = _dumps(trial, by_value=[] if trial.is_built_in else _users_modules())
     except Exception:  # such as a lock in a module, which the worker can make by importing it
         try:
-            return _dumps(value, by_value=[])
+            pickled = _dumps(trial, by_value=[])
         except Exception as error:
-            raise CannotSend.because(name, error) from error
+            raise CannotSend.because(trial.name, error) from error
+    packed = PackedTrial(job, trial.name, pickled, trial.is_built_in)
+    if isinstance(trial, BotTrial) and trial.is_limited:
+        return packed._replace(is_quiet=bool(trial.entrant), **trial.budget)
+    return packed
 
 
 def _dumps(value: object, by_value: list[ModuleType]) -> bytes:
@@ -67,14 +91,17 @@ def _dumps(value: object, by_value: list[ModuleType]) -> bytes:
         return file.getvalue()
 
 
+def is_library(name: str | None) -> bool:
+    """Whether a module is installed, or part of Python or of this package, and not the user's."""
+    module = sys.modules.get(name or "")
+    if name == "__main__" or module is None:
+        return False
+    file = getattr(module, "__dict__", {}).get("__file__") or ""
+    package = str(name).partition(".")[0]
+    is_installed = package in sys.stdlib_module_names or "-packages" in file
+    return is_installed or package == _PACKAGE or not file.endswith(".py")
+
+
 def _users_modules() -> list[ModuleType]:
-    standard_library = sysconfig.get_path("stdlib")
-
-    def is_users(name: str, module: ModuleType) -> bool:
-        file = vars(module).get("__file__") or ""
-        installed = file.startswith(standard_library) or "-packages" in file
-        ours = name.partition(".")[0] == _PACKAGE
-        return file.endswith(".py") and not installed and not ours and module.__name__ == name
-
-    modules = sys.modules.copy().items()
-    return [m for name, m in modules if type(m) is ModuleType and is_users(name, m)]
+    modules = [(name, m) for name, m in sys.modules.copy().items() if type(m) is ModuleType]
+    return [m for name, m in modules if not is_library(name) and m.__name__ == name]

@@ -4,6 +4,7 @@ from typing import Any
 
 from ..game import Game, ready_to_redo
 from ..moves import Move
+from ..position import Position
 from ..record import Record
 from .trials import RowData, Trial
 
@@ -36,6 +37,14 @@ class Row:
     def moves(self) -> tuple[Move, ...]:
         """The solver's winning line, or all that the bot played."""
         return self._trial.moves(self.deal, self._data)
+
+    @property
+    def cards_home(self) -> int | None:
+        """How many cards were on the foundations when the bot stopped; `None` for the solver."""
+        if self._trial.uses_solver:
+            return None
+        gains = (move.to_foundation - move.source.startswith("f") for move in self.moves)
+        return Position.deal(self._trial.rules, self.deal).cards_home + sum(gains)
 
     def game(self) -> Game:
         """The deal as a game: where the bot stopped, or at the start with a solution to redo."""

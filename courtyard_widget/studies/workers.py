@@ -1,63 +1,34 @@
 """Processes that play deals. Each is watched, so that its death costs one deal and no more."""
 
+import contextlib
 import ctypes
-import functools
 import multiprocessing
 import os
-import pickle
 import re
-import signal
 import sys
 import threading
 import time
 import weakref
 from collections.abc import Sequence
-from concurrent.futures import BrokenExecutor
+from concurrent import futures
 from multiprocessing.shared_memory import SharedMemory
-from typing import NamedTuple
 
 import loky
 import psutil
 
 from ..errors import CourtyardError
-from .pickling import CannotSend
-from .trials import RowData, Trial
+from . import in_worker
+from .in_worker import Answers
+from .pickling import PackedTrial
+from .tracker import LOADING, Tracker
+from .trials import Failure, too_slow
 
+LOAD_SECONDS = 10.0
+"""The least that a limited bot gets for the top level of its file, apart from its imports."""
+_IMPORT_SECONDS = 120.0
 _IDLE_SECONDS = 300
-_MOVES_KEPT = 2**16
-
-
-class PackedTrial(NamedTuple):
-    """A trial, ready to send."""
-
-    job: str
-    is_built_in: bool
-    """Workers that run only this package's code are kept warm for later jobs. No others are."""
-    name: str
-    pickled: bytes
-
-
-class Tracker(ctypes.Structure):
-    """How far a worker has got, in memory that outlives it."""
-
-    _fields_ = (
-        ("place", ctypes.c_int),  # of the deal in its batch, from 1; 0 between batches
-        ("move_count", ctypes.c_int),
-        ("moves", ctypes.c_int * _MOVES_KEPT),
-    )
-
-    def add(self, code: int) -> None:
-        if self.move_count < _MOVES_KEPT:
-            self.moves[self.move_count] = code
-        self.move_count += 1
-
-
-class Death(NamedTuple):
-    """What is known of the deal that a worker did not survive."""
-
-    cause: str
-    seconds: float
-    codes: Sequence[int]
+_LOOK_SECONDS = 0.05
+_THREAD_COUNTS = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"
 
 
 class _Worker:
@@ -66,49 +37,76 @@ class _Worker:
         multiprocessing.current_process().daemon = False
         self.packed = packed
         self.busy = True
-        self.used = False
-        self.memory = SharedMemory(create=True, size=ctypes.sizeof(Tracker))
-        weakref.finalize(self, self.memory.unlink)
-        self.executor = loky.ProcessPoolExecutor(
-            1, timeout=_IDLE_SECONDS, initializer=_start, initargs=(self.memory, sys.path)
+        self._has_played = False
+        self._memory = SharedMemory(create=True, size=ctypes.sizeof(Tracker))
+        weakref.finalize(self, self._memory.unlink)
+        arguments = self._memory, sys.path, packed.is_limited, packed.is_quiet
+        settings = {name: os.environ.get(name, "1") for name in _THREAD_COUNTS}
+        settings["LOKY_MAX_MEMORY_LEAK_SIZE"] = "1e18"  # a bot's cache is no leak
+        self._executor = loky.ProcessPoolExecutor(
+            1,
+            timeout=_IDLE_SECONDS,
+            initializer=in_worker.start,
+            initargs=arguments,
+            env=settings,
         )
 
     def suits(self, packed: PackedTrial) -> bool:
         return self.packed.job == packed.job or (self.packed.is_built_in and packed.is_built_in)
 
-    def play(self, deals: Sequence[int]) -> dict[int, RowData | Death]:
-        start = time.perf_counter()
+    def play(self, deals: Sequence[int]) -> Answers:
+        Tracker.inside(self._memory).place = 0
+        start = time.monotonic()
         try:
-            data = self.executor.submit(_play, self.packed, deals).result()
-        except BrokenExecutor as error:
-            self.close()
-            tracker = _tracker_in(self.memory, copy=True)
-            if tracker.place:
-                codes = tracker.moves[: tracker.move_count]
-                death = Death(_cause(error), time.perf_counter() - start, codes)
-                return {deals[tracker.place - 1]: death}
-            if self.used:
-                return {}  # it died while idle
-            raise CourtyardError(f"A new worker {_cause(error)} before its first deal.") from error
-        self.used = True
-        return dict(zip(deals, data, strict=True))
+            batch = self._executor.submit(in_worker.play, self.packed, deals)
+            cause = ""
+            while not cause and not futures.wait([batch], _LOOK_SECONDS).done:
+                now, tracker = time.monotonic(), Tracker.inside(self._memory).copy()
+                cause = self._broken_limit(tracker, now)
+            if not cause:
+                answers: Answers = batch.result()
+                self._has_played = True
+                return answers
+        except futures.BrokenExecutor as error:
+            tracker = Tracker.inside(self._memory).copy()
+            code = re.search(r"exit codes of the workers are \{(.+?)\}", str(error))
+            cause = "ended its process" + (f" with {code[1]}" if code else "")
+        self.close()
+        is_stuck_importing = tracker.is_excused and time.monotonic() - start > _IMPORT_SECONDS
+        if tracker.place == LOADING or is_stuck_importing:
+            return {deals[0]: Failure(f"could not be loaded: it {cause}")}
+        if tracker.place:
+            failure = Failure(cause, time.monotonic() - start, tracker.codes)
+            return {deals[tracker.place - 1]: failure}
+        if self._has_played:
+            return {}  # it died while idle
+        raise CourtyardError(f"A new worker {cause} before its first deal.")
+
+    def _broken_limit(self, tracker: Tracker, now: float) -> str:
+        seconds, memory = self.packed.seconds_per_move, self.packed.memory
+        if not tracker.place:
+            return ""
+        if seconds and tracker.started:
+            spent = now - tracker.started
+            if tracker.is_excused:
+                seconds = max(seconds, _IMPORT_SECONDS)
+            else:
+                spent -= tracker.excused
+                seconds = max(seconds, LOAD_SECONDS) if tracker.place == LOADING else seconds
+            if spent > seconds:
+                where = tracker.where.decode(errors="ignore")
+                return too_slow(seconds) + (f", and was stopped at {where}" if where else "")
+        with contextlib.suppress(psutil.Error):  # it has just died, as the executor will say
+            if memory and psutil.Process(tracker.pid).memory_info().rss > memory:
+                return f"used more than {memory / 2**20:,.0f} MB of memory"
+        return ""
 
     def close(self) -> None:
         with _lock:
             if self not in _workers:
                 return
             _workers.remove(self)
-        self.executor.shutdown(kill_workers=True)
-
-
-def _tracker_in(memory: SharedMemory, *, copy: bool) -> Tracker:
-    assert memory.buf
-    return Tracker.from_buffer_copy(memory.buf) if copy else Tracker.from_buffer(memory.buf)
-
-
-def _cause(error: BrokenExecutor) -> str:
-    code = re.search(r"exit codes of the workers are \{(.+?)\}", str(error))
-    return "ended its process" + (f" with {code[1]}" if code else "")
+        self._executor.shutdown(kill_workers=True)
 
 
 _workers: list[_Worker] = []
@@ -116,8 +114,8 @@ _ended_jobs: set[str] = set()
 _lock = threading.Lock()
 
 
-def play(packed: PackedTrial, deals: Sequence[int]) -> dict[int, RowData | Death]:
-    """Play deals in a worker on this machine. Any that the answer lacks are still to be played."""
+def play(packed: PackedTrial, deals: Sequence[int]) -> Answers:
+    """Play a batch in a worker on this machine."""
     with _lock:
         if packed.job in _ended_jobs:
             return {}
@@ -147,43 +145,3 @@ def _leave_to_parent() -> None:
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_leave_to_parent)
-
-
-# The rest runs in the worker.
-
-_memory: SharedMemory
-
-
-def _start(memory: SharedMemory, path: list[str]) -> None:
-    global _memory
-    _memory, sys.path[:] = memory, path
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the caller's to act on
-    threading.Thread(target=_end_with, args=(psutil.Process(os.getppid()),), daemon=True).start()
-
-
-def _end_with(parent: psutil.Process) -> None:
-    while parent.is_running() and os.getppid() == parent.pid:
-        time.sleep(1)
-    os._exit(1)
-
-
-@functools.lru_cache(maxsize=1)
-def _unpacked(packed: PackedTrial) -> Trial:
-    try:
-        trial: Trial = pickle.loads(packed.pickled)
-    except Exception as error:
-        raise CannotSend.because(packed.name, error) from error
-    trial.prepare()
-    return trial
-
-
-def _play(packed: PackedTrial, deals: Sequence[int]) -> list[RowData]:
-    trial, data = _unpacked(packed), []
-    tracker = _tracker_in(_memory, copy=False)
-    try:
-        for place, deal in enumerate(deals, 1):
-            tracker.place, tracker.move_count = place, 0
-            data.append(trial.run(deal, tracker))
-    finally:
-        tracker.place = 0
-    return data

@@ -13,7 +13,6 @@ from hypothesis import given, settings
 from matplotlib.figure import Figure
 
 import courtyard_widget as cw
-from courtyard_widget.studies import api
 from tests import naive
 from tests.strategies import short_rules
 from tests.studies.players import eager, outcomes
@@ -79,13 +78,19 @@ def test_deals_may_be_any_numbers_in_any_order():
         ({"deals": itertools.count(1)}, "at most"),
         ({"player": "greedy"}, "cw.bots.greedy"),
         ({"player": eager(), "seconds": 1}, "not a bot"),
+        ({"deals": 10**7 + 1}, "at most"),
+        ({"seconds_per_move": 1}, "limits a bot"),
+        ({"player": eager(), "seconds_per_move": 0}, "seconds_per_move"),
+        ({"player": eager(), "seconds_per_move": "1"}, "seconds_per_move"),
+        ({"player": eager(), "memory": 500}, "in bytes"),
+        ({"checkpoint": 3}, "not the name of a file"),
         ({"n_jobs": 0}, "n_jobs"),
         ({"nodes": -1}, "nodes"),
         ({"seconds": "1", "n_jobs": 2}, "seconds"),
     ],
 )
 def test_bad_arguments(arguments, reason, monkeypatch):
-    monkeypatch.setattr(api, "MAX_DEALS", 5_000)
+    monkeypatch.setattr("courtyard_widget.position.deals.MAX_LISTED", 5_000)
     with pytest.raises(cw.CourtyardError, match=reason):
         cw.study("coyote", **arguments)
 
