@@ -27,7 +27,7 @@ SECTIONS = {
     "Odds": "odds.card_chance odds.win_chance odds.move_chances odds.Estimate odds.MoveChances",
     "Studies": "study Study studies.Row studies.Interval compare Comparison interrupted_study",
     "Tournaments": "tournament Tournament",
-    "The environment": "env.SolitaireEnv env.IDS env.MAX_EPISODE_STEPS",
+    "The environment": "env.SolitaireEnv env.as_bot env.IDS env.MAX_EPISODE_STEPS",
     "Errors": "CourtyardError IllegalMove AmbiguousMove InvalidMove InvalidCard InvalidRules "
     "InvalidDeal InvalidPosition InvalidRecord FileError",
 }

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import html
-import importlib
 import math
 from collections.abc import Iterable, Sequence
-from types import ModuleType
 from typing import Any, NamedTuple
 
 from .._support import markup
+from .._support.optional import optional
+from .._support.wording import counted
 from .intervals import Interval
 
 _TITLE = "Win rate so far, with its 95% interval"
@@ -29,15 +29,6 @@ class Point(NamedTuple):
 
 
 Curves = Sequence[tuple[str, Sequence[Point]]]
-
-
-def import_optional(module: str) -> ModuleType:
-    """Import a library that a plain install leaves out."""
-    try:
-        return importlib.import_module(module)
-    except ModuleNotFoundError as error:
-        error.add_note(f"Run `pip install {module.partition('.')[0]}`, or install the extra `all`.")
-        raise
 
 
 def _grid(curves: Curves) -> list[float]:
@@ -67,7 +58,7 @@ def html_chart(curves: Curves) -> str:
     shapes = [
         f'<clipPath id="plot"><path d="M0 {_MARGIN - 1}H{_WIDTH}V{floor + 1}H0"/></clipPath>',
         label(_LEFT, floor + 16, "0", "middle"),
-        label(right, floor + 16, f"{deals:,} deals"),
+        label(right, floor + 16, counted(deals, "deal")),
         label(_LEFT, 12, _TITLE, "start"),
     ]
     for rate in grid:
@@ -99,7 +90,7 @@ def _plain(label: str) -> str:
 def plot(curves: Curves, axes: Any) -> Any:
     """The same as `html_chart`, on matplotlib axes."""
     if axes is None:
-        axes = import_optional("matplotlib.pyplot").subplots()[1]
+        axes = optional("matplotlib.pyplot").subplots()[1]
     for name, points in curves:
         deals = [point.deals for point in points]
         [line] = axes.plot(deals, [point.win_rate for point in points], label=_plain(name))

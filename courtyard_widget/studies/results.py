@@ -13,6 +13,8 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from .._support import markup
+from .._support.optional import optional
+from .._support.wording import counted
 from ..errors import CourtyardError, InvalidDeal
 from ..game import Game
 from ..position.deals import deal_number
@@ -163,7 +165,7 @@ class Study:
         unused = ("move_count", "fault") if self._trial.uses_solver else ("nodes",)
         columns = [column for column in COLUMNS if column not in unused]
         rows = map(operator.attrgetter(*columns), self)
-        frame = charts.import_optional("pandas").DataFrame(rows, columns=columns)
+        frame = optional("pandas").DataFrame(rows, columns=columns)
         frame.insert(1, "won", frame["result"] == "won")
         frame.attrs = self._about
         return frame
@@ -234,7 +236,9 @@ class Study:
 
     def _stopped_notes(self) -> list[str]:
         left = self._left
-        return [f"Stopped with {left:,} deals to go; resume() finishes them."] if left else []
+        return (
+            [f"Stopped with {counted(left, 'deal')} to go; resume() finishes them."] if left else []
+        )
 
     def __len__(self) -> int:
         return self.wins + self.losses + self.unknown

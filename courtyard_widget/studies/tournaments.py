@@ -10,10 +10,11 @@ from typing import Any
 
 from .._support import markup
 from .._support.files import FilePath
+from .._support.optional import optional
 from .._support.spreadsheet import write_csv
+from .._support.wording import counted
 from ..errors import CourtyardError, quoted
 from ..game import Game
-from . import charts
 from .comparison import Comparison, paired
 from .intervals import real_leads
 from .provenance import provenance
@@ -69,7 +70,7 @@ class Tournament:
 
     def to_pandas(self) -> Any:
         """The leaderboard as a DataFrame, indexed by name. Its `attrs` say how it was made."""
-        frame = charts.import_optional("pandas").DataFrame(self._standings).set_index("name")
+        frame = optional("pandas").DataFrame(self._standings).set_index("name")
         frame.attrs = self._about
         return frame
 
@@ -131,9 +132,10 @@ class Tournament:
         ]
 
     def _caption(self) -> str:
-        caption = f"{self._any_study._game_title}, {len(self.deals):,} deals."
+        caption = f"{self._any_study._game_title}, {counted(len(self.deals), 'deal')}."
         if self.remaining:
-            caption += f" Unfinished, with {self.remaining:,} games to go; resume() plays them."
+            left = counted(self.remaining, "game")
+            caption += f" Unfinished, with {left} to go; resume() finishes it."
         return caption
 
     def _notes(self) -> list[str]:
