@@ -7,6 +7,7 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
+from ..drawing.picture import frame
 from ..errors import CourtyardError, InvalidMove, InvalidPosition, InvalidRules, quoted
 from ..game import Game
 from ..moves import Move
@@ -36,7 +37,7 @@ class SolitaireEnv(gymnasium.Env[Observation, SupportsIndex]):
     An illegal action changes nothing and sets `info["illegal"]`; if `strict`, it raises.
     """
 
-    metadata = {"render_modes": ["ansi", "human"], "render_fps": 4}  # noqa: RUF012
+    metadata = {"render_modes": ["ansi", "human", "rgb_array"], "render_fps": 4}  # noqa: RUF012
 
     def __init__(
         self,
@@ -101,7 +102,9 @@ class SolitaireEnv(gymnasium.Env[Observation, SupportsIndex]):
         return observation, float(reward), info["status"] != "playing", False, info
 
     def render(self) -> Any:
-        """The cards seen so far, as text: returned in mode `"ansi"`, printed in `"human"`."""
+        """The cards seen: text in mode `"ansi"`, pixels in `"rgb_array"`; `"human"` prints."""
+        if self.render_mode == "rgb_array":
+            return np.array(frame(self.view()))
         if self.render_mode == "human":
             print(self.view(), end="\n\n")
         return str(self.view()) if self.render_mode == "ansi" else None

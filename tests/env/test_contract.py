@@ -89,6 +89,21 @@ def test_rendering(capsys):
     assert capsys.readouterr().out.strip() == text.strip()
 
 
+def test_frames_keep_one_size_and_show_only_what_was_seen():
+    env = gymnasium.make("Klondike-v0", render_mode="rgb_array")
+    start = cw.Position.deal("klondike", 1)
+    env.reset(options={"position": start.view().sample(seed=1)})
+    twin = env.render()
+    env.reset(options={"position": start})
+    first = env.render()
+    for _ in range(30):
+        env.step(env.unwrapped.move_to_action(cw.bots.greedy(env.unwrapped.view())))
+    last = env.render()
+    assert (first.dtype, first.shape[2], first.shape) == (np.uint8, 3, last.shape)
+    assert np.array_equal(first, twin)
+    assert not np.array_equal(first, last)
+
+
 def test_it_needs_no_import_and_no_compiler():
     run = python(
         "import gymnasium, sys\n"
