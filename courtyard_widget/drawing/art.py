@@ -125,18 +125,48 @@ FACES = {rank: _face(rank, _BODIES[rank]) for rank in RANKS}
 INDEXES = {rank: _face(rank, "") for rank in RANKS}
 """All that shows of a card that is covered in a column."""
 
-BACK = (
-    '<pattern id="weave" width="11" height="11" patternUnits="userSpaceOnUse" '
-    'patternTransform="translate(50 70)rotate(45)">'
-    f'<path d="M0 0H11V11H0Z" fill="{NAVY}" stroke="#5673a6"/>'
-    '<circle cx="5.5" cy="5.5" r="1.1" fill="#8ea5cf"/></pattern>'
-    '<rect width="100" height="140" rx="9" fill="#fffefb"/>'
-    '<rect x="5" y="5" width="90" height="130" rx="5" fill="url(#weave)"/>'
-    f'<rect x="9" y="9" width="82" height="122" rx="3" fill="none" stroke="{GOLD}"/>'
-    f'<path d="M39 59a11 11 0 0 1 22 0a11 11 0 0 1 0 22a11 11 0 0 1-22 0a11 11 0 0 1 0-22Z" '
-    f'fill="{NAVY}" stroke="{GOLD}" stroke-width="2"/>'
-    + _shape(GOLD, "M50 57Q52 68 63 70Q52 72 50 83Q48 72 37 70Q48 68 50 57Z")
+FANNED = '<rect x="5" y="38" width="90" height="97" fill="#fffefb"/>' + (
+    f'<g fill="currentColor">{_pip(24, 56, 1.4)}</g>'
 )
+"""Laid over a face in a fan, where only the left side shows."""
+
+
+def _back(ground: str, weave: str, emblem: str) -> str:
+    return (
+        '<pattern id="weave" width="11" height="11" patternUnits="userSpaceOnUse" '
+        f'patternTransform="translate(50 70)rotate(45)"><path d="M0 0H11V11H0Z" fill="{ground}"/>'
+        f'<path d="{weave}" fill="none" stroke="#fff" stroke-opacity=".3"/></pattern>'
+        '<rect width="100" height="140" rx="9" fill="#fffefb"/>'
+        '<rect x="5" y="5" width="90" height="130" rx="5" fill="url(#weave)"/>'
+        f'<rect x="9" y="9" width="82" height="122" rx="3" fill="none" stroke="{GOLD}"/>'
+        f'<path d="{emblem}" fill="{ground}" stroke="{GOLD}" stroke-width="2"/>'
+        + _shape(GOLD, "M50 57Q52 68 63 70Q52 72 50 83Q48 72 37 70Q48 68 50 57Z")
+    )
+
+
+BACK_COLOURS = {"navy": NAVY, "crimson": "#9a1f2e", "teal": "#12666b", "black": "#24272e"}
+_BACK_PATTERNS = [
+    (
+        "M0 0H11V11H0ZM5 5h1v1H5Z",
+        "M39 59a11 11 0 0 1 22 0a11 11 0 0 1 0 22a11 11 0 0 1-22 0a11 11 0 0 1 0-22Z",
+    ),
+    ("M2 2H9V9H2ZM5 5h1v1H5Z", "M50 42L72 70L50 98L28 70Z"),
+    ("M0 11A11 11 0 0 1 11 0M5 11A6 6 0 0 1 11 5", "M30 70a20 20 0 0 0 40 0a20 20 0 0 0-40 0Z"),
+    ("M5.5 2V9M2 5.5H9", "M50 46L69 58V82L50 94L31 82V58Z"),
+]
+BACKS = {
+    name: _back(colour, *pattern)
+    for (name, colour), pattern in zip(BACK_COLOURS.items(), _BACK_PATTERNS, strict=True)
+}
+BACK = BACKS["navy"]
+
+FELTS = {
+    "green": ("#227657", "#145840"),
+    "blue": ("#2a6496", "#1a456e"),
+    "wine": ("#84303f", "#5c1d2a"),
+    "slate": ("#4f5a66", "#343c46"),
+}
+"""The colours at the top and the foot of each felt."""
 
 
 def _slot(content: str = "") -> str:

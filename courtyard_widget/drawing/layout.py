@@ -9,15 +9,31 @@ from ..cards import RANK_NAMES, RANKS, SUIT_NAMES, SUITS, Card
 from ..position import View
 from .art import CARD_HEIGHT, CARD_WIDTH
 
-MARGIN = 24
-PITCH = CARD_WIDTH + 14
-TOP_ROW = 30
-ROW_GAP = 54
-MOST_PLACES = 14  # across; more columns go in two rows, so that their cards stay readable
-FACE_UP_STEP = 37  # a covered card shows its whole index, however long the column
-FACE_DOWN_STEP = 13
+FACE_UP_STEP, TIGHTEST_FACE_UP_STEP = 37, 31  # even then a covered card shows its whole index
+FACE_DOWN_STEP, TIGHTEST_FACE_DOWN_STEP = 13, 6
+LONG_COLUMN = 7 * FACE_UP_STEP  # a column closes up before it grows past this
+FOOT = 24  # under a row of columns
 FAN_STEP = 52
 CARDS_PER_EDGE = 8  # a squared pile shows one more edge for this many cards
+
+
+class Shape(NamedTuple):
+    """How the piles are spread. Those of a kind that exceed their places go in two rows."""
+
+    margin: int
+    pitch: int
+    top_row: int
+    row_gap: int
+    places_for_columns: int
+    places_for_foundations: int
+
+    def left(self, place: float) -> float:
+        return self.margin + place * self.pitch
+
+
+WIDE = Shape(24, CARD_WIDTH + 14, 30, 54, places_for_columns=14, places_for_foundations=8)
+COMPACT = Shape(10, CARD_WIDTH + 6, 24, 38, places_for_columns=7, places_for_foundations=4)
+"""For a narrow table."""
 
 
 class Placed(NamedTuple):
@@ -65,39 +81,46 @@ class Layout:
     width: float
     height: float
     piles: dict[str, Pile]
+    least_height: float = 0
+    """The height while no column is long."""
 
 
-def lay_out(view: View) -> Layout:
-    """Stock, waste and foundations go in the top row; the reserve and the columns below."""
-    columns, foundations = view.rules.columns, 4 * view.rules.decks
-    beside_columns = 2 if view.rules.reserve else 0
-    per_row = columns if beside_columns + columns <= MOST_PLACES else math.ceil(columns / 2)
-    # The waste has two places, so that it can fan.
-    places = max(3 + foundations, beside_columns + per_row)
+def lay_out(view: View, shape: Shape = WIDE) -> Layout:
+    """Stock, waste and foundations go at the top; the reserve and the columns below."""
+    rules, left = view.rules, shape.left
+    columns, foundations = rules.columns, 4 * rules.decks
+    gap = int(shape is WIDE)
+    beside_columns = 1 + gap if rules.reserve else 0
+    fits = beside_columns + columns <= shape.places_for_columns
+    per_row = columns if fits else math.ceil(columns / 2)
+    across = min(foundations, shape.places_for_foundations)
+    for_waste = 2 if rules.turn > 1 else 1 + gap  # two places let it fan
+    places = max(1 + for_waste + across, beside_columns + per_row)
     # Beside a reserve the columns line up under the foundations; alone, they are centred.
-    first_place = (places - per_row) / (1 if view.rules.reserve else 2)
-    # Room for a long column from the start, so that the notebook seldom shifts under the player.
-    room = FACE_UP_STEP * (3 if per_row < columns else 7 if places > 8 else 6)
+    first_place = (places - per_row) / (1 if rules.reserve else 2)
+    # Room for a long column from the start, so that the cards seldom shift under the player.
+    room = LONG_COLUMN if fits else FACE_UP_STEP * 4
 
-    piles = [_stock(view), _waste(view)]
-    piles += [_foundation(view, n, places - foundations + n) for n in range(foundations)]
-    top: float = TOP_ROW + CARD_HEIGHT + ROW_GAP
-    if view.rules.reserve:
+    piles = [_stock(view, left(0), shape.top_row), _waste(view, left(1), shape.top_row)]
+    for index in range(foundations):
+        place, level = divmod(index, foundations // across)
+        top: float = shape.top_row + level * (CARD_HEIGHT + shape.top_row)
+        piles.append(_foundation(view, index, left(places - across + place), top))
+    top += CARD_HEIGHT + shape.row_gap
+    if rules.reserve:
         cards = _squared([None] * (len(view.reserve) - 1) + list(view.reserve[-1:]))
-        piles.append(Pile("r", "reserve", "Reserve", _left(0), top, cards))
+        piles.append(Pile("r", "reserve", "Reserve", left(0), top, cards))
+    grown: float = 0
     for first in range(0, columns, per_row):
         indices = range(first, min(first + per_row, columns))
-        row = [_column(view, n, first_place + n - first, top) for n in indices]
+        row = [_column(view, n, left(first_place + n - first), top) for n in indices]
         piles += row
-        bottom = max(top + room, *(column.corner()[1] for column in row)) + CARD_HEIGHT
-        top = bottom + ROW_GAP
+        length = max(room, *(column.corner()[1] - top for column in row))
+        grown += length - room
+        top += length + CARD_HEIGHT + FOOT
 
-    width = _left(places - 1) + CARD_WIDTH + MARGIN
-    return Layout(width, bottom + MARGIN, {pile.name: pile for pile in piles})
-
-
-def _left(place: float) -> float:
-    return MARGIN + place * PITCH
+    width = left(places - 1) + CARD_WIDTH + shape.margin
+    return Layout(width, top, {pile.name: pile for pile in piles}, top - grown)
 
 
 def _squared(faces: Sequence[Card | None]) -> list[Placed]:
@@ -105,42 +128,54 @@ def _squared(faces: Sequence[Card | None]) -> list[Placed]:
     return [Placed(face, edge, edge) for face, edge in zip(faces, edges, strict=True)]
 
 
-def _stock(view: View) -> Pile:
+def _stock(view: View, x: float, y: float) -> Pile:
     passes = view.rules.passes
     if view.waste and (passes is None or view.pass_number < passes):
         slot = Slot("redeal", text="empty, ready to redeal")
     else:
         slot = Slot("spent", text="spent")
-    return Pile("s", "stock", "Stock", _left(0), TOP_ROW, _squared([None] * len(view.stock)), slot)
+    return Pile("s", "stock", "Stock", x, y, _squared([None] * len(view.stock)), slot)
 
 
-def _waste(view: View) -> Pile:
+def _waste(view: View, x: float, y: float) -> Pile:
     first_fanned = max(len(view.waste) - min(view.rules.turn, 3), 0)
     cards = [
         Placed(card, max(index - first_fanned, 0) * FAN_STEP, 0)
         for index, card in enumerate(view.waste)
     ]
     landing = (cards[-1].x if cards else 0, 0)
-    return Pile("w", "waste", "Waste", _left(1), TOP_ROW, cards, landing=landing)
+    return Pile("w", "waste", "Waste", x, y, cards, landing=landing)
 
 
-def _foundation(view: View, index: int, place: float) -> Pile:
+def _foundation(view: View, index: int, x: float, y: float) -> Pile:
     suit = index // view.rules.decks
     base = RANKS[view.base - 1]
     slot = Slot("foundation", base, SUITS[suit], f"empty, for {SUIT_NAMES[suit]} from {base}")
     name, title = f"f{index + 1}", f"Foundation {index + 1}"
     cards = [Placed(card, 0, 0) for card in view.pile(name)]
-    return Pile(name, "foundation", title, _left(place), TOP_ROW, cards, slot)
+    return Pile(name, "foundation", title, x, y, cards, slot)
 
 
-def _column(view: View, index: int, place: float, top: float) -> Pile:
+def _steps(faces: Sequence[Card | None]) -> tuple[int, int]:
+    """How far apart a column's face-down and face-up cards lie. The backs close up first."""
+    backs = faces.count(None)
+    covered = max(len(faces) - backs - 1, 0)
+    down = (LONG_COLUMN - covered * FACE_UP_STEP) // max(backs, 1)
+    down = min(max(down, TIGHTEST_FACE_DOWN_STEP), FACE_DOWN_STEP)
+    up = (LONG_COLUMN - backs * down) // max(covered, 1)
+    return down, min(max(up, TIGHTEST_FACE_UP_STEP), FACE_UP_STEP)
+
+
+def _column(view: View, index: int, x: float, top: float) -> Pile:
     name, title = f"t{index + 1}", f"Column {index + 1}"
+    faces = view.pile(name)
+    down, up = _steps(faces)
     cards, y = [], 0
-    for card in view.pile(name):
+    for card in faces:
         cards.append(Placed(card, 0, y))
-        y += FACE_UP_STEP if card else FACE_DOWN_STEP
+        y += up if card else down
     slot = Slot()
     if view.rules.space == "king":
         highest = view.rules.ranks - 1
         slot = Slot("rank", RANKS[highest], text=f"a space for a {RANK_NAMES[highest]}")
-    return Pile(name, "column", title, _left(place), top, cards, slot, (0, y), FACE_UP_STEP)
+    return Pile(name, "column", title, x, top, cards, slot, (0, y), up)

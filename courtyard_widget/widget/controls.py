@@ -9,14 +9,15 @@ from typing import Literal
 class Control:
     """A button or the like. Using it runs the board's method that is marked as `command`.
 
-    A button passes on its `value`, if it has one, and a toggle, select or field its new value.
+    A button passes on its `value`, if it has one, and any other kind its new value. The `options`
+    of a select are values with their labels, and those of swatches are values with their colours.
     `icon` is an SVG path on a 24 by 24 grid, shown in place of the label. `key` is a lower-case
     shortcut.
     """
 
     command: str
     label: str
-    kind: Literal["button", "toggle", "select", "field", "gap"] = "button"
+    kind: Literal["button", "toggle", "select", "swatches", "field", "gap"] = "button"
     value: str | int | None = None
     options: Sequence[tuple[str, str]] = ()
     icon: str = ""

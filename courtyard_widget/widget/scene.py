@@ -5,7 +5,7 @@ from typing import Any
 
 from ..cards import RANK_NAMES, RANKS, SUIT_NAMES, SUITS
 from ..drawing import art
-from ..drawing.layout import lay_out
+from ..drawing.layout import COMPACT, Layout, lay_out
 from ..drawing.marks import NO_MARKS, Marks
 from ..moves import Move
 from ..position import View
@@ -14,7 +14,9 @@ ART = {
     "pips": art.PIPS,
     "faces": art.FACES,
     "slots": art.SLOTS,
-    "back": art.svg(art.CARD_WIDTH, art.CARD_HEIGHT, art.BACK),
+    "fanned": art.FANNED,
+    "backs": {name: art.svg(art.CARD_WIDTH, art.CARD_HEIGHT, b) for name, b in art.BACKS.items()},
+    "felts": art.FELTS,
     "words": dict(zip((*RANKS, *SUITS), RANK_NAMES + SUIT_NAMES, strict=True)),
 }
 
@@ -26,10 +28,11 @@ def scene(
     view: View, marks: Marks = NO_MARKS, step: Step | None = None, four_colours: bool = False
 ) -> dict[str, Any]:
     """The cards, their places and their legal moves, as JSON. `step` is how play got here."""
-    layout = lay_out(view)
+    layout, compact = lay_out(view), lay_out(view, COMPACT)
+    places = [(pile.x, pile.y) for pile in compact.piles.values()]
     return {
-        "width": layout.width,
-        "height": layout.height,
+        **_shape(view, layout, marks),
+        "compact": {**_shape(view, compact, marks), "places": places},
         "piles": [vars(pile) | {"slot": asdict(pile.slot)} for pile in layout.piles.values()],
         "moves": [
             {
@@ -44,8 +47,16 @@ def scene(
         "inks": art.inks(view.rules, four_colours),
         "filled": step[1].source if step and step[0].fill_source(step[1]) else None,
         "won": view.won,
-        "marks": marks.svg(view, layout),
         "caption": marks.caption,
+    }
+
+
+def _shape(view: View, layout: Layout, marks: Marks) -> dict[str, Any]:
+    return {
+        "width": layout.width,
+        "height": layout.height,
+        "least_height": layout.least_height,
+        "marks": marks.svg(view, layout),
     }
 
 

@@ -29,12 +29,18 @@ export function cardName(art: Art, face: string): string {
 }
 
 /** Make an element show a card's face, or with null its back. */
-export function paintCard(art: Art, element: HTMLElement, face: string | null): void {
+export function paintCard(
+  art: Art,
+  element: HTMLElement,
+  face: string | null,
+  fanned = false,
+): void {
   if (face) {
     const [rank, suit] = [face.slice(0, -1), face.slice(-1)];
     element.dataset.card = face;
     element.style.color = `var(--ink-${suit})`;
-    element.replaceChildren(picture(art, art.faces[rank] ?? "", rank, suit));
+    const template = (art.faces[rank] ?? "") + (fanned ? art.fanned : "");
+    element.replaceChildren(picture(art, template, rank, suit));
   } else {
     delete element.dataset.card;
     element.style.color = "";

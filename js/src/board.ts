@@ -2,7 +2,7 @@
 
 import { cardName, describePile, slotPicture } from "./art";
 import { Cards } from "./cards";
-import { make, setAttributes, setVariables, svg, units, whenChanged } from "./dom";
+import { make, setAttributes, svg, units, whenChanged } from "./dom";
 import { celebrate, shake } from "./motion";
 import { leadCard, legalMove, movesOf, pileNamed, reach } from "./scene";
 import type { Pile, Scene } from "./wire";
@@ -44,7 +44,6 @@ export class Board {
   draw(scene: Scene): void {
     const { held, scene: old } = this;
     this.scene = scene;
-    setVariables(this.element, { width: scene.width, height: scene.height });
     for (const pile of scene.piles) (this.painters.get(pile.name) ?? this.addPile(pile))(pile);
     this.cards.draw(scene, this.piles);
     for (const [name, element] of this.piles) {
@@ -144,6 +143,8 @@ export class Board {
     const tag = make("span", "cw-name", { "aria-hidden": true }, name === "s" ? "draw" : name);
     const element = make("div", `cw-pile cw-${kind}`, { "data-pile": name, role: "group" });
     const count = make(kind === "waste" ? "button" : "span", "cw-count");
+    const number = new Text();
+    count.append(make("span", "", {}, `${title} `), number);
     element.append(slot, tag);
     if (kind !== "column" && kind !== "foundation") element.append(count);
     if (kind === "waste") {
@@ -163,7 +164,8 @@ export class Board {
       });
       setAttributes(element, { "aria-label": describePile(this.art, pile) });
       paintSlot(pile.slot);
-      count.textContent = `${title} ${pile.cards.length}`;
+      number.data = `${pile.cards.length}`;
+      if (kind === "waste") count.ariaLabel = count.textContent;
     });
     this.piles.set(name, element);
     this.painters.set(name, paint);

@@ -13,6 +13,8 @@ interface Place {
   y: number;
   /** Wholly covered by the next card. */
   buried: boolean;
+  /** Covered but for its left side. */
+  fanned: boolean;
   /** So far down a squared pile that no more than its edge shows, even while cards are moving. */
   deep: boolean;
 }
@@ -42,7 +44,8 @@ function placesIn(scene: Scene): Place[] {
       const next = pile.cards[index + 1];
       const buried = next?.[1] === x && next[2] === y;
       const deep = pile.kind !== "column" && index < pile.cards.length - SHALLOW;
-      return { pile: pile.name, index, face, x, y, buried, deep };
+      const fanned = next !== undefined && next[1] > x;
+      return { pile: pile.name, index, face, x, y, buried, fanned, deep };
     }),
   );
 }
@@ -132,10 +135,10 @@ export class Cards {
     const element = old?.element ?? make("div", "cw-card");
     const arrives = old?.pile !== place.pile || old.index !== place.index;
     if (arrives) pile?.insertBefore(element, cardAt(pile, place.index));
-    if ((old?.face ?? null) !== place.face) {
-      paintCard(this.art, element, place.face);
-      if (old && !place.buried) turnOver(element);
-    }
+    const turns = (old?.face ?? null) !== place.face;
+    if (turns || place.fanned !== !!old?.fanned)
+      paintCard(this.art, element, place.face, place.fanned);
+    if (turns && old && !place.buried) turnOver(element);
     const needsPlacing = arrives || isHidden(old) || old.x !== place.x || old.y !== place.y;
     if (needsPlacing && !isHidden(place)) {
       Object.assign(element.style, { left: units(place.x), top: units(place.y) });

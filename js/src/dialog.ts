@@ -1,9 +1,10 @@
-/** A sheet over the felt, for the rules, the keys, the waste or a record. */
+/** A sheet over the felt, for the rules, the keys, the waste, a record or a list. */
 
 import { paintCard } from "./art";
+import { button, controlsIn, type Host } from "./controls";
 import { hasFocus, iconButton, make } from "./dom";
-import { button, type Run } from "./toolbar";
-import type { Art, Dialog, Pile } from "./wire";
+import { rowsTable } from "./rows";
+import type { Art, Chart, Dialog, Pile } from "./wire";
 
 const CROSS = "M6 6l12 12M18 6L6 18";
 
@@ -23,10 +24,7 @@ export function spreadOut(art: Art, pile: Pile): HTMLElement {
   return make("div", "cw-spread", {}, ...(cards.length ? cards : ["There are no cards here."]));
 }
 
-export function dialogContent({ title, sections, text, submit }: Dialog, run: Run): HTMLElement[] {
-  if (text === null) return [definitions(sections)];
-  const box = make("textarea", "", { "aria-label": title, spellcheck: false, rows: 8 }, text);
-  box.readOnly = !submit;
+function copyButton(box: HTMLTextAreaElement): HTMLElement {
   const copy = make("button", "", {}, "Copy");
   copy.onclick = async () => {
     box.select();
@@ -38,15 +36,29 @@ export function dialogContent({ title, sections, text, submit }: Dialog, run: Ru
       copy.textContent = "Press Ctrl+C to copy";
     }
   };
-  const buttons = make("div", "cw-buttons", {}, copy);
-  if (submit) buttons.append(button(submit, (command) => run(command, box.value)));
-  return [definitions(sections), box, buttons];
+  return copy;
+}
+
+function drawChart({ svg, legend }: Chart): HTMLElement {
+  const picture = make("div", "cw-picture");
+  picture.innerHTML = svg;
+  return make("div", "cw-chart", {}, picture, make("small", "", {}, legend));
 }
 
 export class Sheet {
   readonly element = make("div", "cw-shade", { hidden: "" });
+  /** Puts text in place of the box's, and submits it. */
+  paste: (text: string) => void = () => {};
+  private title = make("strong");
+  private controls = make("div", "cw-buttons cw-filters");
+  private drawControls: ReturnType<typeof controlsIn>;
+  private body = make("div", "cw-dialog-body", { tabindex: 0 });
+  private dialog = make("div", "cw-dialog", { role: "dialog" });
+  private showsPosition = false;
 
-  constructor(private refocus: () => void) {
+  constructor(private host: Host) {
+    const refocus = () => this.body.focus({ preventScroll: true });
+    this.drawControls = controlsIn(this.controls, { run: host.run, refocus });
     this.element.onclick = ({ target }) => {
       if (target === this.element) this.close();
     };
@@ -56,20 +68,60 @@ export class Sheet {
     return !this.element.hidden;
   }
 
-  open(title: string, ...content: HTMLElement[]): void {
-    const close = iconButton("Close", CROSS);
-    close.onclick = () => this.close();
-    const header = make("div", "cw-dialog-title", {}, make("strong", "", {}, title), close);
-    const body = make("div", "cw-dialog-body", { tabindex: 0 }, ...content);
-    const attributes = { role: "dialog", "aria-label": title };
-    this.element.replaceChildren(make("div", "cw-dialog", attributes, header, body));
-    this.element.hidden = false;
-    body.focus({ preventScroll: true });
+  /** What `showsPosition` is closed by the next move. */
+  open(title: string, content: HTMLElement[], showsPosition = false): void {
+    if (!this.isOpen) {
+      const close = iconButton("Close", CROSS);
+      close.onclick = () => this.close();
+      const header = make("div", "cw-dialog-title", {}, this.title, close);
+      this.dialog.replaceChildren(header, this.controls, this.body);
+      this.element.append(this.dialog);
+      this.element.hidden = false;
+    }
+    this.showsPosition = showsPosition;
+    this.paste = () => {};
+    this.title.textContent = this.dialog.ariaLabel = title;
+    this.body.replaceChildren(...content);
+    this.body.scrollTop = 0;
+    if (!hasFocus(this.controls)) this.body.focus({ preventScroll: true });
+  }
+
+  show(dialog: Dialog): void {
+    const { title, sections, text, submit, figures, chart, controls, headings, rows } = dialog;
+    const { run, refocus } = this.host;
+    const content = [definitions(figures, "cw-figures"), definitions(sections)];
+    if (chart) content.push(drawChart(chart));
+    const choose: Host["run"] = (command, value) => {
+      this.close();
+      run(command, value);
+    };
+    const list = rowsTable({ run: choose, refocus }, headings);
+    list.draw(rows);
+    this.open(title, [...content, list.element], text !== null);
+    this.drawControls(controls);
+    this.dialog.classList.toggle("cw-tall", controls.length > 0);
+    if (text === null) return;
+    const box = make("textarea", "", { "aria-label": title, spellcheck: false, rows: 8 }, text);
+    const buttons = make("div", "cw-buttons", {}, copyButton(box));
+    this.body.append(box, buttons);
+    box.readOnly = !submit;
+    if (!submit) return;
+    buttons.append(button(submit, (command) => run(command, box.value)));
+    this.paste = (pasted) => {
+      box.value = pasted;
+      run(submit.command, pasted);
+    };
+  }
+
+  closeIfOutdated(): void {
+    if (this.showsPosition) this.close();
   }
 
   close(): void {
-    if (hasFocus(this.element)) this.refocus();
+    if (hasFocus(this.element)) this.host.refocus();
     this.element.hidden = true;
     this.element.replaceChildren();
+    this.drawControls([]);
+    this.dialog.classList.remove("cw-tall");
   }
 }

@@ -56,3 +56,9 @@ export function whenChanged<Value>(draw: (value: Value) => void): (value: Value)
 export function hasFocus(element: Element): boolean {
   return element.matches(":focus-within");
 }
+
+/** Text in which cards such as 7♥ are red. */
+export function withRedSuits(text: string): (Node | string)[] {
+  const parts = text.split(/((?:10|[2-9AJQK])[♥♦])/);
+  return parts.map((part, index) => (index % 2 ? make("span", "cw-red", {}, part) : part));
+}

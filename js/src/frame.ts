@@ -1,18 +1,22 @@
 /** Puts a board, a toolbar and a status line together, and joins them to the kernel. */
 
 import { Board } from "./board";
-import { definitions, dialogContent, Sheet, spreadOut } from "./dialog";
+import { watchClicks } from "./clicks";
+import { button, type Run } from "./controls";
+import { definitions, Sheet, spreadOut } from "./dialog";
 import { hasFocus, make, setAttributes, setVariables, whenChanged } from "./dom";
 import { fenceKeys, KEY_HELP, keyboardCursor } from "./keys";
 import { type Health, Link } from "./link";
 import { listenToPointer } from "./pointer";
-import { button, type Run, Toolbar } from "./toolbar";
+import { inCompactShape, lowestEdge } from "./scene";
+import { Toolbar } from "./toolbar";
 import type { Banner, Model, Reply, Scene, State } from "./wire";
 
+const RUN_ALL = "run the notebook from its first cell (Run ▸ Run All Cells)";
 const TROUBLE: Record<Health, string> = {
   live: "",
-  silent: "The kernel has not answered. Wait for the running cell, or if none is, run this again.",
-  gone: "The kernel has stopped or restarted. Run this cell again to play.",
+  silent: `The kernel has not answered. Wait for the running cell, or if none is, ${RUN_ALL}.`,
+  gone: `The kernel has stopped or restarted. To play, ${RUN_ALL}.`,
 };
 
 export class Frame {
@@ -20,66 +24,94 @@ export class Frame {
   readonly element = make("div", "cw-table tex2jax_ignore mathjax_ignore", { tabindex: -1 });
   readonly link: Link;
   readonly board: Board;
+  readonly toolbar: Toolbar;
   /** Called with each state, by whatever else is drawn in the frame. */
   readonly painters: ((state: State) => void)[] = [];
+  readonly onResize: (() => void)[] = [];
+  readonly onRefusal: (() => void)[] = [];
   /** What each key does, but for the toolbar's. */
   readonly keyHelp = { ...KEY_HELP };
   readonly felt = make("div", "cw-felt");
   readonly status = make("div", "cw-status");
+  /** The facts and the clock. */
+  readonly score = make("div", "cw-score");
+  /** Holds the panels: beside the cards where there is room, and otherwise under them. */
+  readonly rail = make("div", "cw-rail");
   readonly refocus = () => this.board.element.focus({ preventScroll: true });
-  private sheet = new Sheet(this.refocus);
-  private banner = make("div", "cw-banner");
-  private message = make("div", "cw-message", { role: "status" });
-  private facts = make("div");
-  private voice = make("div", "cw-voice", { "aria-live": "polite" });
-  private stillStyle = make("style");
-  private toolbar: Toolbar;
-  private notice = "";
-  private revision: number;
-
-  constructor(private model: Model) {
-    const art = model.get("_art");
-    this.link = new Link(model, { change: () => this.draw(), reply: (reply) => this.hear(reply) });
-    this.revision = this.link.state.revision;
-    this.toolbar = new Toolbar(this.run, this.refocus);
-    this.board = new Board(art, this.link.scene, {
-      attempt: (attempt) => {
-        this.notice = "";
-        this.link.send("move", attempt, attempt);
-      },
-      lookThrough: (pile) => this.sheet.open("The waste, top card first", spreadOut(art, pile)),
-      say: (text) => this.say(text),
-    });
-    listenToPointer(this.board);
-    const moveCursor = keyboardCursor(this.board);
-    fenceKeys(this.element, (key) => this.press(key, moveCursor));
-    setVariables(this.element, {
-      back: `url("data:image/svg+xml,${encodeURIComponent(art.back)}")`,
-    });
-    this.status.append(this.message, this.facts);
-    this.felt.append(this.board.element, this.banner, this.sheet.element);
-    this.element.append(this.toolbar.element, this.felt, this.status, this.voice, this.stillStyle);
-  }
-
   readonly run: Run = (command, value) => {
     this.notice = "";
     if (command === "keys") this.showKeys();
     else this.link.send(command, value);
   };
+  private life = new AbortController();
+  readonly closed = this.life.signal;
+  private sheet = new Sheet(this);
+  private banner = make("div", "cw-banner");
+  private message = make("div", "cw-message", { role: "status" });
+  private facts = make("div");
+  private voice = make("div", "cw-voice", { "aria-live": "polite" });
+  private stillStyle = make("style");
+  private moveCursor: (key: string) => void;
+  private notice = "";
+  private compact = false;
+  private revision: number;
+
+  constructor(private model: Model) {
+    const { element } = this;
+    const art = model.get("_art");
+    this.link = new Link(model, { change: () => this.draw(), reply: (reply) => this.hear(reply) });
+    this.revision = this.link.state.revision;
+    this.toolbar = new Toolbar(element, this);
+    this.board = new Board(art, this.link.scene, {
+      attempt: (attempt) => {
+        this.notice = "";
+        this.link.send("move", attempt, attempt);
+      },
+      lookThrough: (pile) =>
+        this.sheet.open("The waste, top card first", [spreadOut(art, pile)], true),
+      say: (text) => this.say(text),
+    });
+    listenToPointer(this.board, watchClicks(element, this.refocus));
+    this.moveCursor = keyboardCursor(this.board);
+    fenceKeys(
+      element,
+      (key) => this.press(key),
+      (text) => this.paste(text),
+    );
+    this.score.append(this.facts);
+    this.status.append(this.score, this.message);
+    const cloth = make("div", "cw-cloth", {}, this.board.element);
+    this.felt.append(cloth, this.banner, this.sheet.element);
+    element.append(this.toolbar.element, this.felt, this.status, this.rail);
+    element.append(this.voice, this.stillStyle);
+  }
+
+  close(): void {
+    this.link.close();
+    this.life.abort();
+  }
+
+  /** Choose between the usual shape and the one for narrow tables. */
+  setCompact(compact: boolean): void {
+    if (compact === this.compact) return;
+    this.compact = compact;
+    this.draw();
+  }
 
   draw(): void {
     const { state, scene, health, waiting } = this.link;
     if (state.revision !== this.revision) {
       this.revision = state.revision;
       this.notice = "";
-      this.sheet.close();
+      this.sheet.closeIfOutdated();
       this.say(state.announcement);
     }
     setAttributes(this.element, { "data-health": health, "data-waiting": waiting });
     this.element.classList.toggle("cw-named", state.pile_names);
     this.element.classList.toggle("cw-won", scene.won);
     this.board.tapToPick = state.tap_to_pick;
-    this.drawScene(scene);
+    this.drawLooks([state.felt, state.card_back, scene.inks]);
+    this.drawScene(this.compact ? inCompactShape(scene) : scene);
     this.drawBanner(state.banner);
     this.drawFacts(state.facts);
     this.drawMessage([TROUBLE[health] || this.notice, scene.caption]);
@@ -89,10 +121,33 @@ export class Frame {
     for (const paint of this.painters) paint(state);
   }
 
-  private drawScene = whenChanged((scene: Scene) => {
-    for (const [suit, ink] of Object.entries(scene.inks)) {
+  usesLetter(key: string): boolean {
+    return /^[a-z]$/.test(key) && key.toUpperCase() in this.allKeys();
+  }
+
+  press(key: string): void {
+    const control = this.link.state.toolbar.find((control) => control.key === key);
+    if (key === "Escape" || control) this.toolbar.showMenu(false);
+    if (this.sheet.isOpen) {
+      if (key === "Escape") this.sheet.close();
+    } else if (control) {
+      this.run(control.command, control.kind === "toggle" ? !control.value : control.value);
+    } else this.moveCursor(key);
+  }
+
+  private drawLooks = whenChanged(([felt, back, inks]: [string, string, Scene["inks"]]) => {
+    const art = this.model.get("_art");
+    const [top = "", bottom = ""] = art.felts[felt] ?? [];
+    const picture = `url("data:image/svg+xml,${encodeURIComponent(art.backs[back] ?? "")}")`;
+    setVariables(this.element, { "felt-top": top, "felt-bottom": bottom, back: picture });
+    for (const [suit, ink] of Object.entries(inks)) {
       setVariables(this.element, { [`ink-${suit}`]: ink });
     }
+  });
+
+  private drawScene = whenChanged((scene: Scene) => {
+    setVariables(this.felt, { width: scene.width, height: scene.height });
+    setVariables(this.board.element, { "cw-used": lowestEdge(scene) });
     this.board.draw(scene);
   });
 
@@ -126,9 +181,16 @@ export class Frame {
   });
 
   private hear({ notice, dialog }: Reply): void {
-    if (dialog) this.sheet.open(dialog.title, ...dialogContent(dialog, this.run));
+    if (dialog) this.sheet.show(dialog);
     this.notice = notice ?? "";
+    if (notice) for (const callback of this.onRefusal) callback();
     this.draw();
+  }
+
+  /** A game that is pasted is opened, from the sheet's box if there is one. */
+  private paste(text: string): void {
+    if (this.sheet.isOpen) this.sheet.paste(text);
+    else if (!this.link.state.lesson) this.run("open", text);
   }
 
   /** A new node each time, so that the same words twice are spoken twice. */
@@ -136,19 +198,13 @@ export class Frame {
     this.voice.replaceChildren(make("span", "", {}, text));
   }
 
-  private press(key: string, moveCursor: (key: string) => void): void {
-    if (key === "Escape") this.toolbar.showMenu(false);
-    const control = this.link.state.toolbar.find((control) => control.key === key);
-    if (this.sheet.isOpen) {
-      if (key === "Escape") this.sheet.close();
-    } else if (control)
-      this.run(control.command, control.kind === "toggle" ? !control.value : null);
-    else moveCursor(key);
+  private allKeys(): Record<string, string> {
+    const keyed = this.link.state.toolbar.filter((control) => control.key);
+    const shortcuts = Object.fromEntries(keyed.map(({ key, label }) => [key.toUpperCase(), label]));
+    return { ...this.keyHelp, ...shortcuts };
   }
 
   private showKeys(): void {
-    const keyed = this.link.state.toolbar.filter((control) => control.key);
-    const shortcuts = Object.fromEntries(keyed.map(({ key, label }) => [key.toUpperCase(), label]));
-    this.sheet.open("Keys", definitions({ ...this.keyHelp, ...shortcuts }, "cw-keys"));
+    this.sheet.open("Keys", [definitions(this.allKeys(), "cw-keys")]);
   }
 }

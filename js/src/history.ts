@@ -11,11 +11,11 @@ export function addHistory(frame: Frame): void {
   const slider = new Slider(frame, "go_to", "History");
   const list = make("div", "cw-moves", { role: "group", "aria-label": "Moves" });
   frame.status.before(slider.element);
-  frame.status.after(list);
+  frame.rail.append(list);
 
   const drawList = whenChanged(({ at, first, moves, tree }: History) => {
     const hadFocus = hasFocus(list);
-    list.hidden = !moves?.length;
+    list.hidden = !moves;
     const labels = moves ?? [];
     while (list.children.length > labels.length) list.lastChild?.remove();
     while (list.children.length < labels.length) list.append(make("button"));
@@ -45,7 +45,7 @@ export function addHistory(frame: Frame): void {
 
 export function addClock(frame: Frame): void {
   const face = make("div", "cw-clock");
-  frame.status.append(face);
+  frame.score.append(face);
   const show = whenChanged((time: string) =>
     face.replaceChildren(definitions({ Time: time }, "cw-facts")),
   );

@@ -2,6 +2,7 @@
 
 import { describePile } from "./art";
 import type { Board } from "./board";
+import { hasFocus } from "./dom";
 import { movesOf, pileNamed, reach } from "./scene";
 import type { Hand, Pile } from "./wire";
 
@@ -25,27 +26,55 @@ function isForTheNotebook({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): b
   return key === "Tab" || saves || (shiftKey && key === "Enter");
 }
 
-/** Keep all other keys from the notebook, where `d d` deletes the cell. */
-export function fenceKeys(root: HTMLElement, onKey: (key: string) => void): void {
+export function isTyping(target: Element): boolean {
+  return target.matches("input:not(.cw-slider), textarea, [contenteditable]");
+}
+
+/** Whether the control that has the focus has its own use for a key. */
+function isForTheControl(target: Element, key: string): boolean {
+  if (key === "Escape") return false;
+  if (isTyping(target) || target.matches(".cw-dialog-body")) return true;
+  if (target.matches(".cw-slider")) return /^(Arrow|Page|Home|End)/.test(key);
+  if (target.matches("select, .cw-prose") && /^(Arrow(Up|Down)|Page|Home|End)/.test(key))
+    return true;
+  return target.matches("button, select, a") && (key === "Enter" || key === " ");
+}
+
+/** Keep all other keys from the notebook, where `d d` deletes the cell, and pasted text too. */
+export function fenceKeys(
+  root: HTMLElement,
+  onKey: (key: string) => void,
+  onPaste: (text: string) => void,
+): void {
   // Notebook 7 takes keys on their way down, unless their very target has this attribute by then.
   const warnOff = (event: KeyboardEvent) => {
     const target = event.composedPath()[0] as Element;
     if (!root.contains(target)) return;
     target.toggleAttribute("data-lm-suppress-shortcuts", !isForTheNotebook(event));
   };
-  root.addEventListener("focusin", () => window.addEventListener("keydown", warnOff, true));
-  root.addEventListener("focusout", () => window.removeEventListener("keydown", warnOff, true));
+  // Unless text can be typed there, the element that has the focus may not hear of a paste.
+  const paste = (event: ClipboardEvent) => {
+    const text = event.clipboardData?.getData("text/plain");
+    if (!text || !hasFocus(root) || root.querySelector("input:not(.cw-slider):focus")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    onPaste(text);
+  };
+  root.addEventListener("focusin", () => {
+    addEventListener("keydown", warnOff, true);
+    addEventListener("paste", paste, true);
+  });
+  root.addEventListener("focusout", () => {
+    removeEventListener("keydown", warnOff, true);
+    removeEventListener("paste", paste, true);
+  });
 
   root.addEventListener("keydown", (event) => {
     if (isForTheNotebook(event)) return;
     const command = event.ctrlKey || event.metaKey;
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     event.stopPropagation();
-    const target = event.target as Element;
-    const takesText = target.matches("input:not(.cw-slider), select, textarea, .cw-dialog-body");
-    if (key !== "Escape" && takesText) return;
-    if (target.matches(".cw-slider") && /^(Arrow|Page|Home|End)/.test(key)) return;
-    if (target.matches("button") && (key === "Enter" || key === " ")) return;
+    if (isForTheControl(event.target as Element, key)) return;
     const browsersOwn = command ? key !== "z" && key !== "y" : event.altKey || /^F\d/.test(key);
     if (browsersOwn) return;
     event.preventDefault();

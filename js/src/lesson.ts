@@ -1,8 +1,8 @@
-/** A lesson's commentary, above the felt, and the arrow keys that step through it. */
+/** A lesson's commentary, beside or above the felt, and the arrow keys that step through it. */
 
-import { hasFocus, make, setAttributes, whenChanged } from "./dom";
+import { controlsIn } from "./controls";
+import { make, setAttributes, whenChanged } from "./dom";
 import type { Frame } from "./frame";
-import { button } from "./toolbar";
 import type { Commentary } from "./wire";
 
 const STEPS: Record<string, string> = { ArrowLeft: "back", ArrowRight: "forward" };
@@ -15,25 +15,19 @@ const KEY_HELP: Record<string, string> = {
 export function addCommentary(frame: Frame): void {
   if (!frame.link.state.lesson) return;
   const title = make("div", "cw-lesson-title");
-  const words = make("div", "cw-prose", { "aria-live": "polite" });
+  const words = make("div", "cw-prose", { "aria-live": "polite", tabindex: 0 });
   const buttons = make("div", "cw-buttons");
   const panel = make("div", "cw-commentary", {}, title, words, buttons);
 
+  let said = "";
   const drawWords = whenChanged(([headline, html]: [string, string]) => {
     words.innerHTML = html; // Python has made it safe
     if (headline) words.prepend(make("strong", "cw-headline", {}, headline));
+    // What is added to the same words, such as a hint, is what there is to read.
+    if (said) words.scrollTop = html.startsWith(said) ? words.scrollHeight : 0;
+    said = html;
   });
-  const drawButtons = whenChanged((controls: Commentary["buttons"]) => {
-    const hadFocus = hasFocus(buttons);
-    buttons.replaceChildren(
-      ...controls.map((control) => {
-        const element = button(control, frame.run);
-        setAttributes(element, { "aria-disabled": !control.enabled });
-        return element;
-      }),
-    );
-    if (hadFocus) (buttons.querySelector<HTMLElement>(":last-child") ?? frame.element).focus();
-  });
+  const drawButtons = controlsIn(buttons, frame);
   const draw = (lesson: Commentary) => {
     title.textContent = lesson.title;
     setAttributes(panel, { "data-tone": lesson.tone });
@@ -51,7 +45,6 @@ export function addCommentary(frame: Frame): void {
 /** While the cursor is on the cards, the arrow keys are its own. */
 function step(frame: Frame, event: KeyboardEvent): void {
   const target = event.target as Element;
-  if (target.matches("a") && event.key === "Enter") event.stopPropagation();
   if (event.key === "Escape" && target.matches(".cw-keyboard") && !frame.board.held) {
     event.stopPropagation();
     target.classList.remove("cw-keyboard");

@@ -1,12 +1,10 @@
 /** Mouse, pen and touch. Tap or drag is decided here, as a `click` follows every drag. */
 
 import type { Board } from "./board";
+import { type AskIfSecond, WOBBLE } from "./clicks";
 import { halt } from "./motion";
 import { leadCard, movesOf, pileNamed, reach } from "./scene";
 import type { Hand } from "./wire";
-
-/** How far, in pixels, a press may wander and still be a tap. */
-const WOBBLE = 10;
 
 interface Press {
   pointer: number;
@@ -57,7 +55,7 @@ function pileUnder(board: Board, press: Press): string | null {
   return covered.find((name) => legal.includes(name)) ?? covered[0] ?? null;
 }
 
-export function listenToPointer(board: Board): void {
+export function listenToPointer(board: Board, askIfSecond: AskIfSecond): void {
   const { element } = board;
   let press: Press | null = null;
 
@@ -109,11 +107,18 @@ export function listenToPointer(board: Board): void {
     if (press?.pointer !== event.pointerId) return;
     const { hand, dragging } = press;
     const target = dragging ? pileUnder(board, press) : null;
-    if (dragging && (!target || target === "s")) return abandon();
+    if (dragging && !target) return abandon();
     press = null;
     board.mark("cw-over", []);
+    const picks = board.tapToPick || event.shiftKey || event.button === 2;
     if (dragging) board.play(hand, target);
-    else board.choose(hand, board.tapToPick || event.shiftKey || event.button === 2);
+    else if (hand.source === "s") board.choose(hand, picks);
+    else {
+      askIfSecond(event, (isSecond) => {
+        if (!isSecond) board.choose(hand, picks);
+        else if (board.tapToPick && board.held) board.play(board.held, null);
+      });
+    }
   };
 
   element.onpointercancel = abandon;

@@ -1,9 +1,30 @@
 /** Questions about a scene. None of them knows a rule: the legal moves come from Python. */
 
 import type { Attempt, Card, Hand, Move, Pile, Scene } from "./wire";
+import { CARD_HEIGHT } from "./wire";
+
+/** Under the lowest card, for a count or a margin. */
+const FOOT = 24;
 
 export function pileNamed(scene: Scene, name: string): Pile | undefined {
   return scene.piles.find((pile) => pile.name === name);
+}
+
+/** The same cards, arranged for a narrow table. */
+export function inCompactShape(scene: Scene): Scene {
+  const { places, ...shape } = scene.compact;
+  const piles = scene.piles.map((pile, index) => {
+    const [x, y] = places[index] ?? [0, 0];
+    return { ...pile, x, y };
+  });
+  return { ...scene, ...shape, piles, marks: scene.marks && shape.marks };
+}
+
+/** How much of its height the scene needs. The rest is room for columns to grow. */
+export function lowestEdge({ piles }: Scene): number {
+  return (
+    Math.max(...piles.map(({ y, cards }) => y + (cards.at(-1)?.[2] ?? 0))) + CARD_HEIGHT + FOOT
+  );
 }
 
 /** The face of the lowest card in a hand. */

@@ -3,19 +3,6 @@
 import { make, setAttributes, setVariables } from "./dom";
 import type { Frame } from "./frame";
 
-/** Until the pointer lifts. A banner or a long column would shift the slider from under it. */
-function holdHeight(element: HTMLElement): void {
-  const pressed = new AbortController();
-  const release = () => {
-    element.style.height = "";
-    pressed.abort();
-  };
-  element.style.height = `${element.getBoundingClientRect().height}px`;
-  for (const type of ["pointerup", "pointercancel"]) {
-    addEventListener(type, release, { capture: true, signal: pressed.signal });
-  }
-}
-
 export class Slider {
   readonly element: HTMLInputElement;
   private wanted: number | null = null;
@@ -31,7 +18,6 @@ export class Slider {
       this.fill();
       this.send();
     };
-    this.element.onpointerdown = () => holdHeight(frame.felt);
   }
 
   draw(at: number, last: number): void {

@@ -1,14 +1,17 @@
 /** The entry point that anywidget loads. */
 
+import { addArrival } from "./arrival";
 import { make } from "./dom";
+import { addFitting } from "./fit";
 import { Frame } from "./frame";
 import { addClock, addHistory } from "./history";
 import { addCommentary } from "./lesson";
+import { addSound } from "./sound";
 import { addStrips } from "./strips";
 import type { Model } from "./wire";
 
 /** Each adds its own elements and painters to a frame, which knows none of them. */
-const PARTS = [addHistory, addClock, addStrips, addCommentary];
+const PARTS = [addStrips, addHistory, addClock, addCommentary, addSound, addFitting, addArrival];
 
 function build(model: Model): Frame {
   const frame = new Frame(model);
@@ -38,6 +41,6 @@ export default {
     // The page's first copy of the bundle is already compiled and warm.
     const frame = oncePerPage(model.get("_esm"), () => build)(model);
     el.append(frame.element);
-    return () => frame.link.close();
+    return () => frame.close();
   },
 };

@@ -28,17 +28,25 @@ export interface Move {
   best: boolean;
 }
 
-export interface Scene {
+/** One way to arrange the piles. */
+export interface Shape {
   width: number;
   height: number;
+  /** The height while no column is long. */
+  least_height: number;
+  /** Highlights and arrows, as SVG. */
+  marks: string;
+}
+
+export interface Scene extends Shape {
+  /** The shape for narrow tables, with the place of each pile in it. */
+  compact: Shape & { places: [x: number, y: number][] };
   piles: Pile[];
   moves: Move[];
   inks: Record<string, string>;
   /** The column that the last move emptied and that then filled by itself. */
   filled: string | null;
   won: boolean;
-  /** Highlights and arrows, as SVG. */
-  marks: string;
   caption: string;
   /** Set in the browser on a scene that runs ahead of the kernel. */
   foreseen?: true;
@@ -48,16 +56,19 @@ export interface Art {
   pips: Record<string, string>;
   faces: Record<string, string>;
   slots: Record<string, string>;
-  back: string;
+  /** Laid over the face of a card in a fan, where its suit would be covered. */
+  fanned: string;
+  backs: Record<string, string>;
+  felts: Record<string, [top: string, bottom: string]>;
   /** Spoken names of ranks and suits. */
   words: Record<string, string>;
 }
 
 export interface Control {
-  kind: "button" | "toggle" | "select" | "field" | "gap";
+  kind: "button" | "toggle" | "select" | "swatches" | "field" | "gap";
   command: string;
   label: string;
-  value: string | boolean | null;
+  value: string | number | boolean | null;
   options: [value: string, label: string][];
   /** An SVG path on a 24 by 24 grid, shown in place of the label. */
   icon: string;
@@ -66,18 +77,37 @@ export interface Control {
   in_menu: boolean;
 }
 
+export interface Row {
+  cells: string[];
+  share: number | null;
+  buttons: Control[];
+  click: Control | null;
+  current: boolean;
+}
+
+export interface Chart {
+  svg: string;
+  legend: string;
+}
+
 export interface Dialog {
   title: string;
   sections: Record<string, string>;
   /** Text to copy. With a `submit` button it can be edited, and is that command's value. */
   text: string | null;
   submit: Control | null;
+  figures: Record<string, string>;
+  chart: Chart | null;
+  controls: Control[];
+  headings: string[];
+  rows: Row[];
 }
 
 export interface Banner {
   title: string;
   text: string;
   buttons: Control[];
+  rows: Row[];
 }
 
 export interface History {
@@ -107,8 +137,11 @@ export interface State {
   announcement: string;
   pile_names: boolean;
   tap_to_pick: boolean;
+  felt: string;
+  card_back: string;
+  sound: boolean;
   strips?: Record<string, Banner>;
-  chart?: { svg: string; legend: string; at: number; last: number } | null;
+  chart?: (Chart & { at: number; last: number }) | null;
   history?: History;
   lesson?: Commentary;
   /** The time on the clock, which counts on until it reads `until`. */

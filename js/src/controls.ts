@@ -1,0 +1,151 @@
+/** Draws the controls that Python lists. To add a kind of control, add to `BUILDERS`. */
+
+import { hasFocus, iconButton, make, setAttributes, whenChanged } from "./dom";
+import type { Control } from "./wire";
+
+export type Run = (command: string, value?: unknown) => void;
+
+/** What controls need of the table that they are on. */
+export interface Host {
+  run: Run;
+  /** Give the focus back to the cards. */
+  refocus(): void;
+}
+
+interface Built {
+  element: HTMLElement;
+  update?(control: Control): void;
+}
+
+export function button(control: Control, run: Run): HTMLButtonElement {
+  const { icon, label, key } = control;
+  const element = icon ? iconButton(label, icon) : make("button", "", {}, label);
+  if (key) element.title = `${label} (${key.toUpperCase()})`;
+  element.onclick = () => run(control.command, control.value);
+  // A button that is really disabled drops the focus, and the next key goes to the notebook.
+  setAttributes(element, { "aria-disabled": !control.enabled });
+  return element;
+}
+
+const BUILDERS: Record<Control["kind"], (control: Control, host: Host) => Built> = {
+  gap: () => ({ element: make("span", "cw-gap") }),
+
+  button(control, { run }) {
+    const element = button(control, run);
+    return {
+      element,
+      update({ command, label, icon, value, enabled }) {
+        if (!icon && element.textContent !== label) element.textContent = label;
+        element.onclick = () => run(command, value);
+        setAttributes(element, { "aria-disabled": !enabled });
+      },
+    };
+  },
+
+  toggle(control, { run }) {
+    const element = button(control, (command) => run(command, element.ariaPressed !== "true"));
+    return { element, update: ({ value }) => setAttributes(element, { "aria-pressed": value }) };
+  },
+
+  select({ command, label }, { run, refocus }) {
+    const element = make("select", "", { "aria-label": label });
+    element.onchange = () => {
+      run(command, element.value);
+      refocus();
+    };
+    // While the list is closed, each of these keys would choose at once.
+    element.onkeydown = (event) => {
+      if (!/^(Arrow(Up|Down)|Page|Home|End)/.test(event.key)) return;
+      event.preventDefault();
+      element.showPicker?.();
+    };
+    const list = whenChanged((options: Control["options"]) =>
+      element.replaceChildren(...options.map(([value, text]) => new Option(text, value))),
+    );
+    return {
+      element,
+      update({ options, value }) {
+        list(options);
+        if (element.value !== value) element.value = String(value);
+      },
+    };
+  },
+
+  swatches({ command, label, options }, { run }) {
+    const swatches = options.map(([name, colour]) => {
+      const title = `${label}: ${name}`;
+      const swatch = make("button", "", { "aria-label": title, title, value: name });
+      swatch.style.background = colour;
+      swatch.onclick = () => run(command, name);
+      return swatch;
+    });
+    return {
+      element: make("div", "cw-swatches", {}, make("span", "", {}, label), ...swatches),
+      update({ value }) {
+        for (const one of swatches) setAttributes(one, { "aria-pressed": one.value === value });
+      },
+    };
+  },
+
+  field({ command, label }, { run, refocus }) {
+    const input = make("input", "", { enterkeyhint: "go", autocomplete: "off" });
+    let shown = "";
+    let typing = false;
+    let longest = 0;
+    // It never narrows, which would pull the next control from under the pointer.
+    const fit = () => {
+      longest = Math.max(longest, input.value.length);
+      input.style.setProperty("--length", String(longest));
+    };
+    const reset = () => {
+      typing = false;
+      input.value = shown;
+      fit();
+    };
+    input.oninput = () => {
+      typing = true;
+      fit();
+    };
+    input.onfocus = () => input.select();
+    input.onblur = reset;
+    input.onkeydown = (event) => {
+      if (event.key === "Enter" && !event.shiftKey) {
+        event.preventDefault();
+        shown = input.value;
+        run(command, shown);
+        refocus();
+      } else if (event.key === "Escape") refocus();
+    };
+    return {
+      element: make("label", "cw-field", {}, label, input),
+      update({ value }) {
+        shown = String(value ?? "");
+        if (!typing) reset();
+      },
+    };
+  },
+};
+
+/** Keeps controls in an element. One that stays is not made again, so no press on it is lost. */
+export function controlsIn(parent: HTMLElement, host: Host): (controls: Control[]) => void {
+  let built = new Map<string, Built>();
+  return (controls) => {
+    const hadFocus = hasFocus(parent);
+    const old = built;
+    built = new Map();
+    for (const control of controls) {
+      const { kind, command, label, icon } = control;
+      let key = [kind, command, kind === "button" && !icon ? "" : label].join();
+      while (built.has(key)) key += "+";
+      const part = old.get(key) ?? BUILDERS[control.kind](control, host);
+      part.update?.(control);
+      built.set(key, part);
+    }
+    for (const [key, { element }] of old) if (!built.has(key)) element.remove();
+    for (const [index, { element }] of [...built.values()].entries()) {
+      const there = parent.children[index] ?? null;
+      if (there !== element) parent.insertBefore(element, there);
+    }
+    if (hadFocus && !hasFocus(parent)) host.refocus();
+  };
+}
