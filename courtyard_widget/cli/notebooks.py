@@ -3,7 +3,9 @@
 import argparse
 import importlib.metadata
 import importlib.util
+import json
 import os
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,6 +14,11 @@ from .copies import copy_notebooks
 
 DEFAULT_FOLDER = "~/courtyard-notebooks"
 FIRST_NOTEBOOK = "01-play.ipynb"
+# What JupyterLab opens with: the file browser is closed, which leaves its room to the cards.
+WORKSPACE = {
+    "data": {"layout-restorer:data": {"left": {"collapsed": True}, "right": {"collapsed": True}}},
+    "metadata": {"id": "default"},
+}
 
 
 def open_jupyterlab(folder: Path, options: Sequence[str]) -> None:
@@ -21,10 +28,20 @@ def open_jupyterlab(folder: Path, options: Sequence[str]) -> None:
             "run `pip install jupyterlab`, or open them in another editor."
         )
     from jupyterlab.labapp import LabApp
+    from jupyterlab_server.workspaces_handler import WorkspacesManager
 
     os.chdir(folder)
-    # Root is the only user in many containers.
-    LabApp.launch_instance([FIRST_NOTEBOOK, "--allow-root", *options])  # type: ignore[no-untyped-call]
+    # A folder of its own, so that the layout of the user's other work is left as it is.
+    with tempfile.TemporaryDirectory() as workspaces:
+        WorkspacesManager(workspaces).save("default", json.dumps(WORKSPACE))
+        ours = {
+            "--LabApp.workspaces_dir": workspaces,
+            "--LabApp.news_url": "None",  # its question would cover a corner of the table
+        }
+        given = {option.partition("=")[0] for option in options}
+        defaults = [f"{name}={value}" for name, value in ours.items() if name not in given]
+        # Root is the only user in many containers.
+        LabApp.launch_instance([FIRST_NOTEBOOK, "--allow-root", *defaults, *options])  # type: ignore[no-untyped-call]
 
 
 def parser() -> argparse.ArgumentParser:

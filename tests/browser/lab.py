@@ -77,15 +77,15 @@ def is_listening(port):
 
 
 @contextmanager
-def jupyter_lab(home, message_limit=100):
+def jupyter_lab(home, message_limit=100, program=("jupyterlab", "--allow-root"), settings=SETTINGS):
     """A server on this machine only, which keeps all its settings and notebooks under `home`."""
-    for plugin, values in SETTINGS.items():
+    for plugin, values in settings.items():
         path = home / "settings" / f"{plugin.replace(':', '/')}.jupyterlab-settings"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(values))
     port = free_port()
     server = Server(f"http://127.0.0.1:{port}", secrets.token_hex(16), home / "notebooks")
-    server.folder.mkdir()
+    server.folder.mkdir(exist_ok=True)
     environment = {
         "IPYTHONDIR": str(home / "ipython"),
         "JUPYTER_CONFIG_DIR": str(home / "config"),
@@ -96,7 +96,7 @@ def jupyter_lab(home, message_limit=100):
         "JUPYTER_TOKEN": server.token,
     }
     command = [
-        *("jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"),
+        *(*program, "--no-browser", "--ip=127.0.0.1", f"--port={port}"),
         *("--ServerApp.port_retries=0", f"--ServerApp.root_dir={server.folder}"),
         *("--LabApp.expose_app_in_browser=True", "--LabApp.extension_manager=readonly"),
         "--JupyterNotebookApp.expose_app_in_browser=True",
@@ -145,14 +145,19 @@ class Notebook:
         self.open()
 
     def open(self):
-        """Load the page, or load it afresh, and wait until the kernel answers."""
+        """Load the page, or load it afresh, with the file browser closed."""
+        self.load()
+        self.js("jupyterapp.shell.collapseLeft()")
+
+    def load(self):
+        """Go to the page, and wait until the kernel answers."""
         route = self.route.format(self.path)
         self.page.goto(f"{self.server.url}/{route}?token={self.server.token}")
         self.page.wait_for_function(
             """() => window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel
                 ?.connectionStatus === "connected" && !window["jupyterlab-splash"]"""
         )
-        self.js("jupyterapp.shell.collapseLeft(); await panel.sessionContext.session.kernel.info")
+        self.js("await panel.sessionContext.session.kernel.info")
 
     def js(self, body, argument=None):
         """Run JavaScript that can use `panel`, `cells` and `argument`."""

@@ -8,18 +8,20 @@ from .lab import PATIENCE
 
 expect.set_options(timeout=PATIENCE * 1000 / 3)
 
+LAPTOP = {"width": 1366, "height": 650}
 NOTEBOOK_KEYS = [*"ddxabmzyrcvs", "Shift+M", *"00", *"ii", " ", "ArrowUp", "ArrowDown", "Enter"]
 
 
 class Player:
-    def __init__(self, notebook, index=0):
+    def __init__(self, notebook, index=0, scrolls=True):
         self.notebook = notebook
         self.page = notebook.page
         self.table = self.page.locator(".cw-table").nth(index)
         self.board = self.table.locator(".cw-board")
         self.message = self.table.get_by_role("status")
         self.table.wait_for(state="attached")
-        self.look()
+        if scrolls:
+            self.look()
 
     def ask(self, script, argument=None):
         """As `table.evaluate`, but in one exchange with the browser, where that takes several."""
@@ -62,6 +64,25 @@ class Player:
             self.button("More").click()
         self.button(name).click()
         self.settle()
+
+    def choose_game(self, name):
+        games = self.table.get_by_label("Game", exact=True)
+        games.focus()
+        games.select_option(name)
+        self.settle()
+
+    def expect_all_in_view(self):
+        """The toolbar, every card, the answer and any panel can be seen without scrolling."""
+        expect(self.table).to_be_in_viewport(ratio=0.999)
+        cut_off = self.ask(
+            """table => [...table.querySelectorAll(".cw-pile, .cw-strip, .cw-toolbar > button")]
+                .filter(part => {
+                    const within = part.closest(".cw-cloth, .cw-tray") ?? table;
+                    const [a, b] = [part, within].map(each => each.getBoundingClientRect());
+                    return a.left < b.left - 1 || a.right > b.right + 1 || a.bottom > b.bottom + 1;
+                }).map(part => part.outerHTML.slice(0, 80))"""
+        )
+        assert not cut_off
 
     def piles(self):
         """Each pile's cards as the page has them, with None for a back."""

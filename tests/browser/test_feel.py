@@ -1,0 +1,37 @@
+"""Felts, card backs and sounds."""
+
+from playwright.sync_api import expect
+
+from .player import Player
+
+COUNT_SOUNDS = """() => {
+    window.sounds = 0;
+    for (const {prototype} of [AudioScheduledSourceNode, AudioBufferSourceNode]) {
+        const {start} = prototype;
+        prototype.start = function (when) { sounds++; start.call(this, when); };
+    }
+}"""
+
+
+def test_felts_and_backs_are_chosen_in_the_menu_or_from_python(notebook):
+    notebook.run("table = cw.Table(cw.Game('coyote', 1))\ntable")
+    player = Player(notebook)
+    felt, back = player.table.locator(".cw-felt"), player.pile("s").locator(".cw-card").last
+    for element, choice in ((felt, "Felt: wine"), (back, "Card back: teal")):
+        before = element.evaluate("element => getComputedStyle(element).backgroundImage")
+        player.press(choice)
+        expect(element).not_to_have_css("background-image", before)
+    notebook.execute("assert (table.felt, table.card_back) == ('wine', 'teal')")
+    notebook.execute("table.felt = 'slate'")
+    expect(player.button("Felt: slate")).to_have_attribute("aria-pressed", "true")
+
+
+def test_there_is_no_sound_until_it_is_asked_for(sit_down):
+    player = sit_down("'coyote', 1")
+    player.page.evaluate(COUNT_SOUNDS)
+    player.tap("s")
+    player.drag("t1", "s")
+    assert player.page.evaluate("sounds") == 0
+    player.press("Sound")
+    player.tap("s")
+    assert player.page.evaluate("sounds") == 1

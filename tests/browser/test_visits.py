@@ -1,0 +1,69 @@
+"""Arriving by the README's command, and coming back after the server has been stopped."""
+
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+
+from .lab import Notebook, jupyter_lab, new_page
+from .player import LAPTOP, Player
+
+
+class PlayNotebook(Notebook):
+    """The notebook that the command opens, left just as JupyterLab shows it."""
+
+    route = "lab/tree/{0.name}"
+
+    def __init__(self, server, browser):
+        self.server, self.path = server, server.folder / "01-play.ipynb"
+        self.page = new_page(browser, viewport=LAPTOP, reduced_motion="reduce")
+        self.load()
+
+
+@contextmanager
+def visit(home, browser):
+    command = ("courtyard_widget", str(home / "notebooks"))
+    with jupyter_lab(home, program=command, settings={}) as server:
+        notebook = PlayNotebook(server, browser)
+        yield notebook
+        notebook.close()
+
+
+def test_one_key_brings_a_table_and_the_second_visit_finds_all_as_it_was(browser, tmp_path):
+    with visit(tmp_path, browser) as notebook:
+        page = notebook.page
+        expect(page.locator("#filebrowser")).to_be_hidden()
+        cells = notebook.sources()
+        page.keyboard.press("Shift+Enter")
+        player = Player(notebook, scrolls=False)
+        player.expect_all_in_view()
+        expect(page.locator(".jp-toast-message")).to_have_count(0)
+        player.keys("d", "d")
+        expect(player.fact("Moves")).to_have_text("2")
+        assert notebook.sources() == cells
+        courtyard = player.piles()
+
+        player.choose_game("klondike")
+        player.keys("d")
+        player.press("Four-colour suits")
+        player.press("Felt: blue")
+        klondike = player.piles()
+        notebook.save()
+
+    with visit(tmp_path, browser) as notebook:
+        page = notebook.page
+        expect(page.locator(".jp-OutputArea img")).to_be_visible()
+        expect(page.get_by_text("This is a picture")).to_be_in_viewport()
+        page.get_by_text("Loading widget").wait_for(state="detached")
+        assert "model not found" not in page.locator(".jp-Notebook").inner_text()
+
+        notebook.command("notebook:run-all-cells")
+        player = Player(notebook, scrolls=False)
+        player.expect_all_in_view()
+        expect(page.get_by_text("This is a picture")).to_be_hidden()
+        assert player.piles() == klondike
+        player.button("More").click()
+        for setting in ("Four-colour suits", "Felt: blue"):
+            expect(player.button(setting)).to_have_attribute("aria-pressed", "true")
+        player.keys("Escape")
+        player.choose_game("courtyard")
+        assert player.piles() == courtyard
