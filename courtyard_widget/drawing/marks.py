@@ -80,7 +80,7 @@ def _ring(pile: Pile, depth: int) -> Part:
     left, top = pile.corner(depth) if depth else min((pile.x, pile.y), pile.corner())
     right, bottom = pile.corner(depth or 1)
     covered = pile.kind == "column" and depth > 1
-    height = bottom - top + (FACE_UP_STEP if covered else CARD_HEIGHT)
+    height = bottom - top + (pile.step if covered else CARD_HEIGHT)
     size = right - left + CARD_WIDTH + 4, height + 4
     ring = (
         f'<rect width="{size[0]:g}" height="{size[1]:g}" rx="11" fill="{AMBER}" '

@@ -9,6 +9,7 @@ import anywidget
 import traitlets
 from IPython.core.getipython import get_ipython
 
+from ..drawing import art
 from ..drawing.marks import Marks
 from ..position import View
 from . import cells
@@ -20,6 +21,14 @@ from .transport import Pacer, Transport
 
 STATIC = Path(__file__).parent / "static"
 RESEND_DELAY = 0.25
+
+
+class Swatch(traitlets.CaselessStrEnum[str]):
+    """A setting that is one of a few named colours, and at first the first."""
+
+    def __init__(self, colours: dict[str, str]) -> None:
+        super().__init__(list(colours), next(iter(colours)))
+        self.tag(swatches=list(colours.items()))
 
 
 class Board(anywidget.AnyWidget):
@@ -47,6 +56,12 @@ class Board(anywidget.AnyWidget):
     """Whether each pile shows the name that moves use for it."""
     tap_to_pick = traitlets.Bool(False).tag(label="Tap a card, then its target")
     """Whether a tap picks cards up for a second tap to place, instead of playing the best move."""
+    sound = traitlets.Bool(False).tag(label="Sound")
+    """Whether moves, refusals and wins make quiet sounds."""
+    felt = Swatch({name: top for name, (top, _) in art.FELTS.items()}).tag(label="Felt")
+    """The colour of the felt: "green", "blue", "wine" or "slate"."""
+    card_back = Swatch(art.BACK_COLOURS).tag(label="Card back")
+    """The back of the cards: "navy", "crimson", "teal" or "black"."""
 
     def __init__(self, stage: Stage, **traits: Any) -> None:
         self._stage = stage

@@ -16,6 +16,7 @@ from .scene import Step, scene
 
 Method = TypeVar("Method", bound=Callable[..., object])
 
+FOR_THE_PAGE = "pile_names", "tap_to_pick", "sound", "felt", "card_back"
 STALE = "The game changed before that arrived, so it was not played."
 
 
@@ -88,10 +89,15 @@ class Stage:
 
     def toolbar(self) -> Sequence[Control]:
         """The controls, in order. These are the menu's last entries."""
-        switches = [
-            Control(name, trait.metadata["label"], "toggle", trait.get(self.settings), in_menu=True)
-            for name, trait in self.settings.traits(label=bool).items()
-        ]
+        switches = []
+        for name, trait in self.settings.traits(label=bool).items():
+            label, swatches = trait.metadata["label"], trait.metadata.get("swatches", ())
+            value = trait.get(self.settings)
+            switches.append(
+                Control(
+                    name, label, "swatches" if swatches else "toggle", value, swatches, in_menu=True
+                )
+            )
         keys = Control("keys", "Keyboard help", key="?", in_menu=True)
         return [MENU_RULE, *switches, MENU_RULE, keys]
 
@@ -133,8 +139,7 @@ class Stage:
             "banner": banner and asdict(banner),
             "facts": self.facts(),
             "announcement": self.announcement(),
-            "pile_names": settings.pile_names,
-            "tap_to_pick": settings.tap_to_pick,
+            **{name: getattr(settings, name) for name in FOR_THE_PAGE},
         }
 
     def method_for(self, name: str) -> Any:

@@ -9,6 +9,12 @@ from .stage import Stage
 from .transport import Pacer
 
 INTERVAL = 0.4
+HOW_TO_WAKE = "This is a picture. To play, run the notebook: <b>Run ▸ Run All Cells</b>."
+# In a reopened notebook the widget's own output, just above, holds only "model not found".
+HIDE_DEAD_WIDGET = (
+    ".jp-OutputArea-child:has(+*>*>.cw-still):has(>.jupyter-widgets):not(:has(>.jupyter-widgets>*))"
+    "{display:none}"
+)
 
 
 class StillPicture:
@@ -28,7 +34,11 @@ class StillPicture:
 
     def _publish(self, html: str, update: bool) -> None:
         self.shown = html
-        bundle = {"text/html": html, "text/plain": str(self._stage.view())}
+        page = (
+            f'<div class="{self.css_class} cw-still"><style>{HIDE_DEAD_WIDGET}</style>'
+            f"<p>{HOW_TO_WAKE}</p>{html}</div>"
+        )
+        bundle = {"text/html": page, "text/plain": str(self._stage.view())}
         publish(bundle, display_id=self.css_class, update=update)
 
 

@@ -176,7 +176,9 @@ export class Frame {
   private coverStill = whenChanged((health: Health) => {
     const still = `.${this.model.get("_still_class")}`;
     const hidden =
-      health === "live" ? `${still},.jp-OutputArea-child:has(>*>${still})` : `${still}>img`;
+      health === "live"
+        ? `${still},.jp-OutputArea-child:has(>*>${still})`
+        : `${still}>img,${still}.cw-still>p`;
     this.stillStyle.textContent = `${hidden}{display:none!important}`;
   });
 

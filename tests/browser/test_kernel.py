@@ -165,7 +165,7 @@ def test_after_a_reload_the_table_plays_and_after_a_restart_it_says_what_to_do(o
     player.drag("t2", "f4")
     player.expect_to_show(COYOTE.after("t2-f"))
     own_notebook.js("await panel.sessionContext.restartKernel()")
-    expect(player.message).to_contain_text("Run this cell again")
+    expect(player.message).to_contain_text("Run All Cells")
     expect(player.page.get_by_text("Game record", exact=True)).to_be_visible()
     player.tap("s")
     player.expect_to_show(COYOTE.after("t2-f"))
