@@ -14,6 +14,7 @@ from .copies import copy_notebooks
 
 DEFAULT_FOLDER = "~/courtyard-notebooks"
 FIRST_NOTEBOOK = "01-play.ipynb"
+WORKSPACES_OPTION = "--LabApp.workspaces_dir"
 # What JupyterLab opens with: the file browser is closed, which leaves its room to the cards.
 WORKSPACE = {
     "data": {"layout-restorer:data": {"left": {"collapsed": True}, "right": {"collapsed": True}}},
@@ -34,14 +35,10 @@ def open_jupyterlab(folder: Path, options: Sequence[str]) -> None:
     # A folder of its own, so that the layout of the user's other work is left as it is.
     with tempfile.TemporaryDirectory() as workspaces:
         WorkspacesManager(workspaces).save("default", json.dumps(WORKSPACE))
-        ours = {
-            "--LabApp.workspaces_dir": workspaces,
-            "--LabApp.news_url": "None",  # its question would cover a corner of the table
-        }
-        given = {option.partition("=")[0] for option in options}
-        defaults = [f"{name}={value}" for name, value in ours.items() if name not in given]
+        if not any(option.startswith(f"{WORKSPACES_OPTION}=") for option in options):
+            options = [f"{WORKSPACES_OPTION}={workspaces}", *options]
         # Root is the only user in many containers.
-        LabApp.launch_instance([FIRST_NOTEBOOK, "--allow-root", *defaults, *options])  # type: ignore[no-untyped-call]
+        LabApp.launch_instance([FIRST_NOTEBOOK, "--allow-root", *options])  # type: ignore[no-untyped-call]
 
 
 def parser() -> argparse.ArgumentParser:

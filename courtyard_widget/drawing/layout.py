@@ -9,7 +9,7 @@ from ..cards import RANK_NAMES, RANKS, SUIT_NAMES, SUITS, Card
 from ..position import View
 from .art import CARD_HEIGHT, CARD_WIDTH
 
-FACE_UP_STEP, TIGHTEST_FACE_UP_STEP = 37, 31  # even then a covered card shows its whole index
+FACE_UP_STEP, TIGHTEST_FACE_UP_STEP = 37, 33  # even then a covered card shows its whole index
 FACE_DOWN_STEP, TIGHTEST_FACE_DOWN_STEP = 13, 6
 LONG_COLUMN = 7 * FACE_UP_STEP  # a column closes up before it grows past this
 FOOT = 24  # under a row of columns

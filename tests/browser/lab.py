@@ -77,9 +77,9 @@ def is_listening(port):
 
 
 @contextmanager
-def jupyter_lab(home, message_limit=100, program=("jupyterlab", "--allow-root"), settings=SETTINGS):
+def jupyter_lab(home, message_limit=100, program=("jupyterlab", "--allow-root")):
     """A server on this machine only, which keeps all its settings and notebooks under `home`."""
-    for plugin, values in settings.items():
+    for plugin, values in SETTINGS.items():
         path = home / "settings" / f"{plugin.replace(':', '/')}.jupyterlab-settings"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(values))

@@ -175,7 +175,6 @@ def test_a_record_is_copied_from_the_table_and_pasted_into_it(sit_down):
     expect(player.message).to_contain_text("KS")
     box.select_text()
     player.keys("Control+v")
-    player.press("Open")
     player.expect_to_show(COYOTE.after("t2-f"))
     expect(box).to_have_count(0)
 

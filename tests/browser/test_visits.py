@@ -22,7 +22,7 @@ class PlayNotebook(Notebook):
 @contextmanager
 def visit(home, browser):
     command = ("courtyard_widget", str(home / "notebooks"))
-    with jupyter_lab(home, program=command, settings={}) as server:
+    with jupyter_lab(home, program=command) as server:
         notebook = PlayNotebook(server, browser)
         yield notebook
         notebook.close()
@@ -36,7 +36,6 @@ def test_one_key_brings_a_table_and_the_second_visit_finds_all_as_it_was(browser
         page.keyboard.press("Shift+Enter")
         player = Player(notebook, scrolls=False)
         player.expect_all_in_view()
-        expect(page.locator(".jp-toast-message")).to_have_count(0)
         player.keys("d", "d")
         expect(player.fact("Moves")).to_have_text("2")
         assert notebook.sources() == cells

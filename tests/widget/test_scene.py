@@ -12,7 +12,7 @@ from hypothesis import given
 
 import courtyard_widget as cw
 from courtyard_widget.drawing.art import CARD_HEIGHT, CARD_WIDTH
-from courtyard_widget.drawing.layout import lay_out
+from courtyard_widget.drawing.layout import COMPACT, WIDE, lay_out
 from courtyard_widget.drawing.marks import Marks
 from courtyard_widget.drawing.picture import still_html, still_svg
 from courtyard_widget.widget.scene import narrate, scene
@@ -30,9 +30,13 @@ def bounds(pile):
     return min(xs), min(ys), max(xs) + CARD_WIDTH, max(ys) + CARD_HEIGHT
 
 
+@pytest.mark.parametrize("shape", [WIDE, COMPACT], ids=["wide", "compact"])
 @given(positions(any_rules | wide_rules))
-def test_every_card_lies_on_the_felt_and_no_piles_overlap(position):
-    layout = lay_out(position.view())
+def test_every_card_lies_on_the_felt_and_no_piles_overlap(shape, position):
+    layout = lay_out(position.view(), shape)
+    # The page fits the table by these, so no move may change them.
+    dealt = lay_out(cw.Position.deal(position.rules, 1).view(), shape)
+    assert (layout.width, layout.least_height) == (dealt.width, dealt.least_height)
     assert sum(len(pile.cards) for pile in layout.piles.values()) == position.rules.pack_size
     boxes = [bounds(pile) for pile in layout.piles.values()]
     for left, top, right, bottom in boxes:
@@ -58,6 +62,14 @@ def test_every_legal_move_can_be_drawn_and_spoken(position):
     for move in view.legal_moves:
         card, words = view.card(move), narrate((view, move), position.after(move).view())
         assert (card.name if card else "the") in words.lower()
+
+
+@given(positions())
+def test_the_cards_of_a_pile_lie_alike_in_both_shapes(position):
+    wide, compact = (lay_out(position.view(), shape).piles for shape in (WIDE, COMPACT))
+    assert [(p.name, p.cards) for p in wide.values()] == [
+        (p.name, p.cards) for p in compact.values()
+    ]
 
 
 def test_draw_three_fans_three_cards_and_draw_one_none():
