@@ -102,11 +102,11 @@ def test_its_links_lead_somewhere(path):
     assert [target for target in targets if not (FOLDER / target).exists()] == []
 
 
-def test_the_games_are_waiting_the_next_time_that_the_play_notebook_runs(tmp_path):
+def test_the_game_is_waiting_the_next_time_that_the_play_notebook_runs(tmp_path):
     def run(last_cell):
         return printed(executed(FOLDER / "01-play.ipynb", tmp_path, last_cell).cells[-1])
 
-    report = "print([(game.deal, game.moves) for game in (courtyard, coyote)])"
-    first = run(f"courtyard.play('draw'); coyote.play('draw', 'draw'); {report}")
+    report = "print(game.deal, game.moves)"
+    first = run(f"game.play('draw', 'draw', 'draw'); {report}")
     assert first.count("draw") == 3
     assert run(report) == first

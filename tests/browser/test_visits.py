@@ -39,13 +39,7 @@ def test_one_key_brings_a_table_and_the_second_visit_finds_all_as_it_was(browser
         player.keys("d", "d")
         expect(player.fact("Moves")).to_have_text("2")
         assert notebook.sources() == cells
-        courtyard = player.piles()
-
-        player.choose_game("klondike")
-        player.keys("d")
-        player.press("Four-colour suits")
-        player.press("Felt: blue")
-        klondike = player.piles()
+        piles = player.piles()
         notebook.save()
 
     with visit(tmp_path, browser) as notebook:
@@ -59,10 +53,4 @@ def test_one_key_brings_a_table_and_the_second_visit_finds_all_as_it_was(browser
         player = Player(notebook, scrolls=False)
         player.expect_all_in_view()
         expect(page.get_by_text("This is a picture")).to_be_hidden()
-        assert player.piles() == klondike
-        player.button("More").click()
-        for setting in ("Four-colour suits", "Felt: blue"):
-            expect(player.button(setting)).to_have_attribute("aria-pressed", "true")
-        player.keys("Escape")
-        player.choose_game("courtyard")
-        assert player.piles() == courtyard
+        assert player.piles() == piles
