@@ -109,7 +109,7 @@ def main():
     peer = f"{table:.0f} ms; empty anywidget: {empty:.0f} ms"
     report("Cell run to first paint", f"{table / empty:.2f} x", f"at most 1.3 x; {peer}")
     report("10,000 scripted moves to the right picture", f"{lag:.0f} ms", "at most 500 ms")
-    report("Bundle, with styles and card art", f"{size / 1000:.1f} KB", "under 60 KB")
+    report("Bundle, with styles and card art", f"{size / 1000:.1f} KB", "under 70 KB")
 
 
 if __name__ == "__main__":

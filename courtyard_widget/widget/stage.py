@@ -98,6 +98,7 @@ class Stage:
                     name, label, "swatches" if swatches else "toggle", value, swatches, in_menu=True
                 )
             )
+        switches.sort(key=lambda control: control.kind == "swatches")
         keys = Control("keys", "Keyboard help", key="?", in_menu=True)
         return [MENU_RULE, *switches, MENU_RULE, keys]
 
