@@ -21,6 +21,9 @@ interface Room {
   largest: number;
 }
 
+/** The next table most likely has the same, and is then laid out only once. */
+let lastRoom: Room = { width: 0, height: 0, largest: 0 };
+
 /** The height that panels would take from the felt, if they lay under or over it. */
 function panelHeight({ lesson, chart, history, strips = {} }: State, room: Room): number {
   if (lesson) return Math.min(Math.max(PANEL, room.height * 0.38), 240);
@@ -69,7 +72,7 @@ export function addFitting(frame: Frame): void {
   // As large as the table may be. Out of the page it has no size, and the styles alone apply.
   const ruler = make("div", "cw-ruler");
   element.append(ruler);
-  let room: Room = { width: 0, height: 0, largest: 0 };
+  let room = lastRoom;
 
   // Moves change none of this, so the piles stay where the hand expects them.
   const apply = whenChanged((fit: ReturnType<typeof bestFit> & Room & { panels: number }) => {
@@ -98,6 +101,7 @@ export function addFitting(frame: Frame): void {
     const height = ruler.offsetHeight - frame.toolbar.element.offsetHeight - status;
     const largest = element.matches(":fullscreen") ? UNIT.largestInFullScreen : UNIT.largest;
     room = { width: ruler.offsetWidth, height, largest };
+    if (room.width) lastRoom = room;
     for (const callback of frame.onResize) callback();
     fit();
   });

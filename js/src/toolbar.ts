@@ -55,13 +55,15 @@ export class Toolbar {
     const hadFocus = this.isOpen && hasFocus(this.element);
     this.more.ariaExpanded = String(open);
     if (hadFocus && !open) this.host.refocus();
-    if (open) setVariables(this.menu, { top: `${this.element.offsetHeight - 2}px` });
     this.menu.hidden = !open;
+    if (!open) return;
+    setVariables(this.menu, { top: `${this.element.offsetHeight - 2}px` });
+    this.draw(this.controls);
   }
 
   draw(controls: Control[]): void {
     this.controls = controls;
     this.drawLine(controls.filter((control) => !control.in_menu));
-    this.drawMenu(controls.filter((control) => control.in_menu));
+    if (this.isOpen) this.drawMenu(controls.filter((control) => control.in_menu));
   }
 }
