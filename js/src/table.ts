@@ -1,7 +1,7 @@
 /** The entry point that anywidget loads. */
 
 import { addArrival } from "./arrival";
-import { make } from "./dom";
+import { hasFocus, make } from "./dom";
 import { addFitting } from "./fit";
 import { Frame } from "./frame";
 import { addClock, addHistory } from "./history";
@@ -39,8 +39,23 @@ export default {
   render({ model, el }: { model: Model; el: HTMLElement }) {
     addStyles(model.get("_styles"), el);
     // The page's first copy of the bundle is already compiled and warm.
-    const frame = oncePerPage(model.get("_esm"), () => build)(model);
+    const warm = oncePerPage(model.get("_esm"), () => build);
+    let frame = warm(model);
     el.append(frame.element);
+
+    // A table can turn into a lesson and back, and the two have different parts.
+    const rebuild = () => {
+      const old = frame;
+      if (!old.link.state.lesson === !old.element.matches(".cw-lesson")) return;
+      const [hadFocus, wasFull] = [hasFocus(old.element), old.element.matches(":fullscreen")];
+      old.close();
+      frame = warm(model);
+      frame.painters.push(rebuild);
+      old.element.replaceWith(frame.element);
+      if (hadFocus) frame.refocus();
+      if (wasFull) frame.element.requestFullscreen();
+    };
+    frame.painters.push(rebuild);
     return () => frame.close();
   },
 };
