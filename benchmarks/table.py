@@ -4,8 +4,7 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from courtyard_widget.widget.board import STATIC
-from courtyard_widget.widget.scene import ART
+from courtyard_widget.widget.board import STATIC, Board
 from tests.browser.lab import Notebook, chromium, jupyter_lab
 from tests.browser.player import Player
 
@@ -102,14 +101,16 @@ def main():
         moved, answered = map(median, zip(*[tap_times(player) for _ in range(30)], strict=True))
         lag = catch_up(notebook)
 
-    size = sum(path.stat().st_size for path in STATIC.iterdir()) + len(str(ART))
+    size = sum(path.stat().st_size for path in STATIC.iterdir())
+    sent = sum(len(Board.class_traits()[name].default()) for name in ("_esm", "_looks"))
     report("Pointer release to first movement", f"{moved:.0f} ms", "at most 32 ms")
     trip = f"kernel's answer painted: {answered:.0f} ms"
     report("  as a share of a round trip", f"{moved / answered:.2f} x", f"at most 0.5 x; {trip}")
     peer = f"{table:.0f} ms; empty anywidget: {empty:.0f} ms"
     report("Cell run to first paint", f"{table / empty:.2f} x", f"at most 1.3 x; {peer}")
     report("10,000 scripted moves to the right picture", f"{lag:.0f} ms", "at most 500 ms")
-    report("Bundle, with styles and card art", f"{size / 1000:.1f} KB", "under 70 KB")
+    report("Bundle: script and styles", f"{size / 1000:.1f} KB", "under 70 KB")
+    report("  as sent, deflated in part, with card art", f"{sent / 1000:.1f} KB", "under 70 KB")
 
 
 if __name__ == "__main__":

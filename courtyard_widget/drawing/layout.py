@@ -124,7 +124,7 @@ def lay_out(view: View, shape: Shape = WIDE) -> Layout:
 
 
 def _squared(faces: Sequence[Card | None]) -> list[Placed]:
-    edges = (-(index // CARDS_PER_EDGE) * 0.7 for index in range(len(faces)))
+    edges = (-(index // CARDS_PER_EDGE) * 7 / 10 for index in range(len(faces)))
     return [Placed(face, edge, edge) for face, edge in zip(faces, edges, strict=True)]
 
 

@@ -1,6 +1,8 @@
 """`Board`: the widget, which joins a stage to its page and to its still picture."""
 
 import json
+import zlib
+from base64 import b64encode
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -23,6 +25,12 @@ STATIC = Path(__file__).parent / "static"
 RESEND_DELAY = 0.25
 
 
+def _packed_looks() -> str:
+    """Each board sends these, and a notebook may save each, so they go at a third of their size."""
+    looks = {"styles": (STATIC / "table.css").read_text("utf-8"), "art": ART}
+    return b64encode(zlib.compress(json.dumps(looks).encode())).decode()
+
+
 class Swatch(traitlets.CaselessStrEnum[str]):
     """A setting that is one of a few named colours, and at first the first."""
 
@@ -36,8 +44,7 @@ class Board(anywidget.AnyWidget):
 
     # As traits: given paths or plain text, anywidget watches them, and never lets a widget go.
     _esm = traitlets.Unicode((STATIC / "table.js").read_text("utf-8")).tag(sync=True)
-    _styles = traitlets.Unicode((STATIC / "table.css").read_text("utf-8")).tag(sync=True)
-    _art = traitlets.Dict(ART).tag(sync=True)
+    _looks = traitlets.Unicode(_packed_looks()).tag(sync=True)
     # Sent as one string: nested, a saved notebook would give each of its numbers a line, and marimo
     # would not take cards and moves for text.
     _state = traitlets.Dict().tag(

@@ -10,7 +10,7 @@ import { type Health, Link } from "./link";
 import { listenToPointer } from "./pointer";
 import { inCompactShape, lowestEdge } from "./scene";
 import { Toolbar } from "./toolbar";
-import type { Banner, Model, Reply, Scene, State } from "./wire";
+import type { Art, Banner, Model, Reply, Scene, State } from "./wire";
 
 const RUN_ALL = "run the notebook from its first cell (Run ▸ Run All Cells)";
 const TROUBLE: Record<Health, string> = {
@@ -56,9 +56,11 @@ export class Frame {
   private compact = false;
   private revision: number;
 
-  constructor(private model: Model) {
+  constructor(
+    private model: Model,
+    art: Art,
+  ) {
     const { element } = this;
-    const art = model.get("_art");
     this.link = new Link(model, { change: () => this.draw(), reply: (reply) => this.hear(reply) });
     this.revision = this.link.state.revision;
     this.toolbar = new Toolbar(element, this);
@@ -136,7 +138,7 @@ export class Frame {
   }
 
   private drawLooks = whenChanged(([felt, back, inks]: [string, string, Scene["inks"]]) => {
-    const art = this.model.get("_art");
+    const { art } = this.board;
     const [top = "", bottom = ""] = art.felts[felt] ?? [];
     const picture = `url("data:image/svg+xml,${encodeURIComponent(art.backs[back] ?? "")}")`;
     setVariables(this.element, { "felt-top": top, "felt-bottom": bottom, back: picture });

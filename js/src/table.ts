@@ -8,13 +8,13 @@ import { addClock, addHistory } from "./history";
 import { addCommentary } from "./lesson";
 import { addSound } from "./sound";
 import { addStrips } from "./strips";
-import type { Model } from "./wire";
+import type { Art, Looks, Model } from "./wire";
 
 /** Each adds its own elements and painters to a frame, which knows none of them. */
 const PARTS = [addStrips, addHistory, addClock, addCommentary, addSound, addFitting, addArrival];
 
-function build(model: Model): Frame {
-  const frame = new Frame(model);
+function build(model: Model, art: Art): Frame {
+  const frame = new Frame(model, art);
   for (const add of PARTS) add(frame);
   frame.draw();
   return frame;
@@ -28,6 +28,12 @@ function oncePerPage<Value>(key: string, create: () => Value): Value {
   return page.courtyardShared.get(key) as Value;
 }
 
+function unpack(packed: string): Promise<Looks> {
+  const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
+  const json = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  return new Response(json).json();
+}
+
 /** anywidget would rewrite its `_css` for each widget, and each time the whole page is restyled. */
 function addStyles(styles: string, el: HTMLElement): void {
   const sheet = () => make("style", "", {}, styles);
@@ -36,11 +42,13 @@ function addStyles(styles: string, el: HTMLElement): void {
 }
 
 export default {
-  render({ model, el }: { model: Model; el: HTMLElement }) {
-    addStyles(model.get("_styles"), el);
+  async render({ model, el }: { model: Model; el: HTMLElement }) {
+    const packed = model.get("_looks");
+    const { styles, art } = await oncePerPage(packed, () => unpack(packed));
+    addStyles(styles, el);
     // The page's first copy of the bundle is already compiled and warm.
     const warm = oncePerPage(model.get("_esm"), () => build);
-    let frame = warm(model);
+    let frame = warm(model, art);
     el.append(frame.element);
 
     // A table can turn into a lesson and back, and the two have different parts.
@@ -49,7 +57,7 @@ export default {
       if (!old.link.state.lesson === !old.element.matches(".cw-lesson")) return;
       const [hadFocus, wasFull] = [hasFocus(old.element), old.element.matches(":fullscreen")];
       old.close();
-      frame = warm(model);
+      frame = warm(model, art);
       frame.painters.push(rebuild);
       old.element.replaceWith(frame.element);
       if (hadFocus) frame.refocus();

@@ -64,6 +64,11 @@ export interface Art {
   words: Record<string, string>;
 }
 
+export interface Looks {
+  styles: string;
+  art: Art;
+}
+
 export interface Control {
   kind: "button" | "toggle" | "select" | "swatches" | "field" | "gap";
   command: string;
@@ -173,8 +178,9 @@ export interface Attempt extends Hand {
 export interface Model {
   /** A `State`, as JSON. */
   get(name: "_state"): string;
-  get(name: "_art"): Art;
-  get(name: "_still_class" | "_esm" | "_styles"): string;
+  /** `Looks`, as JSON, deflated, in base 64. */
+  get(name: "_looks"): string;
+  get(name: "_still_class" | "_esm"): string;
   on(event: string, callback: (reply: Reply) => void): void;
   off(event: string, callback: (reply: Reply) => void): void;
   send(message: unknown): void;

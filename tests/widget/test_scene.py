@@ -15,7 +15,7 @@ from courtyard_widget.drawing.art import CARD_HEIGHT, CARD_WIDTH
 from courtyard_widget.drawing.layout import COMPACT, WIDE, lay_out
 from courtyard_widget.drawing.marks import Marks
 from courtyard_widget.drawing.picture import still_html, still_svg
-from courtyard_widget.widget.scene import narrate, scene
+from courtyard_widget.widget.scene import ART, narrate, scene
 
 from ..strategies import any_rules, positions, random_rules, rngs
 
@@ -129,5 +129,5 @@ def test_suits_differ_in_shape_and_games_that_build_by_colour_start_with_two(nam
     table = cw.Table(cw.Game(name, 1))
     inks = table._state["scene"]["inks"]
     assert inks["C"] == inks["S"] != inks["D"] == inks["H"]
-    assert len(set(table._art["pips"].values())) == 4
+    assert len(set(ART["pips"].values())) == 4
     table.close()
