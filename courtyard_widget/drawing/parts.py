@@ -58,15 +58,16 @@ def _cards(pile: Pile, inks: dict[str, str]) -> Iterator[Part]:
     # Of the cards that lie in one place, only the last shows.
     showing = {(x, y): face for face, x, y in pile.cards}
     for number, ((x, y), face) in enumerate(showing.items(), 1):
-        covered = pile.kind == "column" and number < len(showing)
-        yield Part(_card(face, inks, covered), pile.x + x, pile.y + y)
+        covered_in = pile.kind if number < len(showing) else None
+        yield Part(_card(face, inks, covered_in), pile.x + x, pile.y + y)
 
 
-def _card(card: Card | None, inks: dict[str, str], covered: bool) -> str:
+def _card(card: Card | None, inks: dict[str, str], covered_in: str | None) -> str:
     if card is None:
         return '<use href="#back"/>'
     rank = RANKS[card.rank - 1]
-    face = _filled_in((art.INDEXES if covered else art.FACES)[rank], rank, card.suit)
+    template = (art.INDEXES if covered_in else art.FACES)[rank]
+    face = _filled_in(template + art.FANNED * (covered_in == "waste"), rank, card.suit)
     return f'<g color="{inks[card.suit]}">{face}</g><use href="#edge"/>'
 
 

@@ -1,6 +1,7 @@
 /** Puts a board, a toolbar and a status line together, and joins them to the kernel. */
 
 import { Board } from "./board";
+import { Cascade } from "./cascade";
 import { watchClicks } from "./clicks";
 import { button, type Run } from "./controls";
 import { definitions, Sheet, spreadOut } from "./dialog";
@@ -40,12 +41,14 @@ export class Frame {
   readonly refocus = () => this.board.element.focus({ preventScroll: true });
   readonly run: Run = (command, value) => {
     this.notice = "";
+    if (command === "finish") this.cascade.startFrom(this.link.scene);
     if (command === "keys") this.showKeys();
     else this.link.send(command, value);
   };
   private life = new AbortController();
   readonly closed = this.life.signal;
   private sheet = new Sheet(this);
+  private cascade = new Cascade(() => this.draw());
   private banner = make("div", "cw-banner");
   private message = make("div", "cw-message", { role: "status" });
   private facts = make("div");
@@ -101,7 +104,8 @@ export class Frame {
   }
 
   draw(): void {
-    const { state, scene, health, waiting } = this.link;
+    const { state, health, waiting } = this.link;
+    const scene = this.cascade.step(this.link.scene, waiting);
     if (state.revision !== this.revision) {
       this.revision = state.revision;
       this.notice = "";
@@ -114,7 +118,7 @@ export class Frame {
     this.board.tapToPick = state.tap_to_pick;
     this.drawLooks([state.felt, state.card_back, scene.inks]);
     this.drawScene(this.compact ? inCompactShape(scene) : scene);
-    this.drawBanner(state.banner);
+    this.drawBanner(scene.won === state.scene.won ? state.banner : null);
     this.drawFacts(state.facts);
     this.drawMessage([TROUBLE[health] || this.notice, scene.caption]);
     this.coverStill(health);

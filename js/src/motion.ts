@@ -6,7 +6,7 @@ const GLIDE_MS = 220;
 const EASING = "cubic-bezier(.2,.7,.3,1)";
 const CONFETTI = 72;
 
-const calm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+export const calm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 export function halt(card: HTMLElement): void {
   for (const animation of card.getAnimations()) animation.cancel();

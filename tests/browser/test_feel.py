@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from .player import Player
+from .positions import UP_TO_QUEEN, sit_at, suit, with_the_rest_in_stock
 
 COUNT_SOUNDS = """() => {
     window.sounds = 0;
@@ -35,3 +36,22 @@ def test_there_is_no_sound_until_it_is_asked_for(sit_down):
     player.press("Sound")
     player.tap("s")
     assert player.page.evaluate("sounds") == 1
+
+
+def test_finish_sends_the_cards_home_one_by_one_and_is_one_undo(notebook):
+    courts = [suit(letter, "K Q J") for letter in "CDHS"]
+    home = [suit(letter, UP_TO_QUEEN)[:10] for letter in "CDHS"]
+    player, start = sit_at(notebook, with_the_rest_in_stock("coyote", courts, home))
+    player.page.emulate_media(reduced_motion="no-preference")
+    player.board.evaluate(
+        """board => {
+            window.home = new Set();
+            const count = () => home.add(board.querySelectorAll(".cw-foundation .cw-card").length);
+            new MutationObserver(count).observe(board, {childList: true, subtree: true});
+        }"""
+    )
+    player.press("Finish")
+    expect(player.table.locator(".cw-banner")).to_contain_text("You won")
+    assert player.page.evaluate("[...home]") == list(range(41, 53))
+    player.press("Undo")
+    player.expect_to_show(start)

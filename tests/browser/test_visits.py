@@ -39,7 +39,15 @@ def test_one_key_brings_a_table_and_the_second_visit_finds_all_as_it_was(browser
         player.keys("d", "d")
         expect(player.fact("Moves")).to_have_text("2")
         assert notebook.sources() == cells
-        piles = player.piles()
+        courtyard = player.piles()
+
+        player.choose_game("klondike")
+        player.keys("d")
+        player.press("Four-colour suits")
+        player.press("Felt: blue")
+        klondike = player.piles()
+        expect(player.fact("Time")).not_to_have_text("0:00")
+        player.keys("d", "z")
         notebook.save()
 
     with visit(tmp_path, browser) as notebook:
@@ -53,4 +61,22 @@ def test_one_key_brings_a_table_and_the_second_visit_finds_all_as_it_was(browser
         player = Player(notebook, scrolls=False)
         player.expect_all_in_view()
         expect(page.get_by_text("This is a picture")).to_be_hidden()
-        assert player.piles() == piles
+        assert player.piles() == klondike
+        expect(player.fact("Time")).not_to_have_text("0:00", timeout=1)
+        player.button("More").click()
+        for setting in ("Four-colour suits", "Felt: blue"):
+            expect(player.button(setting)).to_have_attribute("aria-pressed", "true")
+        player.keys("Escape")
+        player.choose_game("courtyard")
+        assert player.piles() == courtyard
+
+        player.press("Earlier games")
+        player.table.get_by_role("row", name="Klondike").get_by_text("Resume").click()
+        player.settle()
+        assert player.piles() == klondike
+
+        notebook.js("await panel.sessionContext.restartKernel()")
+        expect(player.message).to_contain_text("Run All Cells")
+        notebook.command("notebook:run-all-cells")
+        expect(player.table).to_have_attribute("data-health", "live")
+        assert player.piles() == klondike
