@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from .coach.hints import Hint
     from .coach.review import Review
     from .coach.watching import Watcher
+    from .lessons.puzzles import puzzles
     from .search.solver import Solution, solve
     from .studies import (
         Comparison,
@@ -61,6 +62,7 @@ _LAZY = {
     "Hint": ".coach",
     "Review": ".coach",
     "Watcher": ".coach",
+    "puzzles": ".lessons.puzzles",
     "Solution": ".search.solver",
     "solve": ".search.solver",
     "compare": ".studies",
@@ -117,6 +119,7 @@ __all__ = [
     "interrupted_study",
     "load",
     "odds",
+    "puzzles",
     "solve",
     "study",
     "tournament",

@@ -20,7 +20,7 @@ SECTIONS = {
     "Rules": "Rules GAMES",
     "Records": "Record record.Node record.MARKS Journal journal.Stats",
     "The table": "Table Hint Review coach.review.Alternative Watcher",
-    "Lessons": "Lesson lessons.judging.Feedback",
+    "Lessons": "Lesson puzzles lessons.judging.Feedback",
     "The solver": "solve Solution",
     "Bots": "bots.random bots.greedy bots.expert bots.BuiltInBot bots.play_out bots.Outcome "
     "bots.BotError bots.warm_up bots.is_warm",

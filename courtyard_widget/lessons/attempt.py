@@ -50,7 +50,7 @@ class Attempt:
     """A place in a record, and the moves that the learner has made or followed to reach it."""
 
     def __init__(self, record: Record) -> None:
-        self.record = record
+        self.record, self.title = record, record.tags.get("Title", record.rules.title)
         self.notes = {node: read_note(node) for node in record.walk()}
         self.ids = {node: index for index, node in enumerate(self.notes)}
         self._questions = [node for node, note in self.notes.items() if note.asks]
@@ -65,6 +65,13 @@ class Attempt:
         twin._trail, twin._settled = [copy.copy(self.now)], self._settled.copy()
         twin._tries, twin._hints = self._tries.copy(), self._hints.copy()
         return twin
+
+    def restore(self, index: int, score: Question) -> None:
+        """Carry on with a question from an earlier attempt."""
+        question = self._questions[index]
+        self._tries[question], self._hints[question] = score.tries, score.hints
+        if score.status != "open":
+            self._settled[question] = score.status
 
     def go(self, node: Node) -> None:
         before = node.parent.position if node.parent else None

@@ -44,16 +44,14 @@ def test_with_nothing_hidden_a_move_is_right_just_when_it_wins(record):
 
 @pytest.mark.parametrize("puzzle", PUZZLES, ids=title)
 def test_any_way_of_winning_solves_a_puzzle(puzzle):
-    rng, attempt = random.Random(1), (lesson := cw.Lesson(puzzle))._stage.latest
+    rng, lesson = random.Random(1), cw.Lesson(puzzle)
     for _ in range(6):
-        moves = [
-            move for move in attempt.position.legal_moves if wins(attempt.position.after(move))
-        ]
-        attempt.play(rng.choice(moves))
-    for move in cw.solve(attempt.position).moves:
-        after = attempt.position.after(move)
-        attempt.play(move)
-        assert attempt.position == after
+        now = lesson.position
+        lesson.play(rng.choice([move for move in now.legal_moves if wins(now.after(move))]))
+    for move in cw.solve(lesson.position).moves:
+        after = lesson.position.after(move)
+        lesson.play(move)
+        assert lesson.position == after
     assert lesson.solved == len(lesson.questions)
     assert panel(lesson)["headline"] == "You won"
 

@@ -40,7 +40,7 @@ def describe(attempt: Attempt) -> dict[str, Any]:
     """The panel, as JSON. Only `html` is markup."""
     tone, headline, html = _words(attempt)
     return {
-        "title": attempt.record.tags.get("Title", attempt.record.rules.title),
+        "title": attempt.title,
         "tone": tone,
         "headline": with_symbols(headline),
         "html": html,

@@ -12,6 +12,7 @@ from ...game import Game
 from ...lessons import claims, judging
 from ...lessons.attempt import Attempt, Question
 from ...lessons.judging import Feedback
+from ...lessons.scores import ScoreFile
 from ...moves import Move
 from ...position import Position, View
 from ...record import Node, Record
@@ -30,7 +31,8 @@ class _StepTrait(Derived[int]):
 class Lesson(Board):
     """A record to step through, with its commentary and questions.
 
-    Give it a `Record`, a record's text, or the path of a file. Keyword arguments set `step`,
+    Give it a `Record`, a record's text, or the path of a file. With `progress`, the name of a CSV
+    file, it keeps the learner's scores and place there. Other keyword arguments set `step`,
     `four_colours`, `pile_names`, `tap_to_pick` and `layout`. You can `observe` the traits below.
     """
 
@@ -43,10 +45,21 @@ class Lesson(Board):
 
     _stage: LessonStage
 
-    def __init__(self, record: Record | Game | str | FilePath, step: int = 0, **traits: Any):
+    def __init__(
+        self,
+        record: Record | Game | str | FilePath,
+        step: int | None = None,
+        *,
+        progress: FilePath | None = None,
+        **traits: Any,
+    ):
         attempt = Attempt(_own_record(record))
-        attempt.go(_main_line_at(attempt.record, step))
-        stage = LessonStage(attempt, self)
+        scores = None if progress is None else ScoreFile(progress, attempt)
+        if scores:
+            scores.restore(attempt)
+        if step is not None:
+            attempt.go(_main_line_at(attempt.record, step))
+        stage = LessonStage(attempt, self, scores)
         stage.commanders.append(self)
         super().__init__(stage, **traits)
 
@@ -117,6 +130,11 @@ class Lesson(Board):
         with self._stage.changing() as attempt:
             return attempt.show_answer()
 
+    def save_scores(self, path: FilePath) -> None:
+        """Put a row for each question in a CSV file, among those of any other lessons."""
+        attempt = self._stage.latest
+        ScoreFile(path, attempt).save(attempt)
+
     def check(self, nodes: int = judging.NODES) -> list[str]:
         """Put the marks and answers to the solver. Returns those that it does not bear out."""
         return claims.doubts(self._stage.latest.notes, nodes)
@@ -125,9 +143,8 @@ class Lesson(Board):
         return self.position.view()
 
     def __repr__(self) -> str:
-        title = self._stage.latest.record.tags.get("Title", self.position.rules.title)
         score = f", {self.solved} of {len(self.questions)} solved" if self.questions else ""
-        return f"<Lesson: {title}, step {self.step}{score}>"
+        return f"<Lesson: {self._stage.latest.title}, step {self.step}{score}>"
 
 
 def _main_line_at(record: Record, step: int) -> Node:

@@ -15,6 +15,7 @@ from ...lessons.attempt import Attempt, Moment
 from ...lessons.columns import matching_piles, renamed
 from ...lessons.judging import Feedback
 from ...lessons.notes import Note, located
+from ...lessons.scores import ScoreFile
 from ...moves import Move
 from ...position import View
 from ...record import Node
@@ -29,7 +30,7 @@ DOUBLE_CLICK_SECONDS = 0.5
 
 
 class LessonStage(Stage):
-    def __init__(self, attempt: Attempt, lesson: Any) -> None:
+    def __init__(self, attempt: Attempt, lesson: Any, scores: ScoreFile | None) -> None:
         super().__init__(lesson)
         self._attempt = attempt
         self.latest = self._shown = attempt.copy()
@@ -44,6 +45,9 @@ class LessonStage(Stage):
         self._last_step: Step | None = None
         self._pictures = ""
         self._answer_shown_at = float("-inf")
+        self._scores = scores
+        if scores:  # now, so that a file that can't be written is refused before any work is done
+            scores.save(attempt)
 
     @contextlib.contextmanager
     def changing(self) -> Iterator[Attempt]:
@@ -51,6 +55,8 @@ class LessonStage(Stage):
             yield self._attempt
             before, self.latest = self.latest, self._attempt.copy()
             self._news.waiting.append(functools.partial(self._announce, before, self.latest))
+            if self._scores:
+                self._news.waiting.append(functools.partial(self._scores.save, self.latest))
         self.refresh()
         self._news.run()
 
