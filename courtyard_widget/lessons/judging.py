@@ -9,11 +9,12 @@ from ..engine.shortcuts import sound_shortcuts
 from ..moves import Move
 from ..position import Position
 from ..record import Node
+from ..search import scaled
 from .columns import unordered
 from .notes import right_answers
 
-NODES = 3_000_000
-"""The solver's budget for a position. It is not in seconds, so every learner hears the same."""
+NODES = scaled(3_000_000)
+"""The solver's budget for a position. It is not in seconds, so a move always hears the same."""
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from ..position import Position
 from .columns import unordered
 from .judging import is_reversible, solver_verdict
 
-NODES = 2_000
+NODES = 500
 """An ending that the solver needs more for is too long for a person."""
 MAX_FUTURES = 150
 """So is a trap that takes more positions to close."""
@@ -45,12 +45,11 @@ def find_traps(position: Position) -> tuple[Line, dict[Position, Trap]]:
     line: Line = []
     traps: dict[Position, Trap] = {}
     while not _is_won(natural := [*_greedy_line(position)]):
-        if len(traps) == MAX_TRAPS or not _can_win(position):
+        # With a stock, most endings are lost. Without, a win takes longer to find than a loss.
+        if len(traps) == MAX_TRAPS or (position.stock and not _can_win(position)):
             raise NoPuzzle
-        fatal = (
-            at for at, (before, move) in enumerate(natural) if not _can_win(before.after(move))
-        )
-        if (at := next(fatal, None)) is None:
+        winnable = (at for at in reversed(range(len(natural))) if _can_win(natural[at][0]))
+        if (at := next(winnable, None)) is None:
             raise NoPuzzle
         line += natural[:at] if traps else []
         position, move = natural[at]

@@ -1,15 +1,19 @@
 """What a lesson says of an answer is true, and no way of winning is turned down."""
 
+import asyncio
 import random
+import threading
 
 import pytest
 
 import courtyard_widget as cw
+from courtyard_widget._support import scheduler
+from courtyard_widget._support.scheduler import finish
 from courtyard_widget.lessons import judging
 from courtyard_widget.lessons.columns import unordered
 from courtyard_widget.widget.lesson import stage
 
-from .samples import LESSON, START
+from .samples import LESSON, START, UNFORESEEN
 from .test_course import FOLDER, PUZZLES, RECORDS, title
 from .test_lesson import statuses
 
@@ -72,6 +76,29 @@ def test_a_move_called_as_good_from_the_cards_seen_is_so_however_the_rest_lie():
                         assert wins(world.after(move)) or not could_win
             position = position.after(useful[0])
     assert praised > 20
+
+
+def test_a_browsers_budget_settles_the_courses_endings_and_a_smaller_one_says_nothing_untrue():
+    for before in (record.start for record in RECORDS if record.deal is None):
+        for move in before.view().useful_moves:
+            truth = "right" if wins(before.after(move)) else "wrong"
+            assert finish(judging.by_solver(before, move, nodes=5000)).verdict == truth
+            assert finish(judging.by_solver(before, move, nodes=3)).verdict in (truth, "unknown")
+
+
+def test_without_threads_the_verdict_comes_from_the_event_loop(monkeypatch):
+    async def answer():
+        lesson = cw.Lesson(UNFORESEEN)
+        lesson.play("JS-t4")
+        assert panel(lesson)["headline"] == "One moment"
+        while not lesson.feedback:
+            await asyncio.sleep(0.01)
+        lesson.close()
+        return lesson.feedback.verdict
+
+    monkeypatch.setattr(scheduler, "HAS_THREADS", False)
+    monkeypatch.setattr(threading.Thread, "start", None)
+    assert asyncio.run(answer()) == "wrong"
 
 
 def test_the_solver_calls_no_move_right_for_the_luck_of_unseen_cards():

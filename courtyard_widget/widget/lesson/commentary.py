@@ -18,7 +18,7 @@ HEADLINES = {
     "playable": "Playable, but not the answer",
     "unknown": "Not the answer",
 }
-JUDGING = "Asking the solver. The very first time, it takes a little while to compile."
+JUDGING = "Asking the solver. The first time, that can take a little while."
 FREE_PLAY = "Try whatever you like. The lesson keeps your place."
 PLAY_ON = " Play on, or go back to the lesson to see its way."
 

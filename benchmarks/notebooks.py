@@ -1,0 +1,40 @@
+"""How long each notebook takes without numba: `python -m benchmarks.notebooks [NUMBER ...]`."""
+
+import contextlib
+import io
+import json
+import os
+import shutil
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+FOLDER = Path(__file__).resolve().parents[1] / "notebooks"
+TARGET_SECONDS = 50
+"""Two minutes in a browser, where Python takes about 2.4 times as long."""
+
+
+def main(numbers: list[str]) -> None:
+    sys.modules["numba"] = None  # type: ignore[assignment]
+    os.environ["MPLBACKEND"] = "agg"
+    for path in sorted(FOLDER.glob("*.ipynb")):
+        if not numbers or path.name[:2] in numbers:
+            print(f"{path.name}: {cpu_seconds(path):.0f} s of CPU (target: {TARGET_SECONDS} s)")
+
+
+def cpu_seconds(path: Path) -> float:
+    cells = json.loads(path.read_text("utf-8"))["cells"]
+    names: dict[str, object] = {}
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        shutil.copytree(FOLDER / "lessons", "lessons")
+        started = time.process_time()
+        with contextlib.redirect_stdout(io.StringIO()):
+            for cell in cells:
+                if cell["cell_type"] == "code":
+                    exec("".join(cell["source"]), names)
+        return time.process_time() - started
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
