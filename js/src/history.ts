@@ -59,9 +59,11 @@ export function addClock(frame: Frame): void {
     const tick = () => {
       const now = Math.min(clock.seconds + (performance.now() - began) / 1000, clock.until);
       show(`${Math.floor(now / 60)}:${String(Math.floor(now % 60)).padStart(2, "0")}`);
-      if (now < clock.until) timer = setTimeout(tick, 1000 * (1 - (now % 1)));
+      if (now < clock.until && frame.link.health !== "gone")
+        timer = setTimeout(tick, 1000 * (1 - (now % 1)));
     };
     tick();
   });
+  frame.closed.addEventListener("abort", () => clearTimeout(timer));
   frame.painters.push(({ clock }) => start(clock ?? null));
 }
