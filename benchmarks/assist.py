@@ -1,4 +1,4 @@
-"""How quickly help comes: hints, reviews, and dragging while the solver thinks."""
+"""How quickly help comes: hints, and dragging while the solver thinks."""
 
 import tempfile
 import time
@@ -14,7 +14,6 @@ from tests.browser.player import Player
 from .table import report
 
 DEALS = range(101, 106)
-REVIEWED = range(101, 121)
 DRAGS = 3
 LATE_FRAME_MS = 25  # a frame and a half at 60 Hz
 
@@ -81,14 +80,10 @@ def dropped(notebook, game, *, verdict):
 
 
 def main():
-    played_greedily(1).review()
     cw.bots.warm_up()
     hints = [seconds * 1000 for seconds in hint_times()]
     usual = f"median {median(hints):.1f} ms, 99th percentile {quantiles(hints, n=100)[-1]:.0f} ms"
     report(f"Slowest of {len(hints):,} hints", f"{max(hints):.0f} ms", f"under 100 ms; {usual}")
-    reviews = [timed(played_greedily(deal).review)[1] for deal in REVIEWED]
-    target = f"under 5 s; median {median(reviews):.1f} s"
-    report(f"Slowest of {len(reviews)} Courtyard reviews", f"{max(reviews):.1f} s", target)
 
     game = hard_game()
     with (

@@ -19,7 +19,9 @@ SECTIONS = {
     "Pictures": "drawing.picture.Picture drawing.animation.Animation",
     "Rules": "Rules GAMES",
     "Records": "Record record.Node record.MARKS Journal journal.Stats",
-    "The table": "Table Hint Review coach.review.Alternative Watcher",
+    "The table": "Table Hint Watcher",
+    "The coach": "Review coach.decisions.Decision coach.proof.Alternative coach.Report "
+    "coach.report.Habit",
     "Lessons": "Lesson puzzles lessons.judging.Feedback",
     "The solver": "solve Solution",
     "Bots": "bots.random bots.greedy bots.expert bots.BuiltInBot bots.play_out bots.Outcome "
@@ -33,6 +35,7 @@ SECTIONS = {
 }
 # Users do not call these constructors, nor the methods by which the classes work together.
 MADE_BY_OTHERS = {"Position", "View", "Piles", "Node", "Hint", "Review", "Alternative", "Watcher"}
+MADE_BY_OTHERS |= {"Decision", "Report", "Habit"}
 MADE_BY_OTHERS |= {"Feedback", "Solution", "BuiltInBot", "BotError", "MoveChances", "Study", "Row"}
 MADE_BY_OTHERS |= {"Picture", "Animation"}
 FOR_EACH_OTHER = {"BuiltInBot.small_seed"}

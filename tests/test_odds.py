@@ -1,3 +1,4 @@
+import functools
 import itertools
 import random
 import statistics
@@ -7,7 +8,9 @@ import pytest
 
 import courtyard_widget as cw
 from courtyard_widget.engine.state import revealed
-from courtyard_widget.odds import card_chance, move_chances, win_chance
+from courtyard_widget.odds import card_chance, forecasts, move_chances, win_chance
+from courtyard_widget.odds.chances import _rank
+from courtyard_widget.odds.estimate import calibrated
 from tests.boards import COURTYARD, board, narrow
 from tests.strategies import random_position, random_short_rules
 
@@ -54,7 +57,7 @@ def test_a_toss_up_is_estimated_as_one(monkeypatch):
     rules = narrow(cw.KLONDIKE, 1).replace(take_back=False)
     position = board(rules, "KH QH JH", rest="home", face_down=[2])
     assert win_chance(position) == (0.5, 0, 0)
-    monkeypatch.setattr(cw.odds, "FEW_UNSEEN", 0)
+    monkeypatch.setattr(forecasts, "FEW_UNSEEN", 0)
     estimate = win_chance(position, playouts=1000)
     assert estimate.chance == pytest.approx(0.5, abs=3 * estimate.error)
     assert estimate.error == pytest.approx(0.0158, abs=0.001)
@@ -76,20 +79,53 @@ def test_with_every_card_seen_the_chances_are_the_solvers_verdicts():
     assert mixed
 
 
-def test_a_chance_is_not_exact_if_the_way_to_win_depends_on_an_unseen_card():
-    """Each order can be won by someone who knows it, which proves nothing for a player."""
-    position = board(narrow(cw.KLONDIKE, 2), "KH QS | KS QH", rest="home", face_down=[1, 1])
-    assert not win_chance(position).exact
-    assert win_chance(position, "t1-f") == (1, 0, 0)
+@functools.cache
+def best_chance(worlds):
+    """By trying every way to play, for a player who can't tell these positions apart."""
+    best, seen, waiting = 0, {worlds}, [worlds]
+    while waiting and best < 1:
+        here = waiting.pop()
+        best = max(best, here[0].won)
+        for move in here[0].legal_moves:
+            groups = {}
+            for world in here:
+                groups.setdefault(world.after(move).view(), []).append(world.after(move))
+            if len(groups) > 1:
+                wins = sum(len(group) * best_chance(tuple(group)) for group in groups.values())
+                best = max(best, Fraction(wins) / len(here))
+            elif (group := tuple(*groups.values())) not in seen:
+                seen.add(group)
+                waiting.append(group)
+    return best
+
+
+def test_with_few_cards_unseen_an_exact_chance_is_the_best_that_a_player_can_do():
+    rules, found = cw.KLONDIKE.replace(ranks=3, columns=3, passes=1, take_back=False), []
+    for deal in range(1, 60):
+        view = cw.Position.deal(rules, deal).after(*["draw"] * 6).view()
+        orders = itertools.permutations(card.code for card in view.unseen)
+        best = best_chance(tuple(cw.Position(rules, revealed(view.state, o)) for o in orders))
+        if (estimate := win_chance(view, playouts=1)).exact:
+            assert estimate.chance == pytest.approx(best)
+            found.append(best)
+    assert len(found) > 30 and any(0 < best < 1 for best in found)
 
 
 def test_a_proved_loss_is_listed_below_a_likely_one():
-    proved, likely = cw.odds.Estimate(0, 0, 0), cw.odds.Estimate(0, 0.01, 200)
-    first, second = GAME.legal_moves[:2]
-    assert list(cw.odds.MoveChances(GAME.view(), {first: proved, second: likely})) == [
-        second,
-        first,
-    ]
+    likely, proved = cw.odds.Estimate(0, 0.01, 200), cw.odds.Estimate(0, 0, 0)
+    assert _rank(cw.odds.Estimate(1, 0, 0)) < _rank(cw.odds.Estimate(1, 0.01, 200)) < _rank(likely)
+    assert _rank(likely) < _rank(proved)
+
+
+def test_moves_that_differ_only_in_order_have_the_very_same_chance():
+    table = move_chances(board(COURTYARD, "9S AH | 9C AD | KS"), playouts=8)
+    assert table["t1-f"] == table["t2-f"]
+
+
+def test_every_game_has_a_calibration_that_keeps_the_order_of_chances():
+    for name in cw.GAMES:
+        chances = calibrated(cw.Position.deal(name, 1).view(), *(n / 20 for n in range(21)))
+        assert chances == sorted(set(chances)) and (chances[0], chances[-1]) == (0, 1)
 
 
 def test_the_error_matches_the_spread_between_seeds():
@@ -100,7 +136,7 @@ def test_the_error_matches_the_spread_between_seeds():
 
 
 def test_a_horizon_gives_much_the_same_chance_with_less_error():
-    whole, short = win_chance(GAME, playouts=200), win_chance(GAME, playouts=200, horizon=10)
+    whole, short = win_chance(GAME, horizon=104), win_chance(GAME)
     assert short.chance == pytest.approx(whole.chance, abs=0.15)
     assert short.error < whole.error / 2
 

@@ -3,17 +3,19 @@
 from .autoplay import is_certain
 from .dealing import daily_deal, require_winnable, winnable_deal
 from .hints import Hint, hint
-from .review import Review
-from .reviewing import review_game
+from .report import Report, report_on
+from .review import Review, review_game
 from .watching import Watcher, watch
 
 __all__ = [
     "Hint",
+    "Report",
     "Review",
     "Watcher",
     "daily_deal",
     "hint",
     "is_certain",
+    "report_on",
     "require_winnable",
     "review_game",
     "watch",

@@ -1,68 +1,87 @@
-"""A review's chart. It holds no text, so it can be stretched to any width."""
+"""The coach's charts. They hold no text, so they can be stretched to any width."""
 
-from collections.abc import Mapping
-from statistics import fmean
+from collections.abc import Mapping, Sequence
 
 from ..odds import Estimate
+from .decisions import Decision
 
-WIDTH, HEIGHT, BAND = 1000, 100, 9
+WIDTH, HEIGHT, BAND = 1000, 100, 7
+TOP, FLOOR = 5, HEIGHT - BAND - 5
 GREEN, GREY, RED, BLUE = "#2e9e6b", "#8b949e", "#d9503f", "#3d8fd9"
-SMOOTHING = (1, 2, 3, 2, 1)
-"""Each position has few playouts, so the line pools it with neighbours that are within noise."""
 
 LEGEND = (
-    "Line: the chance of winning from the cards seen, 0 to 100%. "
-    "Bar, from unseen cards too: green is winnable, grey unknown, red lost."
+    "Blue: your chance, 0 to 100%, as the cards move it. Red: what moves cost, and dots on the "
+    "worst. Bar, with hindsight: green is winnable, grey unknown, red lost."
 )
+
+Point = tuple[float, float]
+"""Across and up, each from 0 to 1."""
 
 
 def chart_svg(
-    chances: Mapping[int, Estimate], last_winnable: int | None, first_lost: int | None
+    chances: Mapping[int, Estimate],
+    decisions: Sequence[Decision],
+    worst: Sequence[int],
+    last_winnable: int | None,
+    first_lost: int | None,
 ) -> str:
-    last = max(1, *chances)
-    top, floor = 3, HEIGHT - BAND - 4
-
-    def across(number: float) -> float:
-        return round(WIDTH * min(max(number / last, 0), 1), 1)
-
-    heights = [round(floor - (floor - top) * chance, 1) for chance in _smoothed(chances)]
-    points = [f"{across(n)},{height}" for n, height in zip(chances, heights, strict=True)]
-    line = " ".join([*points, f"{WIDTH},{heights[-1]}"])
-    thin = 'fill="none" vector-effect="non-scaling-stroke"'
-    parts = [
-        f'<path d="M0 {top}H{WIDTH}M0 {(top + floor) / 2}H{WIDTH}M0 {floor}H{WIDTH}" '
-        f'stroke="{GREY}" stroke-opacity=".35" {thin}/>',
-        f'<polygon points="0,{floor} {line} {WIDTH},{floor}" fill="{BLUE}" fill-opacity=".16"/>',
-        f'<polyline points="{line}" stroke="{BLUE}" stroke-width="2" {thin}/>',
-    ]
-    won_until = 0 if last_winnable is None else across(last_winnable + 0.5)
-    if last_winnable == max(chances):
-        won_until = WIDTH
-    lost_from = WIDTH if first_lost is None else across(first_lost - 0.5)
-    for colour, left, right in (GREY, 0, WIDTH), (GREEN, 0, won_until), (RED, lost_from, WIDTH):
-        parts.append(
-            f'<path d="M{left} {HEIGHT - BAND}H{right}V{HEIGHT}H{left}z" fill="{colour}"/>'
-        )
-    if 0 < won_until < WIDTH:
-        parts.append(
-            f'<path d="M{won_until} 0V{HEIGHT}" stroke="{RED}" stroke-width="1.5" '
-            f'stroke-dasharray="4 3" {thin}/>'
-        )
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" '
-        f'preserveAspectRatio="none" aria-hidden="true">{"".join(parts)}</svg>'
+    last = max(1, len(decisions))
+    line: list[Point] = [(0, chances[0].chance)]
+    drops: dict[int, list[Point]] = {}
+    for decision in decisions:
+        # A move that turns up a card has its cost first, and then the card's luck.
+        number, was = decision.number, chances[decision.number - 1].chance
+        if decision.cost:
+            across = (number - 1) / last
+            drops[number] = [(across, was), (across, was - decision.cost)]
+            line += drops[number]
+        line.append((number / last, chances[number].chance))
+    line.append((1, line[-1][1]))
+    won_until = 0.0 if last_winnable is None else (last_winnable + 0.5) / last
+    if last_winnable == len(decisions):
+        won_until = 1
+    lost_from = 1.0 if first_lost is None else (first_lost - 0.5) / last
+    bands = (GREY, 0.0, 1.0), (GREEN, 0.0, won_until), (RED, lost_from, 1.0)
+    return _document(
+        f'<path d="{_path([(0, 0), *line, (1, 0)])}z" fill="{BLUE}" fill-opacity=".16"/>',
+        _stroke([line], BLUE, 1.5),
+        _stroke(list(drops.values()), RED, 2.5),
+        _stroke([[drops[number][1]] * 2 for number in worst], RED, 8),
+        *(
+            f'<path d="M{_x(left)} {HEIGHT - BAND}H{_x(right)}V{HEIGHT}H{_x(left)}z" fill="{ink}"/>'
+            for ink, left, right in bands
+        ),
     )
 
 
-def _smoothed(chances: Mapping[int, Estimate]) -> list[float]:
-    estimates = list(chances.values())
-    smoothed = []
-    for middle, estimate in enumerate(estimates):
-        near = [
-            (estimates[index].chance, weight)
-            for index, weight in enumerate(SMOOTHING, middle - len(SMOOTHING) // 2)
-            if 0 <= index < len(estimates)
-            and abs(estimates[index].chance - estimate.chance) <= 3 * estimate.error
-        ]
-        smoothed.append(fmean(*zip(*near, strict=True)))
-    return smoothed
+def trend_svg(values: Sequence[float], averages: Sequence[float], most: float) -> str:
+    """A dot for each value and a line through the averages, from 0 up to `most`."""
+    places = [(index + 0.5) / len(values) for index in range(len(values))]
+    dots = [[(place, value / most)] * 2 for place, value in zip(places, values, strict=True)]
+    line = [(place, value / most) for place, value in zip(places, averages, strict=True)]
+    return _document(_stroke(dots, GREY, 6), _stroke([line], RED, 2.5))
+
+
+def _document(*parts: str) -> str:
+    rules = _stroke([[(0, up), (1, up)] for up in (0, 0.5, 1)], GREY, 0.4)
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" '
+        f'preserveAspectRatio="none" aria-hidden="true">{rules}{"".join(parts)}</svg>'
+    )
+
+
+def _stroke(lines: Sequence[Sequence[Point]], ink: str, width: float) -> str:
+    """A line of no length shows as a dot, which stays round however the chart is stretched."""
+    return (
+        f'<path d="{"".join(map(_path, lines))}" stroke="{ink}" stroke-width="{width}" fill="none" '
+        'stroke-linecap="round" stroke-linejoin="round" vector-effect="non-scaling-stroke"/>'
+    )
+
+
+def _path(points: Sequence[Point]) -> str:
+    heights = (round(FLOOR - (FLOOR - TOP) * min(max(up, 0), 1), 1) for _, up in points)
+    return "M" + " ".join(f"{_x(point[0])},{y}" for point, y in zip(points, heights, strict=True))
+
+
+def _x(across: float) -> float:
+    return round(WIDTH * min(max(across, 0), 1), 1)

@@ -1,60 +1,154 @@
-"""`Review`: where a game was lost, and why."""
+"""`Review`: what each decision of a game cost, and what was only luck."""
 
 from __future__ import annotations
 
 import dataclasses
-import math
 from collections.abc import Mapping
 from html import escape
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal
 
 from .. import upward
 from .._support import markup
+from .._support.scheduler import Work, finish
+from .._support.wording import counted
+from ..cards import with_symbols
 from ..game import Game
+from ..game.snapshot import Snapshot
 from ..moves import Move
 from ..odds import Estimate
 from ..position import Position
 from ..record import Record
 from ..record.node import PARAGRAPH, Node
 from .chart import LEGEND, chart_svg
+from .decisions import SMALLEST_MISTAKE, Decision, cost_in_words, judge, worst_first
+from .exercises import exercises
+from .proof import Alternative, Proof, prove
+from .reasons import percent, points
+from .verdicts import Verdicts
+
+if TYPE_CHECKING:
+    from ..widget import Lesson
 
 Cause = Literal["bad deal", "bad play", "bad luck", "unknown"]
 
+WORST = 3
+"""How many mistakes a review leads with."""
 
-class Alternative(NamedTuple):
-    """A winning line, with the chances from seen cards of its first move and of the one played."""
 
-    line: tuple[Move, ...]
-    chance: Estimate
-    played_chance: Estimate
-
-    @property
-    def looked_better(self) -> bool:
-        """By more than two standard errors."""
-        error = math.hypot(self.chance.error, self.played_chance.error)
-        return self.chance.chance - self.played_chance.chance > 2 * error
+def review_game(game: Game, verdicts: Verdicts | None = None) -> Work[Review]:
+    now = game.snapshot
+    positions, moves = now.positions, now.moves
+    views = [position.view() for position in positions]
+    by_bots = {ply.number for ply in now.made() if ply.author == "bot"}
+    decisions, chances, cost = yield from judge(views, moves, by_bots)
+    proof = yield from prove(positions, moves, verdicts or Verdicts())
+    return Review(game, now, moves, positions, decisions, chances, cost, proof)
 
 
 @dataclasses.dataclass(frozen=True, repr=False, eq=False)
 class Review:
     """A game's moves, judged. Evaluate it in a notebook to get the table with its chart.
 
-    Moves are numbered from 1, and position `n` is the one after move `n`. The verdicts look at
-    unseen cards. The chances do not.
+    Moves are numbered from 1, and position `n` is the one after move `n`. `verdict`, and the
+    attributes that follow it, look at unseen cards. The rest do not.
     """
 
     game: Game
-    _record: Record
+    _snapshot: Snapshot
     moves: tuple[Move, ...]
     positions: tuple[Position, ...]
+    decisions: tuple[Decision, ...]
+    """One for each move."""
     chances: Mapping[int, Estimate]
-    """The chance of winning, by position: all of them, or in a very long game an even sample."""
-    last_winnable: int | None
-    """The last position that the solver won."""
-    first_lost: int | None
-    """The first position that it proved lost."""
-    alternative: Alternative | None
-    """What wins from `last_winnable`, if the game went on from there."""
+    """The chance of winning, by position."""
+    cost: float
+    """The chance that all the moves together gave up."""
+    _proof: Proof
+
+    @property
+    def luck(self) -> float:
+        """What all the cards turned up added to the chance, or took away."""
+        return sum(decision.luck for decision in self.decisions)
+
+    @property
+    def mistakes(self) -> tuple[Decision, ...]:
+        """The decisions whose cost is clear, worst first."""
+        return worst_first(self.decisions)
+
+    @property
+    def headline(self) -> str:
+        """The finding in a few words."""
+        mistakes = counted(len(self.mistakes), "mistake") if self.mistakes else "no clear mistake"
+        if self.positions[-1].won:
+            return f"Won, with {mistakes}"
+        if self._is_lost:
+            return "Lost by luck alone" if self._is_blameless else f"Lost, with {mistakes}"
+        if not self.moves:
+            return "No move yet"
+        return f"{mistakes.capitalize()} up to move {len(self.moves)}"
+
+    @property
+    def summary(self) -> str:
+        """How the moves and the cards shared in the result."""
+        start, end = (percent(self.chances[number]) for number in (0, len(self.moves)))
+        change = f"Your chance was {start} at the start"
+        if not (self.positions[-1].won or self._is_lost):
+            change += f", and {end} after move {len(self.moves)}"
+        if not self.moves:
+            return f"Your chance is {start}."
+        if self._is_blameless:
+            return f"{change}. No move of yours lowered it{': it was all luck' * self._is_lost}."
+        luck = f"{'gave' if self.luck > 0 else 'took'} about {points(abs(self.luck))}"
+        return f"{change}. Your moves cost about {points(self.cost)}, and the cards {luck}."
+
+    def lesson(self) -> Lesson:
+        """A `Lesson` that asks for a better move at each mistake, and accepts any as good."""
+        record = finish(exercises(self._snapshot.record, self.mistakes))
+        return upward.widget.Lesson(record, min(mistake.number for mistake in self.mistakes) - 1)
+
+    @property
+    def record(self) -> Record:
+        """The game as a new `Record`, with comments, better plans and any win as variations."""
+        record = self._snapshot.record
+        nodes = list(record)
+        _add_comment(record, f"{self.headline}. {self.summary}")
+        if self.last_winnable is not None and self.alternative:
+            nodes[self.last_winnable].add(*self.alternative.line)
+            _add_comment(nodes[self.last_winnable + 1], self.verdict)
+        else:
+            _add_comment(record, self.verdict)
+        for mistake in self.mistakes:
+            played = nodes[mistake.number]
+            _add_comment(played, f"This cost {cost_in_words(mistake)}. {mistake.reason}")
+            played.mark = played.mark or ("?" if mistake.number == self.losing_move else "?!")
+            nodes[mistake.number - 1].add(*mistake.plan)
+        return record
+
+    @property
+    def chart(self) -> str:
+        """The chances, costs and verdicts as an SVG document."""
+        worst = [mistake.number for mistake in self.mistakes[:WORST]]
+        return chart_svg(self.chances, self.decisions, worst, self.last_winnable, self.first_lost)
+
+    @property
+    def verdict(self) -> str:
+        """Exactly what the solver proved; empty for a won game."""
+        return self._proof.words
+
+    @property
+    def last_winnable(self) -> int | None:
+        """The last position that the solver won."""
+        return self._proof.last_winnable
+
+    @property
+    def first_lost(self) -> int | None:
+        """The first position that it proved lost."""
+        return self._proof.first_lost
+
+    @property
+    def alternative(self) -> Alternative | None:
+        """What wins from `last_winnable`, if the game went on from there."""
+        return self._proof.alternative
 
     @property
     def losing_move(self) -> int | None:
@@ -72,92 +166,46 @@ class Review:
         """`"bad deal"`, `"bad play"`, `"bad luck"` or `"unknown"`; `None` if nothing is lost."""
         if self.last_winnable == len(self.moves):
             return None
+        if self.first_lost is None:
+            return "unknown"
         if self.first_lost == 0:
             return "bad deal"
-        if self.losing_move is None:
-            return "unknown"
-        return "bad play" if self._could_have_known else "bad luck"
+        if self.losing_move and (
+            self.decisions[self.losing_move - 1].kind
+            or not self.positions[self.losing_move - 1].view().unseen
+        ):
+            return "bad play"
+        return "bad play" if self.mistakes and self.cost > -self.luck else "bad luck"
 
     @property
-    def headline(self) -> str:
-        """The finding in a few words."""
-        if self.cause is None:
-            return "Won" if self.positions[-1].won else "Still winnable"
-        if self.cause == "bad deal":
-            return "Lost from the deal"
-        if self.losing_move:
-            return f"Move {self.losing_move} lost it: {self.cause}"
-        if self.last_winnable is None:
-            return "No win found"
-        return f"No win found after move {self.last_winnable + 1}"
+    def _is_lost(self) -> bool:
+        last = self.chances[len(self.moves)]
+        return last.exact and not last.chance
 
     @property
-    def summary(self) -> str:
-        """The finding in full, saying exactly what is proved."""
-        if self.cause is None:
-            low = min(self.chances, key=lambda number: self.chances[number].chance)
-            when = f"after move {low}" if low else "at the start"
-            chance = f"about {self.chances[low].chance:.0%}"
-            return f"No move lost the game. From the cards seen, it looked worst {when}: {chance}."
-        if self.cause == "bad deal":
-            return "No line wins from the first position, so no move is to blame."
-        proof = "No position is proved lost."
-        if self.first_lost is not None:
-            proof = f"The game is proved lost after move {self.first_lost}."
-        if self.last_winnable is None or not self.alternative:
-            return f"The solver could not tell whether this game was ever winnable. {proof}"
-        before, alternative = self.positions[self.last_winnable], self.alternative
-        moves = self.moves[self.last_winnable], alternative.line[0]
-        played, better = map(before.describe, moves)
-        if played == better:  # twins
-            played, better = [f"{played} ({move})" for move in moves]
-        played = "turned the stock" if moves[0].turns_stock else f"played {played}"
-        better = "turning the stock" if moves[1].turns_stock else better
-        seen = "Every card had been seen, so that could be worked out."
-        if before.view().unseen:
-            looks = "clearly better" if alternative.looked_better else "not clearly better"
-            odds = f"{alternative.chance.chance:.0%} against {alternative.played_chance.chance:.0%}"
-            seen = f"From the cards seen, {better} was {looks}: {odds}."
-        story = f"You {played}, but {better} could still win. {seen}"
-        doubt = f"Whether your move lost the game is unknown. {proof}"
-        return story if self.losing_move else f"{story} {doubt}"
+    def _is_blameless(self) -> bool:
+        return sum(decision.cost for decision in self.decisions) < SMALLEST_MISTAKE
 
-    @property
-    def record(self) -> Record:
-        """The game as a new `Record`, with the finding as comments and the win as a variation."""
-        record = self._record.copy()
-        finding = f"{self.headline}. {self.summary}"
-        if self.last_winnable is None or not self.alternative:
-            _add_comment(record, finding)
-            return record
-        played = record[self.last_winnable + 1]
-        _add_comment(played, finding)
-        played.mark = played.mark or ("?" if self.cause == "bad play" else "")
-        record[self.last_winnable].add(*self.alternative.line)
-        if self.first_lost is not None and not self.losing_move:
-            _add_comment(record[self.first_lost], "The game is proved lost from here.")
-        return record
-
-    @property
-    def chart(self) -> str:
-        """The chances and verdicts as an SVG document."""
-        return chart_svg(self.chances, self.last_winnable, self.first_lost)
-
-    @property
-    def _could_have_known(self) -> bool:
-        unseen = self.positions[self.last_winnable or 0].view().unseen
-        return not unseen or bool(self.alternative and self.alternative.looked_better)
+    def _rows(self) -> list[tuple[str, ...]]:
+        return [
+            (f"Move {mistake.number}", cost_in_words(mistake), mistake.kind or "", mistake.reason)
+            for mistake in self.mistakes[:WORST]
+        ]
 
     def __str__(self) -> str:
-        return f"{self.headline}. {self.summary}"
+        mistakes = ["{} cost {}, by {}. {}".format(*row) for row in self._rows()]
+        return "\n".join([f"{self.headline}. {self.summary}", *mistakes, self.verdict]).strip()
 
     def __repr__(self) -> str:
         return f"<Review: {self}>"
 
     def _repr_html_(self) -> str:
-        picture = markup.image(self.chart, "The chance of winning, by move", width=720, height=90)
-        finding = f"<p><b>{escape(self.headline)}.</b> {escape(self.summary)}</p>"
-        return f"{finding}{picture}<p><small>{LEGEND}</small></p>"
+        picture = markup.image(self.chart, "The chance of winning, by move", width=720, height=110)
+        page = f"<p><b>{escape(self.headline)}.</b> {escape(self.summary)}</p>"
+        if rows := [map(with_symbols, row) for row in self._rows()]:
+            page += markup.table(("", "Cost", "Kind", "Reason"), rows)
+        page += f"{picture}<p><small>{LEGEND}</small></p>"
+        return markup.without_maths(page + markup.paragraphs([with_symbols(self.verdict)]))
 
     def _ipython_display_(self) -> None:
         upward.widget.show(self.game, self)

@@ -226,3 +226,31 @@ def revealed(state: bytes, cards: Sequence[int]) -> bytes:
         if state[TOP + pile] == UNSEEN:
             whole[TOP + pile] = whole[engine.bottom(state, pile) + state[HEIGHT + pile] - 1]
     return bytes(whole)
+
+
+def unseen_count(state: bytes) -> int:
+    return state.count(UNSEEN, SLOTS)
+
+
+def awaits_card(state: bytes) -> bool:
+    """Whether a move has just turned up a card that this concealed state does not know."""
+    return UNSEEN in state[TOP + WASTE : TOP + COLUMN + state[engine.COLUMNS]]
+
+
+def unordered(state: bytes) -> bytes:
+    """One state for all that differ only in which column, or which foundation, is which."""
+    buffer, room, decks = bytearray(state), state[engine.COLUMN_ROOM], state[engine.DECKS]
+    rows, contents = (FACE_DOWN, HEIGHT, TOP), []
+    for column in columns(state):
+        start = engine.bottom(state, column)
+        contents.append(([state[row + column] for row in rows], state[start : start + room]))
+    for column, (entries, slots) in enumerate(sorted(contents), COLUMN):
+        start = engine.bottom(state, column)
+        buffer[start : start + room] = slots
+        for row, entry in zip(rows, entries, strict=True):
+            buffer[row + column] = entry
+    for first in foundations(state)[::decks]:
+        heights = sorted(state[HEIGHT + first : HEIGHT + first + decks], reverse=True)
+        for foundation, height in enumerate(heights, first):
+            engine.set_foundation(buffer, foundation, height)
+    return bytes(buffer)

@@ -251,7 +251,7 @@ class Game(traitlets.HasTraits):
         return hint
 
     def review(self) -> Review:
-        """Judge the moves so far: the chance of winning after each, and which one lost the game."""
+        """Judge the moves so far: what each cost, and what was only luck."""
         return scheduler.finish(upward.coach.review_game(self))
 
     def watch(self, bot: Bot, delay: float = 0.5) -> Watcher:

@@ -1,15 +1,21 @@
 """`Journal`: the games in a journal file, and their scores."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, overload
 
+from .. import upward
 from .._support import files
 from .._support.optional import optional
 from ..record import Record
 from ..rules import Rules, find_rules, house_rules
 from .scores import Stats, Tally
 from .store import Store
+
+if TYPE_CHECKING:
+    from ..coach import Report
 
 _COLUMNS = {
     **{"date": str, "game": str, "rules": str, "deal": object},  # 20 digits fit no number type
@@ -53,6 +59,10 @@ class Journal:
         pandas = optional("pandas")
         frame = pandas.DataFrame([*rows.values()], [*rows], [*_COLUMNS], object).astype(_COLUMNS)
         return frame.assign(date=pandas.to_datetime(frame["date"], errors="coerce"))
+
+    def report(self, game: Rules | str | None = None, *, last: int = 50) -> Report:
+        """Judge your own moves in the last games, or in the last of one game: trends and habits."""
+        return upward.coach.report_on(self._store, game, last)
 
     def __len__(self) -> int:
         with self._store.reading() as ledger:

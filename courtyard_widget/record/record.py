@@ -25,6 +25,7 @@ from .tags import PLAYED, SETUP, Tags
 PICTURE_SUFFIXES = (".svg", ".png", ".gif", ".jpg", ".jpeg", ".webp", ".bmp", ".pdf", ".mp4")
 
 if TYPE_CHECKING:
+    from ..coach import Review
     from ..game import Game
 
 
@@ -81,6 +82,12 @@ class Record(Node):
     def game(self) -> Game:
         """The record opened as a new `Game`."""
         return upward.game.Game(self)
+
+    def review(self) -> Review:
+        """Judge the main line: what each move cost, and what was only luck."""
+        game = self.game()
+        game.go_to(self.end.number)
+        return game.review()
 
     @classmethod
     def parse(cls, text: str, index: int | None = None) -> Record:

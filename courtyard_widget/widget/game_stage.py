@@ -18,9 +18,11 @@ from ..position import View
 from .controls import GAP, MENU_RULE, Banner, Control, Dialog
 from .history import history
 from .panels.archive import ArchivePanel
+from .panels.chances import ChancesPanel
 from .panels.dealer import DealerPanel
 from .panels.panel import Panel
 from .panels.review import ReviewPanel
+from .panels.tutor import TutorPanel
 from .panels.verdict import VerdictPanel
 from .panels.watch import WatchPanel
 from .scene import Step, narrate
@@ -46,11 +48,14 @@ class GameStage(Stage):
         self._autoplay = Autoplay(game)
         self._dealer, self._watch = DealerPanel(self), WatchPanel(self)
         self.review, self._archive = ReviewPanel(self), ArchivePanel(self, self._dealer)
+        self._chances, self._tutor = ChancesPanel(self), TutorPanel(self)
         self._panels: dict[str, Panel] = {
             "dealer": self._dealer,
             "watch": self._watch,
             "verdict": VerdictPanel(self),
             "review": self.review,
+            "chances": self._chances,
+            "tutor": self._tutor,
             "journal": self._archive,
         }
         self.commanders += self._panels.values()
@@ -63,11 +68,14 @@ class GameStage(Stage):
         return self.now.revision
 
     def play(self, move: str) -> None:
-        (self._autoplay if self.settings.autoplay else self.game).play(move)
+        with self._tutor.watching():
+            (self._autoplay if self.settings.autoplay else self.game).play(move)
+        self._chances.count_as_help()
 
     def open(self) -> None:
         self.game.observe(self.on_change, ["revision", "winnable", "watcher"])
         self.appear()
+        self.follow_switches()
 
     def close(self) -> None:
         self.game.unobserve(self.on_change, ["revision", "winnable", "watcher"])
@@ -87,6 +95,10 @@ class GameStage(Stage):
 
     def on_change(self, _change: object) -> None:
         self.refresh()
+
+    def follow_switches(self) -> None:
+        self._chances.follow()
+        self._tutor.follow()
 
     def remember(self, name: str, value: str | bool) -> None:
         self.chosen[name] = value

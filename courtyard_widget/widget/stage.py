@@ -48,6 +48,10 @@ class Stage:
         """The board. Each of its traits that is tagged with a `label` is a switch in the menu."""
         self.turns = Serial()
         self.commanders: list[object] = [self]
+        self.stand_in: Stage | None = None
+        """Another stage that is shown in this one's place for a while."""
+        self.way_out: list[Control] = []
+        """The buttons that a stand-in is given, to end that."""
         self._marks: tuple[View | None, Marks] = None, NO_MARKS
 
     def view(self) -> View:
@@ -100,7 +104,7 @@ class Stage:
             )
         switches.sort(key=lambda control: control.kind == "swatches")
         keys = Control("keys", "Keyboard help", key="?", in_menu=True)
-        return [MENU_RULE, *switches, MENU_RULE, keys]
+        return [*self.way_out, MENU_RULE, *switches, MENU_RULE, keys]
 
     def facts(self) -> dict[str, str]:
         """The figures in the status line, by label. These are the position's own."""

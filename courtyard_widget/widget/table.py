@@ -25,6 +25,10 @@ class Table(Board):
 
     autoplay = traitlets.Bool(False).tag(label="Autoplay safe cards")
     """Whether each move on the table is followed by the moves home that cannot cost the game."""
+    chances = traitlets.Bool(False).tag(label="Rank the moves")
+    """Whether the best moves are listed with their chances, from the cards seen."""
+    tutor = traitlets.Bool(False).tag(label="Tutor")
+    """Whether a clear mistake made on the table stops you, with an offer to take it back."""
     move_list = traitlets.Bool(False).tag(label="Move list")
     """Whether the moves are listed under the table."""
     timer = traitlets.Bool(True).tag(label="Timer")
@@ -49,6 +53,7 @@ class Table(Board):
                 setattr(self, name, stage.chosen[name])
         super().__init__(stage, **traits)
         self.observe(lambda change: stage.remember(change.name, change.new), settings)
+        self.observe(lambda _: stage.in_turn(stage.follow_switches), ["chances", "tutor"])
 
     @property
     def game(self) -> Game:

@@ -73,7 +73,9 @@ class Transport:
 
     def state(self) -> dict[str, Any]:
         self._stage.catch_up()
-        return self._stage.describe() | {"answered": self._answered}
+        stage = self._stage.stand_in or self._stage
+        stage.catch_up()
+        return stage.describe() | {"answered": self._answered}
 
     def receive(self, _widget: object, content: dict[str, Any], _buffers: object) -> None:
         self._stage.turns.run(lambda: self._answer(Request(**content)))
@@ -90,7 +92,7 @@ class Transport:
             self._send({"view": request.view, **reply})
 
     def _obey(self, request: Request) -> dict[str, Any]:
-        stage = self._stage
+        stage = self._stage.stand_in or self._stage
         method = stage.method_for(request.command)
         with stage.acting(changes_game=method.changes_game):
             # A player's own quick clicks are not stale; one from before anyone else's change is.

@@ -21,3 +21,16 @@ def in_plain_sight():
 
 def nearly_won():
     return board(cw.COYOTE, "KS QS JS|KH QH", rest="home")
+
+
+def played(name, deal, bot=cw.bots.greedy, moves=None):
+    game = cw.Game(name, deal)
+    game.play(*cw.bots.play_out(bot, game.position).moves[:moves])
+    return game
+
+
+def passing_by():
+    """Courtyard, drawing past whatever could be played."""
+    game = cw.Game("courtyard", 617)
+    game.play(*["draw"] * 15)
+    return game

@@ -14,7 +14,7 @@ from tests.boards import COURTYARD, board
 from tests.strategies import random_position, random_rules
 
 BY_NAME = {card.name: str(card) for card in CARDS.values()}
-NAMED = r"the \w+ of \w+(?: in column \d+| in the waste| on the reserve)?"
+NAMED = r"the \w+ of \w+(?: in column \d+| in the waste| in the reserve)?"
 
 
 class Claims:

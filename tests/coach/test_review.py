@@ -1,4 +1,3 @@
-import dataclasses
 import random
 import re
 import tracemalloc
@@ -7,19 +6,14 @@ import pytest
 
 import courtyard_widget as cw
 from courtyard_widget._support.scheduler import finish
-from courtyard_widget.coach import reviewing
+from courtyard_widget.coach.reasons import move_in_words
+from courtyard_widget.coach.review import review_game
 from courtyard_widget.coach.verdicts import Assessment, Verdicts
-from courtyard_widget.odds import Estimate
 from courtyard_widget.search import solver
 from tests import naive
 from tests.strategies import random_deal, random_short_rules
 
-from .games import in_plain_sight, nearly_won, only_drawing
-
-
-@pytest.fixture(autouse=True)
-def few_playouts(monkeypatch):
-    monkeypatch.setattr(reviewing, "PLAYOUTS", 600)
+from .games import in_plain_sight, nearly_won, only_drawing, passing_by, played
 
 
 def test_the_losing_move_is_the_first_from_winnable_to_unwinnable():
@@ -28,16 +22,21 @@ def test_the_losing_move_is_the_first_from_winnable_to_unwinnable():
     verdicts = [cw.solve(position).verdict for position in game.positions]
     assert review.losing_move == verdicts.index("unwinnable") == review.last_winnable + 1
     assert list(review.chances) == list(range(game.move_count + 1))
-    assert f"Move {review.losing_move} lost it" in str(review)
+    assert f"move {review.losing_move} lost it" in str(review)
 
 
 def test_the_exported_record_keeps_the_game_and_adds_a_winning_variation():
     game = only_drawing()
     review = game.review()
     record = cw.Record.parse(str(review.record))
-    played, better = record[review.last_winnable].children
+    made, better, *_ = record[review.last_winnable].children
     assert record.moves == game.moves
-    assert review.summary in " ".join(played.comment.split())
+    assert review.verdict in " ".join(made.comment.split())
+    assert review.mistakes
+    for mistake in review.mistakes:
+        assert mistake.reason in " ".join(record[mistake.number].comment.split())
+        assert record[mistake.number - 1].child(mistake.best)
+    assert cw.Lesson(record).check() == []
     assert better.move == review.better_move and better.end.position.won
 
 
@@ -49,15 +48,35 @@ def test_a_loss_in_plain_sight_is_bad_play():
     assert review.record[1].mark == "?"
 
 
-@pytest.mark.parametrize(
-    ("chance", "cause"), [(0.28, "bad luck"), (0.2, "bad luck"), (0.4, "bad play")]
-)
-def test_with_cards_unseen_only_a_clearly_worse_move_is_bad_play(chance, cause):
-    review = only_drawing().review()
-    chances = {"chance": Estimate(chance, 0.02, 400), "played_chance": Estimate(0.25, 0.02, 400)}
-    review = dataclasses.replace(review, alternative=review.alternative._replace(**chances))
-    assert review.cause == cause
-    assert "against 25%" in review.summary
+def test_it_leads_with_the_three_worst_mistakes_and_its_figures_are_the_charts():
+    review = played("courtyard", 110).review()
+    costs = [mistake.cost for mistake in review.mistakes]
+    first, *worst, last = str(review).splitlines()
+    assert costs == sorted(costs, reverse=True) and len(costs) > 3 == len(worst)
+    assert first.startswith(f"Lost, with {len(costs)} mistakes.") and last == review.verdict
+    assert f"was {review.chances[0].chance:.0%} at the start" in first
+    for line, mistake in zip(worst, review.mistakes, strict=False):
+        assert line.startswith(f"Move {mistake.number} cost about {100 * mistake.cost:.0f} points")
+        assert mistake.kind in line and mistake.reason in line
+    assert review.cause == "bad play"
+
+
+def test_a_loss_that_no_move_made_likelier_is_all_luck():
+    review = played("coyote", 3).review()
+    assert review.headline == "Lost by luck alone" and "all luck" in review.summary
+    assert review.luck == pytest.approx(-review.chances[0].chance, abs=0.03)
+    assert "luck alone" not in str(only_drawing().review())
+
+
+def test_a_game_that_hindsight_alone_could_have_saved_is_bad_luck():
+    reviews = (played("klondike3", deal, cw.bots.expert).review() for deal in range(1, 20))
+    review = next(review for review in reviews if review.losing_move)
+    assert (review.cause, review.mistakes) == ("bad luck", ())
+
+
+def test_a_record_is_reviewed_as_its_game_is():
+    game = passing_by()
+    assert cw.Record.parse(str(game.record)).review().decisions == game.review().decisions
 
 
 def test_a_deal_that_was_never_winnable_blames_no_move():
@@ -65,7 +84,9 @@ def test_a_deal_that_was_never_winnable_blames_no_move():
     assert (review.losing_move, review.better_move, review.cause) == (None, None, "bad deal")
 
 
-@pytest.mark.parametrize(("moves", "headline"), [(0, "Still winnable"), (5, "Won")])
+@pytest.mark.parametrize(
+    ("moves", "headline"), [(0, "No move yet"), (5, "Won, with no clear mistake")]
+)
 def test_a_game_that_is_not_lost_has_no_losing_move(moves, headline):
     game = cw.Game(nearly_won())
     game.play(*["t1-f", "t1-f", "t1-f", "t2-f", "t2-f"][:moves])
@@ -91,22 +112,26 @@ class Unsure(Verdicts):
 def test_without_proof_the_review_says_only_what_is_known():
     game = only_drawing()
     lost = game.review().losing_move
-    review = finish(reviewing.review_game(game, Unsure(game.positions[lost : lost + 3])))
-    assert (review.losing_move, review.cause) == (None, "unknown")
-    assert (review.last_winnable, review.first_lost) == (lost - 1, lost + 3)
-    assert "unknown" in review.summary and f"proved lost after move {lost + 3}" in review.summary
-    assert review.record[lost].mark == ""
+    review = finish(review_game(game, Unsure(game.positions[lost : lost + 3])))
+    assert (review.losing_move, review.last_winnable, review.first_lost) == (
+        None,
+        lost - 1,
+        lost + 3,
+    )
+    assert check_proof(review) == {"could be won", "proved lost"}
+    assert review.record[lost].mark != "?"
 
-    review = finish(reviewing.review_game(game, Unsure(game.positions)))
+    review = finish(review_game(game, Unsure(game.positions)))
     assert (review.last_winnable, review.first_lost, review.cause) == (None, None, "unknown")
+    assert review.mistakes and "could not tell" in review.verdict
 
 
-def test_a_very_long_game_is_charted_from_a_sample():
+def test_a_very_long_game_is_judged_whole():
     game = cw.Game("klondike", 1)
-    for _ in range(1000):
+    for _ in range(2000):
         game.play(game.position.best_move("s"))
-    chances = game.review().chances
-    assert len(chances) <= reviewing.MAX_POINTS + 1 and max(chances) == 1000
+    review = game.review()
+    assert len(review.decisions) == max(review.chances) == 2000
 
 
 def check_proof(review):
@@ -122,35 +147,28 @@ def check_proof(review):
             piles = naive.after(position.rules, piles, move)
         return naive.won(position.rules, piles)
 
-    def means(words, position):
-        if words in ("turned the stock", "turning the stock"):
-            return [move for move in position.legal_moves if move.turns_stock]
-        words = words.removeprefix("played ")
-        return [
-            move
-            for move in position.legal_moves
-            if words in (position.describe(move), f"{position.describe(move)} ({move})")
-        ]
+    def at(words):
+        return positions[0 if words == "at the start" else int(words.removeprefix("after move "))]
 
-    for sentence in str(review).removesuffix(".").split(". "):
-        if found := re.fullmatch(r"Move (\d+) lost it: bad (play|luck)", sentence):
-            assert can_win(positions[int(found[1]) - 1]) and not can_win(positions[int(found[1])])
-        elif found := re.fullmatch("You (.*), but (.*) could still win", sentence):
-            before = positions[review.last_winnable]
-            assert review.moves[review.last_winnable] in means(found[1], before)
-            assert found[1].removeprefix("played ") != found[2]
-            assert any(can_win(before.after(move)) for move in means(found[2], before))
-        elif sentence == "Lost from the deal" or sentence.startswith("No line wins"):
-            assert not can_win(positions[0])
-        elif sentence in ("Still winnable", "No move lost the game"):
-            assert can_win(positions[-1])
-        elif sentence == "Won":
-            assert positions[-1].won
-        elif sentence.startswith("Every card had been seen"):
-            assert not positions[review.last_winnable].view().unseen
+    for sentence in filter(None, review.verdict.removesuffix(".").split(". ")):
+        sentence = sentence.removeprefix("With hindsight, ")
+        if found := re.fullmatch(r"move (\d+) (lost it): (.*) wins, and (.*) does not", sentence):
+            before = positions[int(found[1]) - 1]
+            wins = {move_in_words(before.view(), m): m for m in before.legal_moves}
+            assert can_win(before.after(wins[found[3]])) and not can_win(
+                before.after(wins[found[4]])
+            )
+            assert found[4] == move_in_words(before.view(), review.moves[int(found[1]) - 1])
+        elif found := re.fullmatch("(the game) (can still be won|could be won) (.*)", sentence):
+            assert can_win(at(found[3]))
+        elif found := re.fullmatch("(It is) (proved lost) (.*)", sentence):
+            assert not can_win(at(found[3]))
         else:
-            assert sentence.startswith("From the cards seen"), sentence
-        kinds.add(sentence.split()[0])
+            found = re.fullmatch("(no line) (wins) from the start", sentence)
+            assert not can_win(positions[0])
+        kinds.add(found[2])
+    assert review.headline.startswith("Won") == positions[-1].won == (not review.verdict)
+    assert not (review.headline.startswith("Lost") and can_win(positions[-1]))
     return kinds
 
 
@@ -163,7 +181,7 @@ def test_each_sentence_of_the_proof_is_true():
         game = cw.Game(start)
         game.play(*cw.bots.play_out(cw.bots.random, start).moves[:150])
         kinds |= check_proof(game.review())
-    assert {"Move", "You", "Lost", "Won", "Every"} <= kinds
+    assert {"lost it", "wins"} <= kinds
 
 
 def test_a_win_found_late_in_the_search_still_counts():
@@ -175,7 +193,7 @@ def test_a_win_found_late_in_the_search_still_counts():
             yield
             return 0
 
-    review = finish(reviewing.review_game(game, Patchy([])))
+    review = finish(review_game(game, Patchy([])))
     assert review.losing_move == lost
 
 

@@ -8,7 +8,8 @@ from hypothesis import given, settings
 
 import courtyard_widget as cw
 from courtyard_widget import search
-from courtyard_widget.search.expert.playout import play_shuffled
+from courtyard_widget._support.scheduler import finish
+from courtyard_widget.search.expert.playout import playing_shuffled
 from tests.strategies import positions
 
 
@@ -23,7 +24,9 @@ def both_ways(answer):
 def test_the_solver_and_the_playouts(game):
     position = cw.Position.deal(game, 2)
     both_ways(lambda: cw.solve(position, nodes=1500))
-    both_ways(lambda: play_shuffled(position.rules, position.view().state, 2, 1, 6))
+    both_ways(
+        lambda: finish(playing_shuffled(position.rules, position.view().state, 1, range(2), 6))
+    )
     both_ways(lambda: cw.bots.play_out(cw.bots.random, position))
 
 

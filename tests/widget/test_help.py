@@ -2,30 +2,12 @@
 
 import threading
 
-import pytest
-
 import courtyard_widget as cw
-from courtyard_widget.coach import reviewing
 from courtyard_widget.coach.verdicts import Verdicts
 from courtyard_widget.game import snapshot
 from courtyard_widget.widget.panels import verdict
 from tests.boards import board
 from tests.coach.games import in_plain_sight, nearly_won, only_drawing
-
-from .page import Page
-
-
-@pytest.fixture
-def sit_at():
-    tables = []
-
-    def sit_at(game, **settings):
-        tables.append(cw.Table(game, **settings))
-        return Page(tables[-1])
-
-    yield sit_at
-    for table in tables:
-        table.close()
 
 
 def test_a_hint_is_an_arrow_and_a_sentence(sit_at):
@@ -94,24 +76,6 @@ def test_a_verdict_follows_the_rules_and_goes_with_a_move_unless_kept_on(sit_at)
     page.strip("verdict", "It can be won")
     game.new_deal(2, cw.COYOTE.replace(passes=1, turn=3))
     page.strip("verdict", "It cannot be won")
-
-
-def test_the_chart_moves_the_table_even_from_another_line(sit_at, monkeypatch):
-    monkeypatch.setattr(reviewing, "PLAYOUTS", 600)
-    page = sit_at(game := only_drawing())
-    moves = game.moves
-    page.press("review")
-    page.strip("review", "lost it")
-    page.press("better_move")
-    game.play(*page.table._stage.marks.arrows)
-    assert cw.solve(game).verdict == "winnable"
-    page.press("review_go_to", len(moves) - 1)
-    assert game.moves + game.undone == moves
-    assert page.table._state["chart"]["at"] == game.move_count == len(moves) - 1
-    page.press("review_record")
-    assert cw.Record.parse(page.dialog["text"]).moves == moves
-    page.press("deal")
-    assert page.table._state["chart"] is None
 
 
 def test_a_click_takes_over_from_a_bot(sit_at):

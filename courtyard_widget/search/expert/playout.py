@@ -1,13 +1,17 @@
 """Games played to the end by the planner in a hurry, dealing each unseen card as it turns up."""
 
+import functools
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from ... import engine
+from ..._support.scheduler import Work
 from ...engine import CARDS_LEFT, COLUMN, COLUMNS, HEIGHT, TOP, UNSEEN, WASTE
 from ...engine.state import unseen_in
 from ...rules import Rules
+from .. import scaled
 from ..common.kernels import BYTE, Pointer, allocate, copy_bytes, kernel
 from .evaluation import chance_of, evaluate, weights_for
 from .planner import LOST, make_obvious_moves, plan
@@ -15,6 +19,8 @@ from .tree import ROOT, Tree, new_tree, state_at
 
 BUDGET = 8
 """Nodes for each plan of a playout."""
+_PLAYOUTS_A_SLICE = scaled(16)
+_BLOCK = 64
 _CARD_PLACES = 128  # two for each card's code
 
 
@@ -74,14 +80,24 @@ def unseen_cards(rules: Rules, state: bytes) -> Any:
     return np.array(unseen_in(state), np.int8)
 
 
-def play_shuffled(
-    rules: Rules, state: bytes, playouts: int, seed: int, turn_ups: int
-) -> list[float]:
-    """The results of playouts from the state of a view, or from that state after a move.
+def playing_shuffled(
+    rules: Rules, state: bytes, seed: int, numbers: Sequence[int], turn_ups: int
+) -> Work[list[float]]:
+    """`play_each` from the state of a view, or from that after a move, with some numbered shuffles.
 
-    A seed orders the whole pack, so the unseen cards come in the same order from view to view.
+    A shuffle orders the whole pack, so the unseen cards come in the same order from view to view.
     """
-    unseen = unseen_cards(rules, state)
+    unseen, results = unseen_cards(rules, state), []
     places = 2 * unseen.astype(int) + (np.diff(unseen, prepend=0) == 0)
-    keys = np.random.default_rng(seed).random((playouts, _CARD_PLACES))
-    return play_each(rules, state, unseen[keys[:, places].argsort()], BUDGET, turn_ups)
+    for done in range(0, len(numbers), _PLAYOUTS_A_SLICE):
+        batch = numbers[done : done + _PLAYOUTS_A_SLICE]
+        keys = np.array([_keys(seed, number // _BLOCK)[number % _BLOCK] for number in batch])
+        results += play_each(rules, state, unseen[keys[:, places].argsort()], BUDGET, turn_ups)
+        yield None
+    return results
+
+
+@functools.lru_cache(maxsize=32)
+def _keys(seed: int, block: int) -> Any:
+    """For each shuffle of a block, a number for each card to sort it by."""
+    return np.random.default_rng([seed, block]).random((_BLOCK, _CARD_PLACES))

@@ -1,7 +1,7 @@
 """`Panel`: one part of a table's help."""
 
 from collections.abc import Callable
-from typing import Protocol
+from typing import Any, Protocol
 
 from ..._support.scheduler import Result, Task, Work
 from ...coach.verdicts import Verdicts
@@ -11,6 +11,7 @@ from ...game import Game
 from ...game.snapshot import Snapshot
 from ...position import View
 from ..controls import Banner, Control
+from ..stage import Stage
 
 CROSS_ICON = "M6 6l12 12M18 6L6 18"
 SETTLING_TIME = 0.02
@@ -27,6 +28,8 @@ class Host(Protocol):
 
     game: Game
     now: Snapshot
+    settings: Any
+    stand_in: Stage | None
     verdicts: Verdicts
 
     def catch_up(self) -> None: ...

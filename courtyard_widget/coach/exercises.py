@@ -1,0 +1,55 @@
+"""A game's mistakes as the questions of a lesson."""
+
+from collections.abc import Sequence
+
+from .._support.scheduler import Work
+from ..errors import CourtyardError
+from ..odds.chances import ranked
+from ..record import Node, Record
+from ..record.node import PARAGRAPH
+from .budgets import budget
+from .decisions import SMALLEST_MISTAKE, Decision, cost_in_words, forecaster_for
+from .mistakes import ADVICE, diagnosis
+from .reasons import plan_in_words, points
+
+
+def exercises(game: Record, mistakes: Sequence[Decision]) -> Work[Record]:
+    """The game up to its last mistake, with every legal move judged at each."""
+    if not mistakes:
+        raise CourtyardError("This game has no clear mistake to try again.")
+    record = Record(game.start) if game.deal is None else Record(game.rules, game.deal)
+    record.tags["Title"] = "Find the better move"
+    record.add(*game.moves[: max(mistake.number for mistake in mistakes)])
+    nodes = list(record)
+    for mistake in sorted(mistakes, key=lambda mistake: mistake.number):
+        yield from _ask(nodes[mistake.number - 1], mistake)
+    return record
+
+
+def _ask(node: Node, mistake: Decision) -> Work[None]:
+    view = node.position.view()
+    kind, fault = diagnosis(view, mistake.move, mistake.plan)
+    question = (
+        f"Move {mistake.number} cost {cost_in_words(mistake)}. Find a better one. [%ask] "
+        f"[%hint {ADVICE[kind]}] [%otherwise That move was not judged.]"
+    )
+    # The node may hold the comment on the mistake just before.
+    node.comment = PARAGRAPH.join(filter(None, (node.comment, question)))
+    node.add(mistake.move, comment=f"That was your move in the game. {fault}", mark="?")
+    node.add(mistake.best, comment=f"Yes: {plan_in_words(view, mistake.plan)}.", mark="!")
+    choices = yield from ranked(forecaster_for(view), view, *budget().rankings[-2].playouts)
+    best = next(choice for choice in choices if mistake.best in choice.plans)
+    for choice in choices:
+        cost, error = best.sample.above(choice.sample)
+        is_as_bad = mistake.move in choice.plans or cost > mistake.cost / 2
+        for move, plan in choice.plans.items():
+            if node.child(move):
+                continue
+            if not is_as_bad and cost <= max(SMALLEST_MISTAKE / 2, 2 * error):
+                node.add(move, comment=f"As good: {plan_in_words(view, plan)}.", mark="!")
+            elif cost > 2 * error:
+                node.add(
+                    move, comment=f"That costs {'about ' * bool(error)}{points(cost)}.", mark="?"
+                )
+            else:
+                node.add(move, comment="That is not clearly better than what you played.")

@@ -1,0 +1,95 @@
+"""The moves of the position on the table, ranked by their chances."""
+
+from ... import bots
+from ..._support.scheduler import Work
+from ...cards import with_symbols
+from ...coach.budgets import budget
+from ...coach.decisions import forecaster_for
+from ...coach.reasons import move_in_words, opening_of, percent, plan_in_words, points
+from ...errors import CourtyardError
+from ...game import count_help
+from ...moves import Move
+from ...odds.chances import Choice, ranked
+from ...odds.forecasts import Forecaster
+from ...position import View
+from ..controls import Banner, Control, Row
+from ..stage import command
+from .panel import FIRST_TIME, Host, Panel, close_button
+from .review import marks_of_plan
+
+MAX_ROWS = 6
+
+
+class ChancesPanel(Panel):
+    """A rough ranking comes first, and finer ones take its place."""
+
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self._view: View | None = None
+        self._choices: list[Choice] = []
+        self._counted_deal = 0
+
+    def strip(self) -> Banner | None:
+        if not self._view:
+            return None
+        close = [close_button("close_chances")]
+        if self._failure or not self._choices:
+            waiting = "Thinking…" if bots.is_warm() else FIRST_TIME
+            return Banner("Chances", self._failure or waiting, close)
+        error = max(choice.sample.estimate.error for choice in self._choices[:MAX_ROWS])
+        precision = f"to within about {points(max(2 * error, 0.01))}" if error else "exactly"
+        rows = [_row(self._view, choice) for choice in self._choices[:MAX_ROWS]]
+        return Banner("Chances", f"From the cards seen, {precision}.", close, rows)
+
+    def follow(self, *, new_deal: bool = False) -> None:
+        position = self._host.now.position
+        view = position.view() if self._host.settings.chances and position.legal_moves else None
+        if view != self._view:
+            self.close()
+            self._view = view
+            if view:
+                self._refine(view, forecaster_for(view), 0)
+
+    def count_as_help(self) -> None:
+        """A game that is played with the ranking on has had one hint."""
+        if self._host.settings.chances and self._counted_deal != self._game.snapshot.deal.serial:
+            self._counted_deal = self._game.snapshot.deal.serial
+            count_help(self._game, "hint")
+
+    def close(self) -> None:
+        super().close()
+        self._view, self._choices = None, []
+
+    def _refine(self, view: View, forecaster: Forecaster, round_: int) -> None:
+        def rank() -> Work[list[Choice]]:
+            return (yield from ranked(forecaster, view, *budget().rankings[round_].playouts))
+
+        def show(choices: list[Choice]) -> None:
+            self._choices = choices
+            if round_ + 1 < len(budget().rankings):
+                self._refine(view, forecaster, round_ + 1)
+
+        self._in_background(rank(), show)
+
+    @command("show_choice", changes_game=False)
+    def _show_choice(self, move: str) -> None:
+        plans = {first: plan for choice in self._choices for first, plan in choice.plans.items()}
+        if not (self._view and (plan := plans.get(Move(move)))):
+            raise CourtyardError("The game has moved on.")
+        caption = f"The expert would go on: {plan_in_words(self._view, plan)}."
+        marks = marks_of_plan(self._view, opening_of(self._view, plan), caption)
+        self._host.point(self._view, marks)
+
+    @command("close_chances", changes_game=False)
+    def _dismiss(self) -> None:
+        self._host.settings.chances = False
+
+
+def _row(view: View, choice: Choice) -> Row:
+    move, *others = (with_symbols(move_in_words(view, move)) for move in choice.plans)
+    equal = f"and {len(others)} as good" if others else ""
+    tooltip = "Show the plan" + (f". As good: {', '.join(dict.fromkeys(others))}" if others else "")
+    cells = move, equal, percent(choice.sample.estimate)
+    return Row(
+        cells, choice.sample.chance, click=Control("show_choice", tooltip, value=choice.move)
+    )

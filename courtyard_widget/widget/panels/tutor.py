@@ -1,0 +1,102 @@
+"""The tutor, who stops the player after a clear mistake."""
+
+import contextlib
+from collections.abc import Iterator
+
+from ...cards import with_symbols
+from ...coach.decisions import Decision, Judgement, cost_in_words, judge
+from ...coach.mistakes import diagnosis
+from ...errors import CourtyardError
+from ...game import count_help
+from ...game.snapshot import Ply
+from ..controls import Banner, Control
+from ..stage import command
+from .panel import Host, Panel, close_button
+from .review import marks_of_plan
+
+SMALLEST_TO_STOP_FOR = 0.05
+
+
+class TutorPanel(Panel):
+    """Moves are judged in the background, so a quick player may be stopped a move or two late."""
+
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self._waiting: list[Ply] = []
+        self._warning: tuple[Ply, Decision] | None = None
+
+    def strip(self) -> Banner | None:
+        if self._failure:
+            return Banner("No tutor", self._failure, [close_button("play_on")])
+        if not self._warning:
+            return None
+        ply, mistake = self._warning
+        which = "That" if ply is self._host.now.ply else f"Move {ply.number}"
+        fault = diagnosis(ply.before.position.view(), ply.move, mistake.plan)[1]
+        buttons = [
+            Control("take_back", "Take it back"),
+            Control("show_better", "Show a better move"),
+            Control("play_on", "Play on"),
+        ]
+        return Banner(f"{which} cost {cost_in_words(mistake)}", with_symbols(fault), buttons)
+
+    @contextlib.contextmanager
+    def watching(self) -> Iterator[None]:
+        """Surrounds a move made on the table, which is refused while a warning is up."""
+        if self._warning:
+            raise CourtyardError(
+                "The tutor has stopped you. Take the move back, or choose Play on."
+            )
+        before = self._game.snapshot
+        yield
+        if self._host.settings.tutor:
+            made = self._game.snapshot.made(before.move_count)[:1]  # any others are autoplay's
+            self._host.in_turn(lambda: self._judge_next(*made))
+
+    def follow(self, *, new_deal: bool = False) -> None:
+        if new_deal or not self._host.settings.tutor:
+            self.close()
+        elif self._warning and not self._stands(self._warning[0]):
+            self._play_on()
+
+    def close(self) -> None:
+        super().close()
+        self._waiting, self._warning = [], None
+
+    def _stands(self, ply: Ply) -> bool:
+        return self._host.now.made(ply.number - 1)[:1] == [ply]
+
+    def _judge_next(self, *more: Ply) -> None:
+        self._waiting = list(filter(self._stands, [*self._waiting, *more]))
+        if self._task or self._warning or not self._waiting:
+            return
+        ply = self._waiting.pop(0)
+
+        def judged(judgement: Judgement) -> None:
+            [decision] = judgement.decisions
+            is_bad = decision.kind and decision.cost >= SMALLEST_TO_STOP_FOR
+            if is_bad and self._stands(ply):
+                self._warning = ply, decision
+                count_help(self._game, "hint")
+            self._judge_next()
+
+        views = [ply.before.position.view(), ply.position.view()]
+        self._in_background(judge(views, [ply.move]), judged)
+
+    @command("take_back")
+    def _take_back(self) -> None:
+        if self._warning:
+            self._game.go_to(self._warning[0].number - 1)
+
+    @command("show_better")
+    def _show_better(self) -> None:
+        if self._warning:
+            mistake = self._warning[1]
+            self._take_back()
+            view = self._game.view()
+            self._host.point(view, marks_of_plan(view, mistake.plan, mistake.reason))
+
+    @command("play_on", changes_game=False)
+    def _play_on(self) -> None:
+        self._warning, self._failure = None, ""
+        self._judge_next()

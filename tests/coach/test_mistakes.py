@@ -1,0 +1,107 @@
+"""Each kind's sentence is checked by the naive rules, for any move against the expert's plan."""
+
+import random
+import re
+from typing import get_args
+
+import courtyard_widget as cw
+from courtyard_widget._support.scheduler import finish
+from courtyard_widget.coach.mistakes import ADVICE, Kind, diagnosis
+from courtyard_widget.coach.reasons import opening_of, plan_in_words
+from courtyard_widget.odds.forecasts import Forecaster
+from tests import naive
+
+from .games import played
+from .test_reasons import lead
+
+CARD = r"\b(?:10|[2-9AJQK])[CDHS]\b"
+
+
+def tops_of_next_pass(rules, cards):
+    piles = {"stock": cards[::-1], "waste": []}
+    while piles["stock"]:
+        piles["waste"] += [piles["stock"].pop() for _ in piles["stock"][: rules.turn]]
+        yield piles["waste"][-1]
+
+
+def check(position, move, plan, kind, sentence):
+    rules, now, named = position.rules, position.to_dict(), re.findall(CARD, sentence)
+    steps = [now]
+    for step in plan:
+        steps.append(naive.after(rules, steps[-1], step))
+    if move.turns_stock:
+        assert kind in ("passing a card by", "drawing too soon") and not plan[0].turns_stock
+        if kind == "passing a card by":
+            assert named == now["waste"][-1:] and ("buried" in sentence) == (move == "draw")
+            assert any(step["waste"] == now["waste"][:-1] for step in steps)
+        return
+    card, after = lead(now, move), naive.after(rules, now, move)
+    target = [] if move.to_foundation else naive.pile(now, move.target)
+    assert named[0] == card
+    if kind == "playing before looking":
+        assert rules.passes is None and now["stock"] and position.pass_number == 1
+    elif kind == "taking a card back":
+        assert naive.cards_home(after) < naive.cards_home(now)
+    elif kind == "going home too soon":
+        assert naive.cards_home(after) > naive.cards_home(now)
+        assert ("in a column" in sentence) <= (lead(now, plan[0]) == card and "-t" in plan[0])
+    elif kind == "choosing the wrong place":
+        assert lead(now, plan[0]) == card and plan[0].target != move.target
+        assert named[1:] == target[-1:]
+    elif kind == "choosing the wrong card":
+        rival = f"{plan[0].source}-{move.target}x{plan[0].count}".removesuffix("x1")
+        assert named[1] == lead(now, plan[0]) and rival in naive.legal_moves(rules, now)
+    elif kind == "playing in the wrong order":
+        assert any(naive.pile(s, move.source) != naive.pile(now, move.source) for s in steps)
+    elif kind == "pinning a lone card":
+        assert named[1:] == target and rules.runs == "none"
+    elif kind == "spending a space too soon" and sentence.startswith("You spent"):
+        assert not target and not move.to_foundation
+    elif kind == "spending a space too soon":
+        assert len(naive.pile(now, move.source)) == move.count
+        assert named[1:] == (naive.pile(after, move.source) if now["waste"] else [])
+    elif kind == "shifting the stock":
+        before, later = (
+            set(tops_of_next_pass(rules, piles["waste"] + piles["stock"][::-1])) | {card}
+            for piles in (now, after)
+        )
+        assert before != later
+    else:
+        assert kind == "burying a card" and named[1:] == target[-1:]
+
+
+def check_plan(position, plan, words):
+    """The words, read as moves, lead where the plan does."""
+    moves = list(plan)
+    for step in words.split(", "):
+        cards = re.findall(CARD, step)
+        if step.startswith("turn the stock") or not cards:
+            while moves and moves[0].turns_stock:
+                position = position.after(moves.pop(0))
+            assert cards in ([], list(position.waste[-1:]))
+        else:
+            move = moves.pop(0)
+            assert cards == re.findall(CARD, position.describe(move))
+            assert {f"t{n}" for n in re.findall(r"column (\d+)", step)} <= {
+                move.source,
+                move.target,
+            }
+            assert step.endswith("home") == move.to_foundation
+            position = position.after(move)
+    assert not moves
+
+
+def test_every_kind_is_found_and_its_sentence_is_true():
+    kinds, rng = set(), random.Random(1)
+    for name in cw.GAMES:
+        forecaster = Forecaster(nodes=1000)
+        for deal, bot in enumerate((cw.bots.greedy, cw.bots.random, cw.bots.greedy), 1):
+            positions = played(name, deal, bot).positions
+            for position in rng.sample(positions, min(40, len(positions))):
+                view = position.view()
+                if plan := opening_of(view, finish(forecaster.forecast(view)).plan):
+                    check_plan(position, plan, plan_in_words(view, plan))
+                    for move in [move for move in view.legal_moves if move != plan[0]][-8:]:
+                        kinds.add((found := diagnosis(view, move, plan))[0])
+                        check(position, move, plan, *found)
+    assert kinds == set(get_args(Kind)) == set(ADVICE)

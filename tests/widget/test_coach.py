@@ -1,0 +1,133 @@
+"""The review, the ranking and the tutor, as the page asks for them."""
+
+import pytest
+
+import courtyard_widget as cw
+from courtyard_widget.game import play_as
+from tests.coach.games import in_plain_sight, only_drawing, passing_by
+
+
+@pytest.fixture
+def reviewed(sit_at):
+    page = sit_at(only_drawing())
+    page.press("review")
+    page.strip("review", "lost it")
+    return page, page.table.game, page.table._stage.review.review
+
+
+def click(page, row):
+    page.press(row["click"]["command"], row["click"]["value"])
+
+
+def test_a_mistakes_row_goes_there_and_draws_the_better_move(reviewed):
+    page, game, review = reviewed
+    rows = page.strip("review", "")["rows"]
+    assert [row["cells"][0] for row in rows] == [f"Move {m.number}" for m in review.mistakes[:3]]
+    click(page, rows[0])
+    worst = review.mistakes[0]
+    assert game.move_count == worst.number - 1 and page.strip("review", "")["rows"][0]["current"]
+    assert page.table._stage.marks.arrows[0] == worst.best
+    assert "Better:" in page.table._state["scene"]["caption"]
+
+
+def test_the_chart_moves_the_table_and_loses_no_line(reviewed):
+    page, game, review = reviewed
+    page.press("better_move")
+    game.play(*page.table._stage.marks.arrows)
+    tried = game.moves
+    assert cw.solve(game).verdict == "winnable"
+    page.strip("review", "Review this line")
+    page.press("review_go_to", len(review.moves) - 1)
+    assert game.moves + game.undone == review.moves
+    assert page.table._state["chart"]["at"] == game.move_count == len(review.moves) - 1
+    click(page, page.strip("review", "Your line")["rows"][-1])
+    assert game.moves == tried
+    page.press("review_record")
+    assert cw.Record.parse(page.dialog["text"]).moves == review.moves
+    page.press("deal")
+    assert page.table._state["chart"] is None
+
+
+def test_a_review_says_nothing_stale_after_more_moves(sit_at):
+    page = sit_at(game := cw.Game(in_plain_sight()))
+    page.press("review")
+    page.strip("review", "can still be won at the start")
+    game.play("draw")
+    page.strip("review", "Review this line")
+
+
+def test_browsing_keeps_a_bots_moves_its_own(sit_at):
+    page = sit_at(game := cw.Game("coyote", 2))
+    play_as(game, "bot", *only_drawing().moves)
+    page.press("review")
+    assert not page.strip("review", "lost it")["rows"]
+    page.press("better_move")
+    game.play(*page.table._stage.marks.arrows)
+    page.press("review_go_to", 60)
+    assert {ply.author for ply in game.snapshot.made()} == {"bot"}
+
+
+def test_try_again_is_a_lesson_that_leaves_the_game_alone(reviewed):
+    page, game, review = reviewed
+    before, first = game.snapshot, min(review.mistakes, key=lambda mistake: mistake.number)
+    page.press("try_again")
+    state = page.wait_for(lambda state: "lesson" in state)
+    assert state["lesson"]["headline"] == "Your move"
+    page.revision = state["revision"]
+    move = {"source": first.best.source, "count": 1, "target": first.best.target, "card": None}
+    assert page.ask("move", move) is None
+    page.wait_for(lambda state: state["lesson"]["tone"] == "right")
+    page.press("end_lesson")
+    assert "lesson" not in page.table._state and game.snapshot is before
+    page.press("try_again")
+    page.wait_for(lambda state: "lesson" in state)
+    game.new_deal(1)
+    page.wait_for(lambda state: "lesson" not in state)
+
+
+def test_the_ranking_is_refined_to_what_odds_gives_and_follows_the_game(sit_at):
+    page = sit_at(game := passing_by(), chances=True)
+    rows = page.strip("chances", "within about 1 point")["rows"]
+    chances = cw.odds.move_chances(game)
+    assert [row["share"] for row in rows] == sorted((row["share"] for row in rows), reverse=True)
+    for row in rows:
+        assert row["share"] == pytest.approx(chances[row["click"]["value"]].chance, abs=0.06)
+    click(page, rows[0])
+    assert page.table._state["scene"]["caption"].startswith("The expert would go on")
+    page.tap("s")
+    page.tap("s")
+    assert game.snapshot.tally.hints == 1
+    game.open(cw.Record(in_plain_sight()))
+    assert [row["cells"][-1] for row in page.strip("chances", "exactly")["rows"]] == ["100%", "0%"]
+    page.press("close_chances")
+    page.wait_for(lambda state: "chances" not in state["strips"])
+    assert not page.table.chances
+
+
+def test_the_tutor_stops_a_mistake_and_takes_it_back(sit_at):
+    page = sit_at(game := cw.Game(in_plain_sight()), tutor=True)
+    page.tap("s")
+    assert page.strip("tutor", "")["title"] == "That cost 100 points"
+    with pytest.raises(cw.CourtyardError, match="tutor has stopped you"):
+        page.table.play("draw")
+    page.press("show_better")
+    assert not game.moves and page.table._stage.marks.arrows[0] == "w-f"
+    assert "tutor" not in page.table._state["strips"]
+    page.tap("s")
+    page.strip("tutor", "")
+    page.press("play_on")
+    assert game.moves == ("draw",) and "tutor" not in page.table._state["strips"]
+
+
+def test_the_tutor_lets_good_moves_pass_and_goes_when_turned_off(sit_at):
+    page = sit_at(game := cw.Game(in_plain_sight()), tutor=True)
+    page.tap("w")
+    tutor = page.table._stage._tutor
+    page.wait_for(lambda _: not (tutor._task or tutor._waiting))
+    assert "tutor" not in page.table._state["strips"]
+    page.press("undo")
+    page.tap("s")
+    page.strip("tutor", "")
+    page.table.tutor = False
+    page.wait_for(lambda state: "tutor" not in state["strips"])
+    assert game.moves == ("draw",)
