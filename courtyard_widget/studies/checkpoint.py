@@ -21,7 +21,7 @@ from . import runner
 from .fingerprint import fingerprint
 from .job import Job
 from .provenance import provenance
-from .store import Store, decode
+from .store import Store, decode, kind_of
 from .trials import BotTrial, RowData, Trial
 
 _FORMAT = "courtyard study 1"
@@ -43,7 +43,7 @@ def restore(path: Path, trial: Trial, store: Store, n_jobs: int | None) -> None:
         place_of = _places(store)
         for budget, block, rows in _blocks(path):
             wanted = {
-                place: row
+                place: kind_of(row)
                 for deal, row in rows.items()
                 if (place := place_of(deal)) is not None
                 and not store.kinds[place]

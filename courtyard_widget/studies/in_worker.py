@@ -15,12 +15,11 @@ from pathlib import Path
 import psutil
 
 from ..errors import explained
+from .job import Answer
 from .pickling import CannotSend, PackedTrial, is_library
+from .store import Block
 from .tracker import LOADING, WHERE_BYTES, Tracker
-from .trials import Failure, RowData, Trial
-
-Answers = dict[int, RowData | Failure]
-"""By deal number. A deal of the batch that has no answer is still to be played."""
+from .trials import Failure, Trial
 
 _LONGEST_BATCH_SECONDS = 1.0
 _LOOK_SECONDS = 0.02
@@ -41,27 +40,27 @@ def start(memory: SharedMemory, path: list[str], is_limited: bool, is_quiet: boo
         threading.Thread(target=_watch_bot, args=(threading.get_ident(),), daemon=True).start()
 
 
-def play(packed: PackedTrial, deals: Sequence[int]) -> Answers:
+def play(packed: PackedTrial, deals: Sequence[int]) -> Answer:
     try:
         trial = _unpacked(packed)
     except (Exception, SystemExit, KeyboardInterrupt) as error:
         if not packed.is_limited:
             raise CannotSend.because(packed.name, error) from error
-        return {deals[0]: Failure(f"could not be loaded: {explained(error)}")}
+        return deals[0], Failure(f"could not be loaded: {explained(error)}")
     tracker, end = Tracker.inside(_memory), time.monotonic() + _LONGEST_BATCH_SECONDS
-    answers: Answers = {}
+    rows = {}
     for place, deal in enumerate(deals, 1):
         tracker.started, tracker.move_count, tracker.place = 0, 0, place
         try:
-            answers[deal] = trial.run(deal, tracker)
+            rows[deal] = trial.run(deal, tracker)
         except BaseException as error:
             if not packed.is_limited:
                 raise
-            answers[deal] = Failure(f"raised {type(error).__name__}", 0, tracker.codes)
+            rows[deal] = trial.failed(Failure(f"raised {type(error).__name__}", 0, tracker.codes))
         if time.monotonic() > end:
             break
     tracker.started = 0
-    return answers
+    return Block.of(rows)
 
 
 @functools.lru_cache(maxsize=1)

@@ -2,17 +2,19 @@
 
 import functools
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 from .pickling import PackedTrial, pack
-from .store import Store, encode
-from .trials import Failure, RowData, Trial
+from .store import Block, Store
+from .trials import Failure, Trial
 
 BATCH_SECONDS = 0.1
 """Long enough to hide the cost of sending a batch, and short enough to lose little to Ctrl-C."""
 
 Batch = dict[int, int]
 """Deal numbers, with their places in the store."""
+Answer = Block | tuple[int, Failure] | None
+"""Some of a batch's rows, or a deal that could not be finished. The rest are still to be played."""
 
 
 class Job:
@@ -45,24 +47,24 @@ class Job:
         fair_share = self.waiting // (2 * worker_count)
         return self._take(max(1, min(by_pace, fair_share, self._played)))
 
-    def keep(self, batch: Batch, answers: Mapping[int, RowData | Failure]) -> int:
-        """Store a batch's answers and put back its other deals. Returns how many were stored."""
-        for answer in answers.values():
-            if isinstance(answer, Failure) and answer.codes is None:  # so every deal would fail
+    def keep(self, batch: Batch, answer: Answer) -> int:
+        """Store a batch's answer and put back its other deals. Returns how many were stored."""
+        if answer and not isinstance(answer, Block):
+            deal, failure = answer
+            if is_hopeless := failure.codes is None:
                 batch = batch | self._take(self.waiting)
-                answers = dict.fromkeys(batch, answer)
-        failed = self.trial.failed
-        rows = {deal: failed(a) if isinstance(a, Failure) else a for deal, a in answers.items()}
-        if rows:
-            block = encode(rows)
-            self.store.add({batch[deal]: row for deal, row in rows.items()}, block)
+            row = self.trial.failed(failure)
+            answer = Block.of(dict.fromkeys(batch if is_hopeless else [deal], row))
+        kinds = answer.kinds if answer else {}
+        if answer and kinds:
+            self.store.add({batch[deal]: kind for deal, kind in kinds.items()}, answer.data)
             if self._on_block:
-                self._on_block(block)
-        self._played += len(rows)
-        self._seconds += sum(row.seconds for row in rows.values())
-        self._returned += [place for deal, place in reversed(batch.items()) if deal not in rows]
-        self.waiting += len(batch) - len(rows)
-        return len(rows)
+                self._on_block(answer.data)
+            self._played += len(kinds)
+            self._seconds += answer.seconds
+        self._returned += [place for deal, place in reversed(batch.items()) if deal not in kinds]
+        self.waiting += len(batch) - len(kinds)
+        return len(kinds)
 
     def _take(self, size: int) -> Batch:
         self.waiting -= size

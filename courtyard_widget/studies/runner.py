@@ -11,6 +11,7 @@ from .._support.scheduler import HAS_THREADS
 from ..errors import CourtyardError, quoted
 from .job import BATCH_SECONDS, Batch, Job
 from .pickling import CannotSend
+from .store import Block
 
 WORKER_START_SECONDS = 2.0
 """Roughly what new workers need to load the compiled code. Less work than this stays here."""
@@ -86,7 +87,7 @@ def _work_here(jobs: Sequence[Job], count: Count, *, until_worth_sharing: bool) 
                 if time.monotonic() > end:
                     break
         finally:
-            count(job.keep(batch, rows))
+            count(job.keep(batch, Block.of(rows)))
         judging = until_worth_sharing and time.monotonic() > judge_at
         if judging and sum(job.seconds_left for job in jobs) > WORKER_START_SECONDS:
             return
@@ -113,15 +114,15 @@ def _share_out(jobs: Sequence[Job], count: Count, worker_count: int, cluster: An
                 out[threads.submit(workers.play, packed, list(batch))] = job, batch
                 job.batches_out += 1
             for done in futures.wait(out, BATCH_SECONDS, futures.FIRST_COMPLETED).done:
-                answers = done.result()
+                answer = done.result()
                 job, batch = out.pop(done)
                 job.batches_out -= 1
-                count(job.keep(batch, answers))
+                count(job.keep(batch, answer))
                 if not (job.waiting or job.batches_out):
                     end(job)
     finally:
         threads.shutdown(wait=False)
         for job, batch in out.values():
-            job.keep(batch, {})
+            job.keep(batch, None)
         for job in going.copy():
             end(job)

@@ -1,17 +1,19 @@
-"""A study's rows. Only five bytes of each stay in memory, so a long study does not fill it."""
+"""A study's rows. Only a byte of each stays in memory, so a long study does not fill it."""
 
 from __future__ import annotations
 
 import copy
+import itertools
 import json
 import tempfile
 import threading
 import weakref
 import zlib
 from array import array
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from typing import get_args
+from typing import NamedTuple, get_args
 
 from .trials import Result, RowData
 
@@ -22,16 +24,26 @@ _BYTES_IN_MEMORY = 2**20
 _BLOCKS_CACHED = 8
 
 
-def encode(rows: Mapping[int, RowData]) -> bytes:
-    """Rows by deal number, as a block."""
-    return zlib.compress(json.dumps(list(rows.items())).encode(), level=1)
+class Block(NamedTuple):
+    """Some rows, compressed. Workers make these, so that their caller has little to do."""
+
+    data: bytes
+    kinds: dict[int, int]
+    """By deal number."""
+    seconds: float
+
+    @classmethod
+    def of(cls, rows: Mapping[int, RowData]) -> Block:
+        data = zlib.compress(json.dumps(list(rows.items())).encode(), level=1)
+        kinds = {deal: kind_of(row) for deal, row in rows.items()}
+        return cls(data, kinds, sum(row.seconds for row in rows.values()))
 
 
 def decode(block: bytes) -> dict[int, RowData]:
     return {deal: RowData(*row) for deal, row in json.loads(zlib.decompress(block))}
 
 
-def _kind(row: RowData) -> int:
+def kind_of(row: RowData) -> int:
     flags = FAULT * bool(row.fault) + GAVE_UP_EARLY * row.gave_up_early
     return 1 + _RESULTS.index(row.result) + flags
 
@@ -40,7 +52,7 @@ def _result(kind: int) -> Result:
     return _RESULTS[kind % FAULT - 1]
 
 
-class _Blocks:
+class _BlockFile:
     """Blocks in a temporary file. They are only ever added, so copies of a store share them."""
 
     def __init__(self) -> None:
@@ -74,25 +86,35 @@ class Store:
     def __init__(self, deals: Sequence[int]) -> None:
         self.deals = deals
         self.kinds = bytearray(len(deals))
-        self._block_of = array("I", [0]) * len(deals)
-        self._blocks = _Blocks()
+        # From each start to the next, the rows lie in one block.
+        self._starts, self._numbers = array("I", [0]), array("I", [0])
+        self._blocks = _BlockFile()
 
     @classmethod
     def of(cls, deals: Sequence[int], rows: Mapping[int, RowData]) -> Store:
         store = cls(deals)
         if rows:
-            places = {place: rows[deal] for place, deal in enumerate(deals) if deal in rows}
-            store.add(places, encode(rows))
+            block = Block.of(rows)
+            store.add({p: block.kinds[d] for p, d in enumerate(deals) if d in rows}, block.data)
         return store
 
-    def add(self, rows: Mapping[int, RowData], block: bytes) -> None:
-        """Keep rows, by place, which `block` holds."""
+    def add(self, kinds: Mapping[int, int], block: bytes) -> None:
+        """Keep the rows of a block that have these places and kinds."""
         number = self._blocks.add(block)
-        for place, row in rows.items():
-            self._block_of[place], self.kinds[place] = number, _kind(row)
+        for _, pairs in itertools.groupby(enumerate(sorted(kinds)), lambda p: p[1] - p[0]):
+            run = [place for _, place in pairs]
+            first, end = run[0], run[-1] + 1
+            covered = slice(bisect_left(self._starts, first), bisect_right(self._starts, end))
+            starts, numbers = array("I", [first, end]), array("I", [number, self._block_at(end)])
+            self._starts[covered], self._numbers[covered] = starts, numbers
+        for place, kind in kinds.items():
+            self.kinds[place] = kind
+
+    def _block_at(self, place: int) -> int:
+        return self._numbers[bisect_right(self._starts, place) - 1]
 
     def row(self, place: int) -> RowData:
-        return self._blocks.read(self._block_of[place])[self.deals[place]]
+        return self._blocks.read(self._block_at(place))[self.deals[place]]
 
     def rows(self, flag: int = ~0) -> Iterator[tuple[int, RowData]]:
         """Each finished deal and its row, in order; or just those with a flag."""
@@ -113,7 +135,7 @@ class Store:
 
     def copy(self) -> Store:
         twin = copy.copy(self)
-        twin.kinds, twin._block_of = self.kinds[:], self._block_of[:]
+        twin.kinds, twin._starts, twin._numbers = self.kinds[:], self._starts[:], self._numbers[:]
         return twin
 
     def without(self, result: Result) -> Store:

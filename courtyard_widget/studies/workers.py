@@ -18,7 +18,7 @@ import psutil
 
 from ..errors import CourtyardError
 from . import in_worker
-from .in_worker import Answers
+from .job import Answer
 from .pickling import PackedTrial
 from .tracker import LOADING, Tracker
 from .trials import Failure, too_slow
@@ -54,7 +54,7 @@ class _Worker:
     def suits(self, packed: PackedTrial) -> bool:
         return self.packed.job == packed.job or (self.packed.is_built_in and packed.is_built_in)
 
-    def play(self, deals: Sequence[int]) -> Answers:
+    def play(self, deals: Sequence[int]) -> Answer:
         Tracker.inside(self._memory).place = 0
         start = time.monotonic()
         try:
@@ -64,9 +64,9 @@ class _Worker:
                 now, tracker = time.monotonic(), Tracker.inside(self._memory).copy()
                 cause = self._broken_limit(tracker, now)
             if not cause:
-                answers: Answers = batch.result()
+                answer: Answer = batch.result()
                 self._has_played = True
-                return answers
+                return answer
         except futures.BrokenExecutor as error:
             tracker = Tracker.inside(self._memory).copy()
             code = re.search(r"exit codes of the workers are \{(.+?)\}", str(error))
@@ -74,12 +74,12 @@ class _Worker:
         self.close()
         is_stuck_importing = tracker.is_excused and time.monotonic() - start > _IMPORT_SECONDS
         if tracker.place == LOADING or is_stuck_importing:
-            return {deals[0]: Failure(f"could not be loaded: it {cause}")}
+            return deals[0], Failure(f"could not be loaded: it {cause}")
         if tracker.place:
             failure = Failure(cause, time.monotonic() - start, tracker.codes)
-            return {deals[tracker.place - 1]: failure}
+            return deals[tracker.place - 1], failure
         if self._has_played:
-            return {}  # it died while idle
+            return None  # it died while idle
         raise CourtyardError(f"A new worker {cause} before its first deal.")
 
     def _broken_limit(self, tracker: Tracker, now: float) -> str:
@@ -114,11 +114,11 @@ _ended_jobs: set[str] = set()
 _lock = threading.Lock()
 
 
-def play(packed: PackedTrial, deals: Sequence[int]) -> Answers:
+def play(packed: PackedTrial, deals: Sequence[int]) -> Answer:
     """Play a batch in a worker on this machine."""
     with _lock:
         if packed.job in _ended_jobs:
-            return {}
+            return None
         worker = next((w for w in _workers if not w.busy and w.suits(packed)), None)
         if worker is None:
             _workers.append(worker := _Worker(packed))

@@ -11,6 +11,8 @@ import time
 
 import psutil
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import courtyard_widget as cw
 from courtyard_widget.studies import store, trials
@@ -158,3 +160,15 @@ def test_a_killed_command_carries_on_and_leaves_no_worker(tmp_path):
     report = json.loads(subprocess.run(command, cwd=tmp_path, capture_output=True).stdout)
     assert [row["deal"] for row in report["rows"]] == list(range(1, 101))
     assert 60 <= games.stat().st_size < 100
+
+
+@given(st.lists(st.sets(st.integers(0, 20), min_size=1)))
+def test_a_store_gives_the_latest_row_for_each_deal(batches):
+    rows, expected = store.Store(range(1, 22)), {}
+    for number, places in enumerate(batches):
+        before, twin = dict(expected), rows.copy()
+        batch = {place + 1: trials.RowData("won", "won", 0, number) for place in places}
+        block = store.Block.of(batch)
+        rows.add({deal - 1: kind for deal, kind in block.kinds.items()}, block.data)
+        expected |= batch
+        assert (dict(rows.rows()), dict(twin.rows())) == (expected, before)
