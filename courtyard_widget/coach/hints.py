@@ -57,6 +57,9 @@ class Hint(FrozenText):
     def _repr_html_(self) -> str:
         return still_html(self.view, Marks.read(self.view, *self.marks))
 
+    def _repr_png_(self) -> str | None:
+        return self.view.picture(*self.marks[:2])._repr_png_()
+
 
 def hint(now: Snapshot, *, wait: bool = False) -> Hint:
     positions, moves = now.positions, now.moves

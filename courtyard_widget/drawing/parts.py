@@ -1,6 +1,6 @@
 """What a picture is made of: cards, slots and labels, each a piece of SVG with a place."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..cards import RANKS, Card
@@ -10,10 +10,11 @@ from .layout import Layout, Pile
 
 LABEL_HEIGHT = 36
 
+_FELT = art.FELTS["green"]
 _EDGE = '<rect width="100" height="140" rx="9" fill="none" stroke="#000" stroke-opacity=".3"/>'
 DEFINITIONS = (
-    '<linearGradient id="felt" x2="0" y2="1"><stop stop-color="#227657"/>'
-    '<stop offset="1" stop-color="#145840"/></linearGradient>'
+    f'<linearGradient id="felt" x2="0" y2="1"><stop stop-color="{_FELT[0]}"/>'
+    f'<stop offset="1" stop-color="{_FELT[1]}"/></linearGradient>'
     f'<g id="back">{art.BACK}<g id="edge">{_EDGE}</g></g>'
 ) + "".join(f'<path id="{suit}" d="{path}"/>' for suit, path in art.PIPS.items())
 """What the parts refer to."""
@@ -38,6 +39,18 @@ class Drawing(NamedTuple):
     parts: list[Part]
     width: float
     height: float
+
+
+def numbered(drawings: Sequence[Drawing], first: int) -> Drawing:
+    """One under another, each headed with its number."""
+    parts: list[Part] = []
+    top: float = 0
+    for number, drawing in enumerate(drawings, first):
+        heading = f'<text x="0" y="30" font-size="26" fill="#fff">Diagram {number}</text>'
+        parts.append(Part(heading, 24, top, 2 * CARD_WIDTH, LABEL_HEIGHT))
+        parts += (part._replace(y=part.y + top + LABEL_HEIGHT) for part in drawing.parts)
+        top += LABEL_HEIGHT + drawing.height
+    return Drawing(parts, drawings[0].width, top)
 
 
 def pile_parts(layout: Layout, inks: dict[str, str]) -> Iterator[Part]:

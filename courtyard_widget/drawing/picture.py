@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 import importlib.util
 import re
 from collections import Counter
@@ -27,6 +28,7 @@ PIXELS_PER_UNIT = 0.62
 WIDTHS = 100, 5000
 """The fewest and most pixels across."""
 
+_PRINTED_SCALE = 0.55
 _SHAPE = re.compile(r"<\w+ [^<>]*/>|<text .*?</text>")
 
 
@@ -70,8 +72,8 @@ class Picture:
     def _repr_html_(self) -> str:
         return still_html(self._view, self._marks, four_colours=self._four_colours)
 
-    def _repr_png_(self) -> bytes | None:
-        return still_png(self._view, self._marks, four_colours=self._four_colours)
+    def _repr_png_(self) -> str | None:
+        return still_png(draw(self._view, self._marks, self._four_colours))
 
     def __repr__(self) -> str:
         return f"<Picture of {_in_words(self._view, lay_out(self._view))}>"
@@ -124,14 +126,15 @@ def still_html(
     return markup.without_maths(html, css_class)
 
 
-def still_png(view: View, marks: Marks = NO_MARKS, *, four_colours: bool = False) -> bytes | None:
-    """The table for export to PDF, which takes no HTML. Notebooks hold many, so it is small."""
+def still_png(drawing: Drawing) -> str | None:
+    """For export to PDF, which takes no HTML: small, and in base64 as a notebook holds it."""
     if not _has_rasteriser():
         return None
     from . import raster
 
-    drawing = draw(view, marks, four_colours)
-    return raster.small_png(drawing, round(drawing.width * PIXELS_PER_UNIT))
+    return base64.b64encode(
+        raster.small_png(drawing, round(drawing.width * _PRINTED_SCALE))
+    ).decode()
 
 
 def frame(view: View) -> Image:

@@ -93,7 +93,7 @@ class Position(Piles[Card]):
     def _repr_html_(self) -> str:
         return self.picture()._repr_html_()
 
-    def _repr_png_(self) -> bytes | None:
+    def _repr_png_(self) -> str | None:
         return self.picture()._repr_png_()
 
 
@@ -172,7 +172,7 @@ class View(Piles[Card | None]):
     def _repr_html_(self) -> str:
         return self.picture()._repr_html_()
 
-    def _repr_png_(self) -> bytes | None:
+    def _repr_png_(self) -> str | None:
         return self.picture()._repr_png_()
 
 

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from .._support.scheduler import Serial
 from ..cards import RANKS
 from ..drawing.marks import NO_MARKS, Marks
+from ..drawing.picture import draw, still_png
 from ..errors import CourtyardError
 from ..moves import Move
 from ..position import View
@@ -69,6 +70,11 @@ class Stage:
     def still(self, css_class: str) -> str:
         """The HTML that stands in for the board where there is no kernel."""
         raise NotImplementedError
+
+    def printed(self) -> list[dict[str, object]]:
+        """What an export to PDF shows: data for the still's own output, then for any more."""
+        png = still_png(draw(self.view(), self.marks, self.settings.four_colours))
+        return [{"image/png": png} if png else {}]
 
     def open(self) -> None:
         """Begin to follow what is shown."""

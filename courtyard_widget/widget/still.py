@@ -13,7 +13,7 @@ HOW_TO_WAKE = "This is a picture. To play, run the notebook: <b>Run ▸ Run All 
 # In a reopened notebook the widget's own output, just above, holds only "model not found".
 HIDE_DEAD_WIDGET = (
     ".jp-OutputArea-child:has(+*>*>.cw-still):has(>.jupyter-widgets):not(:has(>.jupyter-widgets>*))"
-    "{display:none}"
+    ",.jp-OutputArea-child:has(>*>.cw-printed){display:none}"
 )
 
 
@@ -38,8 +38,12 @@ class StillPicture:
             f'<div class="{self.css_class} cw-still"><style>{HIDE_DEAD_WIDGET}</style>'
             f"<p>{HOW_TO_WAKE}</p>{html}</div>"
         )
-        bundle = {"text/html": page, "text/plain": str(self._stage.view())}
+        first, *more = self._stage.printed()
+        bundle = {"text/html": page, "text/plain": str(self._stage.view())} | first
         publish(bundle, display_id=self.css_class, update=update)
+        # These never change. A page prefers HTML, and so shows nothing of them.
+        for data in () if update else more:
+            publish({"text/html": f'<div class="{self.css_class} cw-printed"></div>'} | data)
 
 
 def publish(bundle: dict[str, Any], **options: Any) -> None:

@@ -129,7 +129,7 @@ for deal in range(1, 21):
     NotebookClient(notebook).execute()
     assert notebook.metadata.widgets
     assert len(nbformat.writes(notebook)) < 2_000_000
-    stills = [output.data["text/html"] for output in notebook.cells[0].outputs[1::2]]
+    stills = [output.data["text/html"] for output in notebook.cells[0].outputs[1::3]]
     for deal, still in zip(range(1, 21), stills, strict=True):
         assert picture(cw.Position.deal("courtyard", deal)) in still
         assert f"Deal <strong>{deal}</strong>" in still

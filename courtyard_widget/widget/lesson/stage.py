@@ -24,7 +24,8 @@ from ..scene import Step, narrate
 from ..stage import Stage, command
 from . import commentary
 from .move_list import history
-from .still import lesson_html
+from .printing import printed
+from .still import Diagram, lesson_html, lesson_parts
 
 DOUBLE_CLICK_SECONDS = 0.5
 
@@ -44,6 +45,7 @@ class LessonStage(Stage):
         self._revision = 0
         self._last_step: Step | None = None
         self._pictures = ""
+        self._printed: list[dict[str, object]] = []
         self._answer_shown_at = float("-inf")
         self._scores = scores
         if scores:  # now, so that a file that can't be written is refused before any work is done
@@ -132,11 +134,15 @@ class LessonStage(Stage):
         }
 
     def still(self, css_class: str) -> str:
-        attempt = self._shown
-        self._pictures = self._pictures or lesson_html(
-            attempt.record, attempt.notes, self._pointers, css_class
-        )
+        self._pictures = self._pictures or lesson_html(self._parts(), css_class)
         return self._pictures
+
+    def printed(self) -> list[dict[str, object]]:
+        self._printed = self._printed or list(printed(self._parts()))
+        return self._printed
+
+    def _parts(self) -> list[str | Diagram]:
+        return lesson_parts(self._shown.record, self._shown.notes, self._pointers)
 
     @command("hint", changes_game=False)
     def _give_hint(self) -> None:

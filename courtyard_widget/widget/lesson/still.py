@@ -1,23 +1,33 @@
 """A whole lesson as pictures with their commentary, for a page without a kernel."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 
 from ..._support import markup
 from ...drawing.marks import NO_MARKS, Marks
 from ...drawing.picture import still_html
 from ...lessons.notes import BAD_MARKS, GOOD_MARKS, Note, caption
+from ...position import View
 from ...record import Node, Record
 from .prose import listed_piles, to_html
 
 MAX_PICTURES = 50  # so that the notebook stays small; later comments go without
 
 
-def lesson_html(
-    record: Record, notes: Mapping[Node, Note], marks: Mapping[Node, Marks], css_class: str
-) -> str:
-    """A picture for the start, each question and each comment that points at the table."""
-    parts = [f"<h4>{escape(record.tags['Title'])}</h4>"] if "Title" in record.tags else []
+Diagram = tuple[View, Marks]
+
+
+def lesson_html(parts: Sequence[str | Diagram], css_class: str) -> str:
+    html = "".join(part if isinstance(part, str) else still_html(*part) for part in parts)
+    return markup.without_maths(html, css_class)
+
+
+def lesson_parts(
+    record: Record, notes: Mapping[Node, Note], marks: Mapping[Node, Marks]
+) -> list[str | Diagram]:
+    """HTML, and a diagram for the start, each question and each comment that points at cards."""
+    title = record.tags.get("Title")
+    parts: list[str | Diagram] = [f"<h4>{escape(title)}</h4>"] if title else []
     pictures, moves, folded = 0, [], False
     for node in record:
         note, parent = notes[node], node.parent
@@ -38,13 +48,12 @@ def lesson_html(
         moves = []
         illustrates = node in marks and not (asked or folded)
         if (not parent or note.asks or illustrates) and pictures < MAX_PICTURES:
-            parts.append(still_html(node.position.view(), marks.get(node, NO_MARKS)))
+            parts.append((node.position.view(), marks.get(node, NO_MARKS)))
             pictures += 1
         parts += to_html(note.text), listed_piles(note, node.position.view())
         parts += (f"<details><summary>Hint</summary>{to_html(h)}</details>" for h in note.hints)
         parts += (f"<blockquote>{''.join(_variation(o, notes))}</blockquote>" for o in others)
-    parts.append("</details>" * folded)
-    return markup.without_maths("".join(parts), css_class)
+    return [*parts, "</details>" * folded]
 
 
 def _move(node: Node) -> str:
