@@ -15,7 +15,7 @@ _BLEED = 4
 """Room around a part, in card units, for the strokes along its edge."""
 _LARGEST_KEPT = 1.5
 """The scale above which drawn parts would take too much memory to keep."""
-_SMALL_PNG_COLOURS = 48
+_SMALL_PNG_COLOURS = 40
 
 
 def image(drawing: Drawing, width: int, *, flat: bool = False) -> Image.Image:
