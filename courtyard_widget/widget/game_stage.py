@@ -257,7 +257,7 @@ class GameStage(Stage):
     def _show_record(self) -> Dialog:
         advice = {
             "Copy": "this text to keep or share the game.",
-            "Paste": "another record over it, and open that.",
+            "Paste": "another game over it, or a deck or another program's deal, and open that.",
         }
         return Dialog("Game record", advice, str(self.game.record), Control("open", "Open"))
 

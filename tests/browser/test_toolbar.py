@@ -172,11 +172,16 @@ def test_a_record_is_copied_from_the_table_and_pasted_into_it(sit_down):
     box = player.table.get_by_role("textbox", name="Game record")
     box.fill(f"{copied} t1-f")
     player.press("Open")
-    expect(player.message).to_contain_text("KS")
+    expect(player.message).to_contain_text("K♠")
     box.select_text()
     player.keys("Control+v")
     player.expect_to_show(COYOTE.after("t2-f"))
     expect(box).to_have_count(0)
+
+    player.press("Copy or paste the game")
+    box.fill(cw.Position.deal("coyote", 617).export("solvitaire"))
+    player.press("Open")
+    player.expect_to_show(cw.Position.deal("coyote", 617))
 
 
 def test_dollar_signs_are_never_read_as_maths(notebook):
