@@ -84,16 +84,16 @@ def _ask(question: Node, answer: Node, trap: Trap, escape: Line) -> None:
     position = question.position
     card, above = position.waste[trap.stranded - 1], len(position.waste) - trap.stranded
     place = f"under {above} card{'s' * (above > 1)} in" if above else "on top of"
-    way_out = _way_out(*escape[-1])
+    way_out, show = _way_out(*escape[-1]), f"[%show waste{', stock' * bool(position.stock)}]"
+    said = question.comment.partition(" [%show")[0]
     question.comment = (
-        f"{question.comment}{' What next?' * bool(question.parent)} [%ask] "
-        f"[%show waste{', stock' * bool(position.stock)}] "
+        f"{said}{' What next?' * bool(question.parent)} [%ask] {show} "
         f"[%hint Think about {card}, {place} the waste. How will it get out?] "
         f"[%hint In one winning line, {card} {way_out}.]"
     ).strip()
     why = f"{_effect(position, trap.answer)} At move {question.number + len(escape)}, {card}"
-    answer.annotate(f"{why if len(escape) > 1 else card} {way_out}.".strip(), "!!")
-    loss = f"Whatever you play now, {card} never gets off the waste. [%show waste]"
+    answer.annotate(f"{why if len(escape) > 1 else card} {way_out}. {show}".strip(), "!!")
+    loss = f"Whatever you play now, {card} never gets off the waste. {show}"
     question.add(
         trap.natural, comment=f"{_effect(position, trap.natural)} {loss}".strip(), mark="??"
     )

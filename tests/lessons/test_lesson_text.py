@@ -73,6 +73,13 @@ def test_a_listed_stock_shows_only_cards_that_were_seen():
     )
 
 
+def test_a_list_stays_until_the_next_comment():
+    lesson = cw.Lesson(START + "{[%show stock]} draw KH-t4 {Done.}", step=1)
+    assert to_html("*Stock, next first:* QD") in lesson._stage.describe()["lesson"]["html"]
+    lesson.forward()
+    assert "Stock" not in lesson._stage.describe()["lesson"]["html"]
+
+
 def tags_in(html):
     tags, parser = [], HTMLParser()
     parser.handle_starttag = lambda name, attributes: tags.append((name, dict(attributes)))

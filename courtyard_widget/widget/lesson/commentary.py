@@ -51,7 +51,8 @@ def describe(attempt: Attempt) -> dict[str, Any]:
 def _words(attempt: Attempt) -> tuple[str, str, str]:
     now, node, feedback = attempt.now, attempt.node, attempt.now.feedback
     note = attempt.notes[node]
-    piles = listed_piles(note, now.position.view())
+    last_noted = next((n for n in reversed(node.path()) if n.comment), attempt.record)
+    piles = listed_piles(attempt.notes[last_noted], now.position.view()) * (not now.position.won)
     if feedback is WON:
         return "right", "You won", to_html((not now.detour and note.text) or WON.text)
     if now.awaits_solver:
