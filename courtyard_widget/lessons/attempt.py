@@ -133,8 +133,19 @@ class Attempt:
         if self.can_go_forward and self.node.next:
             self._follow(self.node.next)
 
+    @property
+    def ends_variation(self) -> bool:
+        """Whether there is nothing left to do here but go on with the main line."""
+        now = self.now
+        return bool(self.forks) and not (now.node.next or now.missed or now.detour or now.free)
+
     def next_comment(self) -> None:
-        self.forward()
+        if not self.ends_variation:
+            self.forward()
+        else:
+            self.resume()
+            if self.node.mark in BAD_MARKS and self.can_go_forward and not self.asking:
+                self.forward()  # the main move is the mistake that was just bettered
         while self.can_go_forward and not self.node.comment:
             self.forward()
 

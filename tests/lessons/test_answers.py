@@ -146,6 +146,16 @@ def test_the_lesson_goes_on_with_the_cards_where_they_were_put():
     assert lesson.position == start.after("t8-t5")
 
 
+@pytest.mark.parametrize(("main", "step"), [("draw? {No.}", 3), ("2S-f {Yes.}", 1)])
+def test_continue_leads_from_a_right_variation_back_into_the_lesson(main, step):
+    moves = "{[%ask]} " + main + " (QS-KS!) draw draw {[%ask]} draw"
+    lesson = cw.Lesson('[Game "coyote"] [Deal "540"] ' + moves)
+    lesson.answer("QS-KS")
+    assert panel(lesson)["buttons"][-1]["enabled"]
+    lesson.next_comment()
+    assert lesson.position == lesson.record[step].position
+
+
 def test_a_harmless_move_leaves_the_question_standing():
     lesson = cw.Lesson(LESSON)
     lesson.play("KS-t4")

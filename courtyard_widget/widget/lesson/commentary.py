@@ -29,7 +29,13 @@ def toolbar(attempt: Attempt) -> list[Control]:
     return [
         Control("back", "Back", icon=BACK_ICON, key="z", enabled=has_moved),
         Control("forward", "Forward", icon=FORWARD_ICON, key="y", enabled=onward),
-        Control("next", "Next comment", icon=NEXT_ICON, key="n", enabled=onward),
+        Control(
+            "next",
+            "Next comment",
+            icon=NEXT_ICON,
+            key="n",
+            enabled=onward or attempt.ends_variation,
+        ),
         GAP,
         *free,
         Control("rules", "Rules"),
@@ -83,7 +89,7 @@ def _buttons(attempt: Attempt) -> list[Control]:
     onward = (
         Control("forward", "See why", enabled=attempt.can_go_forward)
         if now.missed
-        else Control("next", "Continue", enabled=attempt.can_go_forward)
+        else Control("next", "Continue", enabled=attempt.can_go_forward or attempt.ends_variation)
     )
     buttons = [
         Control("answer", "Show answer", enabled=unanswered),
