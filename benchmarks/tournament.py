@@ -75,12 +75,15 @@ def memory(given, folder):
         command = [sys.executable, "-c", LONG_STUDY, str(count), folder / str(count)]
         return int(subprocess.run(command, capture_output=True, check=True).stdout)
 
+    peak(1)  # compiling takes more memory than any study
+    long, short = peak(given.deals), peak(given.deals // 10)
     name = f"Peak memory: {given.deals:,} deals against {given.deals // 10:,}"
-    report(name, peak(given.deals) / peak(given.deals // 10), MEMORY_TARGET)
+    report(name, long / short, MEMORY_TARGET)
 
 
 def main():
-    parts = {part.__name__: part for part in (tournament, checkpoint, memory)}
+    # Memory goes first, as a child's peak is never less than its parent's size.
+    parts = {part.__name__: part for part in (memory, checkpoint, tournament)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="?", choices=parts, help="(all three)")
     parser.add_argument("--bots", type=int, default=30)
