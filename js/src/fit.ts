@@ -2,17 +2,19 @@
 
 import { make, setVariables, whenChanged } from "./dom";
 import type { Frame } from "./frame";
-import type { Shape, State } from "./wire";
+import type { Scene, Shape, State } from "./wire";
 
 // In pixels.
 const UNIT = { small: 0.5, largest: 0.86, largestInFullScreen: 1.8 };
-const RAIL = { narrowest: 270, forLessons: 320, widest: 440 };
+const RAIL = { narrowest: 270, forReading: 320, forChart: 390, widest: 440 };
 const NARROWEST_WITH_RAIL = 760;
 const STRIP = 44;
 const PANEL = 170;
 
 /** Panels go under the felt only if the cards are then this much larger. */
 const WORTH_GOING_UNDER = 1.12;
+/** The same for two rows of columns, which along with a panel leave long ones little room. */
+const WORTH_TWO_ROWS = 1.25;
 
 /** The room for the felt and the panels, and the largest card unit that is wanted. */
 interface Room {
@@ -24,25 +26,32 @@ interface Room {
 /** The next table most likely has the same, and is then laid out only once. */
 let lastRoom: Room = { width: 0, height: 0, largest: 0 };
 
-/** The height that panels would take from the felt, if they lay under or over it. */
-function panelHeight({ lesson, chart, history, strips = {} }: State, room: Room): number {
-  if (lesson) return Math.min(Math.max(PANEL, room.height * 0.38), 240);
-  const hasRows = Object.values(strips).some((strip) => strip.rows.length);
-  return chart || hasRows || history?.moves ? PANEL : STRIP;
+/** What the panels want: a height under or over the felt, or else a width beside it. */
+interface Needs {
+  height: number;
+  width: number;
+  /** Whether there is so much to read that they take all of the rail, and any felt to spare. */
+  all: boolean;
 }
 
-function bestFit(state: State, room: Room, panels: number) {
-  const { scene, lesson } = state;
-  const leastRail = lesson ? RAIL.forLessons : RAIL.narrowest;
-  const rails = room.width < NARROWEST_WITH_RAIL ? [0] : [leastRail, 0];
+function needsOf({ lesson, chart, history }: State, hasList: boolean, room: Room): Needs {
+  const forWords = Math.min(Math.max(PANEL, room.height * 0.38), 240);
+  if (lesson) return { height: forWords, width: RAIL.forReading, all: true };
+  if (chart) return { height: Math.max(PANEL, room.height * 0.45), width: RAIL.forChart, all: true };
+  if (hasList) return { height: PANEL, width: RAIL.forReading, all: false };
+  return { height: history?.moves ? PANEL : STRIP, width: RAIL.narrowest, all: false };
+}
+
+function bestFit(scene: Scene, room: Room, needs: Needs) {
+  const rails = room.width < NARROWEST_WITH_RAIL ? [0] : [needs.width, 0];
   const fitsOf = (shape: Shape) =>
     rails.map((rail) => {
-      const down = (rail ? room.height : room.height - panels) / shape.least_height;
+      const down = (rail ? room.height : room.height - needs.height) / shape.least_height;
       const unit = Math.min((room.width - rail) / shape.width, down, room.largest);
       const spare = room.width - shape.width * unit;
-      // The cards stay in the middle, unless there is much to read beside them.
-      const wanted = Math.min(lesson || state.chart ? spare : spare / 2, RAIL.widest);
-      const score = rail ? unit * WORTH_GOING_UNDER : unit;
+      const wanted = Math.min(needs.all ? spare : spare / 2, RAIL.widest);
+      const isCramped = needs.height > STRIP && shape.least_height > scene.least_height;
+      const score = (unit * (rail ? WORTH_GOING_UNDER : 1)) / (isCramped ? WORTH_TWO_ROWS : 1);
       return { compact: shape !== scene, unit, rail: rail && Math.max(rail, wanted), score };
     });
   const fits = fitsOf(scene);
@@ -74,25 +83,29 @@ export function addFitting(frame: Frame): void {
   element.append(ruler);
   let room = lastRoom;
 
+  // A strip that has had rows keeps their room while it works out the next ones.
+  let lists: string[] = [];
+
   // Moves change none of this, so the piles stay where the hand expects them.
-  const apply = whenChanged((fit: ReturnType<typeof bestFit> & Room & { panels: number }) => {
-    const { lesson } = link.state;
+  const apply = whenChanged(([fit, needs]: [ReturnType<typeof bestFit>, Needs, Room]) => {
+    // A strip comes and goes, so it takes only bare felt, and leaves the cards their size.
+    const taken = fit.rail || needs.height === STRIP ? 0 : needs.height;
     setVariables(element, {
-      // A strip comes and goes, so it takes only bare felt, and leaves the cards their size.
-      "felt-room": `${fit.height - (fit.rail || fit.panels === STRIP ? 0 : fit.panels)}px`,
-      commentary: `${fit.panels}px`,
+      "felt-room": `${room.height - taken}px`,
+      commentary: `${needs.height}px`,
       rail: `${fit.rail}px`,
-      largest: `${fit.largest}px`,
+      largest: `${room.largest}px`,
     });
     element.classList.toggle("cw-beside", fit.rail > 0);
-    element.classList.toggle("cw-small", fit.unit < UNIT.small);
-    (fit.rail && !lesson ? frame.rail : frame.status).prepend(frame.score);
+    (fit.rail && !needs.all ? frame.rail : frame.status).prepend(frame.score);
     frame.setCompact(fit.compact);
   });
 
   function fit(): void {
-    const panels = panelHeight(link.state, room);
-    if (room.width) apply({ ...bestFit(link.state, room, panels), ...room, panels });
+    const { scene, strips = {} } = link.state;
+    lists = Object.keys(strips).filter((name) => strips[name]?.rows.length || lists.includes(name));
+    const needs = needsOf(link.state, lists.length > 0, room);
+    if (room.width) apply([bestFit(scene, room, needs), needs, room]);
   }
 
   const observer = new ResizeObserver(() => {

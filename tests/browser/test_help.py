@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 import courtyard_widget as cw
 from tests.coach.games import in_plain_sight, only_drawing
 
-from .player import Player
+from .player import LAPTOP, Player
 from .positions import ONE_MOVE_TO_WIN, sit_at
 
 COMPILING = 300_000  # milliseconds
@@ -74,3 +74,22 @@ def test_a_bot_leaves_the_notebook_free_and_can_be_paused_and_stepped(notebook):
     notebook.run("game.watcher.delay = 0")
     player.press("Hand back")
     expect(player.table.locator(".cw-banner")).to_contain_text("You won")
+
+
+def test_a_review_fits_a_laptop_and_turns_into_a_lesson_and_back(notebook):
+    notebook.page.set_viewport_size(LAPTOP)
+    notebook.run(
+        "game = cw.Game('courtyard', 110)\n"
+        "game.play(*cw.bots.play_out(cw.bots.greedy, game.position).moves)\ngame.review()"
+    )
+    player = Player(notebook)
+    player.expect_all_in_view()
+    end = player.piles()
+    player.table.locator("[data-strip=review]").get_by_role("button", name="Try again").click()
+    expect(player.table.locator(".cw-prose")).to_contain_text("Your move", timeout=COMPILING)
+    expect(player.board).to_be_focused()
+    player.press("Back to my game")
+    assert player.piles() == end
+    player.table.get_by_role("row").first.click()
+    expect(player.message).to_contain_text("cost")
+    player.expect_all_in_view()
