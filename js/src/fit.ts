@@ -37,7 +37,8 @@ interface Needs {
 function needsOf({ lesson, chart, history }: State, hasList: boolean, room: Room): Needs {
   const forWords = Math.min(Math.max(PANEL, room.height * 0.38), 240);
   if (lesson) return { height: forWords, width: RAIL.forReading, all: true };
-  if (chart) return { height: Math.max(PANEL, room.height * 0.45), width: RAIL.forChart, all: true };
+  if (chart)
+    return { height: Math.max(PANEL, room.height * 0.45), width: RAIL.forChart, all: true };
   if (hasList) return { height: PANEL, width: RAIL.forReading, all: false };
   return { height: history?.moves ? PANEL : STRIP, width: RAIL.narrowest, all: false };
 }

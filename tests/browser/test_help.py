@@ -28,7 +28,7 @@ def test_a_verdict_takes_the_player_back_and_shows_the_win(notebook):
     player.button("Take me back").click(timeout=COMPILING)
     player.expect_to_show(start)
     player.button("Show me").click()
-    expect(player.table.locator(".cw-banner")).to_contain_text("You won")
+    expect(player.table.locator(".cw-banner")).to_contain_text("Won by a bot")
 
 
 def test_a_review_in_a_cell_has_a_chart_that_moves_the_table(notebook):
@@ -73,7 +73,7 @@ def test_a_bot_leaves_the_notebook_free_and_can_be_paused_and_stepped(notebook):
     player.tap("s")
     notebook.run("game.watcher.delay = 0")
     player.press("Hand back")
-    expect(player.table.locator(".cw-banner")).to_contain_text("You won")
+    expect(player.table.locator(".cw-banner")).to_contain_text("Won with help")
 
 
 def test_a_review_fits_a_laptop_and_turns_into_a_lesson_and_back(notebook):
