@@ -1,6 +1,7 @@
-"""Film the README's animation in a real JupyterLab: `python -m docs.record_animation`.
+"""Film the README's animation in a real JupyterLab, and take the manual's screenshots.
 
-It is shot frame by frame, so it is as smooth on a slow machine.
+Run `python -m docs.record_animation`. It is shot frame by frame, so it is as smooth on a slow
+machine.
 """
 
 import io
@@ -8,19 +9,27 @@ import tempfile
 from pathlib import Path
 
 from PIL import Image, ImageDraw
+from playwright.sync_api import Locator
 
+import courtyard_widget as cw
 from tests.browser.lab import Notebook, chromium, jupyter_lab
 from tests.browser.player import Player
 
-FILM = Path(__file__).parent / "images" / "play.gif"
-VIEWPORT = {"width": 1080, "height": 1000}
+IMAGES = Path(__file__).parent / "images"
+VIEWPORT = {"width": 1340, "height": 900}
+TABLE_HEIGHT = 520  # pixels, as on a laptop
 CURSOR = (0, 0), (0, 19), (5, 15), (8, 22), (11, 21), (8, 14), (14, 14)
 GLIDE_FRAMES, FRAME_MS = 7, 45
-ROOM_BELOW = 96  # pixels, for a cell and its output
+ROOM_BELOW = 56  # pixels, for a cell and its output
 
 WARM_UP = "import courtyard_widget as cw; cw.bots.warm_up(); cw.solve(cw.Game(), nodes=1)"
-OPENING = 'game = cw.Game("courtyard", deal=10)\ngame'
-SCRIPTED = "game.play(*cw.solve(game).moves)\ngame.status"
+DEAL, BY_HAND = 110, 4
+OPENING = f'game = cw.Game("courtyard", deal={DEAL})\ngame'
+LOSING = "game.play(*cw.bots.play_out(cw.bots.greedy, game.position).moves)  # play on carelessly"
+WINNING = "game.play(*cw.solve(game).moves)  # now win it"
+HALF_PLAYED = """game = cw.Game("courtyard", deal=10, journal="my-games.txt")
+game.play(*cw.bots.play_out(cw.bots.greedy, game.position).moves[:108])
+game"""
 
 
 class Camera:
@@ -30,6 +39,7 @@ class Camera:
         self.player = player
         cell = player.page.locator(".jp-CodeCell:has(.cw-table)").bounding_box()
         self.clip = cell | {"height": cell["height"] + ROOM_BELOW}
+        self.cells = len(player.notebook.sources())
         self.at = player.spot("t6")
         self.frames: list[Image.Image] = []
         self.durations: list[int] = []
@@ -67,18 +77,18 @@ class Camera:
         self.durations[-1] = 250
         self.let_go(500)
 
-    def rewind(self, steps: int) -> None:
-        """Drag the slider from its end to a third of the way along."""
-        box = self.player.table.get_by_role("slider").bounding_box()
-        end, y = box["x"] + box["width"] - 6, box["y"] + box["height"] / 2
-        self.glide(end, y)
-        self.player.page.mouse.down()
-        for step in range(1, steps + 1):
-            self.at = end - box["width"] * 2 / 3 * step / steps, y
-            self.player.page.mouse.move(*self.at)
-            self.player.settle()
-            self.shoot(220)
-        self.let_go(2000)
+    def click(self, control: Locator, milliseconds: int) -> None:
+        box = control.bounding_box()
+        self.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, milliseconds)
+
+    def run_cell(self, source: str, milliseconds: int) -> None:
+        """Run a cell under the table, in place of the last one."""
+        notebook = self.player.notebook
+        notebook.js("panel.model.sharedModel.deleteCellRange(argument, cells.length)", self.cells)
+        notebook.run(source)
+        notebook.page.wait_for_timeout(1000)
+        self.player.settle()
+        self.shoot(milliseconds)
 
     def save(self, path: Path) -> None:
         """With one palette and no dithering, a frame need hold only what has changed."""
@@ -93,23 +103,39 @@ class Camera:
 
 
 def film(notebook: Notebook) -> Camera:
-    notebook.execute(WARM_UP)
+    """A few moves by hand, a loss, the review's worst mistake, and a win from there."""
     notebook.run(OPENING)
     player = Player(notebook)
     camera = Camera(player)
-    camera.shoot(1200)
-    camera.drag("t2", "t3")
-    camera.drag("t7", "t3")
-    camera.tap(*player.spot("t8"))
-    camera.tap(*player.spot("s"))
-    hint = player.button("Hint").bounding_box()
-    camera.tap(hint["x"] + hint["width"] / 2, hint["y"] + hint["height"] / 2, 2200)
-    notebook.run(SCRIPTED)
-    notebook.page.wait_for_timeout(1000)
+    camera.shoot(1000)
+    position = cw.Position.deal("courtyard", DEAL)
+    for move in cw.bots.play_out(cw.bots.greedy, position).moves[:BY_HAND]:
+        if move.target.startswith("t"):
+            camera.drag(move.source, move.target)
+        else:
+            camera.tap(*player.spot(move.source))
+        position = position.after(move)
+    player.expect_to_show(position)
+    camera.run_cell(LOSING, 1800)
+    camera.click(player.button("Review"), 400)
+    worst = player.table.get_by_role("row").first
+    worst.wait_for()
     player.settle()
-    camera.shoot(2200)
-    camera.rewind(10)
+    camera.shoot(2600)
+    camera.click(worst, 3600)
+    player.table.screenshot(path=IMAGES / "review.png")
+    camera.run_cell(WINNING, 2400)
     return camera
+
+
+def photograph(notebook: Notebook) -> None:
+    notebook.js("panel.model.sharedModel.deleteCellRange(0, cells.length)")
+    notebook.run(HALF_PLAYED)
+    player = Player(notebook)
+    player.press("Move list")
+    player.press("Hint")
+    player.page.mouse.move(0, 0)
+    player.table.screenshot(path=IMAGES / "table.png")
 
 
 def main() -> None:
@@ -118,9 +144,13 @@ def main() -> None:
         jupyter_lab(Path(home)) as server,
         chromium() as browser,
     ):
-        camera = film(Notebook(server, browser, viewport=VIEWPORT, reduced_motion="reduce"))
-    camera.save(FILM)
-    print(f"{FILM.name}: {len(camera.frames)} frames, {FILM.stat().st_size:,} bytes")
+        notebook = Notebook(server, browser, viewport=VIEWPORT, reduced_motion="reduce")
+        notebook.page.add_style_tag(content=f"div.cw-table {{--room: {TABLE_HEIGHT}px}}")
+        notebook.execute(WARM_UP)
+        camera = film(notebook)
+        photograph(notebook)
+    camera.save(path := IMAGES / "play.gif")
+    print(f"{path.name}: {len(camera.frames)} frames, {path.stat().st_size:,} bytes")
 
 
 if __name__ == "__main__":

@@ -66,7 +66,9 @@ function holdStill(frame: Frame): void {
   const hold = (wanted: boolean) => {
     if (wanted === held.length > 0) return;
     for (const element of held) element.style.minHeight = element.style.maxHeight = "";
-    held = wanted ? [frame.felt, ...frame.rail.querySelectorAll<HTMLElement>(".cw-strip")] : [];
+    held = wanted
+      ? [frame.felt, ...frame.rail.querySelectorAll<HTMLElement>(".cw-strip, .cw-strip > div")]
+      : [];
     const heights = held.map((element) => `${element.getBoundingClientRect().height}px`);
     for (const [index, element] of held.entries()) element.style.minHeight = heights[index] ?? "";
     if (wanted) frame.felt.style.maxHeight = frame.felt.style.minHeight;
