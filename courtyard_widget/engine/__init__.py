@@ -26,18 +26,19 @@ PILES = 32
 
 # Offsets in a state: the slots for each column and for the stock or waste,
 COLUMN_ROOM, TALON_ROOM = 0, 1
-# the rules,
-DECKS, RANKS, COLUMNS, BASE, BUILD, WRAPS, RUNS, FILL, SPACE, TURN, TAKE_BACK = range(2, 13)
-BUILD_ON_BASE = 13
-# what is left to do,
-REDEALS, CARDS_LEFT = 14, 15
-# the card that each foundation takes next, and an entry for each pile.
-NEEDS = 16 - FOUNDATION
-HEIGHT = 24
+# the rules (a new one goes before REDEALS, and all that follows moves along by itself),
+DECKS, RANKS, COLUMNS, BASE, BUILD, WRAPS, RUNS, FILL, SPACE, TURN = range(2, 12)
+TAKE_BACK, BUILD_ON_BASE, REDEALS = range(12, 15)
+# the cards not yet home, the card that each foundation takes next,
+CARDS_LEFT = REDEALS + 1
+NEEDS = CARDS_LEFT + 1 - FOUNDATION
+# and, from the next whole word of eight bytes, an entry for each pile.
+HEIGHT = (NEEDS + COLUMN + 7) // 8 * 8
 TOP = HEIGHT + PILES
 FACE_DOWN = TOP + PILES
 SLOTS = FACE_DOWN + PILES
 
+# In the order of each rule's words in `Rules`.
 BUILD_SUIT, BUILD_ALTERNATE, BUILD_ANY = range(3)
 RUNS_NONE, RUNS_ANY, RUNS_WHOLE = range(3)
 FILL_NONE, FILL_WASTE, FILL_RESERVE = range(3)

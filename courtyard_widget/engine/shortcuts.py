@@ -7,6 +7,7 @@ target and their order is left out of a position's key; and so moving a whole co
 changes nothing.
 """
 
+import dataclasses
 import functools
 
 from ..rules import Rules
@@ -84,6 +85,8 @@ a run of their own. It is worked out for two decks built in suit from aces, with
 @functools.lru_cache(maxsize=256)
 def sound_shortcuts(rules: Rules, base: int) -> int:
     """The flags of the rules above that hold in a game."""
+    if not is_argued(rules):
+        return 0
     base_takes_a_card = rules.build_on_base and (rules.wraps or base != 1)
     waste_fills = rules.fill == "waste"
     one_host = rules.decks == 1 and rules.build == "suit" and not base_takes_a_card
@@ -96,6 +99,21 @@ def sound_shortcuts(rules: Rules, base: int) -> int:
         | TWIN_HOSTS * (rules.runs == "any")
         | DEAD_ENDS * (rules.decks == 1 and base == 1 and rules.face_down)
         | DEEP_WASTE * (rules.decks == 2 and plain_runs and not rules.reserve)
+    )
+
+
+def is_argued(rules: Rules) -> bool:
+    """Whether the arguments above cover these rules. One that they don't list stops all pruning."""
+    dealing = "name decks ranks columns cards_per_column staircase face_down reserve"
+    playing = "foundation_start build wraps build_on_base runs fill space turn passes take_back"
+    listed = f"{dealing} {playing}".split()
+    others = [rule for rule in dataclasses.fields(rules) if rule.name not in listed]
+    return (
+        all(getattr(rules, rule.name) == rule.default for rule in others)
+        and rules.build in ("suit", "alternate", "any")
+        and rules.runs in ("none", "any", "whole")
+        and rules.fill in ("none", "waste", "reserve")
+        and rules.space in ("any", "king", "reserve")
     )
 
 

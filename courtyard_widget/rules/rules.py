@@ -38,7 +38,6 @@ _NUMBERS = {
     "turn": (1, 104),
     "passes": (1, MAX_PASSES),
 }
-_SWITCHES = ("staircase", "face_down", "wraps", "build_on_base", "take_back")
 
 
 class _Derived:
@@ -151,7 +150,8 @@ class Rules(_Derived):
         return vars(self) | {"_parent": self.standard.name}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        for name, value in state.items():
+        defaults = vars(Rules(state["name"]))  # for any rule that is newer than the pickle
+        for name, value in (defaults | state).items():
             object.__setattr__(self, name, GAMES[value] if name == "_parent" else value)
 
     def __repr__(self) -> str:
@@ -170,7 +170,7 @@ def _normalised(field: str, value: object) -> object:
         if isinstance(value, str) and (word := value.strip().lower()) in _WORDS[field]:
             return word
         wanted = "one of " + ", ".join(f'"{word}"' for word in _WORDS[field])
-    elif field in _SWITCHES:
+    elif field != "name":
         if type(value).__name__ in ("bool", "bool_"):  # numpy's too, as from a DataFrame
             return bool(value)
         wanted = "True or False"

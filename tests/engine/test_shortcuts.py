@@ -1,5 +1,6 @@
 """The model's quick answers agree with the long way round."""
 
+import dataclasses
 import random
 import re
 from collections import Counter
@@ -7,8 +8,8 @@ from pathlib import Path
 
 from hypothesis import given, settings
 
-from courtyard_widget import engine
-from courtyard_widget.engine import progress, state
+from courtyard_widget import Rules, engine
+from courtyard_widget.engine import progress, shortcuts, state
 from courtyard_widget.moves import PILE_NAMES
 from tests.strategies import positions, random_position, random_rules
 
@@ -50,3 +51,16 @@ def test_only_the_engine_and_the_searches_index_a_state():
         if reading.search(file.read_text("utf-8"))
     }
     assert readers == {"engine", "search"}
+
+
+def test_nothing_is_pruned_under_a_rule_that_no_argument_covers():
+    @dataclasses.dataclass(frozen=True)
+    class Newer(Rules):
+        waste_to_space: bool = True
+
+    assert shortcuts.sound_shortcuts(Newer("mine"), 1)
+    assert shortcuts.sound_shortcuts(Newer("mine", waste_to_space=False), 1) == 0
+    object.__setattr__(reworded := Rules("mine"), "space", "queen")
+    assert shortcuts.sound_shortcuts(reworded, 1) == 0
+    rng = random.Random(1)
+    assert all(shortcuts.is_argued(random_rules(rng)) for _ in range(200))

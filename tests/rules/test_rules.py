@@ -128,3 +128,11 @@ def test_rules_pickled_without_a_parent_open():
     rules = cw.Rules.__new__(cw.Rules)
     rules.__setstate__(vars(WESTCLIFF))
     assert rules == WESTCLIFF == rules.standard.replace(**rules.changes)
+
+
+def test_a_pickle_from_before_a_rule_existed_gets_its_default():
+    state = cw.COYOTE.replace(passes=3).__getstate__()
+    del state["build_on_base"]
+    (old := object.__new__(cw.Rules)).__setstate__(state)
+    assert list(vars(old).items()) == list(vars(cw.COYOTE.replace(passes=3)).items())
+    assert old.replace(build_on_base=False).changes == {"passes": 3, "build_on_base": False}
