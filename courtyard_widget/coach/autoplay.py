@@ -14,6 +14,8 @@ LONGEST_FINISH = 1000
 
 def safe_moves(view: View) -> list[Move]:
     """The moves home that provably cannot cost the game, and that set off no fill."""
+    if view._lacks_a_card:
+        return []
     shortcuts = sound_shortcuts(view.rules, view.base)
     return [
         move

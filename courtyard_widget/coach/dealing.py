@@ -8,6 +8,7 @@ from .._support.scheduler import Work, finish
 from ..errors import CourtyardError, InvalidDeal, quoted
 from ..position import Position
 from ..position.deals import random_deal
+from ..position.partial import PartialPosition, refuse
 from ..rules import Rules, find_rules
 
 NODES_TO_CHOOSE = 300_000
@@ -59,6 +60,8 @@ def winnable_deal(rules: Rules, numbers: Iterable[int] = ()) -> Work[int]:
 
 def require_winnable(position: Position, deal: int | None = None) -> Work[None]:
     """Refuse a start that the player chose, unless the solver wins it."""
+    if isinstance(position, PartialPosition):
+        refuse(position, "Checking that a deal is winnable takes")
     if (verdict := (yield from _verdict(position, NODES_TO_CHECK))) != "winnable":
         finding = "cannot be won" if verdict == "unwinnable" else "was not won by the solver"
         raise InvalidDeal(

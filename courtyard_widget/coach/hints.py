@@ -13,6 +13,7 @@ from ..engine.tactics import cards_to_free
 from ..game.snapshot import Snapshot
 from ..moves import Move
 from ..position import Position, View
+from ..position.partial import require_named
 from . import reasons
 
 LONGEST_DETOUR = 100
@@ -62,6 +63,7 @@ class Hint(FrozenText):
 
 
 def hint(now: Snapshot, *, wait: bool = False) -> Hint:
+    require_named(now.position)
     positions, moves = now.positions, now.moves
     view = positions[-1].view()
     if view.won or view.stuck:

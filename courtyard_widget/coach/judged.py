@@ -10,6 +10,7 @@ from typing import NamedTuple
 from .._support.scheduler import Work
 from ..journal import Entry, Store
 from ..odds.estimate import calibrations
+from ..position.partial import unnamed
 from ..rules import Rules, house_rules
 from .budgets import budget
 from .decisions import judge, worst_first
@@ -77,8 +78,9 @@ class Judge:
 
     def _findings(self, entry: Entry, moves: Sequence[str], others: list[int]) -> Work[Findings]:
         record = self._store.record(entry, moves)
-        views = [node.position.view() for node in record]
-        decisions, chances, cost = yield from judge(views, record.moves, set(others))
+        views = [node.position.view() for node in record if not unnamed(node.position)]
+        made = record.moves[: len(views) - 1]
+        decisions, chances, cost = yield from judge(views, made, set(others))
         end = chances[len(decisions)]
         return Findings(
             sum(decision.real for decision in decisions),

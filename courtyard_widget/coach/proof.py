@@ -9,6 +9,7 @@ from .._support.scheduler import Work
 from ..moves import Move
 from ..odds.estimate import Estimate
 from ..position import Position
+from ..position.partial import PartialPosition
 from .budgets import budget
 from .decisions import forecaster_for
 from .reasons import move_in_words
@@ -40,6 +41,9 @@ class Proof(NamedTuple):
 
 
 def prove(positions: Sequence[Position], moves: Sequence[Move], verdicts: Verdicts) -> Work[Proof]:
+    if isinstance(positions[0], PartialPosition):
+        unknown = len(positions[-1].view().unseen)
+        return Proof(words=f"There is no hindsight, as {unknown} cards are still unknown.")
     won, lost = yield from verdicts.turning_point(positions, budget().solver_nodes)
     if won == len(moves):
         words = f"With hindsight, the game can still be won {_when(won)}."

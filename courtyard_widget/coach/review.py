@@ -17,6 +17,7 @@ from ..game.snapshot import Snapshot
 from ..moves import Move
 from ..odds import Estimate
 from ..position import Position
+from ..position.partial import unnamed
 from ..record import Record
 from ..record.node import PARAGRAPH, Node
 from .chart import LEGEND, chart_svg
@@ -37,6 +38,8 @@ WORST = 3
 
 def review_game(game: Game, verdicts: Verdicts | None = None) -> Work[Review]:
     now = game.snapshot
+    if unnamed(now.position):  # its last move can't be judged yet
+        now = now.at(now.move_count - 1)
     positions, moves = now.positions, now.moves
     views = [position.view() for position in positions]
     by_bots = {ply.number for ply in now.made() if ply.author == "bot"}

@@ -9,12 +9,15 @@ from typing import Literal, NamedTuple
 from .._support.scheduler import Work
 from ..moves import Move
 from ..position import Position
+from ..position.partial import PartialPosition, arrangements
 
 QUICK_NODES = 250_000
 """For each position of a bisection."""
 THOROUGH = 4
 """Times as many go to the position after the last that the bisection won."""
 MAX_THOROUGH_TRIES = 2
+MOST_UNKNOWN = 4
+"""Cards that nobody knows, for each of their orders to be solved."""
 MAX_REMEMBERED = 20_000
 MAX_REMEMBERED_OF_A_LINE = 500
 
@@ -51,6 +54,8 @@ class Verdicts:
         assessment = self.known(position) or self._assessments.get(position)
         if assessment and (assessment.verdict != "unknown" or assessment.nodes >= nodes):
             return assessment
+        if isinstance(position, PartialPosition):
+            return (yield from self._however_they_lie(position, nodes))
         from ..search.solver import solving
 
         solution = yield from solving(position, nodes=nodes)
@@ -62,6 +67,15 @@ class Verdicts:
             position = position.after(move)
             self._assessments[position] = assessment._replace(made=made)
         return assessment
+
+    def _however_they_lie(self, position: Position, nodes: int) -> Work[Assessment]:
+        """A verdict, with no line, only if every order of the unknown cards gives it."""
+        orders, found = arrangements(position, MOST_UNKNOWN), set()
+        for order in orders:
+            found.add((yield from self.solve(order, max(1, nodes // len(orders)))).verdict)
+            if len(found) > 1 or "unknown" in found:
+                break
+        return Assessment(found.pop() if len(found) == 1 else "unknown")
 
     def last_winnable(
         self, positions: Sequence[Position], nodes: int = QUICK_NODES

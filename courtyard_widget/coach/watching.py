@@ -19,10 +19,13 @@ from ..errors import CourtyardError, explained, quoted
 from ..game import Game, holding, play_as
 from ..game.snapshot import Snapshot
 from ..position import Position
+from ..position.partial import unnamed
 
 State = Literal["playing", "paused", "ended"]
 
 MAX_DELAY = 3600
+NAMING_DELAY = 0.05
+"""Seconds between looks at a card that waits for its name."""
 MAX_RETURNS = 25
 """A bot that comes to the same position this often is going in circles."""
 
@@ -31,7 +34,7 @@ class Watcher(traitlets.HasTraits):
     """A bot playing a game, made by `game.watch`. Evaluate it in a notebook to get the table.
 
     Any change to the game that the bot did not make pauses it, so to take over, just play.
-    A new deal ends it.
+    A new deal ends it. In a game that is played along, it waits for each card's name.
     """
 
     state = Derived[State](lambda watcher: watcher._state)
@@ -109,6 +112,9 @@ class Watcher(traitlets.HasTraits):
 
     def _give_way(self, _change: object = None) -> None:
         with holding(self.game):
+            left, now = self._left, self.game.snapshot
+            if unnamed(left.position) and now.ply.before is left.ply.before:  # a card was named
+                self._left = now
             if not self.is_current:
                 self._visits.clear()
                 self.pause()
@@ -117,12 +123,15 @@ class Watcher(traitlets.HasTraits):
         if self.state == "paused":
             yield from self._move(orders)
         while self.state == "playing" and orders == self._orders:
+            while unnamed(self._left.position):
+                yield NAMING_DELAY
             yield self.delay
             yield from self._move(orders)
 
     def _move(self, orders: int) -> Work[None]:
         """The bot thinks without the game's lock, so that a slow one holds up no click."""
-        position = self._left.position
+        if unnamed(position := self._left.position):
+            return
         try:
             choice = (yield from self._choice(position)) if position.status == "playing" else None
             is_over = (position if choice is None else position.after(choice)).status != "playing"
@@ -189,6 +198,9 @@ def _print_game(watcher: Watcher) -> None:
     print(game.view())
     try:
         while watcher.state != "ended":
+            if game.unnamed:  # nobody could name it meanwhile
+                watcher._give_up("needs the card that has turned up: reveal it, and watch again.")
+                break
             time.sleep(watcher.delay)
             before = game.move_count
             finish(watcher._move(watcher._orders))

@@ -1,7 +1,7 @@
 """Engine states as plain Python sees them: packed from piles, read back, and played on."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, get_args
 
 from .. import engine
@@ -10,6 +10,9 @@ from . import COLUMN, FACE_DOWN, FOUNDATION, HEIGHT, RESERVE, SLOTS, STOCK, TOP,
 
 WORD = 8
 """Piles start on multiples of this, so that a search can copy and hash them a word at a time."""
+
+Place = tuple[int, int]
+"""A pile, and how many cards lie under the one that is meant."""
 
 _UNSEEN_CARD = bytes([UNSEEN])
 _BUILDS, _RUNS, _FILLS, _SPACES = map(get_args, (Build, Runs, Fill, Space))
@@ -208,6 +211,39 @@ def lacks_a_card(state: bytes, *, stock_seen: bool) -> bool:
     """Whether moves made on a concealed state have turned up an UNSEEN card."""
     shown = state[TOP + WASTE : FACE_DOWN] + cards_in(state, WASTE)
     return UNSEEN in shown or (stock_seen and UNSEEN in cards_in(state, STOCK))
+
+
+def face_down_places(state: bytes, *, stock_seen: bool) -> list[Place]:
+    """Where the cards that `concealed` hides lie."""
+    counts = {column: state[FACE_DOWN + column] for column in columns(state)}
+    counts[RESERVE] = state[HEIGHT + RESERVE] - 1
+    counts[STOCK] = 0 if stock_seen else state[HEIGHT + STOCK]
+    return [(pile, depth) for pile, count in counts.items() for depth in range(count)]
+
+
+def unnamed_places(state: bytes) -> list[Place]:
+    """Where UNSEEN cards lie face up, each pile's from the bottom."""
+    places = []
+    for pile in (WASTE, RESERVE, *columns(state)):
+        if state[TOP + pile] == UNSEEN:
+            cards = cards_in(state, pile)
+            first = len(cards) - 1 if pile == RESERVE else state[FACE_DOWN + pile]
+            places += [(pile, n) for n in range(first, len(cards)) if cards[n] == UNSEEN]
+    return places
+
+
+def card_at(state: bytes, place: Place) -> int:
+    return state[engine.bottom(state, place[0]) + place[1]]
+
+
+def with_cards(state: bytes, cards: Mapping[Place, int]) -> bytes:
+    """The state with other cards in these places."""
+    changed = bytearray(state)
+    for (pile, depth), card in cards.items():
+        changed[engine.bottom(state, pile) + depth] = card
+        if depth == state[HEIGHT + pile] - 1:
+            changed[TOP + pile] = card
+    return bytes(changed)
 
 
 def _conceal(state: bytearray, pile: int, count: int) -> None:

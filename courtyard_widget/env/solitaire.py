@@ -11,7 +11,7 @@ from ..drawing.picture import frame
 from ..errors import CourtyardError, InvalidMove, InvalidPosition, InvalidRules, quoted
 from ..game import Game
 from ..moves import Move
-from ..position import Position, View, as_view
+from ..position import Position, View, as_view, partial
 from ..position.deals import deal_number, deal_numbers
 from ..rules import Rules, find_rules
 from .actions import possible_moves
@@ -203,6 +203,8 @@ class SolitaireEnv(gymnasium.Env[Observation, SupportsIndex]):
         start = options["position"]
         if not isinstance(start, Position):
             raise InvalidPosition(f'"position" must be a Position, not {quoted(start)}.')
+        if isinstance(start, partial.PartialPosition):
+            partial.refuse(start, "An environment needs")
         if start.rules != self.rules:
             raise InvalidPosition(f"This environment plays {self.rules!r}, not {start.rules!r}.")
         self._encoder.check_fits(start)

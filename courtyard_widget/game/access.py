@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Literal
 
 from ..journal import Author, Change
+from ..position import Position
 from ..rules import Rules
 from . import keeping
 from .snapshot import Snapshot
@@ -57,6 +58,11 @@ def count_help(game: Game, what: Literal["hint", "verdict"]) -> None:
 
     if not game.position.won:
         game._change(count)
+
+
+def deal_by_hand(game: Game, start: Position) -> None:
+    """A new deal whose cards are the player's own, and so are never checked to be winnable."""
+    game._begin(Snapshot.dealt(start))
 
 
 def waiting(game: Game, rules: Rules) -> Snapshot | None:

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import functools
 import os
-import re
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
 import traitlets
@@ -15,19 +14,17 @@ from .. import upward
 from .._support import files, scheduler
 from .._support.traits import Derived, announce
 from ..drawing.animation import Animation
-from ..errors import CourtyardError, InvalidDeal, InvalidPosition, quoted
+from ..errors import CourtyardError, InvalidCard, InvalidDeal, InvalidPosition, quoted
 from ..journal import Journal, Tally, store_of
 from ..moves import Move
-from ..position import Position, View
+from ..position import Position, View, partial
 from ..position.deals import deal_number, random_deal
 from ..position.piles import Status
 from ..record import Record
-from ..record.main_line import standing_at
-from ..record.opening import record_from
-from ..record.record import game_index, is_journal, text_of
 from ..rules import Rules, find_rules
 from . import keeping
 from .access import count_help, play_as, take_up, waiting
+from .reading import read_record
 from .script import as_python
 from .snapshot import Snapshot
 
@@ -42,8 +39,8 @@ class Game(traitlets.HasTraits):
     """A game in progress, with unlimited undo. Evaluate it in a notebook to get the live table.
 
     `game` is a name, a `Rules`, a `Position` to start from or a `Record` to open. Without a `deal`
-    number, one is chosen at random. Clicks and code change a game through the same methods, from
-    any thread.
+    number, one is chosen at random. From a `View` nobody knows the unseen cards, so `reveal` each
+    as it turns up. Clicks and code change a game through the same methods, from any thread.
 
     With a `journal` file, each change is on disk before it shows, and the journal's latest game
     under these rules (and with this deal or position, if one is given) is resumed if unfinished.
@@ -66,7 +63,7 @@ class Game(traitlets.HasTraits):
 
     def __init__(
         self,
-        game: Position | Record | Rules | str | None = None,
+        game: Position | View | Record | Rules | str | None = None,
         deal: SupportsIndex | str | None = None,
         *,
         journal: Journal | files.FilePath | None = None,
@@ -77,10 +74,13 @@ class Game(traitlets.HasTraits):
             self.winnable = True
         self.lock = threading.RLock()
         """Hold it to make several steps with no other change in between. Reading needs no lock."""
+        if isinstance(game, Position | View | Record) and deal is not None:
+            given = "record" if isinstance(game, Record) else "position"
+            raise InvalidDeal(f"Give a {given} or a deal number, not both.")
         if isinstance(game, View):
-            raise InvalidPosition("A View lacks the unseen cards. Start from view.sample().")
-        if isinstance(game, Position | Record) and deal is not None:
-            raise InvalidDeal(f"Give a {type(game).__name__.lower()} or a deal number, not both.")
+            game = partial.from_view(game)
+        elif isinstance(game, Position):
+            partial.require_named(game, InvalidPosition)
         self._journal = journal if isinstance(journal, Journal | None) else Journal(journal)
         self._store = self._journal and store_of(self._journal)
         self._left: dict[Rules, Snapshot] = {}  # the game last left under each set of rules
@@ -122,7 +122,7 @@ class Game(traitlets.HasTraits):
     @property
     def start(self) -> Position:
         """The position before the first move."""
-        return self.snapshot.deal.start
+        return self.snapshot.start
 
     @property
     def moves(self) -> tuple[Move, ...]:
@@ -148,6 +148,11 @@ class Game(traitlets.HasTraits):
     def legal_moves(self) -> tuple[Move, ...]:
         """Each move that the rules allow now."""
         return self.snapshot.ply.position.legal_moves
+
+    @property
+    def unnamed(self) -> int:
+        """How many cards have turned up that `reveal` must name before the next move."""
+        return len(partial.unnamed(self.position))
 
     @property
     def status(self) -> Status:
@@ -184,19 +189,15 @@ class Game(traitlets.HasTraits):
     def open(self, record: Record | str | os.PathLike[str]) -> None:
         """Replace this game with a record, its text or its file. If refused, nothing changes.
 
-        Any text that `Position.parse` reads will do. If it names no game, it is of this one.
+        A position's or a view's text will do too. If it names no game, it is of this one.
         """
-        if isinstance(record, os.PathLike) or (isinstance(record, str) and _names_file(record)):
-            path = files.full_path(record)
-            record = _saved(path, None) if is_journal(path) else text_of(path)
-        if not isinstance(record, Record):
-            record = record_from(record, self.rules)
+        found = record if isinstance(record, Record) else read_record(record, self.rules)
         store = self._store
-        self._replace(lambda: keeping.opened(store, record) if store else Snapshot.opened(record))
+        self._replace(lambda: keeping.opened(store, found) if store else Snapshot.opened(found))
 
     def copy(self) -> Self:
         """A game that goes its own way from here, without observers or a journal."""
-        twin = type(self)(self.start)
+        twin = type(self)(self.snapshot.deal.start)
         twin.snapshot, twin.winnable = self.snapshot, self.winnable
         return twin
 
@@ -207,6 +208,15 @@ class Game(traitlets.HasTraits):
     def play(self, *moves: str) -> None:
         """Make moves, given as `Move` objects or text: all of them, or none if one is refused."""
         play_as(self, "player", *moves)
+
+    def reveal(self, *cards: str) -> None:
+        """Name what the last move turned up, in a game from a `View`. Of a draw, the top one last.
+
+        A move can carry its cards instead, as in `play("draw=7H")`. To correct a slip, `undo`.
+        """
+        if not cards:
+            raise InvalidCard('Say which card turned up, as in game.reveal("7H").')
+        self._change(lambda now: now.naming(cards))
 
     def undo(self) -> None:
         """Take back the last move, if there is one."""
@@ -286,7 +296,10 @@ class Game(traitlets.HasTraits):
     def _deal(self, start: Position, number: int | None = None) -> None:
         if self.winnable:
             scheduler.finish(upward.coach.require_winnable(start, number))
-        new, store = Snapshot.dealt(start, number), self._store
+        self._begin(Snapshot.dealt(start, number))
+
+    def _begin(self, new: Snapshot) -> None:
+        store = self._store
         self._replace(lambda: keeping.dealt(store, new) if store else new)
 
     def _replace(self, make: Callable[[], Snapshot]) -> None:
@@ -331,7 +344,12 @@ class Game(traitlets.HasTraits):
 
     def __reduce__(self) -> tuple[Any, ...]:
         now = self.snapshot
-        state = now.deal.number, now.moves + now.undone, now.move_count, now.deal.commentary
+        state = (
+            now.deal.number,
+            tuple(keeping.line_of(now).moves),
+            now.move_count,
+            now.deal.commentary,
+        )
         return type(self), (now.deal.start,), {"game": state, "winnable": self.winnable}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -356,33 +374,3 @@ def _sought(
     if isinstance(game, Position):
         return game.rules, game
     return find_rules(game), None if deal is None else deal_number(deal)
-
-
-def load(path: files.FilePath, index: int | None = None) -> Game:
-    """A saved game. If the file holds several, `index` says which; of a journal, the newest."""
-    return Game(_saved(path, index))
-
-
-def _names_file(text: str) -> bool:
-    return bool(re.fullmatch(r"[^\n\[{]*\.\w{1,8}", text)) or os.path.isfile(text)  # noqa: PTH113
-
-
-def _saved(path: files.FilePath, index: int | None) -> Record:
-    if not is_journal(files.full_path(path)):
-        return Record.load(path, index)
-    journal = Journal(path)
-    return journal[game_index(-1 if index is None else index, len(journal))]
-
-
-def as_position(given: object, needs: str) -> Position:
-    """A position, given as one or as the `Game` that stands at it. `needs` opens the refusal."""
-    position = given.position if isinstance(given, Game) else given
-    if not isinstance(position, Position):
-        raise CourtyardError(f"{needs} a Position or a Game, not {quoted(given)}.")
-    return position
-
-
-def ready_to_redo(start: Record, moves: Sequence[Move]) -> Game:
-    """A game at its start, with a line of moves that Redo plays and that saving keeps."""
-    start.add(*moves)
-    return Game(standing_at(start, start))

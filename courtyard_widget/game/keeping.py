@@ -1,21 +1,21 @@
 """Between a game's snapshots and its journal."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from .. import upward
 from ..journal import Bookmark, Change, Entry, Line, Store
-from ..position import Position
+from ..position import Position, partial
 from ..record import Record
 from ..rules import Rules
-from .snapshot import Snapshot
+from .snapshot import Snapshot, first_known
 
 _UNLIKE_ANY = -1  # no hash is this, so the next change begins another version of the game
 
 
 def line_of(game: Snapshot) -> Line:
     plies = [*game.made(), *game.to_redo()]
-    return Line([ply.move for ply in plies], [ply.author for ply in plies], game.move_count)
+    return Line([ply.text for ply in plies], [ply.author for ply in plies], game.move_count)
 
 
 def restored(store: Store, entry: Entry, *, as_won: bool = False) -> Snapshot:
@@ -29,7 +29,10 @@ def restored(store: Store, entry: Entry, *, as_won: bool = False) -> Snapshot:
             _, authors = ledger.recognise(entry.rules, entry.start, moves := list(entry.win))
         bookmark = bookmark._replace(history=_UNLIKE_ANY)
     record = store.record(entry, moves)
-    game = Snapshot.dealt(record.start, record.deal).along(record, authors)
+    if isinstance(entry.start, partial.PartialPosition):
+        game = Snapshot.dealt(entry.start).replaying(moves, authors)
+    else:
+        game = Snapshot.dealt(record.start, record.deal).following(record, authors)
     return _as_scored(game.at(min(entry.played, len(moves))), entry)._replace(bookmark=bookmark)
 
 
@@ -58,16 +61,30 @@ def dealt(store: Store, game: Snapshot) -> Snapshot:
 def opened(store: Store, record: Record) -> Snapshot:
     """A record of one of the journal's own games is that game again, and so scores only once."""
     with store.reading() as ledger:
-        moves = record.moves
-        entry, authors = ledger.recognise(record.rules, record.deal or record.start, moves)
-        game = Snapshot.opened(record, authors)
+        start = _start_among(ledger.kinds[record.rules].by_start, record)
+        moves = list[str](record.moves)
+        if isinstance(start, partial.PartialPosition):
+            moves = list(partial.named_from(record.start, start, record.moves))
+        entry, authors = ledger.recognise(record.rules, record.deal or start, moves)
+        game = Snapshot.opened(record, authors, start)
         if entry is None:
-            bookmark = store.begin("open", record.start, record.deal, line_of(game))
+            bookmark = store.begin("open", start, record.deal, line_of(game))
             return game._replace(bookmark=bookmark)
         bookmark = Bookmark.of(entry)
-        if entry.moves != list(moves):
+        if entry.moves != moves:
             bookmark = bookmark._replace(history=_UNLIKE_ANY)
         return resumed(store, _as_scored(game, entry)._replace(bookmark=bookmark))
+
+
+def _start_among(starts: Container[object], record: Record) -> Position:
+    """A game that was played along is in the journal under the cards that first showed."""
+    start = first_known(record)
+    if record.deal or start in starts or (seen := partial.from_view(start.view())) not in starts:
+        return start
+    ends = (partial.from_view(node.position.view()) for node in record.walk() if not node.next)
+    is_partial = isinstance(start, partial.PartialPosition)
+    # A whole start is that game's only if play has shown its cards. Otherwise it knows more.
+    return seen if is_partial or any(type(end) is Position for end in ends) else start
 
 
 def resumed(store: Store, game: Snapshot) -> Snapshot:
@@ -80,10 +97,10 @@ def written(store: Store, old: Snapshot, new: Snapshot, change: Change) -> Snaps
 
 
 def moved(store: Store, old: Snapshot, new: Snapshot) -> Snapshot:
-    """After moves, an undo or a redo."""
+    """After moves, an undo or a redo. A move whose card has been named is written again."""
     change = Change(0, "goto", new.move_count, seconds=int(new.seconds))
-    if new.move_count > old.move_count and new.ply not in old.to_redo():
-        moves = [ply.move for ply in new.made(old.move_count)]
+    if new.move_count >= old.move_count and new.ply not in old.to_redo():
+        moves = [ply.text for ply in new.made(old.move_count) or [new.ply]]
         won, author = new.position.won, new.ply.author
         change = change._replace(verb="play", won=won, author=author, moves=moves)
     return written(store, old, new, change)

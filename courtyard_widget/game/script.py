@@ -3,13 +3,20 @@
 import pprint
 import textwrap
 
+from ..position.partial import from_view, named_from
 from .snapshot import Snapshot
 
 
 def as_python(game: Snapshot) -> str:
     """A cell that makes the same game. That of a custom position lists its unseen cards."""
-    rules, deal, start, moves = game.position.rules, game.deal.number, game.deal.start, game.moves
-    if deal is None:
+    rules, deal, start = game.position.rules, game.deal.number, game.deal.start
+    moves = [ply.text for ply in game.made()]
+    if game.is_played_along:
+        start = from_view(start.view())
+        moves = list(named_from(game.start, start, game.moves))
+        rows = f"{start.view()}\n".splitlines(keepends=True)
+        arguments = "cw.View.parse(\n" + "".join(f"    {row!r}\n" for row in rows) + ")"
+    elif deal is None:
         piles = pprint.pformat(start.to_dict(), width=88, compact=True, sort_dicts=False)
         arguments = f"cw.Position.from_dict(\n{textwrap.indent(piles, '    ')}\n)"
     else:

@@ -9,10 +9,11 @@ from time import monotonic
 from typing import NamedTuple
 
 from .._support.checks import as_int
-from ..errors import CourtyardError, quoted
+from ..cards import Card
+from ..errors import CourtyardError, InvalidCard, quoted
 from ..journal import Author, Bookmark, Tally
 from ..moves import Move
-from ..position import Position
+from ..position import Position, partial
 from ..record import Record, main_line
 
 LONGEST_THOUGHT = 120
@@ -30,6 +31,18 @@ class Ply:
     position: Position
     number: int
     author: Author = "player"
+    named: tuple[Card, ...] = ()
+    """The names given to the cards that it turned up. The plies before it don't know them."""
+
+    @property
+    def text(self) -> str:
+        """The move with those names, such as `draw=7H`."""
+        return partial.written(self.move, self.named)
+
+    def then(self, text: str, author: Author, *names: str) -> Ply:
+        """The next ply, in a game that is played along."""
+        move, named, position = partial.take_turn(self.position, text, *names)
+        return Ply(self, move, position, self.number + 1, author, named)
 
 
 Ahead = tuple[Ply, "Ahead"] | None
@@ -41,6 +54,7 @@ class Deal(NamedTuple):
     serial: int
     """New for each deal, even of the same cards."""
     start: Position
+    """As it was known before the first move."""
     number: int | None
     commentary: Record | None
 
@@ -66,18 +80,41 @@ class Snapshot(NamedTuple):
         return cls(Deal(next(_serials), start, number, commentary), opening)
 
     @classmethod
-    def opened(cls, record: Record, authors: Sequence[Author] = ()) -> Snapshot:
-        """A record's main line."""
-        game = cls.dealt(record.start, record.deal, main_line.commentary(record))
-        game = game.along(record, authors or ["other"] * record.end.number)
+    def opened(
+        cls, record: Record, authors: Sequence[Author] = (), start: Position | None = None
+    ) -> Snapshot:
+        """A record's main line, perhaps from a `start` that knows fewer of its cards."""
+        game = cls.dealt(start or first_known(record), record.deal, main_line.commentary(record))
+        game = game.following(record, authors or ["other"] * record.end.number)
         return game.at(main_line.played(record))._replace(ticking=None, tally=Tally())
 
-    def along(self, record: Record, authors: Sequence[Author]) -> Snapshot:
+    def following(self, record: Record, authors: Sequence[Author]) -> Snapshot:
         """After a move of the record's main line for each author."""
         ply = self.ply
+        if self.is_played_along:
+            line = partial.named_from(record.start, ply.position, record.moves)
+            return self.replaying(list(line), authors)
         for author, move, node in zip(authors, record.moves, record.mainline(), strict=False):
             ply = Ply(ply, move, node.position, node.number, author)
         return self._replace(ply=ply)
+
+    def replaying(self, line: Sequence[str], authors: Sequence[Author]) -> Snapshot:
+        ply = self.ply
+        for text, author in zip(line, authors, strict=False):
+            ply = ply.then(text, author)
+        return self._replace(ply=ply)
+
+    @property
+    def is_played_along(self) -> bool:
+        """Whether it began with cards that nobody knew."""
+        return isinstance(self.deal.start, partial.PartialPosition)
+
+    @property
+    def start(self) -> Position:
+        """With every card that has been named on the way here."""
+        if not self.is_played_along:
+            return self.deal.start
+        return partial.with_hindsight(self.deal.start, [ply.text for ply in self.made()])[0]
 
     @property
     def position(self) -> Position:
@@ -97,6 +134,8 @@ class Snapshot(NamedTuple):
 
     @property
     def positions(self) -> tuple[Position, ...]:
+        if self.is_played_along:
+            return tuple(itertools.accumulate(self.moves, Position.after, initial=self.start))
         return self.deal.start, *[ply.position for ply in self.made()]
 
     @property
@@ -133,9 +172,12 @@ class Snapshot(NamedTuple):
             yield ply
 
     def after(self, moves: Sequence[str], author: Author = "player") -> Snapshot:
-        ply = self.ply
+        ply, is_played_along = self.ply, self.is_played_along
         for number, text in enumerate(moves, 1):
             try:
+                if is_played_along:
+                    ply = ply.then(text, author)
+                    continue
                 move = ply.position.parse_move(text)
             except CourtyardError as error:
                 if len(moves) > 1:
@@ -143,6 +185,14 @@ class Snapshot(NamedTuple):
                 raise
             ply = Ply(ply, move, ply.position.after(move), ply.number + 1, author)
         return self._changed(ply, None, self.tally)
+
+    def naming(self, cards: Sequence[str]) -> Snapshot:
+        """After giving names to cards that the last move turned up."""
+        ply = self.ply
+        if not ply.number:
+            raise InvalidCard("No card is waiting for a name: no move has been made.")
+        named = ply.before.then(ply.text, ply.author, *cards)
+        return self if named.named == ply.named else self._changed(named, None, self.tally)
 
     def at(self, move_count: int) -> Snapshot:
         """After undoing or redoing to a move count."""
@@ -183,3 +233,10 @@ class Snapshot(NamedTuple):
 
     def __repr__(self) -> str:
         return f"<Snapshot: {self.title}, move {self.move_count}>"
+
+
+def first_known(record: Record) -> Position:
+    """A record's start. If it has unknown cards, so were those that its moves turn up."""
+    if isinstance(record.start, partial.PartialPosition):
+        return partial.without_hindsight(record.start, record.moves)
+    return record.start

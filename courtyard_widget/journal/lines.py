@@ -18,6 +18,7 @@ Note = Literal["hint", "verdict", "certain"]
 _VERBS = "deal", "open", "start", "play", "copy", "goto", "resume"
 _HEADING = re.compile(r"courtyard\s+journal,\s*format\s+(\d{1,9})\.", re.IGNORECASE)
 _SETTING = re.compile(r"set\s+(\w{1,60})\s+(\w{1,60})\.", re.IGNORECASE)
+_NAMED = re.compile(r"=\w+")
 _SWITCHES = {"yes": True, "no": False}
 
 
@@ -30,12 +31,12 @@ def _change_pattern(space: str, moves: str, tags: str) -> str:
     )
 
 
-_AS_TYPED = re.compile(_change_pattern(r"\s+", r"[-a-z0-9\s]*", r"\[.*\]"), re.IGNORECASE)
+_AS_TYPED = re.compile(_change_pattern(r"\s+", r"[-=a-z0-9\s]*", r"\[.*\]"), re.IGNORECASE)
 _AS_WRITTEN = re.compile(
     r"set [a-z_]+ [a-z_]+\.|"
     + _change_pattern(
         " ",
-        r"(?: (?:draw|redeal|(?:w|r|[tf]\d+)-(?:f|t\d+)(?:x\d+)?))*+",
+        r"(?: (?:draw|redeal|(?:w|r|[tf]\d+)-(?:f|t\d+)(?:x\d+)?)(?:=(?:10|[2-9AJQK])[CDHS])*+)*+",
         r'(?: \[[A-Za-z]+ "(?:\\.|[^"\\\n])*+"\])*+',
     )
 )
@@ -43,7 +44,7 @@ _SAMPLES = (
     *(f"game 1 {verb} 1 won at 1s." for verb in _VERBS),
     *(f" by {author}: draw redeal t1-t2x3." for author in AUTHORS),
     *(f"{note}." for note in get_args(Note)),
-    *('draw [Game "x"].', "redeal.", "set x x."),
+    *('draw [Game "x"].', "redeal.", "=10H.", "set x x."),
 )
 _ENDINGS = {sample[start:] for sample in _SAMPLES for start in range(len(sample))}
 
@@ -95,12 +96,17 @@ def read(text: str) -> Change | Setting:
             bool(won),
             cast(Author, author.casefold()) if author else None,
             int(seconds) if seconds else None,
-            moves.lower().split() if moves else (),
+            _moves(moves) if moves else (),
             tags or "",
         )
     if setting := _SETTING.fullmatch(text.lower()):
         return Setting(setting[1], _SWITCHES.get(setting[2], setting[2]))
     raise InvalidRecord(f"Can't read {quoted(text)}. A note of your own starts with #.")
+
+
+def _moves(text: str) -> list[str]:
+    """Moves in lower case, and the cards that are joined to them in upper."""
+    return _NAMED.sub(lambda named: named[0].upper(), text.lower()).split()
 
 
 def read_heading(text: str) -> int:

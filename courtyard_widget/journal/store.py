@@ -14,6 +14,7 @@ from typing import NamedTuple
 from .._support import files
 from ..errors import CourtyardError, InvalidRecord
 from ..position import Position
+from ..position.partial import PartialPosition, combined, with_hindsight
 from ..record import Record, writing
 from ..record.main_line import standing_at
 from . import lines
@@ -91,9 +92,12 @@ class Store:
     def record(self, entry: Entry, moves: Sequence[str] | None = None) -> Record:
         """A record that opens where the game stands, or after `moves`, and holds its win too."""
         try:
-            record = Record.parse(entry.tags)
-            record.add(*entry.win)
-            return standing_at(record, record.add(*moves or entry.moves[: entry.played]))
+            record, win = Record.parse(entry.tags), entry.win
+            line = moves or entry.moves[: entry.played]
+            if isinstance(record.start, PartialPosition):
+                record, win, line = _played_along(record, win, line)
+            record.add(*win)
+            return standing_at(record, record.add(*line))
         except CourtyardError as error:
             raise InvalidRecord(f"{self.path}, game {entry.number}: {error}") from None
 
@@ -147,6 +151,18 @@ class Store:
         damaged = InvalidRecord(f"{self.path}, line {number}: {cause}")
         damaged.line = number
         return damaged
+
+
+def _played_along(
+    tagged: Record, win: Sequence[str], line: Sequence[str]
+) -> tuple[Record, tuple[str, ...], Sequence[str]]:
+    """A record with the named cards in its start. A win that had other cards is left out."""
+    start, moves = with_hindsight(tagged.start, line)
+    start_of_win, winning_moves = with_hindsight(tagged.start, win)
+    both = combined(start, start_of_win)
+    record = Record(both or start)
+    record.tags.update(tagged.tags)
+    return record, tuple(winning_moves) if both else (), moves
 
 
 def _copied(number: int, verb: str, tags: str, line: Line) -> list[Change]:

@@ -8,6 +8,7 @@ from ..engine import safety
 from ..engine.shortcuts import sound_shortcuts
 from ..moves import Move
 from ..position import Position
+from ..position.partial import PartialPosition
 from ..record import Node
 from ..search import scaled
 from .columns import unordered
@@ -34,6 +35,8 @@ WON = Feedback("right", "Every card is home.")
 
 
 def solver_verdict(position: Position, nodes: int) -> Work[str]:
+    if isinstance(position, PartialPosition) and not position.stuck:
+        return "unknown"
     from ..search.solver import solving  # only now, as stepping through must not wait for numba
 
     return (yield from solving(position, nodes=nodes, tidy=False)).verdict

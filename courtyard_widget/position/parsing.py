@@ -31,7 +31,7 @@ _FREECELL_COLUMNS = [7, 7, 7, 7, 6, 6, 6, 6]
 
 
 def read(
-    text: str, game: Rules | None, *, otherwise: Rules | None = None, as_view: bool = False
+    text: str, game: Rules | None, *, otherwise: Rules | None = None, as_view: bool | None = False
 ) -> tuple[Parts, int | None]:
     """A position, and its deal number if it was given by one.
 

@@ -183,6 +183,7 @@ def as_view(seen: Any) -> View:
         raise CourtyardError(f"This needs a View, a Position or a Game, not {quoted(seen)}.")
     if view._lacks_a_card:
         raise CourtyardError(
-            "This view has turned up a card that has not been seen. Guess it with view.sample()."
+            "This view has turned up a card that has not been seen. "
+            "Name it with game.reveal, or guess it with view.sample()."
         )
     return view

@@ -31,7 +31,7 @@ def write(piles: Piles[Any], *, with_game: bool = True) -> str:
         rows[f"t{number}"] = f" () {cells.lstrip()}" if number in in_doubt else cells
     if rules.reserve:
         rows["reserve"] = _stacked_cells(piles.reserve, len(piles.reserve) - 1)
-    rows["waste"] = _cells([card or "??" for card in piles.waste])
+    rows["waste"] = _cells([card or UNSEEN for card in piles.waste])
     rows["stock"] = _stacked_cells(piles.stock, len(piles.stock) if piles.pass_number == 1 else 0)
     return "\n".join(label.ljust(_LABEL_WIDTH) + cells for label, cells in rows.items())
 
@@ -49,10 +49,8 @@ def columns_in_doubt(piles: Piles[Any]) -> list[int]:
 
 def _stacked_cells(cards: Sequence[Card | None], face_down: int) -> str:
     seen = [card for card in cards if card]
-    if len(seen) == len(cards):
-        return _cells(seen, face_down)
-    if seen and not face_down:  # a look ahead, past a redeal
-        return _cells([card or "??" for card in cards])
+    if len(seen) == len(cards) or any(cards[:face_down]) or not face_down:
+        return _cells([card or UNSEEN for card in cards], face_down)
     return " ".join([f" ({len(cards) - len(seen)} unseen)", *seen])
 
 

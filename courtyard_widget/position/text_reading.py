@@ -3,8 +3,10 @@
 import re
 from typing import Any
 
+from .. import engine
 from .._support.source import Source
 from ..cards import Card
+from ..engine.state import with_cards
 from ..errors import InvalidPosition
 from ..rules import Rules, find_rules, house_rules
 from . import dict_form, unseen
@@ -26,11 +28,11 @@ def read(
     given: Rules | None,
     *,
     in_record: bool = False,
-    as_view: bool = False,
+    as_view: bool | None = False,
 ) -> Parts:
     """A table, which need not name its game if that is `given`.
 
-    `as_view` lets cards be unseen, and makes up a card for each.
+    `as_view` lets cards be unseen, and so missing from the state. `None` does if any is marked so.
     """
     with source.at(start):
         if end - start > MAX_CHARACTERS:
@@ -39,18 +41,18 @@ def read(
         rules = read_rules(source, rows, given)
     try:
         piles = _as_dict(source, rows, rules)
-        if as_view:
-            unseen.make_up(piles, rows, rules)
-        elif any(UNSEEN in row.cells for row in rows.values()):
+        is_marked = any(UNSEEN in row.cells for row in rows.values())
+        if is_marked and as_view is False:
             raise _at_first_unseen(source, rows)
-        parts = dict_form.read(piles)
+        made_up = unseen.make_up(piles, rows, rules) if as_view or is_marked else []
+        _, state, pass_number = parts = dict_form.read(piles)
         # Records of 0.1.0 have every row, and no empty brackets.
         if not (in_record and {"foundations", "waste", "stock"} <= rows.keys()):
             _check_brackets(parts, rows)
     except InvalidPosition as error:
         with source.at(_offset_of_cause(str(error), rows, start)):
             raise
-    return parts
+    return rules, with_cards(state, dict.fromkeys(made_up, engine.UNSEEN)), pass_number
 
 
 def read_rules(source: Source, rows: dict[str, Row], given: Rules | None) -> Rules:

@@ -5,14 +5,16 @@ from collections import Counter
 from typing import Any
 
 from ..cards import SUITS, Card
+from ..engine.state import Place
 from ..errors import InvalidPosition
+from ..moves import PILE_NUMBERS
 from ..rules import Rules
 from . import dict_form
 from .rows import UNSEEN, Row
 
 
-def make_up(piles: dict[str, Any], rows: dict[str, Row], rules: Rules) -> None:
-    """Complete a position's dict form with the cards that it does not name."""
+def make_up(piles: dict[str, Any], rows: dict[str, Row], rules: Rules) -> list[Place]:
+    """Complete a position's dict form with the cards that it does not name, and say where."""
     columns = {f"t{number}": column for number, column in enumerate(piles["tableau"], 1)}
     by_label = columns | {label: piles[label] for label in ("reserve", "waste", "stock")}
     cells = Counter(itertools.chain(*by_label.values(), *piles["foundations"]))
@@ -40,8 +42,12 @@ def make_up(piles: dict[str, Any], rows: dict[str, Row], rules: Rules) -> None:
     made_up = rest.elements()
     for index, column in enumerate(piles["tableau"]):
         piles["face_down"][index] = _face_down(column, piles["face_down"][index])
-    for pile in by_label.values():
+    places = []
+    for label, pile in by_label.items():
+        number = PILE_NUMBERS[label if label in columns else label[0]]
+        places += [(number, depth) for depth, cell in enumerate(pile) if cell == UNSEEN]
         pile[:] = [next(made_up) if cell == UNSEEN else cell for cell in pile]
+    return places
 
 
 def _room_for_uncounted(

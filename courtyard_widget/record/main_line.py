@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ..moves import Move
 from ..position import Position
+from ..position.partial import combined, unnamed
 from . import Node, Record
 from .tags import PLAYED
 
@@ -15,6 +16,9 @@ def record_of(
     commentary: Record | None,
 ) -> Record:
     """The moves as a main line, laid over the record that the game was opened from."""
+    if commentary and commentary.start != positions[0]:
+        record = _restarted(commentary, positions[0], is_naming=bool(unnamed(positions[-1])))
+        return standing_at(record, record.add(*moves))
     if commentary:
         record = commentary.copy()
     else:
@@ -23,6 +27,22 @@ def record_of(
     for move, position in zip(moves, positions[1:], strict=True):
         node = node.child(move) or Node(node, move, position)
     return standing_at(record, node)
+
+
+def _restarted(old: Record, start: Position, *, is_naming: bool) -> Record:
+    """A record whose cards have since been named, less the lines that a corrected name undoes."""
+    both = None if is_naming else combined(old.start, start)
+    record = Record(both or start).annotate(old.comment)
+    record.tags.update(old.tags)
+    twins: dict[Node | None, Node] = {old: record}
+    for node in old.walk():
+        if node.move and (parent := twins.get(node.parent)):
+            position = parent.position.after(node.move)
+            if both or position.view() == node.position.view():
+                twins[node] = Node(parent, node.move, position).annotate(node.comment, node.mark)
+                if parent.next is not twins[node]:
+                    twins[node].intro = node.intro
+    return record
 
 
 def standing_at(record: Record, node: Node) -> Record:

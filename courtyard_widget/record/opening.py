@@ -1,9 +1,12 @@
 """Whatever a player may paste or open, as a record."""
 
+import contextlib
 import re
 
 from .._support.source import QUOTES
+from ..errors import InvalidPosition
 from ..position import Position, parsing
+from ..position.partial import PartialPosition, as_known
 from ..rules import Rules
 from .record import Record
 from .scanning import JOURNAL_TITLE
@@ -15,7 +18,7 @@ _TAG = re.compile(
 
 
 def record_from(text: str, rules: Rules) -> Record:
-    """A record, or any text that `Position.parse` reads. `rules` apply if it names no game."""
+    """A record, or a position or view in any form. `rules` apply if it names no game."""
     if (
         not isinstance(text, str)
         or not text.strip()
@@ -23,5 +26,19 @@ def record_from(text: str, rules: Rules) -> Record:
         or JOURNAL_TITLE.match(text)
     ):
         return Record._parse(text, None, "Open one game at a time.")
-    parts, deal = parsing.read(text, None, otherwise=rules)
-    return Record(Position(*parts)) if deal is None else Record(parts[0], deal)
+    try:
+        parts, deal = parsing.read(text, None, otherwise=rules, as_view=None)
+    except InvalidPosition:
+        if opening := _opening(text, rules):
+            return Record(opening)
+        raise
+    return Record(as_known(*parts)) if deal is None else Record(parts[0], deal)
+
+
+def _opening(text: str, rules: Rules) -> Position | None:
+    """Only with the whole stock left out are missing cards surely unseen, and not a slip."""
+    with contextlib.suppress(InvalidPosition):
+        start = as_known(*parsing.read(text, None, otherwise=rules, as_view=True)[0])
+        if isinstance(start, PartialPosition) and start.stock == (None,) * start.rules.stock_size:
+            return start
+    return None

@@ -8,6 +8,7 @@ from .._support.source import Source
 from ..errors import CourtyardError, quoted
 from ..position import Position, text_reading
 from ..position.deals import deal_number
+from ..position.partial import as_known
 from ..rules import Rules, find_rules, house_rules
 from . import escapes
 from .node import PARAGRAPH, Node
@@ -31,8 +32,8 @@ def read_setup(source: Source, game: GameText) -> tuple[Rules, Position | int]:
         raise source.error(deal.offset, "Give a Deal tag or a Position tag, not both.")
     if table:
         end = table.offset + len(table.typed)
-        start = Position(*text_reading.read(source, table.offset, end, rules, in_record=True))
-        return start.rules, start
+        parts = text_reading.read(source, table.offset, end, rules, in_record=True, as_view=None)
+        return parts[0], as_known(*parts)
     if rules is None or deal is None:
         missing = '[Deal "1"], or a Position tag' if rules else '[Game "coyote"]'
         raise source.error(game.offset, f"This record needs a tag such as {missing}.")

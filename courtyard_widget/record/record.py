@@ -16,6 +16,7 @@ from ..errors import FileError, InvalidDeal, InvalidRecord, quoted
 from ..moves import Move
 from ..position import Position
 from ..position.deals import deal_number
+from ..position.partial import require_named
 from ..rules import Rules
 from . import escapes, reading, scanning, writing
 from .node import Node
@@ -47,6 +48,7 @@ class Record(Node):
         self._deal = None if deal is None else deal_number(deal)
         self._tags = Tags()
         start = game if isinstance(game, Position) else Position.deal(game, self._deal or 0)
+        require_named(start, InvalidRecord)
         super().__init__(None, None, start)
 
     @property

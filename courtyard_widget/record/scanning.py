@@ -11,7 +11,8 @@ from .._support.source import QUOTES, Source
 from ..errors import quoted
 from .tags import NAME_PATTERN
 
-FORMAT = 1
+FORMAT = 2
+"""Only a start with unknown cards needs it. Any other record is written in format 1."""
 MAX_CHARACTERS = 20_000_000
 MAX_MOVES = 100_000
 MAX_NESTING = 1_000

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from ..errors import InvalidRecord
 from ..position import Position, text_form
+from ..position.partial import PartialPosition
 from ..rules import house_rules
 from . import escapes
 from .node import Node
@@ -13,7 +14,8 @@ LINE_WIDTH = 80
 
 
 def write(root: Node, deal: int | None, tags: Mapping[str, str]) -> str:
-    lines = [tag("Format", str(FORMAT)), *setup_tags(root.position, deal)]
+    version = FORMAT if isinstance(root.position, PartialPosition) else 1
+    lines = [tag("Format", str(version)), *setup_tags(root.position, deal)]
     lines += [tag(name, value) for name, value in tags.items()]
     if moves := list(_wrapped(_words(root))):
         lines += ["", *moves]

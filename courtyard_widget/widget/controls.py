@@ -27,6 +27,7 @@ class Control:
 
 
 GAP = Control("", "", "gap")
+UNDO_ICON = "M9 14L4 9l5-5M4 9h10.5a5.5 5.5 0 0 1 0 11H11"
 MENU_RULE = Control("", "", "gap", in_menu=True)
 
 

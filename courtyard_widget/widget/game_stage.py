@@ -11,12 +11,14 @@ from ..coach.autoplay import Autoplay, left_to_the_player
 from ..coach.verdicts import Verdicts
 from ..drawing.marks import NO_MARKS, Marks
 from ..drawing.picture import still_html
+from ..errors import CourtyardError
 from ..game import Game, holding
 from ..game.snapshot import Snapshot
 from ..journal import store_of
 from ..position import View
-from .controls import GAP, MENU_RULE, Banner, Control, Dialog
+from .controls import GAP, MENU_RULE, UNDO_ICON, Banner, Control, Dialog
 from .history import history
+from .panels.along import AlongPanel
 from .panels.archive import ArchivePanel
 from .panels.chances import ChancesPanel
 from .panels.dealer import DealerPanel
@@ -28,7 +30,6 @@ from .panels.watch import WatchPanel
 from .scene import Step, narrate
 from .stage import Stage, command
 
-UNDO_ICON = "M9 14L4 9l5-5M4 9h10.5a5.5 5.5 0 0 1 0 11H11"
 REDO_ICON = "M15 14l5-5-5-5M20 9H9.5a5.5 5.5 0 0 0 0 11H13"
 RESTART_ICON = "M6 5v14M19 5.5v13L9.5 12z"
 MAX_NARRATED = 12
@@ -49,6 +50,7 @@ class GameStage(Stage):
         self._dealer, self._watch = DealerPanel(self), WatchPanel(self)
         self.review, self._archive = ReviewPanel(self), ArchivePanel(self, self._dealer)
         self._chances, self._tutor = ChancesPanel(self), TutorPanel(self)
+        self._along = AlongPanel(self, self._dealer)
         self._panels: dict[str, Panel] = {
             "dealer": self._dealer,
             "watch": self._watch,
@@ -57,6 +59,7 @@ class GameStage(Stage):
             "chances": self._chances,
             "tutor": self._tutor,
             "journal": self._archive,
+            "along": self._along,
         }
         self.commanders += self._panels.values()
 
@@ -68,6 +71,7 @@ class GameStage(Stage):
         return self.now.revision
 
     def play(self, move: str) -> None:
+        self._require_named()
         with self._tutor.watching():
             (self._autoplay if self.settings.autoplay else self.game).play(move)
         self._chances.count_as_help()
@@ -126,7 +130,8 @@ class GameStage(Stage):
     @contextlib.contextmanager
     def acting(self, *, changes_game: bool) -> Iterator[None]:
         with holding(self.game) if changes_game else contextlib.nullcontext():
-            if changes_game:  # reaching for the cards takes over, even if the click came too late
+            # Reaching for the cards takes over, even if the click came too late. Naming doesn't.
+            if changes_game and not self.game.unnamed:
                 self.pause_bot()
             self.catch_up()
             yield
@@ -148,6 +153,7 @@ class GameStage(Stage):
             Control("review", "Review the game", in_menu=True),
             Control("watch", "Watch the expert", in_menu=True),
             Control("daily", "Deal of the day", in_menu=True),
+            Control("set_up", "Play along with real cards", in_menu=True),
             self._dealer.way_back(),
             *self._archive.controls(),
             MENU_RULE,
@@ -163,6 +169,8 @@ class GameStage(Stage):
 
     @property
     def marks(self) -> Marks:
+        if asked_for := self._along.marks():
+            return asked_for
         if (pointed := super().marks) != NO_MARKS or not self.settings.autoplay:
             return pointed
         return Marks(caption=with_symbols(left_to_the_player(self.view())))
@@ -170,6 +178,8 @@ class GameStage(Stage):
     def banner(self) -> Banner | None:
         now, position = self.now, self.now.position
         again, review = Control("deal", "Deal again"), Control("review", "Review")
+        if now.is_played_along:
+            again = Control("set_up", "Set up another")
         if position.won:
             return Banner(*_news_of_win(now), [review, again])
         if position.stuck:
@@ -190,13 +200,16 @@ class GameStage(Stage):
             words = f"Now at move {self.now.move_count}."
         else:
             words = f"The start of {self.now.title}."
+        if picker := self._along.picker():
+            return f"{words} {picker.title}"
         banner = self.banner()
         return f"{words} {banner.title}. {banner.text}" if banner else words
 
     def still(self, css_class: str) -> str:
         now, review = self.now, self.review.review
         # The record of a custom position lists unseen cards, so then only the moves are kept.
-        is_secret = now.deal.number is None and now.position.view().unseen
+        is_custom = now.deal.number is None and not now.is_played_along
+        is_secret = is_custom and now.position.view().unseen
         return still_html(
             now.position.view(),
             self.marks,
@@ -209,7 +222,11 @@ class GameStage(Stage):
     def describe(self) -> dict[str, Any]:
         state = super().describe()
         strips = {name: panel.strip() for name, panel in self._panels.items()}
+        if picker := self._along.picker():
+            state["scene"]["moves"] = []
         return state | {
+            "picker": picker and asdict(picker),
+            "played_along": self.now.is_played_along,
             "strips": {name: asdict(strip) for name, strip in strips.items() if strip},
             "chart": self.review.chart(),
             "history": history(self.now, listed=self.settings.move_list),
@@ -217,6 +234,10 @@ class GameStage(Stage):
             if self.settings.timer
             else None,
         }
+
+    def _require_named(self) -> None:
+        if self.game.unnamed:
+            raise CourtyardError("Name the card that has turned up first, or undo.")
 
     def _steps(self) -> list[Step]:
         """The moves since the state before, if they were a few steps forward."""
@@ -228,9 +249,17 @@ class GameStage(Stage):
 
     @command("hint", changes_game=False)
     def _hint(self) -> None:
+        self._require_named()
         self.pause_bot()
         hint = self.game.hint()
         self.point(hint.view, Marks.read(hint.view, *hint.marks))
+
+    @command("name_card")
+    def _reveal(self, card: str) -> None:
+        with self._tutor.watching():
+            self.game.reveal(card)
+            if self.settings.autoplay and self.game.snapshot.ply.author == "player":
+                self._autoplay.play()
 
     @command("go_to")
     def _go_to(self, move_count: int) -> None:

@@ -30,6 +30,8 @@ export class Frame {
   readonly painters: ((state: State) => void)[] = [];
   readonly onResize: (() => void)[] = [];
   readonly onRefusal: (() => void)[] = [];
+  /** Each is offered a key first, and says whether it took it. */
+  readonly keyTakers: ((key: string) => boolean)[] = [];
   /** What each key does, but for the toolbar's. */
   readonly keyHelp = { ...KEY_HELP };
   readonly felt = make("div", "cw-felt");
@@ -132,6 +134,7 @@ export class Frame {
   }
 
   press(key: string): void {
+    if (!this.sheet.isOpen && this.keyTakers.some((take) => take(key))) return;
     const control = this.link.state.toolbar.find((control) => control.key === key);
     if (key === "Escape" || control) this.toolbar.showMenu(false);
     if (this.sheet.isOpen) {

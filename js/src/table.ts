@@ -6,12 +6,22 @@ import { addFitting } from "./fit";
 import { Frame } from "./frame";
 import { addClock, addHistory } from "./history";
 import { addCommentary } from "./lesson";
+import { addPicker } from "./picker";
 import { addSound } from "./sound";
 import { addStrips } from "./strips";
 import type { Art, Looks, Model } from "./wire";
 
 /** Each adds its own elements and painters to a frame, which knows none of them. */
-const PARTS = [addStrips, addHistory, addClock, addCommentary, addSound, addFitting, addArrival];
+const PARTS = [
+  addStrips,
+  addHistory,
+  addClock,
+  addCommentary,
+  addPicker,
+  addSound,
+  addFitting,
+  addArrival,
+];
 
 function build(model: Model, art: Art): Frame {
   const frame = new Frame(model, art);

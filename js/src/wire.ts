@@ -115,6 +115,15 @@ export interface Banner {
   rows: Row[];
 }
 
+export interface Picker {
+  title: string;
+  text: string;
+  /** Those that it may be. */
+  cards: string[];
+  buttons: Control[];
+  leaves_columns: boolean;
+}
+
 export interface History {
   at: number;
   last: number;
@@ -148,6 +157,9 @@ export interface State {
   strips?: Record<string, Banner>;
   chart?: (Chart & { at: number; last: number }) | null;
   history?: History;
+  picker?: Picker | null;
+  /** Whether a move may bring up the picker. */
+  played_along?: boolean;
   lesson?: Commentary;
   /** The time on the clock, which counts on until it reads `until`. */
   clock?: { seconds: number; until: number } | null;

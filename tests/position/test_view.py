@@ -66,8 +66,8 @@ def test_likely_slips_with_views_and_positions_say_what_to_do():
     view = cw.Position.deal("coyote", 1).view()
     with pytest.raises(cw.CourtyardError, match="seed must be a whole number"):
         view.sample(seed=[1])
-    with pytest.raises(cw.InvalidPosition, match=r"view\.sample\(\)"):
-        cw.Game(view)
+    with pytest.raises(cw.InvalidDeal, match="not both"):
+        cw.Game(view, 1)
     with pytest.raises(cw.CourtyardError, match=r"Position\.deal"):
         cw.Position("coyote", 1)
     with pytest.raises(cw.CourtyardError, match=r"not a View\.$"):

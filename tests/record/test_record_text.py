@@ -128,7 +128,7 @@ def test_an_illegal_move_gives_its_number_and_the_reason_that_play_gives():
         ('[Game "coyote]\n[Deal "1"]', "Line 1, column 1: Can't read this tag"),
         ('[Game "wolf"]', "Line 1, column 8: There is no game called 'wolf'"),
         ('[Game "acme"] [Deal "0"]', "Line 1, column 22: '0' is not a deal number"),
-        ('[Format "2"] }{', "format 2, which is newer"),
+        ('[Format "3"] }{', "format 3, which is newer"),
         ('[Format "one"]', "not a format version"),
         (HEAD + '[deal "2"]', "Line 4, column 1: There are two deal tags"),
         (HEAD + '[Rules "jokers=2"]', "Line 4, column 9: There is no rule called 'jokers'"),

@@ -8,6 +8,7 @@ from ..._support.scheduler import Work, finish
 from ...game import Game, as_position
 from ...moves import Move, move_from_code
 from ...position import Position
+from ...position.partial import PartialPosition
 from .. import COMPILED
 from ..common.kernels import INT64, zeros
 from ..common.visited import ENTRY, copy_entries
@@ -49,9 +50,18 @@ def solving(
     tidy: bool = True,
 ) -> Work[Solution]:
     """`solve`, a slice at a time."""
-    budget, start = Budget(seconds, nodes, memory, stop), as_position(position, "The solver takes")
+    budget = Budget(seconds, nodes, memory, stop)
+    position = position.position if isinstance(position, Game) else position
+    if isinstance(position, PartialPosition) and position.stuck:
+        return _lost_anyway(position)
+    start = as_position(position, "The solver takes")
     warm_up()
     return _answer(start, budget, tidy=tidy)
+
+
+def _lost_anyway(position: Position) -> Work[Solution]:
+    yield None
+    return Solution(position, "unwinnable", (), 0, 0.0)
 
 
 def _answer(position: Position, budget: Budget, *, tidy: bool) -> Work[Solution]:

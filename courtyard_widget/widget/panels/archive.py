@@ -6,6 +6,7 @@ from ...errors import CourtyardError
 from ...game import keeping, take_up
 from ...game.snapshot import Snapshot
 from ...journal import Entry, Store, store_of
+from ...position.partial import PartialPosition
 from ..controls import Banner, Chart, Control, Dialog, Row
 from ..stage import command
 from .dealer import DealerPanel
@@ -123,11 +124,15 @@ def _cells(entry: Entry) -> list[str]:
     return [
         entry.date,
         entry.rules.title + " (house rules)" * bool(entry.rules.changes),
-        str(entry.start) if isinstance(entry.start, int) else "Custom",
+        str(entry.start) if isinstance(entry.start, int) else _kind_of(entry.start),
         "Won by a bot" if score.assisted else score.result.capitalize(),
         str(len(entry.win) or entry.played),
         "" if score.seconds is None else clock_time(score.seconds),
     ]
+
+
+def _kind_of(start: object) -> str:
+    return "Played along" if isinstance(start, PartialPosition) else "Custom"
 
 
 def _buttons(entry: Entry) -> list[Control]:

@@ -48,7 +48,7 @@ class ReviewPanel(Panel):
 
     def open(self, review: Review) -> None:
         """Show a review, unless the game has since been dealt again."""
-        if review.positions[0] == self._game.start:
+        if review._snapshot.deal.start == self._game.snapshot.deal.start:
             self.close()
             self.review, self._chart = review, review.chart
 

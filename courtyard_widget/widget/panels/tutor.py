@@ -9,6 +9,7 @@ from ...coach.mistakes import diagnosis
 from ...errors import CourtyardError
 from ...game import count_help
 from ...game.snapshot import Ply
+from ...position.partial import unnamed
 from ..controls import Banner, Control
 from ..stage import command
 from .panel import Host, Panel, close_button
@@ -42,7 +43,7 @@ class TutorPanel(Panel):
 
     @contextlib.contextmanager
     def watching(self) -> Iterator[None]:
-        """Surrounds a move made on the table, which is refused while a warning is up."""
+        """Surrounds a move or a naming on the table, which is refused while a warning is up."""
         if self._warning:
             raise CourtyardError(
                 "The tutor has stopped you. Take the move back, or choose Play on."
@@ -50,7 +51,9 @@ class TutorPanel(Panel):
         before = self._game.snapshot
         yield
         if self._host.settings.tutor:
-            made = self._game.snapshot.made(before.move_count)[:1]  # any others are autoplay's
+            # A move waits until its cards are named. Any moves after it are autoplay's.
+            made = self._game.snapshot.made(before.move_count - bool(unnamed(before.position)))[:1]
+            made = [ply for ply in made if ply.author == "player" and not unnamed(ply.position)]
             self._host.in_turn(lambda: self._judge_next(*made))
 
     def follow(self, *, new_deal: bool = False) -> None:

@@ -7,6 +7,7 @@ from ...errors import CourtyardError
 from ...game import Game, count_help
 from ...moves import Move
 from ...position import Position
+from ...position.partial import PartialPosition
 from ..controls import Banner, Control
 from ..stage import command
 from .panel import FIRST_TIME, Host, Panel, close_button
@@ -35,6 +36,17 @@ class Demonstration(Watcher):
         return self._line.get(position)
 
 
+def _with_unknown_cards(position: Position, assessment: Assessment | None) -> tuple[str, str]:
+    cards = f"the {len(position.view().unseen)} unknown cards"
+    if assessment is None:
+        return "Thinking…", ""
+    if assessment.verdict == "unknown":
+        return "No verdict yet", f"It may depend on how {cards} lie."
+    if assessment.verdict == "winnable":
+        return "It can be won", f"However {cards} lie, though perhaps not by the same moves."
+    return "It cannot be won", f"However {cards} lie."
+
+
 class VerdictPanel(Panel):
     """Every change to the game wipes what it found, so none is shown for another position."""
 
@@ -51,6 +63,8 @@ class VerdictPanel(Panel):
         assessment, buttons = self._assessment, []
         if self._failure:
             title, text = "No verdict", self._failure
+        elif isinstance(position := self._host.now.position, PartialPosition):
+            title, text = _with_unknown_cards(position, assessment)
         elif assessment is None:
             title, text = "Thinking…", PEEKS if self._has_answered else FIRST_TIME
         elif assessment.verdict == "winnable":
@@ -92,7 +106,8 @@ class VerdictPanel(Panel):
 
     def _found(self, assessment: Assessment) -> None:
         self._assessment, self._has_answered = assessment, True
-        if assessment.verdict != "winnable":
+        is_whole = not isinstance(self._host.now.position, PartialPosition)
+        if assessment.verdict != "winnable" and is_whole:
             earlier = self._host.now.positions[:-1]
             self._in_background(self._verdicts.last_winnable(earlier), self._found_way_back)
 

@@ -1,0 +1,63 @@
+"""Playing along with cards that lie elsewhere: setting them up, and naming each as it turns up."""
+
+from ...drawing.marks import Marks
+from ...engine import RESERVE, WASTE
+from ...game import deal_by_hand
+from ...moves import PILE_NAMES
+from ...position import View
+from ...position.partial import from_view, possible_cards, unnamed
+from ..controls import Banner, Control
+from ..picker import Picker
+from ..setup_stage import SetupStage
+from ..stage import Stage, command
+from .dealer import DealerPanel
+from .panel import Host, Panel
+
+
+class AlongPanel(Panel):
+    def __init__(self, host: Host, dealer: DealerPanel) -> None:
+        super().__init__(host)
+        self._dealer = dealer
+
+    def strip(self) -> Banner | None:
+        return None
+
+    def picker(self) -> Picker | None:
+        position = self._host.now.position
+        if not (waiting := unnamed(position)):
+            return None
+        pile = waiting[0][0]
+        if pile == RESERVE:
+            title = "Which card now tops the reserve?"
+        elif pile != WASTE:
+            title = f"Which card turned up in column {PILE_NAMES[pile][1:]}?"
+        elif (named := len(self._host.now.ply.named)) + len(waiting) == 1:
+            title = "Which card did you draw?"
+        else:
+            title = f"Which is card {named + 1} of {named + len(waiting)}, top card last?"
+        return Picker(title, possible_cards(position), [Control("undo", "Take back")])
+
+    def marks(self) -> Marks | None:
+        """A ring round the card that is asked for."""
+        position = self._host.now.position
+        for pile, depth in unnamed(position):
+            return Marks(((PILE_NAMES[pile], len(position.pile(PILE_NAMES[pile])) - depth),))
+        return None
+
+    def follow(self, *, new_deal: bool) -> None:
+        if new_deal:
+            self.close()
+
+    def close(self) -> None:
+        if isinstance(self._host.stand_in, SetupStage):
+            self._host.stand_in = None
+
+    @command("set_up")
+    def _set_up(self) -> None:
+        assert isinstance(self._host, Stage)
+        self._host.stand_in = SetupStage(self._host, self._dealer.chooser(), self._end_set_up)
+
+    def _end_set_up(self, view: View | None) -> None:
+        if view:
+            self._dealer.replace(lambda: deal_by_hand(self._game, from_view(view)))
+        self.close()
