@@ -54,7 +54,12 @@ def test_take_me_back_and_show_me(sit_at, monkeypatch):
 
 def test_a_verdict_delays_no_move_and_is_never_shown_for_another_position(sit_at, monkeypatch):
     allowed, solve = threading.Event(), Verdicts.solve
-    monkeypatch.setattr(Verdicts, "solve", lambda *given: allowed.wait(60) and solve(*given))
+
+    def solve_when_allowed(*given):
+        assert allowed.wait(60)
+        return (yield from solve(*given))
+
+    monkeypatch.setattr(Verdicts, "solve", solve_when_allowed)
     page = sit_at(game := cw.Game(in_plain_sight()))
     titles = []
     page.table.observe(lambda change: titles.append(str(change.new["strips"])), "_state")
