@@ -28,6 +28,8 @@ def renamed(move: Move, piles: Mapping[str, str]) -> Move:
 
 
 def _contents(position: Position) -> dict[str, tuple[int, tuple[str, ...]]]:
-    columns = enumerate(zip(position.face_down, position.tableau, strict=True), 1)
+    # As plain text, since an unknown card is None, which does not sort.
+    tableau = (tuple(map(str, column)) for column in position.tableau)
+    columns = enumerate(zip(position.face_down, tableau, strict=True), 1)
     homes = {f"f{n}": (-1, cards) for n, cards in enumerate(position.foundations, 1)}
     return {**{f"t{n}": column for n, column in columns}, **homes}

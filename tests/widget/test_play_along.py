@@ -177,3 +177,11 @@ def test_a_review_is_that_of_the_true_game_but_for_hindsight(sit_at, tmp_path):
     game.play("draw=" + start.stock[0])
     page.press("review_go_to", 12)
     assert game.view() == true.view()
+
+
+def test_a_lesson_judges_answers_over_cards_that_were_never_seen():
+    record = begun("klondike", 3, steps=12)[0].record
+    record[3].comment = "[%ask]"
+    verdicts = {m: cw.Lesson(record, 3).answer(m).verdict for m in record[3].position.legal_moves}
+    assert verdicts.pop(record.moves[3]) == "right"
+    assert verdicts and "wrong" not in verdicts.values()
