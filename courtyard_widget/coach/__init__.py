@@ -1,6 +1,6 @@
 """Help for a player: hints, verdicts, reviews, winnable deals, and a bot to watch."""
 
-from .autoplay import is_certain
+from .autoplay import finish
 from .dealing import daily_deal, require_winnable, winnable_deal
 from .hints import Hint, hint
 from .report import Report, report_on
@@ -13,8 +13,8 @@ __all__ = [
     "Review",
     "Watcher",
     "daily_deal",
+    "finish",
     "hint",
-    "is_certain",
     "report_on",
     "require_winnable",
     "review_game",

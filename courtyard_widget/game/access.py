@@ -8,7 +8,7 @@ import operator
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Literal
 
-from ..journal import Author, Change
+from ..journal import Author
 from ..position import Position
 from ..rules import Rules
 from . import keeping
@@ -53,8 +53,9 @@ def return_to(game: Game, earlier: Snapshot) -> None:
 
 def count_help(game: Game, what: Literal["hint", "verdict"]) -> None:
     def count(now: Snapshot) -> Snapshot:
-        new = now._replace(tally=now.tally.plus(f"{what}s"))
-        return keeping.written(game._store, now, new, Change(0, what)) if game._store else new
+        if game._store and now.bookmark:
+            game._store.count(now.bookmark, what)
+        return now._replace(tally=now.tally.plus(f"{what}s"))
 
     if not game.position.won:
         game._change(count)
@@ -65,18 +66,18 @@ def deal_by_hand(game: Game, start: Position) -> None:
     game._begin(Snapshot.dealt(start))
 
 
-def waiting(game: Game, rules: Rules) -> Snapshot | None:
-    """The game in progress under some rules."""
-    if rules == game.rules:
-        return game.snapshot
-    if game._store:
-        return next(keeping.waiting(game._store, rules, None), None)
-    left = game._left.get(rules)
-    return left if left and not left.position.won else None
+def waiting(game: Game, rules: Rules, deal: int | None = None) -> Snapshot | None:
+    """The game in progress under some rules, and perhaps with a deal number."""
+    found = game.snapshot if rules == game.rules else game._left.get(rules)
+    if found is not game.snapshot or deal not in (None, game.deal):
+        found = next(keeping.waiting(game._store, rules, deal), None) if game._store else found
+    is_wanted = found and deal in (None, found.deal.number) and not found.position.won
+    return found if is_wanted or (found is game.snapshot and not deal) else None
 
 
 def take_up(game: Game, other: Snapshot, *, only_to_look: bool = False) -> None:
     """Put an earlier game on the table. One that is only looked at leaves the journal as it is."""
-    store = None if only_to_look else game._store
-    other = other.dealt_again()
+    store, other = game._store, other.dealt_again()
+    if only_to_look and other.bookmark:
+        other = other._replace(bookmark=other.bookmark._replace(is_looking=True))
     game._replace(lambda: keeping.resumed(store, other) if store else other)

@@ -103,10 +103,10 @@ class Game(traitlets.HasTraits):
     ) -> None:
         if isinstance(game, Record):
             return self.open(game)
-        for found in keeping.waiting(self._store, *_sought(game, deal)) if self._store else ():
-            if even_if_stuck or not found.position.stuck:
-                self.snapshot = found
-                return None
+        store = self._store
+        for found in keeping.waiting(store, *_sought(game, deal)) if store else ():
+            if store and (even_if_stuck or not found.position.stuck):
+                return self._replace(functools.partial(keeping.come_back, store, found))
         return self._deal(game) if isinstance(game, Position) else self.new_deal(deal, game)
 
     @property
@@ -344,18 +344,17 @@ class Game(traitlets.HasTraits):
 
     def __reduce__(self) -> tuple[Any, ...]:
         now = self.snapshot
-        state = (
-            now.deal.number,
-            tuple(keeping.line_of(now).moves),
-            now.move_count,
-            now.deal.commentary,
-        )
-        return type(self), (now.deal.start,), {"game": state, "winnable": self.winnable}
+        moves, authors, played = keeping.line_of(now)
+        game = now.deal.number, tuple(moves), played, now.deal.commentary
+        state = {"game": game, "authors": authors, "winnable": self.winnable}
+        return type(self), (now.deal.start,), state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         deal, moves, played, commentary = state["game"]
-        game = Snapshot.dealt(self.start, deal, commentary).after(moves).at(played)
-        self.snapshot, self.winnable = game._replace(tally=Tally()), state["winnable"]
+        game = Snapshot.dealt(self.start, deal, commentary)
+        for move, author in zip(moves, state.get("authors", ["player"] * len(moves)), strict=True):
+            game = game.after([move], author)
+        self.snapshot, self.winnable = game.at(played)._replace(tally=Tally()), state["winnable"]
 
     def __repr__(self) -> str:
         return f"<Game: {self.snapshot.title}, move {self.move_count}, {self.status}>"

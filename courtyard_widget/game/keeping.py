@@ -45,8 +45,10 @@ def waiting(store: Store, rules: Rules, start: Position | int | None) -> Iterato
 
 def left(store: Store, game: Snapshot) -> None:
     """Leaving a game wins it, if Finish is on offer."""
-    if game.move_count and upward.coach.is_certain(game.position.view()):
-        written(store, game, game, Change(0, "certain"))
+    if game.move_count and not _is_looking(game):
+        rest = upward.coach.finish(game.position.view())
+        if rest:
+            written(store, game, game, Change(0, "certain", game.move_count, moves=rest))
 
 
 def dealt(store: Store, game: Snapshot) -> Snapshot:
@@ -71,7 +73,7 @@ def opened(store: Store, record: Record) -> Snapshot:
             bookmark = store.begin("open", start, record.deal, line_of(game))
             return game._replace(bookmark=bookmark)
         bookmark = Bookmark.of(entry)
-        if entry.moves != moves:
+        if (entry.moves, entry.authors) != (moves, authors):
             bookmark = bookmark._replace(history=_UNLIKE_ANY)
         return resumed(store, _as_scored(game, entry)._replace(bookmark=bookmark))
 
@@ -87,7 +89,16 @@ def _start_among(starts: Container[object], record: Record) -> Position:
     return seen if is_partial or any(type(end) is Position for end in ends) else start
 
 
+def come_back(store: Store, game: Snapshot) -> Snapshot:
+    """`resumed`, unless it is the latest of its kind already."""
+    with store.reading() as ledger:
+        latest = ledger.kinds[game.position.rules].latest
+    return game if latest and Bookmark.of(latest) == game.bookmark else resumed(store, game)
+
+
 def resumed(store: Store, game: Snapshot) -> Snapshot:
+    if _is_looking(game):
+        return game
     return written(store, game, game, Change(0, "resume", game.move_count))
 
 
@@ -103,7 +114,13 @@ def moved(store: Store, old: Snapshot, new: Snapshot) -> Snapshot:
         moves = [ply.text for ply in new.made(old.move_count) or [new.ply]]
         won, author = new.position.won, new.ply.author
         change = change._replace(verb="play", won=won, author=author, moves=moves)
+    elif _is_looking(old):
+        return new._replace(seconds=old.seconds, ticking=None, tally=old.tally)
     return written(store, old, new, change)
+
+
+def _is_looking(game: Snapshot) -> bool:
+    return bool(game.bookmark and game.bookmark.is_looking)
 
 
 def _as_scored(game: Snapshot, entry: Entry) -> Snapshot:

@@ -49,6 +49,11 @@ class Entry:
     def authors(self) -> list[Author]:
         return [AUTHORS[code] for code in self.author_codes]
 
+    @property
+    def standing(self) -> tuple[bool, bool]:
+        """Of a game's versions, the player's own come first, and of those a win."""
+        return _OTHER not in self.author_codes, bool(self.win)
+
     def lines(self) -> Iterator[tuple[list[str], bytearray]]:
         """Each line that it has had, the latest first."""
         moves, codes = self.moves, self.author_codes
@@ -74,7 +79,7 @@ class Ledger:
         """0 until the heading is read."""
         self.entries: dict[int, Entry] = {}
         self.games: dict[Score, Entry] = {}
-        """The version that stands for each game: the one that won, or else the last changed."""
+        """The version that stands for each game: the last changed of the highest standing."""
         self.kinds: defaultdict[Rules, Kind] = defaultdict(Kind)
         self.latest: Entry | None = None
         self.last_number = 0
@@ -83,10 +88,9 @@ class Ledger:
     def waiting(self, rules: Rules, start: Start | None) -> list[Entry]:
         """The games that a player might carry on with, the likeliest first."""
         kind = self.kinds[rules]
-        if start is not None:
-            return [*kind.by_start.get(start, ())][-1:]
+        latest = [kind.latest] if start is None else [*kind.by_start.get(start, ())][-1:]
         others = [self.games[score] for score in reversed(kind.scores.in_progress)]
-        return [kind.latest, *others] if kind.latest else []
+        return [entry for entry in (*latest, *others) if entry and start in (None, entry.start)]
 
     def recognise(
         self, rules: Rules, start: Start, moves: Sequence[str]
@@ -96,7 +100,9 @@ class Ledger:
         for entry in reversed(self.kinds[rules].by_start.get(start, {})):
             for line, codes in entry.lines():
                 shared = [*map(operator.eq, moves, line), False].index(False)
-                if found is None or shared > len(known):
+                shared = (codes[:shared] + bytes([_OTHER])).index(_OTHER)
+                helped, least = codes.count(_BOT, 0, shared), known.count(_BOT)
+                if found is None or (shared, -helped) > (len(known), -least):
                     found, known = entry, codes[:shared]
         return found, [AUTHORS[code] for code in known.ljust(len(moves), bytes([_OTHER]))]
 
@@ -116,6 +122,8 @@ class Ledger:
             went_back = change.verb == "goto" and change.played < entry.played
             if is_new or change.verb in ("play", "copy", "goto", "resume"):
                 _move(entry, change)
+            elif change.verb == "certain" and not entry.win:
+                entry.win = (*entry.moves[: change.played], *change.moves)
             if change.verb in ("hint", "verdict") or went_back:
                 _count(entry.score, "undos" if went_back else f"{change.verb}s")
             if change.verb not in ("hint", "verdict"):
@@ -129,7 +137,8 @@ class Ledger:
         if change.is_format_1 and not (kind.latest and kind.latest.score is score):
             kind.scores.give_up_all()
             kind.scores.come_back(score, however_late=True)
-        if entry.win or not self.games.get(score, entry).win:
+        is_whole = change.verb not in ("open", "copy")  # else more of its moves may follow
+        if entry.standing >= self.games.setdefault(score, entry).standing and is_whole:
             self.games[score] = entry
         # Looking through a game that is over leaves the one in progress waiting.
         if change.is_format_1 or change.verb != "goto" or score.result not in ("won", "given up"):
@@ -176,7 +185,8 @@ def _count(score: Score, what: str) -> None:
 
 def _score(entry: Entry, change: Change) -> None:
     scores, score, codes = entry.kind.scores, entry.score, entry.author_codes
-    if change.seconds is not None and score.result != "won":
+    score.is_timed &= not (change.is_format_1 and change.moves)
+    if change.seconds is not None and score.is_timed and score.result != "won":
         score.seconds = max(change.seconds, score.seconds or 0)
     if change.verb == "deal":
         scores.give_up_all()

@@ -13,9 +13,9 @@ HEADING = f"Courtyard journal, format {FORMAT}."
 Author = Literal["player", "finish", "bot", "other"]
 """Who made a move. Finish is the player's too, and `"other"` is whoever wrote an opened record."""
 AUTHORS: tuple[Author, ...] = get_args(Author)
-Note = Literal["hint", "verdict", "certain"]
+Note = Literal["hint", "verdict"]
 
-_VERBS = "deal", "open", "start", "play", "copy", "goto", "resume"
+_VERBS = "deal", "open", "start", "play", "copy", "goto", "resume", "certain"
 _HEADING = re.compile(r"courtyard\s+journal,\s*format\s+(\d{1,9})\.", re.IGNORECASE)
 _SETTING = re.compile(r"set\s+(\w{1,60})\s+(\w{1,60})\.", re.IGNORECASE)
 _NAMED = re.compile(r"=\w+")

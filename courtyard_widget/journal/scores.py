@@ -39,7 +39,9 @@ class Score:
     """Whether it has been won with a bot's moves, and not without."""
     tally: Tally = dataclasses.field(default_factory=Tally)
     seconds: int | None = None
-    """Unknown in a journal of format 1. It stops at a win."""
+    """It stops at a win."""
+    is_timed: bool = True
+    """False if any of it was played in a journal of format 1."""
 
 
 class Scoreboard:

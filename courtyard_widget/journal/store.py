@@ -19,7 +19,7 @@ from ..record import Record, writing
 from ..record.main_line import standing_at
 from . import lines
 from .ledger import Entry, Ledger
-from .lines import Author, Change, Setting
+from .lines import Author, Change, Note, Setting
 from .log import Log
 
 _BRANCH_TAG = r' \[BranchOf "\d+"\]$'
@@ -32,6 +32,8 @@ class Bookmark(NamedTuple):
     first_version: int
     tags: str
     history: int
+    is_looking: bool = False
+    """Whether it has only been looked through, which the journal need not hear of."""
 
     @classmethod
     def of(cls, entry: Entry) -> Bookmark:
@@ -76,12 +78,18 @@ class Store:
         with self._writing() as ledger:
             number, changes = bookmark.number, []
             entry = ledger.entries.get(number)
-            if entry is None or Bookmark.of(entry) != bookmark:
+            if entry is None or Bookmark.of(entry) != bookmark._replace(is_looking=False):
                 number, tags = ledger.last_number + 1, re.sub(_BRANCH_TAG, "", bookmark.tags)
                 if entry and entry.tags == bookmark.tags:
                     tags += " " + writing.tag("BranchOf", str(bookmark.first_version))
                 changes = _copied(number, "open", tags, before())
             return self._append([*changes, change._replace(number=number)])
+
+    def count(self, bookmark: Bookmark, what: Note) -> None:
+        """Note some help, which is the same for every version of a game."""
+        with self._writing() as ledger:
+            if (entry := ledger.entries.get(bookmark.number)) and entry.tags == bookmark.tags:
+                self._append([Change(entry.number, what)])
 
     def keep(self, name: str, value: str | bool) -> None:
         """Note a setting."""

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import courtyard_widget as cw
-from courtyard_widget.game import return_to, snapshot
+from courtyard_widget.game import play_as, return_to, snapshot
 from courtyard_widget.journal import lines
 from tests.coach.games import nearly_won
 from tests.record.samples import NEARLY_WON, WINNING_MOVES
@@ -128,6 +128,7 @@ def test_leaving_with_finish_on_offer_wins(path, leave):
     game.play(*WINNING_MOVES[:-1])
     leave(game)
     assert stats(path) == (1, 1, 1)
+    assert game.journal[0].won
 
 
 @pytest.mark.parametrize("journal", [True, False])
@@ -247,3 +248,76 @@ def test_returning_to_a_bots_line_keeps_its_moves_the_bots(page, path, monkeypat
     game.play(*["draw"] * 12)
     return_to(game, won)
     assert (game.moves, stats(path)) == (won.moves, (2, 1, 0))
+
+
+def test_a_friends_win_of_the_same_deal_leaves_your_game_waiting(page, path):
+    page.tap("s")
+    theirs = cw.Game("coyote", 2)
+    theirs.play(*cw.solve(theirs).moves)
+    page.press("open", str(theirs.record))
+    for game in (cw.Game(journal=path), cw.Game("coyote", 2, journal=path)):
+        assert (game.deal, game.moves, stats(path)) == (2, ("draw",), (2, 1, 1))
+
+
+def in_format_1(path, moves, then=""):
+    start = 'game 1 start 0: [Game "coyote"] [Deal "2"].'
+    played = f"game 1 play {len(moves)}: {' '.join(moves)}."
+    path.write_text("\n".join(["Courtyard journal, format 1.", start, played, then]))
+
+
+def test_looking_through_a_game_writes_nothing(path):
+    line = cw.solve(cw.Position.deal("coyote", 2)).moves
+    in_format_1(path, line[:-1], 'game 2 start 0: [Game "coyote"] [Deal "3"].\n')
+    before, page = path.read_text(), Page(cw.Table(cw.Game(journal=path)))
+    page.press("replay_game", 1)
+    for move_count in (5, 2, len(line) - 1):
+        page.press("go_to", move_count)
+    page.press("replay_game", 1)
+    page.table.close()
+    assert path.read_text() == before
+
+
+def test_a_game_begun_in_format_1_has_no_time(path):
+    line = cw.solve(cw.Position.deal("coyote", 2)).moves
+    in_format_1(path, line[:-1])
+    cw.Game(journal=path).play(line[-1])
+    games = cw.Journal(path).to_pandas()
+    assert games.won.all() and games.seconds.isna().all()
+
+
+def test_a_hint_on_a_table_that_has_fallen_behind_rewinds_nothing(page, path):
+    ahead = cw.Game(journal=path)
+    ahead.play("draw", "draw")
+    page.press("hint")
+    assert cw.Game(journal=path).moves == ahead.moves
+    assert list(cw.Journal(path).to_pandas().hints) == [0, 1]
+
+
+def test_coming_back_from_a_cell_undoes_a_slip(page, path):
+    page.tap("s")
+    for deal in (8, 2):
+        cw.Game("coyote", deal, journal=path)
+    assert (cw.Game(journal=path).deal, stats(path)) == (2, (2, 1, 1))
+
+
+def test_the_deal_of_the_day_is_taken_up_where_it_was_left(page):
+    game, daily = page.table.game, cw.daily_deal(game="coyote")
+    game.new_deal(daily)
+    game.play("draw")
+    page.press("deal")
+    page.press("daily")
+    page.wait_for(lambda _: game.deal == daily)
+    assert game.moves == ("draw",)
+
+
+def test_moves_stay_their_makers_through_a_pickle_and_a_save(page, path):
+    game = page.table.game
+    line = cw.solve(game).moves
+    game.play(*line[:9])
+    mine = game.record
+    game.restart()
+    play_as(game, "bot", *line[:9])
+    assert {ply.author for ply in pickle.loads(pickle.dumps(game)).snapshot.made()} == {"bot"}
+    game.open(mine)
+    game.play(*line[9:])
+    assert stats(path) == (2, 2, 2)

@@ -97,8 +97,10 @@ class DealerPanel(Panel):
     @command("daily")
     def _deal_of_the_day(self) -> None:
         def deal(number: int) -> None:
-            if self._game.deal != number or self._game.position.won:  # else it is under way
+            if not (begun := waiting(self._game, self._game.rules, number)):
                 self.replace(lambda: self._game.new_deal(number))
+            elif begun.deal is not self._game.snapshot.deal:
+                self.replace(lambda: take_up(self._game, begun))
 
         self._in_background(winnable_deal(self._game.rules, daily_deals()), deal)
 
