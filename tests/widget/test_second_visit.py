@@ -4,6 +4,7 @@ import dataclasses
 import itertools
 import tempfile
 from pathlib import Path
+from unittest.mock import patch
 
 from hypothesis import settings
 from hypothesis import strategies as st
@@ -93,6 +94,8 @@ class Visits(RuleBasedStateMachine):
         self.folder = tempfile.TemporaryDirectory()
         self.path = Path(self.folder.name, "games.txt")
         self.deals, self.model = itertools.count(1), Model()
+        self.seeding = patch("courtyard_widget.game.game.random_deal", self.deals.__next__)
+        self.seeding.start()
         self.kept, self.watchers, self.asked_at = {}, [], None
         self.show(cw.Game(SHORT, deal := next(self.deals), journal=self.path))
         self.model.deal(SHORT, deal)
@@ -103,6 +106,7 @@ class Visits(RuleBasedStateMachine):
 
     def teardown(self):
         self.table.close()
+        self.seeding.stop()
         self.folder.cleanup()
 
     def can_move(self):
