@@ -159,7 +159,8 @@ def test_any_kind_of_integer_is_an_action(action):
         {"rules": "runs"},
         {"reward": "score"},
         {"strict": "no"},
-        {"render_mode": "rgb_array"},
+        {"render_mode": "depth_array"},
+        {"mask": "all"},
         *({"deals": deals} for deals in ([], 0, "617", [1, -1], range(5), range(1, 10**20))),
     ],
 )
