@@ -1,6 +1,6 @@
-"""The solver against its targets, and against Solvitaire on the same deals if given its binary.
+"""The solver against its targets, and against its peers on the same deals if given their binaries.
 
-python -m benchmarks.solver [--solvitaire PATH] [--scale 2] [--only courtyard]
+python -m benchmarks.solver [--solvitaire PATH] [--lonelybot PATH] [--scale 2] [--only courtyard]
 """
 
 import argparse
@@ -15,8 +15,8 @@ import time
 from typing import NamedTuple
 
 import courtyard_widget as cw
-from benchmarks import solvitaire
-from courtyard_widget.search.solver import warm_up
+from benchmarks import lonelybot, solvitaire
+from courtyard_widget.search.solver import decide, warm_up
 
 FIRST_DEAL = 7_000_001  # nothing was tuned on these
 
@@ -29,15 +29,16 @@ class Case(NamedTuple):
     target: str
 
 
-HALF_THE_TIME = "no fewer decided than Solvitaire, in half its time"
+HALF_THE_TIME = "no fewer decided than the peers, in half its time"
 CASES = [
     Case(cw.COURTYARD, 1, 5000, 20, "99% decided; median under 5 ms"),
     Case(cw.BUSY_ACES, 1, 3000, 10, "99% decided"),
-    Case(cw.FORTY_THIEVES, 2, 60, 5, "30% decided"),
+    Case(cw.FORTY_THIEVES, 2, 60, 5, "90% decided"),
     Case(cw.COYOTE, 1, 10_000, 0, "all decided"),
     Case(cw.COYOTE.replace(passes=None), 2, 3000, 3000, "twice Solvitaire's rate"),
     Case(cw.ACME, 1, 5000, 0, "99.9% decided"),
-    Case(cw.KLONDIKE3, 2, 150, 150, HALF_THE_TIME),
+    Case(cw.KLONDIKE, 2, 1000, 0, HALF_THE_TIME),
+    Case(cw.KLONDIKE3, 2, 1000, 150, HALF_THE_TIME),
     Case(cw.CANFIELD.replace(runs="any", build_on_base=False), 2, 150, 150, HALF_THE_TIME),
     Case(cw.CANFIELD.replace(runs="any"), 2, 150, 0, "as above, with more moves allowed"),
 ]
@@ -49,12 +50,12 @@ def tally(verdicts, seconds):
     return f"{won} won, {lost} lost, {unknown} unknown ({decided:.1%} decided) in {seconds:.2f} s"
 
 
-def race(case, scale, binary):
+def race(case, scale, binary, specialist):
     verdicts, times, positions = [], [], []
     for deal in range(FIRST_DEAL, FIRST_DEAL + round(case.deals * scale)):
         started = time.perf_counter()
         positions.append(cw.Position.deal(case.rules, deal))
-        verdicts.append(cw.solve(positions[-1], seconds=case.seconds).verdict)
+        verdicts.append(decide(positions[-1], seconds=case.seconds).verdict)
         times.append(time.perf_counter() - started)
     print(f"{case.rules!r}, cap {case.seconds} s. Target: {case.target}")
     median = 1000 * statistics.median(times)
@@ -67,9 +68,25 @@ def race(case, scale, binary):
         )
         if count < len(verdicts):
             print(f"  ours, first {tally(verdicts[:count], sum(times[:count]))}")
-        pairs = zip(verdicts[:count], theirs, strict=True)
-        clashes = sum(set(pair) == {"winnable", "unwinnable"} for pair in pairs)
-        print(f"  Solvitaire  {tally(theirs, seconds)}; {clashes} contradict ours", flush=True)
+        report_peer("Solvitaire", theirs, seconds, verdicts)
+    if specialist and case.rules in (cw.KLONDIKE, cw.KLONDIKE3):
+        answers = [lonelybot.solve(specialist, position, case.seconds) for position in positions]
+        theirs, seconds = zip(*answers, strict=True)
+        report_peer("lonelybot", theirs, sum(seconds), verdicts)
+
+
+def report_peer(name, theirs, seconds, ours):
+    pairs = zip(ours, theirs, strict=False)
+    clashes = sum(set(pair) == {"winnable", "unwinnable"} for pair in pairs)
+    print(f"  {name:<12}{tally(theirs, seconds)}; {clashes} contradict ours", flush=True)
+
+
+def canfield(scale):
+    deals = range(FIRST_DEAL, FIRST_DEAL + round(500 * scale))
+    started = time.perf_counter()
+    verdicts = [decide(cw.Position.deal("canfield", deal), nodes=10**6).verdict for deal in deals]
+    print("CANFIELD, cap a million nodes. Target: 99% decided")
+    print(f"  ours        {tally(verdicts, time.perf_counter() - started)}", flush=True)
 
 
 def start_up():
@@ -100,13 +117,16 @@ def interruption():
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--solvitaire", help="the path of its binary")
+    parser.add_argument("--lonelybot", help="the path of its binary, lonecli")
     parser.add_argument("--scale", type=float, default=1, help="multiplies the number of deals")
     parser.add_argument("--only", choices=list(cw.GAMES))
     options = parser.parse_args()
     warm_up()
     for case in CASES:
         if options.only in (None, case.rules.name):
-            race(case, options.scale, options.solvitaire)
+            race(case, options.scale, options.solvitaire, options.lonelybot)
+    if options.only in (None, "canfield"):
+        canfield(options.scale)
     if not options.only:
         start_up()
         interruption()

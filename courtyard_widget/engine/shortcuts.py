@@ -60,13 +60,14 @@ meets so long a column is repeated without this rule before it may say "unwinnab
 """
 
 DEAD_ENDS = 32
-"""Give up a position that is lost even if no move ever uses anything up.
+"""Give up a position that is lost even if only the cards dealt to the columns are hard to move.
 
-In that easier game the whole stock and waste are at hand, a card once uncovered stays uncovered,
-and a host or a space takes any number of cards. Every real move is a move of it too, and it is
-decided without search, by making moves until none is new.
+In that easier game the talon's cards are all at hand and may go back to it, and the cards that have
+left the places where they were dealt may be rearranged at will, so long as each ends up home, on a
+host or in a space. A move takes the last dealt card from a column, if it too can be fitted in. Each
+real move is one of those or a rearrangement, and there are few positions, so it is soon searched.
 
-It is worked out for one deck with aces as the base, and pays only where cards are dealt face down.
+It is worked out for Klondike's columns: one deck from aces, alternate colours, kings in spaces.
 """
 
 DEEP_WASTE = 64
@@ -81,6 +82,15 @@ Keeping a card from home to mend a break saves nothing, as the cards above it mu
 a run of their own. It is worked out for two decks built in suit from aces, without a reserve.
 """
 
+LATE_PLAYS = 128
+"""Play a card from the waste only to build on it at once, or to send the next of its suit home.
+
+If cards turn singly without end, every card of the talon is always at hand. So its play can wait
+until the first move that needs it, and if it moves again before then, it can go there directly.
+Sending the next card home may take a split, and a host for that, so nothing is asked if that card
+is covered. Safe moves are made as ever. Fails where builds are forced, or the waste fills spaces.
+"""
+
 
 @functools.lru_cache(maxsize=256)
 def sound_shortcuts(rules: Rules, base: int) -> int:
@@ -90,15 +100,20 @@ def sound_shortcuts(rules: Rules, base: int) -> int:
     base_takes_a_card = rules.build_on_base and (rules.wraps or base != 1)
     waste_fills = rules.fill == "waste"
     one_host = rules.decks == 1 and rules.build == "suit" and not base_takes_a_card
-    plain_runs = rules.build == "suit" and base == 1 and not rules.wraps
+    safe_builds = one_host and rules.runs == "any" and not waste_fills
+    free_talon = rules.turn == 1 and rules.passes is None and not waste_fills
+    plain_aces = base == 1 and not rules.wraps and not rules.reserve
+    kings_only = rules.space == "king" and rules.fill == "none"
     return (
         SAFE_CARDS * (not (base_takes_a_card and rules.take_back))
-        | SAFE_BUILDS * (one_host and rules.runs == "any" and not waste_fills)
+        | SAFE_BUILDS * safe_builds
         | SAFE_WASTE * (rules.turn == 1 and not waste_fills)
         | LATE_DRAWS * (not waste_fills)
         | TWIN_HOSTS * (rules.runs == "any")
-        | DEAD_ENDS * (rules.decks == 1 and base == 1 and rules.face_down)
-        | DEEP_WASTE * (rules.decks == 2 and plain_runs and not rules.reserve)
+        | DEAD_ENDS
+        * (rules.decks == 1 and plain_aces and kings_only and rules.build == "alternate")
+        | DEEP_WASTE * (rules.decks == 2 and plain_aces and rules.build == "suit")
+        | LATE_PLAYS * (rules.decks == 1 and free_talon and not safe_builds)
     )
 
 

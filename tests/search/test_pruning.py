@@ -8,7 +8,9 @@ import pytest
 
 import courtyard_widget as cw
 from courtyard_widget.engine import shortcuts
+from courtyard_widget.search.common.kernels import INT64, zeros
 from courtyard_widget.search.solver import decide
+from courtyard_widget.search.solver.dead_ends import MEMO
 from courtyard_widget.search.solver.depth_first import TALLEST, DepthFirst
 from courtyard_widget.search.solver.steps import EXHAUSTED, WON
 from tests import naive
@@ -18,6 +20,14 @@ from tests.strategies import random_deal, random_rules
 GAMES = int(os.environ.get("PRUNING_GAMES", "400"))
 LIMIT = int(os.environ.get("PRUNING_LIMIT", "5000"))
 RULES = ["SAFE_CARDS", "SAFE_BUILDS", "SAFE_WASTE", "LATE_DRAWS", "TWIN_HOSTS", "DEAD_ENDS"]
+RULES += ["LATE_PLAYS"]
+LIKE_KLONDIKE = {
+    "build": "alternate",
+    "space": "king",
+    "fill": "none",
+    "reserve": 0,
+    "wraps": False,
+}
 
 
 def tight_rules(rng):
@@ -26,6 +36,10 @@ def tight_rules(rng):
     rules = random_rules(
         rng, ranks=[3] if decks == 2 else [3, 4, 5, 6], decks=[decks], max_columns=3
     )
+    if rng.random() < 0.3:
+        rules = rules.replace(turn=1, passes=None)
+    if rng.random() < 0.2:
+        rules = rules.replace(**LIKE_KLONDIKE)
     return rules.replace(build_on_base=rng.random() < 0.7)
 
 
@@ -45,7 +59,7 @@ def judged_positions():
 
 
 def finds_a_win(position, flags):
-    search = DepthFirst(position.state, flags, 2**26)
+    search = DepthFirst(position.state, flags, 2**26, zeros(MEMO, INT64))
     ending = search.run(10**6)
     assert ending in (WON, EXHAUSTED)
     in_doubt = search.counters[TALLEST] >= shortcuts.self_hosting_length(position.rules)
@@ -68,7 +82,9 @@ def test_a_rule_loses_no_win_where_it_is_said_to_hold(rule):
     assert tried > 50
 
 
-@pytest.mark.parametrize("rule", ["SAFE_BUILDS", "SAFE_WASTE", "LATE_DRAWS", "TWIN_HOSTS"])
+@pytest.mark.parametrize(
+    "rule", ["SAFE_BUILDS", "SAFE_WASTE", "LATE_DRAWS", "TWIN_HOSTS", "DEAD_ENDS", "LATE_PLAYS"]
+)
 def test_these_positions_expose_a_rule_used_where_it_does_not_hold(rule):
     flag = getattr(shortcuts, rule)
     assert any(
@@ -83,6 +99,17 @@ def test_the_whole_solver_agrees_with_exhaustive_search():
         solution = decide(position, nodes=10**6)
         assert solution.verdict == ("winnable" if winnable else "unwinnable"), position.to_dict()
         assert position.after(*solution.moves).won == winnable
+
+
+@pytest.mark.parametrize("turn", [1, 3])
+def test_klondikes_own_rules_change_no_verdict_of_a_larger_pack(turn):
+    """Too large for plain search, so the judge is the solver with the rules checked above."""
+    rules = cw.KLONDIKE.replace(ranks=7, columns=5, turn=turn)
+    flags = shortcuts.sound_shortcuts(rules, 1) & ~(shortcuts.DEAD_ENDS | shortcuts.LATE_PLAYS)
+    deals = [cw.Position.deal(rules, deal) for deal in range(1, 2 * GAMES)]
+    truths = ["winnable" if finds_a_win(deal, flags) else "unwinnable" for deal in deals]
+    assert [decide(deal, nodes=10**6).verdict for deal in deals] == truths
+    assert truths.count("unwinnable") > GAMES // 20
 
 
 def test_the_solver_agrees_with_a_naive_reading_of_the_rules():

@@ -14,14 +14,14 @@ from typing import NamedTuple
 
 from ... import engine
 from ...engine import CARDS_LEFT, DECKS, HEIGHT, STOCK, TOP, WASTE
-from ...engine.shortcuts import DEAD_ENDS, LATE_DRAWS, SAFE_WASTE, sound_shortcuts
+from ...engine.shortcuts import DEEP_WASTE, LATE_DRAWS, SAFE_WASTE, sound_shortcuts
 from ...engine.tactics import cards_to_free
 from ...position import Position
 from ..common import heap
 from ..common.kernels import BYTE, INT32, INT64, Pointer, allocate, copy_bytes, kernel, zeros
 from ..common.steps import MAX_STEPS, NO_MOVE, STEP_LIMIT, turns_of
 from ..common.visited import ENTRY, cleared, position_key, visit, with_cards
-from .losses import is_lost
+from .deep_waste import is_too_deep
 from .scoring import FORECAST, fitted_weights, nearest_game, score_of, work_left, write_forecast
 from .steps import EXHAUSTED, PAUSED, SCRATCH, WON, list_steps, take_step
 
@@ -152,7 +152,7 @@ def sweep(search: Sweep, until: int) -> int:
         state = search.states[slot * size :]
         copy_bytes(state, search.states[parent * size :], size)
         made = turns_of(step) + take_step(state, step, search.shortcuts, search.scratch)
-        if is_lost(state, search.shortcuts & ~DEAD_ENDS) or not admit(search, state):
+        if (search.shortcuts & DEEP_WASTE and is_too_deep(state)) or not admit(search, state):
             continue
         made += 0 if origin == NO_PARENT else search.trail[origin * LINK + MOVES_MADE]
         link = search.trail[count[KEPT] * LINK :]

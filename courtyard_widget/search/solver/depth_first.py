@@ -1,24 +1,32 @@
-"""Exhaustive depth-first search: the only source of "unwinnable"."""
+"""Depth-first search. Left to be exhaustive, it is the only source of "unwinnable".
+
+It can spend itself below one early mistake. With a *quota* it is a scout instead, and visits only
+so many of the positions that have got about as far.
+"""
 
 from typing import NamedTuple
 
 from ... import engine
-from ...engine import COLUMN, FACE_DOWN, FOUNDATION, HEIGHT, RESERVE, WASTE
+from ...engine import COLUMN, HEIGHT, NO_PILE, WASTE, talon
+from ...engine.shortcuts import DEAD_ENDS, DEEP_WASTE, LATE_PLAYS
+from ...engine.tactics import cards_to_free
 from ..common.kernels import BYTE, INT32, INT64, Pointer, allocate, copy_bytes, kernel, zeros
-from ..common.steps import MAX_STEPS, NO_MOVE, THEN_HOME, move_of, turns_of
-from ..common.visited import ENTRY, copy_entries, position_key, visit
-from .losses import is_lost
-from .steps import EXHAUSTED, OUT_OF_MEMORY, PAUSED, SCRATCH, WON, list_steps, take_step
+from ..common.steps import MAX_STEPS, NO_MOVE
+from ..common.visited import ENTRY, copy_entries, position_key, visit, with_word
+from . import steps
+from .dead_ends import is_dead_end
+from .deep_waste import is_too_deep
+from .ordering import sort_steps
+from .scoring import blockers
+from .steps import EXHAUSTED, OUT_OF_MEMORY, PAUSED, WON
 
 # What a search counts.
-DEPTH, PENDING, VISITED, NODES, TALLEST, COUNTERS = range(6)
+DEPTH, PENDING, VISITED, NODES, TALLEST, WAS_CUT, COUNTERS = range(7)
 # What is kept for each depth: the step taken from it, and where its untried steps begin.
 TAKEN, FIRST_STEP, FRAME = range(3)
 STEPS_A_DEPTH = 32
 TABLE_FULL, STACK_FULL = OUT_OF_MEMORY + 1, OUT_OF_MEMORY + 2
-# How much each kind of step promises. Only the order matters.
-TAKE_BACK, SHUFFLE, DRAW, END_PASS, FROM_WASTE, HOME, UNCOVER = 0, 10, 20, 350, 400, 450, 600
-FROM_RESERVE, BONUS, EACH_FACE_DOWN = 700, 100, 5
+GROUPS = 1 << 13
 
 _COPY_SLICE = 1 << 18  # words copied to a larger table between chances for Ctrl-C
 
@@ -27,7 +35,11 @@ class Descent(NamedTuple):
     size: int
     """Of one state."""
     shortcuts: int
+    quota: int
+    seed: int
     counters: Pointer
+    tallies: Pointer
+    memo: Pointer
     scratch: Pointer
     entries: int
     table: Pointer
@@ -38,34 +50,27 @@ class Descent(NamedTuple):
     """The untried steps of every depth."""
 
 
-def promise(state: Pointer, step: int) -> int:
-    """Higher for a step that is more likely to lead to a win."""
-    move = move_of(step)
-    source, target = engine.source_of(move), engine.target_of(move)
-    home = target == FOUNDATION or step & THEN_HOME != 0
-    into_space = target >= COLUMN and state[HEIGHT + target] == 0
-    if target < FOUNDATION:
-        return DRAW if move else END_PASS
-    if engine.is_foundation(source):
-        return TAKE_BACK
-    if source == WASTE:
-        return FROM_WASTE + BONUS * home - BONUS * into_space - turns_of(step)
-    if source == RESERVE:
-        return FROM_RESERVE + BONUS * home
-    left = state[HEIGHT + source] - engine.count_of(move)
-    if left == state[FACE_DOWN + source]:
-        return UNCOVER + BONUS * home + EACH_FACE_DOWN * left
-    return HOME if home else SHUFFLE
+def is_over_quota(search: Descent, state: Pointer) -> bool:
+    """Count a position into the group of those that have got about as far."""
+    group = (((cards_to_free(state) << 8) | talon.size(state)) << 8) | state[engine.CARDS_LEFT]
+    group = (group << 8) | (blockers(state) if search.seed % 2 else 0)  # two ways, to fail anew
+    tally = search.tallies[with_word((0, 0), group)[0] % GROUPS :]
+    tally[0] += 1
+    search.counters[WAS_CUT] |= tally[0] > search.quota
+    return tally[0] > search.quota
 
 
-def sort_steps(state: Pointer, steps: Pointer, count: int, scores: Pointer) -> None:
-    """Put the most promising last, where it is taken first."""
-    for i in range(count):
-        step, score, place = steps[i], promise(state, steps[i]), i
-        while place and scores[place - 1] >= score:
-            steps[place], scores[place] = steps[place - 1], scores[place - 1]
-            place -= 1
-        steps[place], scores[place] = step, score
+def is_dropped(search: Descent, state: Pointer, is_passing: bool) -> bool:
+    """A position that is passing has only some of its steps tried, so it is not noted."""
+    if not is_passing:
+        if not visit(search.table, search.entries, position_key(state, search.shortcuts)):
+            return True
+        search.counters[VISITED] += 1
+        if search.quota and is_over_quota(search, state):
+            return True
+    if search.shortcuts & DEAD_ENDS:
+        return is_dead_end(state, search.memo)
+    return search.shortcuts & DEEP_WASTE != 0 and is_too_deep(state)
 
 
 @kernel
@@ -86,35 +91,49 @@ def descend(search: Descent, until: int) -> int:
             return STACK_FULL
         count[NODES] += 1
         count[PENDING] -= 1
-        steps, state = search.pending[count[PENDING] :], search.states[(depth + 1) * size :]
-        frame[TAKEN] = steps[0]
-        copy_bytes(state, search.states[depth * size :], size)
-        take_step(state, steps[0], shortcuts, search.scratch)
+        untried, parent = search.pending[count[PENDING] :], search.states[depth * size :]
+        step, state, sequel = untried[0], parent[size:], (NO_PILE, 0)
+        frame[TAKEN] = step
+        copy_bytes(state, parent, size)
+        made = steps.take_step(state, step, shortcuts, search.scratch)
         if not state[engine.CARDS_LEFT]:
             return WON
-        if visit(search.table, search.entries, position_key(state, shortcuts)):
-            count[VISITED] += 1
-            if is_lost(state, shortcuts):
-                continue
-            count[DEPTH] += 1
-            for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
-                count[TALLEST] = max(count[TALLEST], state[HEIGHT + column])
-            found = list_steps(state, shortcuts, steps)
-            sort_steps(state, steps, found, search.scratch)
-            frame[FRAME + FIRST_STEP] = count[PENDING]
-            count[PENDING] += found
+        if shortcuts & LATE_PLAYS and engine.source_of(step) == WASTE and made == 1:
+            sequel = steps.sequel_to(parent, step, state, shortcuts)
+        if is_dropped(search, state, sequel[0] != NO_PILE):
+            continue
+        count[DEPTH] += 1
+        for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
+            count[TALLEST] = max(count[TALLEST], state[HEIGHT + column])
+        found = steps.list_steps(state, shortcuts, untried)
+        if sequel[0] != NO_PILE:
+            found = steps.keep_sequels(state, sequel, untried, found)
+        sort_steps(state, untried, found, search.scratch, search.seed)
+        frame[FRAME + FIRST_STEP] = count[PENDING]
+        count[PENDING] += found
     return PAUSED
 
 
 class DepthFirst:
     """A search that can be resumed. It starts small, as most are, and grows within `memory`."""
 
-    def __init__(self, start: bytes, shortcuts: int, memory: int) -> None:
-        self.shortcuts, self._memory = shortcuts, memory
+    def __init__(
+        self,
+        start: bytes,
+        shortcuts: int,
+        memory: int,
+        memo: Pointer,
+        quota: int = 0,
+        seed: int = 0,
+    ) -> None:
+        self.shortcuts, self._memory = shortcuts, memory + memo.nbytes
         self.counters = count = zeros(COUNTERS, INT64)
-        scratch, entries = allocate(max(SCRATCH, MAX_STEPS), INT32), 1 << 9
-        table, stack = zeros(entries * ENTRY, INT64), _stack(64, len(start))
-        self._search = Descent(len(start), shortcuts, count, scratch, entries, table, *stack)
+        self.is_full = False
+        tallies, entries = zeros(GROUPS if quota else 1, INT32), 1 << 9
+        self._search = Descent(
+            *(len(start), shortcuts, quota, seed, count, tallies, memo, allocate(MAX_STEPS, INT32)),
+            *(entries, zeros(entries * ENTRY, INT64), *_stack(64, len(start))),
+        )
         self._search.states[: len(start)] = start
         self._search.pending[0], count[PENDING] = NO_MOVE, 1  # which makes the safe moves
 
@@ -132,6 +151,7 @@ class DepthFirst:
             used = sum(part.nbytes for part in self._search if isinstance(part, memoryview))
             grow = self._grow_table if ending == TABLE_FULL else self._grow_stack
             if not grow(self._search, self._memory - used):
+                self.is_full = True
                 return OUT_OF_MEMORY
         return ending
 

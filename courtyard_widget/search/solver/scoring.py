@@ -72,18 +72,30 @@ def fingerprint(game: str) -> int:
     return score_of(state, forecast, range(WEIGHTS))
 
 
-def work_left(state: Pointer) -> int:
-    """For one deck, in moves, roughly. A blocker lies above a card that goes home sooner."""
-    hidden, blockers, spaces = state[HEIGHT + RESERVE], 0, 0
+def blockers(state: Pointer) -> int:
+    """How many cards in the columns lie above one of a rank that goes home sooner."""
+    count = 0
     for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
-        hidden += state[engine.FACE_DOWN + column]
-        spaces += not state[HEIGHT + column]
         cards, lowest = state[engine.bottom(state, column) :], state[engine.RANKS]
         for i in range(state[HEIGHT + column]):
             rank = engine.from_base(state, cards[i]) >> 2
-            blockers += rank > lowest
+            count += rank > lowest
             lowest = min(lowest, rank)
-    return 8 * state[engine.CARDS_LEFT] + 12 * hidden + talon.size(state) + 4 * (blockers - spaces)
+    return count
+
+
+def work_left(state: Pointer) -> int:
+    """For one deck, in moves, roughly."""
+    hidden, spaces = state[HEIGHT + RESERVE], 0
+    for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
+        hidden += state[engine.FACE_DOWN + column]
+        spaces += not state[HEIGHT + column]
+    return (
+        8 * state[engine.CARDS_LEFT]
+        + 12 * hidden
+        + talon.size(state)
+        + 4 * (blockers(state) - spaces)
+    )
 
 
 def cover_band(cover: int) -> int:

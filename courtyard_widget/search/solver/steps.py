@@ -7,7 +7,15 @@ from ... import engine
 from ...engine import COLUMN, FOUNDATION, HEIGHT, TOP, WASTE, safety, tactics, talon
 from ...engine.shortcuts import LATE_DRAWS, SAFE_CARDS, TWIN_HOSTS
 from ..common.kernels import Pointer
-from ..common.steps import NO_MOVE, ONE_TURN, THEN_HOME, add_waste_steps, move_of, play_step
+from ..common.steps import (
+    NO_MOVE,
+    ONE_TURN,
+    THEN_HOME,
+    add_waste_steps,
+    move_of,
+    play_step,
+    turns_of,
+)
 
 MAX_STEP_LENGTH = 256
 """More moves of cards than one step makes: two safe moves for each card."""
@@ -70,4 +78,34 @@ def list_steps(state: Pointer, shortcuts: int, steps: Pointer) -> int:
         steps[0], n = steps[n - 1], 1
     elif stops_at_redeal:
         steps[n], n = NO_MOVE + draws * ONE_TURN, n + 1
+    return n
+
+
+def sequel_to(before: Pointer, step: int, after: Pointer, shortcuts: int) -> tuple[int, int]:
+    """Where a card must go after a play from the waste, and the set that it must be from.
+
+    That is NO_PILE if any step may follow. `shortcuts.LATE_PLAYS` has the argument.
+    """
+    card = talon.top_after(before, turns_of(step))
+    if engine.target_of(step) >= COLUMN:
+        return engine.target_of(step), engine.ALL_CARDS
+    wanted = after[engine.NEEDS + FOUNDATION + (card & 3)]
+    is_free = not wanted or engine.has(safety.safe_cards(before, shortcuts), card) == 1
+    for column in range(COLUMN, COLUMN + after[engine.COLUMNS]):
+        cards = after[engine.bottom(after, column) :]
+        for i in range(after[engine.FACE_DOWN + column], after[HEIGHT + column] - 1):
+            is_free |= cards[i] == wanted
+    return engine.NO_PILE if is_free else FOUNDATION, 1 << wanted
+
+
+def keep_sequels(state: Pointer, sequel: tuple[int, int], steps: Pointer, count: int) -> int:
+    """Keep only these among the steps, and return how many. A lone step may be a safe one."""
+    n = 0
+    for i in range(count):
+        step = steps[n] = steps[i]
+        source = engine.source_of(step)
+        card = talon.top_after(state, turns_of(step)) if source == WASTE else state[TOP + source]
+        n += count == 1 or (
+            engine.target_of(step) == sequel[0] and engine.has(sequel[1], card) == 1
+        )
     return n

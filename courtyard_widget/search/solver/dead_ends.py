@@ -1,0 +1,127 @@
+"""Positions that are lost even in an easier game. `shortcuts.DEAD_ENDS` has the argument.
+
+Of the cards that lie where they were dealt, the last in each column is its *lead*, and the others
+are *hidden*. A *spare* card needs no place, though it may be given one. The rest are *loose*.
+"""
+
+from ... import engine
+from ...engine import ALL_CARDS, BLACK_SUITS, COLUMN, RANKS, RED_SUITS, talon
+from ...engine.tactics import is_built_on
+from ..common.digging import and_higher
+from ..common.kernels import Pointer, count_cards
+from ..common.visited import with_word
+
+# What is remembered of a position: spare cards that were too few, some that were enough, and the
+# lead that then moved first. The search's stack has the same records, with its untried leads.
+HIDDEN, LEADS, LOST_WITH, WON_WITH, FIRST_LEAD, RECORD = range(6)
+UNTRIED = LOST_WITH
+REMEMBERED, CODES = 1 << 13, 64
+STACK = REMEMBERED * RECORD
+BENEATH = STACK + CODES * RECORD
+MEMO = BENEATH + CODES
+"""The items that `is_dead_end` needs, all 0 at first. They serve every position of one game."""
+PATIENCE = 100_000
+"""Moves of the easier game, after which a position is given the benefit of the doubt."""
+SUIT_COUNTS = sum(suits.bit_count() << (4 * suits) for suits in range(16))
+FIRST_TO_STOP = 0b0011, 0b1100, 0b0101, 0b1010
+"""Each way to pick one suit of each colour."""
+NO_ROOM = -1
+
+
+def count_suits(suits: int) -> int:
+    return (SUIT_COUNTS >> (4 * suits)) & 0b1111
+
+
+def host(guests: int, colour: int, rank: tuple[int, int, int, int], pick: int) -> tuple[int, int]:
+    """Put some guests on the two cards of a rank and colour, keeping as many home as can be.
+
+    Returns how many of the two need hosts in turn, and the suits that this stops from going home.
+    """
+    leads, loose, spare, homeward = rank
+    placed = count_suits(loose & ~homeward & colour)
+    needed = max(guests - placed - count_suits(leads & colour), 0)
+    from_home, at_home = needed - count_suits(spare & ~homeward & colour), homeward & colour
+    if from_home <= 0:
+        return placed + needed, 0
+    if from_home > count_suits(at_home):
+        return NO_ROOM, 0
+    return placed + needed, at_home & pick if from_home < count_suits(at_home) else at_home
+
+
+def can_be_arranged(hidden: int, leads: int, spare: int, spaces: int, ranks: int) -> bool:
+    """Whether each loose card can be home, on a host, or a king in a space, all at once."""
+    loose = ~(hidden | leads | spare)
+    for pick in FIRST_TO_STOP:
+        homeward, red, black, stopped = RED_SUITS | BLACK_SUITS, 0, 0, 0
+        for shift in range(4, 4 * ranks + 4, 4):
+            homeward &= ~(((hidden | leads) >> shift) | stopped)
+            rank, on_black = (leads >> shift, loose >> shift, spare >> shift, homeward), red
+            red, red_stopped = host(black, RED_SUITS, rank, pick)
+            black, black_stopped = host(on_black, BLACK_SUITS, rank, pick)
+            stopped |= red_stopped | black_stopped
+            if red == NO_ROOM or black == NO_ROOM:
+                break
+        if red != NO_ROOM and black != NO_ROOM and red + black <= spaces:
+            return True
+        if not stopped:  # so another pick would change nothing
+            break
+    return False
+
+
+def easier_position(state: Pointer, beneath: Pointer) -> tuple[int, int, int]:
+    """The hidden cards, leads and spare cards. It also notes what each lead will uncover."""
+    hidden = leads = spare = 0
+    for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
+        cards, lead, built = state[engine.bottom(state, column) :], engine.NO_CARD, 0
+        for i in range(state[engine.HEIGHT + column]):
+            if is_built_on(state, column, i):
+                built |= 1 << cards[i]
+            else:
+                hidden, spare, built = hidden | (1 << lead), spare | built, 0
+                beneath[cards[i]], lead = lead, cards[i]
+        if lead != cards[0] or lead >> 2 != state[RANKS]:  # a king in a space is loose
+            leads |= 1 << lead
+    for i in range(talon.size(state)):
+        spare |= 1 << talon.card_at(state, i)
+    # Counting the cards that could be home as spare lets many positions share a verdict.
+    spare |= ~and_higher((hidden | leads) & ALL_CARDS, ALL_CARDS)
+    return hidden & ALL_CARDS, leads & ALL_CARDS, spare
+
+
+def record_of(memo: Pointer, here: Pointer) -> Pointer:
+    """What is remembered of a position. It takes the place of any other that was there."""
+    record = memo[with_word((3 * here[HIDDEN], 0), here[LEADS])[0] % REMEMBERED * RECORD :]
+    if record[HIDDEN] != here[HIDDEN] or record[LEADS] != here[LEADS]:
+        record[HIDDEN], record[LEADS] = here[HIDDEN], here[LEADS]
+        record[LOST_WITH], record[WON_WITH], record[FIRST_LEAD] = 0, -1, 0
+    return record
+
+
+def is_dead_end(state: Pointer, memo: Pointer) -> bool:
+    """Whether no order of moving the leads uncovers every hidden card."""
+    stack, beneath, depth = memo[STACK:], memo[BENEATH:], 0
+    hidden, leads, spare = easier_position(state, beneath)
+    stack[HIDDEN], stack[LEADS], stack[UNTRIED] = hidden, leads, leads
+    for _ in range(PATIENCE):
+        here = stack[depth * RECORD :]
+        record, untried = record_of(memo, here), here[UNTRIED]
+        if not here[HIDDEN] or not record[WON_WITH] & ~spare:
+            break
+        is_news = spare & ~record[LOST_WITH] != 0
+        if not (is_news and untried):
+            record[LOST_WITH] = spare if is_news else record[LOST_WITH]
+            if not depth:
+                return True
+            depth -= 1
+            continue
+        lead = here[FIRST_LEAD] = (untried & record[FIRST_LEAD]) or (untried & -untried)
+        here[UNTRIED], leads = untried ^ lead, here[LEADS] ^ lead
+        spaces = state[engine.COLUMNS] - count_cards(here[LEADS])
+        if can_be_arranged(here[HIDDEN], leads, spare, spaces, state[RANKS]):
+            shown, after = (1 << beneath[count_cards(lead - 1)]) & ALL_CARDS, here[RECORD:]
+            after[HIDDEN], depth = here[HIDDEN] ^ shown, depth + 1
+            after[LEADS] = after[UNTRIED] = leads | shown
+    for i in range(depth):
+        record = record_of(memo, stack[i * RECORD :])
+        record[WON_WITH], record[FIRST_LEAD] = spare, stack[i * RECORD + FIRST_LEAD]
+    return False
