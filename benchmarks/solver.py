@@ -102,7 +102,7 @@ def start_up():
 def interruption():
     signal.signal(signal.SIGINT, signal.default_int_handler)  # ignored in a background job
     delays = []
-    for game, deal, wait in [("klondike3", 300_060, 3.0), ("forty_thieves", 500_003, 2.0)] * 2:
+    for game, deal, wait in [("klondike3", 271, 3.0), ("forty_thieves", 500_003, 2.0)] * 2:
         wait += len(delays) / 3
         threading.Timer(wait, signal.raise_signal, [signal.SIGINT]).start()
         started = time.perf_counter()

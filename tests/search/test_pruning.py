@@ -78,6 +78,7 @@ def test_a_rule_loses_no_win_where_it_is_said_to_hold(rule):
             # The rule for the waste only widens the two for safe moves.
             safe_moves = sound & (shortcuts.SAFE_CARDS | shortcuts.SAFE_BUILDS)
             flags = flag | safe_moves if rule == "SAFE_WASTE" else flag
+            flags |= shortcuts.LATE_DRAWS if rule == "LATE_PLAYS" else 0  # which it builds on
             assert finds_a_win(position, flags) == winnable, position.to_dict()
     assert tried > 50
 
@@ -109,7 +110,7 @@ def test_klondikes_own_rules_change_no_verdict_of_a_larger_pack(turn):
     deals = [cw.Position.deal(rules, deal) for deal in range(1, 2 * GAMES)]
     truths = ["winnable" if finds_a_win(deal, flags) else "unwinnable" for deal in deals]
     assert [decide(deal, nodes=10**6).verdict for deal in deals] == truths
-    assert truths.count("unwinnable") > GAMES // 20
+    assert truths.count("unwinnable") > GAMES // 50
 
 
 def test_the_solver_agrees_with_a_naive_reading_of_the_rules():

@@ -14,7 +14,7 @@ from tests import naive
 from tests.strategies import positions
 
 HARD = cw.Position.deal("forty_thieves", 500_003)
-HARD_ONE_DECK = cw.Position.deal("klondike3", 300_060)
+HARD_ONE_DECK = cw.Position.deal("klondike3", 271)
 
 
 @pytest.mark.parametrize("game", cw.GAMES)

@@ -37,6 +37,7 @@ def search(position: Position, budget: Budget) -> Work[tuple[Verdict, Beam | Dep
     memo = zeros(MEMO if shortcuts & DEAD_ENDS else 1, INT64)
     share = (budget.memory - memo.nbytes) // (3 if rules.decks == 2 else 4)
     proof: DepthFirst | None = DepthFirst(start, shortcuts, 2 * share, memo)
+    scouts: Iterator[Beam | DepthFirst]
     scouts = beams(position, share) if rules.decks == 2 else _scouts(start, shortcuts, share, memo)
     easier = None
     nodes: float = HEAD_START if rules.decks == 1 else 0
