@@ -11,8 +11,8 @@ from courtyard_widget.engine.shortcuts import DEEP_WASTE, sound_shortcuts
 from courtyard_widget.engine.state import played
 from courtyard_widget.search.common.kernels import kernel
 from courtyard_widget.search.solver.beam import Beam, beam_shortcuts
-from courtyard_widget.search.solver.lines import spelled_out
 from courtyard_widget.search.solver.deep_waste import is_too_deep
+from courtyard_widget.search.solver.lines import spelled_out
 from courtyard_widget.search.solver.scoring import fitted_weights
 from courtyard_widget.search.solver.steps import WON
 from tests import naive

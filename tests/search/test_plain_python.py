@@ -47,7 +47,7 @@ assert search.SPEED < 0.01 and search.scaled(10) == 1
 game = cw.Game("coyote", 540)
 assert not game.hint().quick and 0 < cw.odds.win_chance(game, playouts=2, horizon=3).chance < 1
 assert cw.bots.play_out(cw.bots.expert, game).moves
-print(*cw.solve(game).moves)
+print(*cw.solve(game, nodes=999).moves)
 """
     said = subprocess.check_output([sys.executable, "-c", script], text=True)
-    assert tuple(said.split()) == cw.solve(cw.Game("coyote", 540)).moves
+    assert tuple(said.split()) == cw.solve(cw.Game("coyote", 540), nodes=999).moves

@@ -158,6 +158,13 @@ def test_tidying_drops_a_round_trip_with_other_moves_inside_it():
     assert tidy(position, back[0], "draw", f"{back[0].target}-f") == ["draw"]
 
 
+def test_a_line_makes_few_needless_trips_round_the_stock():
+    deals = [cw.Position.deal("klondike", deal) for deal in (1, 2, 3, 4)]
+    lines = [cw.solve(deal, nodes=10**6).moves for deal in deals]
+    assert all(deal.after(*line).won for deal, line in zip(deals, lines, strict=True))
+    assert sum(map(len, lines)) < 0.8 * sum(len(decide(deal).moves) for deal in deals)
+
+
 def test_tidying_shortens_lines_and_never_lengthens_them():
     saved = 0
     for deal in range(1, 20):

@@ -15,7 +15,7 @@ from ..common.visited import ENTRY, copy_entries
 from .budget import DEFAULT_MEMORY, Budget
 from .lines import spelled_out, tidied
 from .solution import Solution
-from .strategy import search
+from .strategy import search, shortened
 
 
 def solve(
@@ -67,13 +67,14 @@ def _lost_anyway(position: Position) -> Work[Solution]:
 def _answer(position: Position, budget: Budget, *, tidy: bool) -> Work[Solution]:
     budget.start()
     verdict, winner = yield from search(position, budget)
+    nodes = budget.spent
     moves: tuple[Move, ...] = ()
     if winner:
-        line = spelled_out(position.state, winner.best_steps(), winner.shortcuts)
+        line = spelled_out(winner.start, winner.best_steps(), winner.shortcuts)
         if tidy:
-            line = tidied(position.state, line)
+            line = tidied(position.state, (yield from shortened(position, line, budget)))
         moves = tuple(map(move_from_code, line))
-    return Solution(position, verdict, moves, budget.spent, budget.elapsed)
+    return Solution(position, verdict, moves, nodes, budget.elapsed)
 
 
 @functools.cache

@@ -1,4 +1,4 @@
-"""Beam search: finds wins where depth-first search drowns or wanders. It proves no loss.
+"""Beam search: finds wins with two decks, and short wins with one. It proves no loss.
 
 A *layer* is the positions with the same number of cards turned from the stock; with one deck, of
 steps that freed a card. The beam keeps the `width` best of a layer, best first, and so never spends
@@ -14,18 +14,21 @@ from typing import NamedTuple
 
 from ... import engine
 from ...engine import CARDS_LEFT, DECKS, HEIGHT, STOCK, TOP, WASTE
-from ...engine.shortcuts import DEEP_WASTE, LATE_DRAWS, SAFE_WASTE, sound_shortcuts
+from ...engine.shortcuts import DEAD_ENDS, DEEP_WASTE, LATE_DRAWS, SAFE_WASTE, sound_shortcuts
 from ...engine.tactics import cards_to_free
 from ...position import Position
 from ..common import heap
 from ..common.kernels import BYTE, INT32, INT64, Pointer, allocate, copy_bytes, kernel, zeros
 from ..common.steps import MAX_STEPS, NO_MOVE, STEP_LIMIT, turns_of
 from ..common.visited import ENTRY, cleared, position_key, visit, with_cards
+from .dead_ends import MEMO, is_dead_end
 from .deep_waste import is_too_deep
-from .scoring import FORECAST, fitted_weights, nearest_game, score_of, work_left, write_forecast
+from .scoring import FORECAST, fitted_weights, moves_left, nearest_game, score_of, write_forecast
 from .steps import EXHAUSTED, PAUSED, SCRATCH, WON, list_steps, take_step
 
 FIRST_WIDTH = 8
+WIDE = 500
+"""A one-deck beam this wide follows some that failed, so cares more to win than to be quick."""
 ENDGAME = 8
 """The last layer has the whole waste still to play, so it is this many times wider."""
 CANDIDATES = 16 * ENDGAME
@@ -56,6 +59,7 @@ class Sweep(NamedTuple):
     group_depth: int
     last_layer: int
     weights: Pointer
+    memo: Pointer
     counters: Pointer
     states: Pointer
     """A slot for each position that is kept. Layers take turns with two banks of them."""
@@ -95,7 +99,9 @@ def admit(search: Sweep, state: Pointer) -> bool:
     if buried and search.table[tally] >= count[QUOTA]:
         count[WAS_CUT] = True
         return False
-    is_new = visit(search.table, count[ENTRIES], position_key(state, search.shortcuts))
+    is_new = visit(
+        search.table, count[ENTRIES], position_key(state, search.shortcuts & ~LATE_DRAWS)
+    )
     search.table[tally] += is_new
     return is_new
 
@@ -128,7 +134,7 @@ def offer_steps(search: Sweep, slot: int, moves_made: int) -> None:
             score = score_of(trial, forecast, search.weights)
             moves_on = trial[HEIGHT + STOCK] != state[HEIGHT + STOCK]
         else:
-            score = -work_left(trial) - moves_made - made
+            score = -moves_left(trial) - (10 if search.width < WIDE else 1) * (moves_made + made)
             frees = cards_to_free(trial) < max(cards_to_free(state), 1)
             moves_on = frees and count[LAYER] < search.last_layer
         candidate = score * ONE_POINT + slot * ONE_SLOT + steps[i]
@@ -154,6 +160,8 @@ def sweep(search: Sweep, until: int) -> int:
         made = turns_of(step) + take_step(state, step, search.shortcuts, search.scratch)
         if (search.shortcuts & DEEP_WASTE and is_too_deep(state)) or not admit(search, state):
             continue
+        if search.shortcuts & DEAD_ENDS and is_dead_end(state, search.memo):
+            continue
         made += 0 if origin == NO_PARENT else search.trail[origin * LINK + MOVES_MADE]
         link = search.trail[count[KEPT] * LINK :]
         link[PARENT], link[STEP], link[MOVES_MADE] = origin, step, made
@@ -174,9 +182,11 @@ class Beam:
         self, position: Position, weights: Pointer, width: int, shortcuts: int, group_depth: int = 0
     ) -> None:
         start, layers, root = position.state, last_layer(position), (2 + ENDGAME) * width
-        self.shortcuts, self.counters = shortcuts, zeros(COUNTERS, INT64)
+        self.start, self.shortcuts, self.counters = start, shortcuts, zeros(COUNTERS, INT64)
         self._search = search = Sweep(
-            *(len(start), shortcuts, width, group_depth, layers, weights, self.counters),
+            *(len(start), shortcuts, width, group_depth, layers, weights),
+            memo=zeros(MEMO if shortcuts & DEAD_ENDS else 1, INT64),
+            counters=self.counters,
             states=allocate((root + 1) * len(start), BYTE),
             origins=allocate(root + 1, INT32),
             trail=allocate((layers + ENDGAME) * width * LINK, INT32),
@@ -212,16 +222,21 @@ class Beam:
 def beam_shortcuts(position: Position) -> int:
     """With two decks a beam turns a card each layer, and takes risks, as it proves nothing."""
     sound = sound_shortcuts(position.rules, position.base)
-    return (sound & ~LATE_DRAWS) | SAFE_WASTE if position.rules.decks == 2 else sound
+    if position.rules.decks == 1:
+        return sound & ~SAFE_WASTE  # which would go round the stock for one card
+    return (sound & ~LATE_DRAWS) | SAFE_WASTE
 
 
-def beams(position: Position, memory: int) -> Iterator[Beam]:
+def beams(position: Position, memory: int, width: int = FIRST_WIDTH) -> Iterator[Beam]:
     """Ever wider beams, for as long as they fit in memory and a wider one would try more."""
     weights = fitted_weights(nearest_game(position.rules))
     slots = (2 + ENDGAME) * (len(position.state) + 4)
     trail = (last_layer(position) + ENDGAME) * LINK * 4
     widest = min(memory // (slots + trail + (2 * CANDIDATES + TABLE_WORDS) * 8), MAX_WIDTH)
-    width, was_cut, group_depths = FIRST_WIDTH, True, itertools.cycle(GROUP_DEPTHS)
+    was_cut, group_depths = (
+        True,
+        itertools.cycle(GROUP_DEPTHS if position.rules.decks == 2 else [0]),
+    )
     while width <= widest and was_cut:
         beam = Beam(position, weights, width, beam_shortcuts(position), next(group_depths))
         yield beam

@@ -32,7 +32,7 @@ class Budget:
         if not (stop is None or callable(stop)):
             raise CourtyardError(f"stop must be a function, not {quoted(stop)}.")
         self._stop = stop
-        self.spent = 0
+        self.counts_nodes, self.spent = nodes is not None, 0
 
     def start(self) -> None:
         self._started = time.perf_counter()

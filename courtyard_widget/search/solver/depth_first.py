@@ -126,7 +126,7 @@ class DepthFirst:
         quota: int = 0,
         seed: int = 0,
     ) -> None:
-        self.shortcuts, self._memory = shortcuts, memory + memo.nbytes
+        self.start, self.shortcuts, self._memory = start, shortcuts, memory + memo.nbytes
         self.counters = count = zeros(COUNTERS, INT64)
         self.is_full = False
         tallies, entries = zeros(GROUPS if quota else 1, INT32), 1 << 9

@@ -84,18 +84,15 @@ def blockers(state: Pointer) -> int:
     return count
 
 
-def work_left(state: Pointer) -> int:
-    """For one deck, in moves, roughly."""
-    hidden, spaces = state[HEIGHT + RESERVE], 0
+def moves_left(state: Pointer) -> int:
+    """For one deck: a guess, in tenths of a move, that leans towards positions that can be won."""
+    hidden, spaces, in_talon = state[HEIGHT + RESERVE], 0, talon.size(state)
     for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
         hidden += state[engine.FACE_DOWN + column]
         spaces += not state[HEIGHT + column]
-    return (
-        8 * state[engine.CARDS_LEFT]
-        + 12 * hidden
-        + talon.size(state)
-        + 4 * (blockers(state) - spaces)
-    )
+    cards = 16 * state[engine.CARDS_LEFT] + 29 * hidden + 10 * in_talon
+    crowded = (hidden * hidden + in_talon * in_talon // state[engine.TURN]) // 5
+    return cards + crowded + 5 * (blockers(state) + talon.draws_left(state)) - 2 * spaces
 
 
 def cover_band(cover: int) -> int:

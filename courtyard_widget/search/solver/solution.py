@@ -24,7 +24,7 @@ class Solution:
     moves: tuple[Move, ...]
     """A full winning line; empty unless the verdict is `"winnable"`."""
     nodes: int
-    """How many positions were tried."""
+    """How many positions were tried to reach the verdict."""
     seconds: float = dataclasses.field(compare=False)
     """How long that took, compiling aside."""
 
