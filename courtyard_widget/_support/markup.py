@@ -10,10 +10,12 @@ def without_maths(html: str, css_class: str = "") -> str:
     return f'<div class="{escape(css_class)} tex2jax_ignore mathjax_ignore">{html}</div>'
 
 
-def table(headings: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
-    head = "".join(f'<th scope="col">{escape(heading)}</th>' for heading in headings)
+def table(headings: Iterable[str], rows: Iterable[Iterable[str]], *, prose: bool = False) -> str:
+    style = ' style="text-align:left"' * prose  # Jupyter sets cells to the right, as for numbers
+    head = "".join(f'<th scope="col"{style}>{escape(heading)}</th>' for heading in headings)
     body = "".join(
-        "<tr>" + "".join(f"<td>{escape(cell)}</td>" for cell in row) + "</tr>" for row in rows
+        "<tr>" + "".join(f"<td{style}>{escape(cell)}</td>" for cell in row) + "</tr>"
+        for row in rows
     )
     return without_maths(
         f'<table style="margin-left:0"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'

@@ -13,6 +13,8 @@ class Look(NamedTuple):
     decisions: int = 0
     """How many of the costliest it takes up. The first round takes all."""
     horizon: int = HORIZON
+    neighbours: int = 5
+    """The most other decisions of the same turn that are taken up with each."""
 
     @property
     def playouts(self) -> tuple[range, int]:
@@ -33,9 +35,9 @@ FULL = Budget(
     rankings=(Look(range(16)), Look(range(64)), Look(range(200)), Look(range(800))),
 )
 SMALL = Budget(
-    looks=(Look(range(1), horizon=0), Look(range(1, 17), decisions=3)),
+    looks=(Look(range(1), horizon=0), Look(range(1, 13), decisions=3, neighbours=0)),
     solver_nodes=scaled(100_000),
-    rankings=(Look(range(1), horizon=0), Look(range(8)), Look(range(24))),
+    rankings=(Look(range(1), horizon=0), Look(range(6)), Look(range(24))),
 )
 """With a horizon of 0 there are no playouts, but only the network's judgement."""
 

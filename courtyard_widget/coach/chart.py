@@ -10,8 +10,8 @@ TOP, FLOOR = 5, HEIGHT - BAND - 5
 GREEN, GREY, RED, BLUE = "#2e9e6b", "#8b949e", "#d9503f", "#3d8fd9"
 
 LEGEND = (
-    "Blue: your chance, 0 to 100%, as the cards move it. Red: what moves cost, and dots on the "
-    "worst. Bar, with hindsight: green is winnable, grey unknown, red lost."
+    "Line: your chance, moved by cards (blue) and by moves (red). "
+    "Bar, with hindsight: winnable (green), unknown, lost (red)."
 )
 
 Point = tuple[float, float]

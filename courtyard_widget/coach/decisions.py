@@ -11,7 +11,7 @@ from .._support.scheduler import Work
 from ..engine.state import unordered, unseen_count
 from ..moves import Move
 from ..odds.estimate import Estimate, Gap, Sample
-from ..odds.forecasts import Forecast, Forecaster, after
+from ..odds.forecasts import Forecast, Forecaster
 from ..position import View
 from .budgets import Look, budget
 from .mistakes import Kind, diagnosis
@@ -20,7 +20,6 @@ from .reasons import opening_of, plan_in_words, points
 SMALLEST_MISTAKE = 0.03
 CLEARLY = 2.5
 """Standard errors."""
-_MAX_NEIGHBOURS = 5
 _NO_GAP = Gap(0.0, 0.0)
 
 
@@ -67,7 +66,10 @@ class Judgement(NamedTuple):
     decisions: tuple[Decision, ...]
     chances: dict[int, Estimate]
     cost: float
-    """Of all the player's moves. Those that seemed to gain count too, or noise would add up."""
+    """Of all the player's moves, and no less than of the mistakes alone.
+
+    Moves that seemed to gain are set against the rest, or noise would add up.
+    """
 
 
 def forecaster_for(view: View) -> Forecaster:
@@ -88,7 +90,8 @@ def judge(
         # A cost that was picked for being large is too large, so it is measured again.
         own = (index for index in game.differing if index + 1 not in others)
         suspects = sorted(own, key=lambda index: -game.gaps[index].size)[: look.decisions]
-        chosen = {i for suspect in suspects if game.is_suspect(suspect) for i in game.turn(suspect)}
+        turns = (game.turn(suspect) for suspect in suspects if game.is_suspect(suspect))
+        chosen = {index for turn in turns for index in turn[: 1 + look.neighbours]}
         yield from game.look(look, chosen)
         fresh |= chosen
     decisions = []
@@ -97,7 +100,8 @@ def judge(
         decisions.append((yield from game.decision(index, is_own, is_fresh=index in fresh)))
     cost = sum(game.gaps[index].size for index in game.differing if index + 1 not in others)
     chances = {number: game.samples[ahead].estimate for number, ahead in enumerate(game.before)}
-    return Judgement(tuple(decisions), chances, max(cost, 0.0))
+    of_mistakes = sum(decision.cost for decision in decisions if decision.kind)
+    return Judgement(tuple(decisions), chances, max(cost, of_mistakes, 0.0))
 
 
 class _Comparison:
@@ -142,14 +146,14 @@ class _Comparison:
         return self.gaps[index].size > SMALLEST_MISTAKE / 2
 
     def turn(self, index: int) -> list[int]:
-        """The moves between the same two new cards, whose costs must share their shuffles."""
+        """The moves between the same two new cards, nearest first: they share shuffles."""
         start = end = index
         while start and not self._turns_up[start - 1]:
             start -= 1
         while end + 1 < len(self._moves) and not self._turns_up[end]:
             end += 1
         differing = (other for other in range(start, end + 1) if other in self.differing)
-        return sorted(differing, key=lambda other: abs(other - index))[: 1 + _MAX_NEIGHBOURS]
+        return sorted(differing, key=lambda other: abs(other - index))
 
     def decision(self, index: int, is_own: bool, *, is_fresh: bool) -> Work[Decision]:
         view, move = self._views[index], self._moves[index]
@@ -186,4 +190,4 @@ def _is_in_effect(view: View, move: Move, forecast: Forecast) -> bool:
     """Whether a move is the planned one, but for which of two equal piles it uses."""
     if forecast.exact is not None or not forecast.plan:
         return False
-    return unordered(after(view, move).state) == unordered(after(view, forecast.plan[0]).state)
+    return unordered(view.after(move).state) == unordered(view.after(forecast.plan[0]).state)

@@ -10,7 +10,7 @@ from ..record.node import PARAGRAPH
 from .budgets import budget
 from .decisions import SMALLEST_MISTAKE, Decision, cost_in_words, forecaster_for
 from .mistakes import ADVICE, diagnosis
-from .reasons import plan_in_words, points
+from .reasons import move_in_words, plan_in_words, points
 
 
 def exercises(game: Record, mistakes: Sequence[Decision]) -> Work[Record]:
@@ -30,13 +30,15 @@ def _ask(node: Node, mistake: Decision) -> Work[None]:
     view = node.position.view()
     kind, fault = diagnosis(view, mistake.move, mistake.plan)
     question = (
-        f"Move {mistake.number} cost {cost_in_words(mistake)}. Find a better one. [%ask] "
+        f"Move {mistake.number} was {move_in_words(view, mistake.move)}, which cost "
+        f"{cost_in_words(mistake)}. Find a better one. [%ask] "
         f"[%hint {ADVICE[kind]}] [%otherwise That move was not judged.]"
     )
     # The node may hold the comment on the mistake just before.
     node.comment = PARAGRAPH.join(filter(None, (node.comment, question)))
     node.add(mistake.move, comment=f"That was your move in the game. {fault}", mark="?")
-    node.add(mistake.best, comment=f"Yes: {plan_in_words(view, mistake.plan)}.", mark="!")
+    praise = f"The plan: {plan_in_words(view, mistake.plan)}. {ADVICE[kind]}"
+    node.add(mistake.best, comment=praise, mark="!")
     choices = yield from ranked(forecaster_for(view), view, *budget().rankings[-2].playouts)
     best = next(choice for choice in choices if mistake.best in choice.plans)
     for choice in choices:
@@ -46,7 +48,8 @@ def _ask(node: Node, mistake: Decision) -> Work[None]:
             if node.child(move):
                 continue
             if not is_as_bad and cost <= max(SMALLEST_MISTAKE / 2, 2 * error):
-                node.add(move, comment=f"As good: {plan_in_words(view, plan)}.", mark="!")
+                verdict = "As good" if error < SMALLEST_MISTAKE else "Not clearly worse"
+                node.add(move, comment=f"{verdict}: {plan_in_words(view, plan)}.", mark="!")
             elif cost > 2 * error:
                 node.add(
                     move, comment=f"That costs {'about ' * bool(error)}{points(cost)}.", mark="?"

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from ..moves import Move
-from ..odds.forecasts import after
 from ..position import View
 from .reasons import short_name
 
@@ -116,5 +115,5 @@ def _departures(view: View, plan: Sequence[Move]) -> set[tuple[str, str | None]]
             departures |= {(move.source, card) for card in view.pile(move.source)[-move.count :]}
             if filler := view.fill_source(move):
                 departures.add((filler, view.pile(filler)[-1]))
-        view = after(view, move)
+        view = view.after(move)
     return departures

@@ -1,15 +1,13 @@
 """Moves in a player's words, and what they are for. Each claim is read off the position."""
 
-import functools
 import itertools
 from collections.abc import Sequence
 
 from .. import engine
 from .._support.wording import counted
-from ..engine.state import awaits_card
 from ..moves import Move
 from ..odds import Estimate
-from ..odds.forecasts import after
+from ..odds.forecasts import awaits_card
 from ..position import View
 
 REARRANGING = "as a step in rearranging the columns"
@@ -42,8 +40,8 @@ def _action(view: View, move: Move) -> str:
 def opening_of(view: View, plan: Sequence[Move], most: int = MOVES_SHOWN) -> tuple[Move, ...]:
     """A plan as far as its first new card, or its first few moves of cards."""
     for made, move in enumerate(plan, 1):
-        view, most = after(view, move), most - (not move.turns_stock)
-        if not most or awaits_card(view.state):
+        view, most = view.after(move), most - (not move.turns_stock)
+        if not most or awaits_card(view):
             return tuple(plan[:made])
     return tuple(plan)
 
@@ -55,7 +53,7 @@ def plan_in_words(view: View, plan: Sequence[Move]) -> str:
         words = []
         for move in moves:
             words.append(move_in_words(view, move))
-            view = after(view, move)
+            view = view.after(move)
         if turns_stock and len(words) > 1:
             top = view.pile("w")[-1:]
             words = [f"turn the stock to {top[0]}" if any(top) else "turn the stock"]
@@ -104,7 +102,7 @@ def _purpose(view: View, move: Move, then: Sequence[Move]) -> str | None:
     if not then:
         return None
     *between, last = then
-    before = functools.reduce(after, between, after(view, move))
+    before = view.after(move, *between)
     if last not in before.useful_moves or not (card := before.card(last)):
         return None
     ways_now = [other for other in view.legal_moves if view.card(other) == card]
@@ -131,9 +129,9 @@ def _purpose(view: View, move: Move, then: Sequence[Move]) -> str | None:
 def _ends_alike(view: View, line: Sequence[Move], card: str) -> bool:
     """Whether a line can be played as it stands, and ends by playing a card."""
     for move in line[:-1]:
-        if move not in view.legal_moves or awaits_card(after(view, move).state):
+        if move not in view.legal_moves or awaits_card(view.after(move)):
             return False
-        view = after(view, move)
+        view = view.after(move)
     return line[-1] in view.legal_moves and view.card(line[-1]) == card
 
 
@@ -152,7 +150,7 @@ def _gain(view: View, move: Move) -> str:
     if beneath[-1] is None:
         return "to turn up the card beneath"
     uncovered = _card_name(view, move.source, len(beneath) - 1)
-    if f"{move.source}-f" in after(view, move).legal_moves:
+    if f"{move.source}-f" in view.after(move).legal_moves:
         return f"so that {uncovered} can go home"
     if move.source == "w":
         return "before another card buries it" if view.stock else "to get down through the waste"
@@ -161,7 +159,7 @@ def _gain(view: View, move: Move) -> str:
 
 def _has_guest(view: View, move: Move) -> bool:
     """Whether a card that is not home, or that can come back next, builds on the card moved."""
-    then = after(view, move)
+    then = view.after(move)
     out = (*view.unseen, *view.waste, *view.stock, *view.reserve, *sum(view.tableau, ()))
     card = view.card(move)
     assert card is not None

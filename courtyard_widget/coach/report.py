@@ -14,6 +14,7 @@ from .._support.scheduler import finish
 from .._support.wording import counted
 from ..journal import Store
 from ..rules import Rules, find_rules
+from .budgets import SMALL, budget
 from .chart import trend_svg
 from .judged import Judge, JudgedGame
 from .mistakes import ADVICE, Kind
@@ -130,6 +131,8 @@ class Report:
             sentences.append(
                 f"{wins}; with the luck taken out, about {self.wins_without_luck:.1f}."
             )
+        if budget() is SMALL:
+            sentences.append("Without numba these are rough, and the costs tend to be too high.")
         return sentences + ["No mistake was clear."] * (not self.habits)
 
     def _habit_rows(self) -> list[tuple[str, ...]]:
@@ -164,7 +167,9 @@ class Report:
             page += f"<h4>{escape(part._title())}</h4>{markup.paragraphs(part._sentences())}"
             page += part._chart() if len(part._games) > 1 else ""
             if rows := part._habit_rows():
-                page += markup.table(("Habit", "Times", "Points a game", "Advice"), rows)
+                page += markup.table(
+                    ("Habit", "Times", "Points a game", "Advice"), rows, prose=True
+                )
         return markup.without_maths(page or markup.paragraphs([NO_GAMES]))
 
 

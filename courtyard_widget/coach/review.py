@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import math
 from collections.abc import Mapping
 from html import escape
 from typing import TYPE_CHECKING, Literal
@@ -34,6 +35,7 @@ Cause = Literal["bad deal", "bad play", "bad luck", "unknown"]
 
 WORST = 3
 """How many mistakes a review leads with."""
+MAX_ERROR_OF_TOTALS = 0.5
 
 
 def review_game(game: Game, verdicts: Verdicts | None = None) -> Work[Review]:
@@ -101,6 +103,8 @@ class Review:
             return f"Your chance is {start}."
         if self._is_blameless:
             return f"{change}. No move of yours lowered it{': it was all luck' * self._is_lost}."
+        if math.hypot(*(decision.error for decision in self.decisions)) > MAX_ERROR_OF_TOTALS:
+            return f"{change}. The estimates are too rough to add up."
         luck = f"{'gave' if self.luck > 0 else 'took'} about {points(abs(self.luck))}"
         return f"{change}. Your moves cost about {points(self.cost)}, and the cards {luck}."
 
@@ -206,7 +210,7 @@ class Review:
         picture = markup.image(self.chart, "The chance of winning, by move", width=720, height=110)
         page = f"<p><b>{escape(self.headline)}.</b> {escape(self.summary)}</p>"
         if rows := [map(with_symbols, row) for row in self._rows()]:
-            page += markup.table(("", "Cost", "Kind", "Reason"), rows)
+            page += markup.table(("", "Cost", "Kind", "Reason"), rows, prose=True)
         page += f"{picture}<p><small>{LEGEND}</small></p>"
         return markup.without_maths(page + markup.paragraphs([with_symbols(self.verdict)]))
 

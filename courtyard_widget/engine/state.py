@@ -268,11 +268,6 @@ def unseen_count(state: bytes) -> int:
     return state.count(UNSEEN, SLOTS)
 
 
-def awaits_card(state: bytes) -> bool:
-    """Whether a move has just turned up a card that this concealed state does not know."""
-    return UNSEEN in state[TOP + WASTE : TOP + COLUMN + state[engine.COLUMNS]]
-
-
 def unordered(state: bytes) -> bytes:
     """One state for all that differ only in which column, or which foundation, is which."""
     buffer, room, decks = bytearray(state), state[engine.COLUMN_ROOM], state[engine.DECKS]

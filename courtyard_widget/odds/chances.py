@@ -15,7 +15,7 @@ from ..errors import CourtyardError, quoted
 from ..moves import Move
 from ..position import Position, View, as_view
 from .estimate import Estimate, Sample
-from .forecasts import HORIZON, Forecast, Forecaster, after
+from .forecasts import HORIZON, Forecast, Forecaster
 
 if TYPE_CHECKING:
     from ..game import Game
@@ -83,7 +83,7 @@ def ranked(
     by_result: dict[bytes, Forecast] = {}
     groups: dict[Forecast, dict[Move, tuple[Move, ...]]] = {}
     for move in sorted(view.legal_moves, key=lambda move: (move != advice, move not in useful)):
-        if (result := unordered(after(view, move).state)) in by_result:
+        if (result := unordered(view.after(move).state)) in by_result:
             groups[by_result[result]][move] = (move,)
         else:
             forecast = by_result[result] = yield from forecaster.forecast(view, move)

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 
 from .. import bots
 from .._support.scheduler import Work
-from ..engine.state import awaits_card, played, revealed, unordered, unseen_count
+from ..engine.state import lacks_a_card, revealed, unordered, unseen_count
 from ..moves import Move
 from ..position import Position, View
 from ..search import scaled
@@ -42,9 +42,9 @@ class Forecast:
         return dataclasses.replace(self, plan=(*moves, *self.plan))
 
 
-def after(view: View, move: Move) -> View:
-    """The view after a legal move, in which any card that it turns up is still unknown."""
-    return View(view.rules, played(view.state, move.code), view.pass_number + (move == "redeal"))
+def awaits_card(view: View) -> bool:
+    """Whether the move that led to a view turned up a card, which is still unknown."""
+    return lacks_a_card(view.state, stock_seen=False)
 
 
 class Forecaster:
@@ -69,9 +69,9 @@ class Forecaster:
             ceiling = len(hopeful) / len(worlds)
             if not hopeful or (len(worlds) == 1 and isinstance(lines[0], tuple)):
                 return Forecast((*first, *(lines[0] if hopeful else ())), exact=ceiling)
-        start = view if move is None else after(view, move)
+        start = view if move is None else view.after(move)
         planned = (yield from self._planned(start)).following(*first)
-        if planned.end and not awaits_card(planned.end.state) and start.stuck:
+        if planned.end and not awaits_card(planned.end) and start.stuck:
             return Forecast(first, exact=0.0)
         if ceiling is None:
             return planned
@@ -89,7 +89,7 @@ class Forecaster:
         """How each playout from a forecast's end turns out, before any calibration."""
         from ..search.expert.playout import playing_shuffled
 
-        if not awaits_card(end.state):
+        if not awaits_card(end):
             return [0.0] * len(shuffles)
         bots.warm_up()
         turn_ups = _turn_ups(end, horizon) if horizon else 0
@@ -103,9 +103,9 @@ class Forecaster:
         """The expert's moves, until it turns up a card, wins or has none."""
         path: list[tuple[View, Move]] = []
         while view.state not in self._plans:
-            if not awaits_card(view.state) and (move := bots.expert(view)):
+            if not awaits_card(view) and (move := bots.expert(view)):
                 path.append((view, move))
-                view = after(view, move)
+                view = view.after(move)
                 yield None
             elif view.won:
                 self._plans[view.state] = Forecast((), exact=1.0)

@@ -184,7 +184,7 @@ class GameStage(Stage):
             return Banner(*_news_of_win(now), [review, again])
         if position.stuck:
             home = f"{position.cards_home} of {position.rules.pack_size} cards are home."
-            back = [Control("undo", "Take it back"), Control("restart", "Try again")]
+            back = [Control("undo", "Take it back"), Control("restart", "Start over")]
             buttons = [*back, review, again] if now.move_count else [again]
             return Banner("Stuck", f"No move gets any further. {home}", buttons)
         return self._watch.offer()

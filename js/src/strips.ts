@@ -60,7 +60,7 @@ export function addStrips(frame: Frame): void {
     }
     if (!chart) return chartBox.remove();
     const review = shown.get("review");
-    if (chartBox.parentNode !== review?.element) review?.list.before(chartBox);
+    if (chartBox.parentNode !== review?.element) review?.list.after(chartBox);
     drawPicture(chart.svg);
     legend.textContent = chart.legend;
     slider.draw(chart.at, chart.last);

@@ -108,7 +108,7 @@ def test_a_stuck_game_says_so_and_offers_a_way_back(sit_down, notebook):
     player = sit_down("cw.COYOTE.replace(passes=1), 1")
     notebook.run("while game.status == 'playing': game.play(*game.position.way_on)")
     expect(player.table.locator(".cw-banner")).to_contain_text("Stuck")
-    player.press("Try again")
+    player.press("Start over")
     expect(player.fact("Moves")).to_have_text("0")
 
 

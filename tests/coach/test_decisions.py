@@ -132,6 +132,7 @@ def test_a_slow_machine_has_wider_errors_and_short_slices(lost, monkeypatch):
     assert {d.number for d in worst_first(rough.decisions)} <= {
         d.number for d in worst_first(found)
     }
+    assert "too rough to add up" in game.review().summary
     views = [position.view() for position in game.positions]
     assert sum(1 for _ in judge(views, game.moves)) > game.move_count
 

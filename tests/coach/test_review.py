@@ -65,7 +65,9 @@ def test_a_loss_that_no_move_made_likelier_is_all_luck():
     review = played("coyote", 3).review()
     assert review.headline == "Lost by luck alone" and "all luck" in review.summary
     assert review.luck == pytest.approx(-review.chances[0].chance, abs=0.03)
-    assert "luck alone" not in str(only_drawing().review())
+    review = only_drawing().review()
+    assert "luck alone" not in str(review)
+    assert review.cost >= sum(mistake.cost for mistake in review.mistakes) > 0
 
 
 def test_a_game_that_hindsight_alone_could_have_saved_is_bad_luck():

@@ -11,7 +11,7 @@ from tests.coach.games import in_plain_sight, only_drawing, passing_by
 def reviewed(sit_at):
     page = sit_at(only_drawing())
     page.press("review")
-    page.strip("review", "lost it")
+    page.strip("review", "Export")
     return page, page.table.game, page.table._stage.review.review
 
 
@@ -51,7 +51,7 @@ def test_the_chart_moves_the_table_and_loses_no_line(reviewed):
 def test_a_review_says_nothing_stale_after_more_moves(sit_at):
     page = sit_at(game := cw.Game(in_plain_sight()))
     page.press("review")
-    page.strip("review", "can still be won at the start")
+    page.wait_for(lambda state: "can still be won at the start" in str(state["chart"]))
     game.play("draw")
     page.strip("review", "Review this line")
 
@@ -60,7 +60,7 @@ def test_browsing_keeps_a_bots_moves_its_own(sit_at):
     page = sit_at(game := cw.Game("coyote", 2))
     play_as(game, "bot", *only_drawing().moves)
     page.press("review")
-    assert not page.strip("review", "lost it")["rows"]
+    assert not page.strip("review", "Export")["rows"]
     page.press("better_move")
     game.play(*page.table._stage.marks.arrows)
     page.press("review_go_to", 60)
@@ -87,7 +87,7 @@ def test_try_again_is_a_lesson_that_leaves_the_game_alone(reviewed):
 
 def test_the_ranking_is_refined_to_what_odds_gives_and_follows_the_game(sit_at):
     page = sit_at(game := passing_by(), chances=True)
-    rows = page.strip("chances", "within about 1 point")["rows"]
+    rows = page.strip("chances", "noise about 1 point")["rows"]
     chances = cw.odds.move_chances(game)
     assert [row["share"] for row in rows] == sorted((row["share"] for row in rows), reverse=True)
     for row in rows:

@@ -37,9 +37,9 @@ class ChancesPanel(Panel):
             waiting = "Thinking…" if bots.is_warm() else FIRST_TIME
             return Banner("Chances", self._failure or waiting, close)
         error = max(choice.sample.estimate.error for choice in self._choices[:MAX_ROWS])
-        precision = f"to within about {points(max(2 * error, 0.01))}" if error else "exactly"
+        precision = f"noise about {points(max(error, 0.01))}" if error else "exactly"
         rows = [_row(self._view, choice) for choice in self._choices[:MAX_ROWS]]
-        return Banner("Chances", f"From the cards seen, {precision}.", close, rows)
+        return Banner("Chances", f"From seen cards, {precision}.", close, rows)
 
     def follow(self, *, new_deal: bool = False) -> None:
         position = self._host.now.position

@@ -9,14 +9,12 @@ from ...cards import with_symbols
 from ...coach.chart import LEGEND
 from ...coach.decisions import Decision, cost_in_words
 from ...coach.exercises import exercises
-from ...coach.reasons import points
 from ...coach.review import WORST, Review, review_game
 from ...drawing.marks import Marks
 from ...errors import CourtyardError
 from ...game import return_to
 from ...game.snapshot import Snapshot
 from ...moves import Move
-from ...odds.forecasts import after
 from ...position import View
 from ...record import Record
 from ..controls import Banner, Control, Dialog, Row
@@ -33,8 +31,8 @@ def marks_of_plan(view: View, plan: Sequence[Move], caption: str) -> Marks:
     for move in itertools.takewhile(lambda move: not move.turns_stock, plan):
         if move in view.legal_moves and view.card(move) == later.card(move):
             arrows.append(move)
-        later = after(later, move)
-    return Marks.read(view, "s" if plan[0].turns_stock else (), arrows, caption)
+        later = later.after(move)
+    return Marks.read(view, "s" if plan[0].turns_stock else (), arrows, with_symbols(caption))
 
 
 class ReviewPanel(Panel):
@@ -64,21 +62,23 @@ class ReviewPanel(Panel):
         for index, line in enumerate(self._tried):
             cells = "Your line", f"from move {_shared(review.moves, _whole(line)) + 1}", ""
             rows.append(Row(cells, click=Control("tried_line", "Go back to it", value=index)))
+        worst = [mistake.number for mistake in review.mistakes[:WORST]]
         offers = [
             (review.mistakes, Control("try_again", "Try again", enabled=not self._task)),
-            (review.losing_move, Control("better_move", "Show the winning move")),
+            (review.losing_move not in (None, *worst), Control("better_move", "Winning move")),
             (not is_on_line, Control("review", "Review this line")),
             (True, Control("review_record", "Export")),
         ]
-        text = with_symbols(f"{review.summary}\n{review.verdict}".strip())
-        return Banner(review.headline, text, [*(c for wanted, c in offers if wanted), close], rows)
+        buttons = [control for is_wanted, control in offers if is_wanted]
+        return Banner(review.headline, review.summary, [*buttons, close], rows)
 
     def chart(self) -> dict[str, Any] | None:
         """The chart, and the last of its positions that the game has come through."""
         if not self.review:
             return None
         at, last = _shared(self.review.moves, self._host.now.moves), len(self.review.moves)
-        return {"svg": self._chart, "legend": LEGEND, "at": at, "last": last}
+        legend = with_symbols(f"{self.review.verdict}\n{LEGEND}".strip())
+        return {"svg": self._chart, "legend": legend, "at": at, "last": last}
 
     def follow(self, *, new_deal: bool) -> None:
         if new_deal:
@@ -170,7 +170,8 @@ class ReviewPanel(Panel):
 
 
 def _row(mistake: Decision, is_current: bool) -> Row:
-    cells = f"Move {mistake.number}", f"{mistake.kind}".capitalize(), points(mistake.cost)
+    cost = f"\N{MINUS SIGN}{100 * mistake.cost:.0f}"
+    cells = f"Move {mistake.number}", f"{mistake.kind}".capitalize(), cost
     show = Control("show_mistake", with_symbols(mistake.reason), value=mistake.number)
     return Row(cells, click=show, current=is_current)
 
