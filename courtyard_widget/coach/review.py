@@ -39,15 +39,16 @@ MAX_ERROR_OF_TOTALS = 0.5
 
 
 def review_game(game: Game, verdicts: Verdicts | None = None) -> Work[Review]:
-    now = game.snapshot
-    if unnamed(now.position):  # its last move can't be judged yet
-        now = now.at(now.move_count - 1)
+    reviewed = game.copy()
+    if unnamed(reviewed.position):  # its last move can't be judged yet
+        reviewed.go_to(reviewed.move_count - 1)
+    now = reviewed.snapshot
     positions, moves = now.positions, now.moves
     views = [position.view() for position in positions]
     by_bots = {ply.number for ply in now.made() if ply.author == "bot"}
     decisions, chances, cost = yield from judge(views, moves, by_bots)
     proof = yield from prove(positions, moves, verdicts or Verdicts())
-    return Review(game, now, moves, positions, decisions, chances, cost, proof)
+    return Review(game, reviewed, moves, positions, decisions, chances, cost, proof)
 
 
 @dataclasses.dataclass(frozen=True, repr=False, eq=False)
@@ -59,7 +60,7 @@ class Review:
     """
 
     game: Game
-    _snapshot: Snapshot
+    _reviewed: Game
     moves: tuple[Move, ...]
     positions: tuple[Position, ...]
     decisions: tuple[Decision, ...]
@@ -183,6 +184,10 @@ class Review:
         ):
             return "bad play"
         return "bad play" if self.mistakes and self.cost > -self.luck else "bad luck"
+
+    @property
+    def _snapshot(self) -> Snapshot:
+        return self._reviewed.snapshot
 
     @property
     def _is_lost(self) -> bool:

@@ -1,3 +1,4 @@
+import pickle
 import random
 import re
 import tracemalloc
@@ -11,7 +12,8 @@ from courtyard_widget.coach.review import review_game
 from courtyard_widget.coach.verdicts import Assessment, Verdicts
 from courtyard_widget.search import solver
 from tests import naive
-from tests.strategies import random_deal, random_short_rules
+from tests.strategies import pickle
+import random_deal, random_short_rules
 
 from .games import in_plain_sight, nearly_won, only_drawing, passing_by, played
 
@@ -134,6 +136,7 @@ def test_a_very_long_game_is_judged_whole():
         game.play(game.position.best_move("s"))
     review = game.review()
     assert len(review.decisions) == max(review.chances) == 2000
+    assert pickle.loads(pickle.dumps(review)).record == review.record
 
 
 def check_proof(review):
