@@ -178,4 +178,4 @@ def percent(estimate: Estimate) -> str:
     """Only a proof is called certain."""
     if estimate.exact or 0.005 < estimate.chance < 0.995:
         return f"{estimate.chance:.0%}"
-    return "under 1%" if estimate.chance < 0.5 else "over 99%"
+    return "near 0%" if estimate.chance < 0.5 else "near 100%"

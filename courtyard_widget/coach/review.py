@@ -103,7 +103,8 @@ class Review:
         if not self.moves:
             return f"Your chance is {start}."
         if self._is_blameless:
-            return f"{change}. No move of yours lowered it{': it was all luck' * self._is_lost}."
+            luck = ": it was all luck" * self._is_lost
+            return f"{change}. No move of yours measurably lowered it{luck}."
         if math.hypot(*(decision.error for decision in self.decisions)) > MAX_ERROR_OF_TOTALS:
             return f"{change}. The estimates are too rough to add up."
         luck = f"{'gave' if self.luck > 0 else 'took'} about {points(abs(self.luck))}"

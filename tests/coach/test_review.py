@@ -12,8 +12,7 @@ from courtyard_widget.coach.review import review_game
 from courtyard_widget.coach.verdicts import Assessment, Verdicts
 from courtyard_widget.search import solver
 from tests import naive
-from tests.strategies import pickle
-import random_deal, random_short_rules
+from tests.strategies import random_deal, random_short_rules
 
 from .games import in_plain_sight, nearly_won, only_drawing, passing_by, played
 
