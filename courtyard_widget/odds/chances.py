@@ -14,18 +14,21 @@ from ..engine.tactics import SEEDS
 from ..errors import CourtyardError, quoted
 from ..moves import Move
 from ..position import Position, View, as_view
+from ..search import scaled
 from .estimate import Estimate, Sample
 from .forecasts import HORIZON, Forecast, Forecaster
 
 if TYPE_CHECKING:
     from ..game import Game
 
+PLAYOUTS = scaled(200, least=12)
+
 
 def win_chance(
     seen: View | Position | Game,
     move: str | None = None,
     *,
-    playouts: int = 200,
+    playouts: int = PLAYOUTS,
     horizon: int | None = None,
     seed: int = 0,
 ) -> Estimate:
@@ -44,7 +47,11 @@ def win_chance(
 
 
 def move_chances(
-    seen: View | Position | Game, *, playouts: int = 200, horizon: int | None = None, seed: int = 0
+    seen: View | Position | Game,
+    *,
+    playouts: int = PLAYOUTS,
+    horizon: int | None = None,
+    seed: int = 0,
 ) -> MoveChances:
     """`win_chance` for each legal move, all tried against the same shuffles."""
     view = as_view(seen)
