@@ -39,7 +39,7 @@ class ChancesPanel(Panel):
         error = max(choice.sample.estimate.error for choice in self._choices[:MAX_ROWS])
         precision = f"noise about {points(max(error, 0.01))}" if error else "exactly"
         rows = [_row(self._view, choice) for choice in self._choices[:MAX_ROWS]]
-        return Banner("Chances", f"From seen cards, {precision}.", close, rows)
+        return Banner("Chances", f"From the cards seen, {precision}.", close, rows)
 
     def follow(self, *, new_deal: bool = False) -> None:
         position = self._host.now.position
