@@ -90,13 +90,15 @@ def canfield(scale):
 
 
 def start_up():
-    script = "import courtyard_widget as cw; cw.solve(cw.Game('courtyard', 1))"
+    """On a new install: at once, and then after `courtyard` has compiled ahead."""
+    uses = {"verdict": "cw.solve(game)", "expert hint": "game.hint(wait=True)"}
     with tempfile.TemporaryDirectory() as cache:
-        for label in ("First use (target 15 s)", "Later runs (target 2 s)"):
-            started = time.perf_counter()
-            environment = os.environ | {"NUMBA_CACHE_DIR": cache}
-            subprocess.run([sys.executable, "-c", script], env=environment, check=True)
-            print(f"{label}: {time.perf_counter() - started:.2f} s")
+        for label in ("Compiling for", "Once compiled (target 2 s),"):
+            for name, use in uses.items():
+                script = f"import courtyard_widget as cw; game = cw.Game('courtyard', 1); {use}"
+                started, environment = time.perf_counter(), os.environ | {"NUMBA_CACHE_DIR": cache}
+                subprocess.run([sys.executable, "-c", script], env=environment, check=True)
+                print(f"{label} the first {name}: {time.perf_counter() - started:.2f} s")
 
 
 def interruption():

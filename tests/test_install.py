@@ -32,7 +32,8 @@ def test_the_command_copies_what_is_missing_and_overwrites_nothing(tmp_path):
 
 
 def test_the_command_opens_jupyterlab_in_the_folder(tmp_path, monkeypatch):
-    launches = []
+    launches, compilations = [], []
+    monkeypatch.setattr(cli.notebooks, "later", lambda _, run: compilations.append(run))
     monkeypatch.chdir(ROOT)
     monkeypatch.setattr(
         "jupyterlab.labapp.LabApp.launch_instance",
@@ -42,6 +43,7 @@ def test_the_command_opens_jupyterlab_in_the_folder(tmp_path, monkeypatch):
     [(folder, arguments)] = launches
     assert folder == tmp_path.resolve()
     assert {"01-play.ipynb", "--no-browser", "--port=8899"} <= set(arguments)
+    assert [run().returncode for run in compilations] == [0, 0]
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,19 @@
 """`courtyard [folder]`: copy the notebooks to a folder of the user's, and open JupyterLab there."""
 
 import argparse
+import functools
 import importlib.metadata
 import importlib.util
 import json
 import os
+import subprocess
+import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from .. import search
+from .._support.scheduler import later
 from ..errors import CourtyardError
 from .copies import copy_notebooks
 
@@ -22,6 +27,14 @@ WORKSPACE = {
 }
 
 
+def compile_ahead() -> None:
+    """Compile the searches while JupyterLab starts, so that the first hint need not wait."""
+    for part in ("bots", "search.solver") if search.COMPILED else ():
+        script = f"from courtyard_widget.{part} import warm_up; warm_up()"
+        command = [sys.executable, "-c", script]
+        later(0, functools.partial(subprocess.run, command, stderr=subprocess.DEVNULL))
+
+
 def open_jupyterlab(folder: Path, options: Sequence[str]) -> None:
     if not importlib.util.find_spec("jupyterlab"):
         raise CourtyardError(
@@ -32,6 +45,7 @@ def open_jupyterlab(folder: Path, options: Sequence[str]) -> None:
     from jupyterlab_server.workspaces_handler import WorkspacesManager
 
     os.chdir(folder)
+    compile_ahead()
     # A folder of its own, so that the layout of the user's other work is left as it is.
     with tempfile.TemporaryDirectory() as workspaces:
         WorkspacesManager(workspaces).save("default", json.dumps(WORKSPACE))

@@ -23,7 +23,8 @@ from . import (
     tactics,
     talon,
 )
-from .state import cards_in, columns, concealed, foundations, legal_codes, played
+from .listing import legal_codes
+from .state import cards_in, columns, concealed, foundations, played
 
 MAX_ARRANGEMENTS = 4000
 """How many arrangements of the columns, repeats included, before the question is left unsettled."""

@@ -160,14 +160,8 @@ def layout(state: bytes) -> bytes:
     return state[: engine.DECKS]
 
 
-def legal_codes(state: bytes) -> list[int]:
-    moves: dict[int, int] = {}  # grows as the engine writes, unlike a list
-    engine.legal_moves(state, moves)
-    return list(moves.values())
-
-
 def is_legal(state: bytes, move: int) -> bool:
-    """Whether a move is in `legal_codes`, asking the engine about its pile alone."""
+    """Whether a move is legal, asking the engine about its pile alone."""
     if move in (engine.DRAW, engine.REDEAL):
         return move == engine.stock_move(state)
     source, count = engine.source_of(move), engine.count_of(move)

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from .. import engine
 from ..cards import CARD_PATTERN, CARDS, Card, plain
 from ..engine import COLUMN, FOUNDATION, RESERVE, WASTE
+from ..engine.listing import legal_codes
 from ..engine.state import (
     cards_in,
     cards_left,
@@ -16,7 +17,6 @@ from ..engine.state import (
     foundations,
     has_pile,
     height_of,
-    legal_codes,
     played,
     top_of,
 )

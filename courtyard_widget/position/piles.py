@@ -7,6 +7,7 @@ from typing import Generic, Literal, Self, TypeVar, cast
 from .. import engine
 from ..cards import CARDS, Card
 from ..engine import RESERVE, STOCK, WASTE, progress
+from ..engine.listing import legal_codes
 from ..engine.state import (
     base_rank,
     cards_in,
@@ -18,7 +19,6 @@ from ..engine.state import (
     height_of,
     identity,
     is_legal,
-    legal_codes,
     played,
 )
 from ..errors import CourtyardError, quoted

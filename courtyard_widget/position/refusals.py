@@ -3,12 +3,12 @@
 from .. import engine
 from ..cards import CARDS, SUIT_NAMES
 from ..engine import COLUMN, FOUNDATION, RESERVE, STOCK, UNSEEN, WASTE
+from ..engine.listing import legal_codes
 from ..engine.state import (
     base_rank,
     face_down_in,
     has_pile,
     height_of,
-    legal_codes,
     redeals_left,
     top_of,
 )
