@@ -67,7 +67,7 @@ def catch_up(notebook):
     Player(notebook)
     notebook.js(
         PAINTED
-        + """const facts = document.querySelector(".cw-status");
+        + """const facts = document.querySelector(".cw-score");
         window.shown = painted(() => facts.textContent.includes("10000")).then(Date.now);"""
     )
     ended = notebook.run(

@@ -41,7 +41,8 @@ export function addArrival(frame: Frame): void {
     element.scrollIntoView({ block: "nearest" });
     catchPlayKey(frame);
   });
-  observer.observe(element);
+  // One that comes with the page, on a reload, leaves the reader at the top.
+  if (navigator.userActivation?.hasBeenActive) observer.observe(element);
   setTimeout(() => observer.disconnect(), JUST_APPEARED);
   element.addEventListener("keydown", ({ key, shiftKey }) => {
     if (key === "Enter" && shiftKey) catchPlayKey(frame);
