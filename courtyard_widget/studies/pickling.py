@@ -96,10 +96,13 @@ def is_library(name: str | None) -> bool:
     module = sys.modules.get(name or "")
     if name == "__main__" or module is None:
         return False
-    file = getattr(module, "__dict__", {}).get("__file__") or ""
-    package = str(name).partition(".")[0]
+    return not is_users_file(str(name), getattr(module, "__dict__", {}).get("__file__") or "")
+
+
+def is_users_file(module: str, file: str) -> bool:
+    package = module.partition(".")[0]
     is_installed = package in sys.stdlib_module_names or "-packages" in file
-    return is_installed or package == _PACKAGE or not file.endswith(".py")
+    return not is_installed and package != _PACKAGE and file.endswith(".py")
 
 
 def _users_modules() -> list[ModuleType]:

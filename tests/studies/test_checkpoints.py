@@ -90,6 +90,44 @@ def test_another_studys_file_is_refused_untouched(study, tmp_path, game, player,
     assert (tmp_path / "a.study").read_bytes() == before
 
 
+@pytest.mark.parametrize(
+    "choice",
+    [
+        'int(open("choice.txt").read())',
+        "int(open(NAME).read())",
+        "int(PATH.read_text())",
+        "late()",
+    ],
+)
+def test_a_bot_whose_files_have_changed_is_another_player(study, tmp_path, monkeypatch, choice):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    (tmp_path / "outer_helper.py").write_text("from inner_helper import CHOICE")
+    source = f"""
+import pathlib
+NAME, PATH = "choice.txt", pathlib.Path("choice.txt").resolve()
+def late():
+    import outer_helper
+    return outer_helper.CHOICE
+def bot(view):
+    return view.useful_moves[{choice}] if view.useful_moves else None
+"""
+
+    def study_with(number):
+        (tmp_path / "choice.txt").write_text(number)
+        (tmp_path / "inner_helper.py").write_text(f"CHOICE = {number}")
+        try:
+            return study("coyote", 3, player=bot_from(source))
+        finally:
+            for name in ("outer_helper", "inner_helper"):
+                sys.modules.pop(name, None)
+
+    assert study_with("0").to_dict() == study_with("00").to_dict()
+    with pytest.raises(cw.FileError, match="plays its deals differently"):
+        study_with("-1")
+
+
 def test_comments_caches_and_locks_make_no_other_player(study):
     bot = bot_from(SOURCE)
     study("coyote", 5, player=bot)
