@@ -114,6 +114,8 @@ def tournament(
         if not (isinstance(given, str) and given.strip() and len(given) <= _LONGEST_NAME):
             raise CourtyardError(f"A player's name must be a short text, not {quoted(given)}.")
         name = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in given)
+        if name in studies:
+            raise CourtyardError(f"Two players would both be shown as {name}.")
         studies[name] = Study(bot_trial(rules, bot, seconds_per_move, memory, name), numbers, {})
     return Tournament(studies, seed).resume(n_jobs=n_jobs, progress=progress)
 

@@ -2,6 +2,7 @@
 
 import inspect
 import sys
+from collections import Counter
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -46,7 +47,8 @@ def bots_in(folder: FilePath) -> dict[str, Bot]:
     folder = full_path(folder)
     with explaining("read the folder", folder):
         files = [file for file in sorted(folder.iterdir()) if not file.name.startswith(("_", "."))]
-    bots: dict[str, Bot] = {f.stem: BotFile(f) for f in files if f.suffix.lower() == ".py"}
-    if not bots:
+    files = [file for file in files if file.suffix.lower() == ".py" and not file.is_dir()]
+    if not files:
         raise CourtyardError(f"There are no .py files in {folder}.")
-    return bots
+    names = Counter(name for file in files for name in (file.stem, file.name))
+    return {file.stem if names[file.stem] == 1 else file.name: BotFile(file) for file in files}

@@ -9,7 +9,7 @@ import sys
 import threading
 import time
 import weakref
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent import futures
 from multiprocessing.shared_memory import SharedMemory
 
@@ -29,9 +29,28 @@ _IMPORT_SECONDS = 120.0
 _IDLE_SECONDS = 300
 _LOOK_SECONDS = 0.05
 _THREAD_COUNTS = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"
+_SAFE_PATH = "PYTHONSAFEPATH"
+
+
+@contextlib.contextmanager
+def _ignoring_this_folder() -> Iterator[None]:
+    """Or a student's random.py would break the processes that look after shared memory and locks.
+
+    Unlike a worker, those can be given no environment of their own.
+    """
+    before = os.environ.get(_SAFE_PATH)
+    os.environ[_SAFE_PATH] = "1"
+    try:
+        yield
+    finally:
+        if before is None:
+            del os.environ[_SAFE_PATH]
+        else:
+            os.environ[_SAFE_PATH] = before
 
 
 class _Worker:
+    @_ignoring_this_folder()
     def __init__(self, packed: PackedTrial) -> None:
         # Dask's workers are daemons, which may start nothing lest it be orphaned. Ours never are.
         multiprocessing.current_process().daemon = False
@@ -43,6 +62,7 @@ class _Worker:
         arguments = self._memory, sys.path, packed.is_limited, packed.is_quiet
         settings = {name: os.environ.get(name, "1") for name in _THREAD_COUNTS}
         settings["LOKY_MAX_MEMORY_LEAK_SIZE"] = "1e18"  # a bot's cache is no leak
+        settings[_SAFE_PATH] = "1"  # it gets the caller's sys.path once it has started
         self._executor = loky.ProcessPoolExecutor(
             1,
             timeout=_IDLE_SECONDS,

@@ -12,7 +12,7 @@ import pytest
 
 import courtyard_widget as cw
 from courtyard_widget import cli
-from courtyard_widget.studies import workers
+from courtyard_widget.studies import bot_files, workers
 from courtyard_widget.studies.intervals import real_leads
 from tests.studies.players import eager, outcomes
 
@@ -117,6 +117,27 @@ def test_a_study_takes_the_limit_which_leaves_out_importing(tmp_path, monkeypatc
     with pytest.warns(UserWarning, match="took more than 0.5 s"):
         study = cw.study("coyote", 3, player=bot, seconds_per_move=0.5, n_jobs=1)
     assert [row.ending for row in study] == ["gave up", "fault", "gave up"]
+
+
+def test_a_folder_is_graded_from_inside_though_a_file_has_a_librarys_name(tmp_path):
+    (tmp_path / "random.py").write_text(GOOD)
+    command = [sys.executable, "-P", "-m", "courtyard_widget", "tournament", "coyote", "."]
+    run = subprocess.run(
+        [*command, "--deals", "2", "--json"], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert "Traceback" not in run.stderr
+    assert [player["faults"] for player in json.loads(run.stdout)["players"]] == [0]
+
+
+def test_no_player_takes_anothers_place(tmp_path):
+    for name in ("ann.py", "ann.PY", "ann.py.py", "bo.py"):
+        (tmp_path / name).write_text(GOOD)
+    files = len(list(tmp_path.iterdir()))  # fewer where case makes no difference
+    (tmp_path / "unzipped.py").mkdir()
+    assert len(bots := bot_files.bots_in(tmp_path)) == files
+    assert "bo" in bots
+    with pytest.raises(cw.CourtyardError, match="both be shown"):
+        cw.tournament("coyote", dict.fromkeys(["a\n", "a\\n"], cw.bots.greedy))
 
 
 def test_a_folder_is_graded_whatever_is_in_it(tmp_path, capfd, monkeypatch):
