@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import pkgutil
 import re
 import sys
@@ -14,8 +15,10 @@ from typing import Any
 import courtyard_widget as cw
 
 from .._support.checks import whole_number
+from .._support.files import full_path
 from ..errors import explained
-from ..position.deals import deal_number
+from ..position.deals import deal_number, typed_opening
+from ..record.record import text_of
 from ..rules import find_rules, house_rules
 from .status import BOT_FAULT, INTERRUPTED
 
@@ -23,7 +26,7 @@ from .status import BOT_FAULT, INTERRUPTED
 def solve(arguments: Sequence[str]) -> int:
     parser = _parser("solve", "Decide a deal, or the position that a saved game has reached.")
     parser.add_argument("game", help="a game's name, or the file of a saved game")
-    parser.add_argument("deal", nargs="?", help="a deal number; leave it out for a file")
+    parser.add_argument("deal", nargs="?", help="a deal number, or the file of a position")
     given = parser.parse_intermixed_args(arguments)
     game = _game(given)
     result = cw.solve(game, **_budget(given))
@@ -108,7 +111,11 @@ def _budget(given: argparse.Namespace) -> dict[str, Any]:
 
 def _game(given: argparse.Namespace) -> cw.Game:
     if given.deal is not None:
-        return cw.Game(rules_of(given), given.deal)
+        rules = rules_of(given)
+        if not given.deal.isdigit() and os.path.isfile(given.deal):  # noqa: PTH113
+            return cw.Game(cw.Position.parse(text_of(full_path(given.deal)), rules))
+        _, number = typed_opening(rules, given.deal)
+        return cw.Game(rules, number) if number else cw.Game(cw.Position.parse(given.deal, rules))
     if not Path(given.game).exists():
         raise cw.CourtyardError(
             f"There is no file {given.game!r}. For a deal, give its number too: solve coyote 617."

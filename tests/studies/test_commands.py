@@ -44,6 +44,14 @@ def test_solve_goes_on_from_a_saved_game(courtyard, won_row):
     assert game.position.after(*json.loads(courtyard("solve mine.txt --json"))["moves"]).won
 
 
+def test_solve_takes_other_programs_deals(courtyard, tmp_path):
+    position = cw.Position.parse("ms100000", game="klondike")
+    (tmp_path / "board.txt").write_text(position.export("fc-solve"))
+    for deal in ("board.txt", "ms100000"):
+        assert position.after(*json.loads(courtyard(f"solve klondike {deal} --json"))["moves"]).won
+    assert json.loads(courtyard("solve coyote ms617 --json"))["deal"] == 617
+
+
 def test_solve_takes_house_rules_and_a_budget(courtyard):
     rules = "--rule passes=None --rule Runs=none --rule take-back=no --rule turn=2"
     report = json.loads(courtyard(f"solve courtyard {rules} 7 --nodes 5 --json"))
