@@ -122,6 +122,30 @@ def test_moves_that_differ_only_in_order_have_the_very_same_chance():
     assert table["t1-f"] == table["t2-f"]
 
 
+def test_a_hard_ending_that_the_expert_wins_is_not_called_hopeless():
+    view = cw.View.parse("""
+        game         busy_aces
+        foundations  8C AC 7D 3D 4H 4H 6S 4S
+        t1           JC 10C
+        t2           JS 10S 9S 8S
+        t3           9H 8H
+        t4           KD
+        t5           7D 6D
+        t6           10H 9H 8H 7H
+        t7           10S 9S
+        t8           KD QD JD
+        t9           6C 5C 4C 3C
+        t10          10D
+        t11          JS
+        t12          8D
+        waste        4D 7C 8S 7S 6H 10D 6S 9D 9C 5H JD KS JC 9C KH 10C QD QS KS 8D KH 7S 7H 9D
+                     QH JH KC 10H 8C QH 5D QS QC KC JH
+        stock        (5 unseen)
+    """)
+    assert all(cw.bots.play_out(cw.bots.expert, view.sample(seed)).won for seed in range(3))
+    assert win_chance(view, playouts=8).chance > 0.9
+
+
 def test_every_game_has_a_calibration_that_keeps_the_order_of_chances():
     for name in cw.GAMES:
         chances = calibrated(cw.Position.deal(name, 1).view(), *(n / 20 for n in range(21)))

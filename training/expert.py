@@ -54,7 +54,7 @@ def play(tree, cards, unseen, views, values, lucks, first, limit):
                 lucks[end - 1] += luck(tree, cards[dealt:], unseen - dealt)
             dealt += turn_up(state, cards[dealt:])
         elif state[CARDS_LEFT]:
-            goal = node = plan(tree, True)
+            goal = node = plan(tree, tree.budget, True)
             while True:
                 copy_bytes(views[end * tree.size :], state_at(tree, node), tree.size)
                 values[end], lucks[end] = WITHIN_A_PLAN, 0

@@ -48,13 +48,13 @@ def _opener(before: Pointer, after: Pointer, step: int) -> int:
     return 0
 
 
-def plan(tree: Tree, detours: bool) -> int:
+def plan(tree: Tree, budget: int, detours: bool) -> int:
     """Search from the state at ROOT, and return the node to make for; ROOT if none is further on.
 
     That node is a win, or turns up a card, or is as far as the search could see. Each step is
     followed by the obvious moves, of which ROOT must have none left.
     """
-    room, waiting = tree.budget + SPARE_NODES, tree.waiting
+    room, waiting = budget + SPARE_NODES, tree.waiting
     entries = cleared(tree.visited, room)
     visit(tree.visited, entries, _key(tree.states))
     node, nodes, goals, best, waiting[heap.LENGTH] = ROOT, 1, 0, ROOT, 0
@@ -88,7 +88,7 @@ def plan(tree: Tree, detours: bool) -> int:
             else:
                 heap.push(waiting, room + 1, tree.scores[nodes] * _ONE_POINT - nodes)
             nodes += 1
-        if not waiting[heap.LENGTH] or nodes >= tree.budget:
+        if not waiting[heap.LENGTH] or nodes >= budget:
             break
         node = _best_waiting(tree)
         if tree.scores[node] < tree.scores[best] - HOPELESS:

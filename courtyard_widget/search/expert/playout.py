@@ -19,6 +19,8 @@ from .tree import ROOT, Tree, new_tree, state_at
 
 BUDGET = 8
 """Nodes for each plan of a playout."""
+ENDGAME_BUDGET = scaled(200, least=BUDGET)
+"""Once every card is seen. With too few, games that the expert wins would count as lost."""
 _PLAYOUTS_A_SLICE = scaled(16)
 _BLOCK = 64
 _CARD_PLACES = 128  # two for each card's code
@@ -38,9 +40,12 @@ def turn_up(state: Pointer, cards: Pointer) -> int:
 
 
 @kernel
-def play_on(tree: Tree, cards: Pointer, turn_ups: int, detours: bool) -> tuple[int, float]:
+def play_on(
+    tree: Tree, cards: Pointer, unseen: int, budget: int, turn_ups: int, detours: bool
+) -> tuple[int, float]:
     """Play from the state at ROOT. Returns the last node planned for, and the chance of a win.
 
+    Plans have `budget` nodes until all the `unseen` cards are dealt, and then the whole tree.
     With `turn_ups` below 0 it stops at the first plan, as a second kernel would compile all twice.
     """
     state, node, dealt = tree.states, ROOT, 0
@@ -50,7 +55,7 @@ def play_on(tree: Tree, cards: Pointer, turn_ups: int, detours: bool) -> tuple[i
                 return node, chance_of(evaluate(tree, state))
             dealt, turn_ups = dealt + turn_up(state, cards[dealt:]), turn_ups - 1
         elif state[CARDS_LEFT]:
-            node = plan(tree, detours)
+            node = plan(tree, budget if dealt < unseen else tree.budget, detours)
             if turn_ups < 0 or tree.scores[node] == LOST:
                 return node, 0.0
             copy_bytes(state, state_at(tree, node), tree.size)
@@ -61,18 +66,20 @@ def plan_once(rules: Rules, state: bytes, budget: int, detours: bool) -> tuple[T
     """Search from a state that has no obvious move. Returns the tree and the node to make for."""
     tree = new_tree(rules, state, budget, weights_for(rules))
     tree.states[: tree.size] = state
-    return tree, play_on(tree, allocate(1, BYTE), -1, detours)[0]
+    return tree, play_on(tree, allocate(1, BYTE), 0, budget, -1, detours)[0]
 
 
-def play_each(rules: Rules, state: bytes, shuffles: Any, budget: int, turn_ups: int) -> list[float]:
+def play_each(
+    rules: Rules, state: bytes, shuffles: Any, budget: int, turn_ups: int, endgame_budget: int = 0
+) -> list[float]:
     """Play on with each row of unseen cards, for 1 if it wins and 0 if it loses.
 
     A game that outlasts so many turn-ups gets the evaluation's chance of a win.
     """
-    tree, results = new_tree(rules, state, budget, weights_for(rules)), []
+    tree, results = new_tree(rules, state, max(budget, endgame_budget), weights_for(rules)), []
     for cards in np.ascontiguousarray(shuffles, BYTE):
         tree.states[: tree.size] = state
-        results.append(play_on(tree, cards.data, turn_ups, True)[1])
+        results.append(play_on(tree, cards.data, len(cards), budget, turn_ups, True)[1])
     return results
 
 
@@ -92,7 +99,8 @@ def playing_shuffled(
     for done in range(0, len(numbers), _PLAYOUTS_A_SLICE):
         batch = numbers[done : done + _PLAYOUTS_A_SLICE]
         keys = np.array([_keys(seed, number // _BLOCK)[number % _BLOCK] for number in batch])
-        results += play_each(rules, state, unseen[keys[:, places].argsort()], BUDGET, turn_ups)
+        shuffles = unseen[keys[:, places].argsort()]
+        results += play_each(rules, state, shuffles, BUDGET, turn_ups, ENDGAME_BUDGET)
         yield None
     return results
 
