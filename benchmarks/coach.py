@@ -2,7 +2,7 @@
 
     python -m benchmarks.coach times
     python -m benchmarks.coach mistakes --games 100 --pairs 400
-    python -m benchmarks.coach chances --games 3000 [GAME ...]
+    python -m benchmarks.coach chances --games 600 [GAME ...]
 
 The deals are none that the calibration was fitted on. `--first` chooses others.
 """
@@ -10,7 +10,6 @@ The deals are none that the calibration was fitted on. `--first` chooses others.
 import argparse
 import itertools
 import math
-import random
 import tempfile
 import time
 from pathlib import Path
@@ -21,8 +20,9 @@ from courtyard_widget._support.scheduler import finish
 from courtyard_widget.coach.budgets import budget
 from courtyard_widget.coach.decisions import forecaster_for, judge, worst_first
 from courtyard_widget.odds.chances import ranked
-from training.calibrate import labelled_views
+from training.outcomes import some_of, turns_of
 
+TURNS_A_GAME = 6
 PAIRS_AT_ONCE = 20
 BEYOND_DOUBT = 3.5
 """Standard errors at which no more pairs are played. It is high, as the test is made often."""
@@ -112,15 +112,14 @@ def mistakes(deals, options):
     print(f"Their mean cost: {claimed:.1%} claimed, {found:.1%} found")
 
 
-def chances(deals, options):
+def chances(_deals, options):
     """Each fifth's error counts a game's views in it as one observation, as they share a result."""
     for name in options.names or cw.GAMES:
         fifths = [{} for _ in range(5)]
-        for deal in itertools.islice(deals, options.games):
-            views, won = labelled_views(name, deal, weak=random.Random(-deal).random() < 0.75)
-            for view in views:
-                chance = cw.odds.win_chance(view, playouts=16, seed=deal).chance
-                fifths[min(int(5 * chance), 4)].setdefault(deal, []).append(chance - won)
+        for number in range(options.games):
+            for turn in some_of(turns_of(name, options.first, number), TURNS_A_GAME, number):
+                chance = cw.odds.win_chance(turn.start, playouts=16, seed=number).chance
+                fifths[min(int(5 * chance), 4)].setdefault(number, []).append(chance - turn.worth)
         gaps = []
         for by_game in (list(fifth.values()) for fifth in fifths):
             size = max(sum(map(len, by_game)), 1)

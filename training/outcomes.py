@@ -1,0 +1,87 @@
+"""Games by the full expert that show what a position is worth to it, with little noise."""
+
+import itertools
+import random
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+
+import courtyard_widget as cw
+from courtyard_widget.odds.forecasts import awaits_card
+from courtyard_widget.search.expert.playout import play_each, unseen_cards
+
+TRIES = 100
+"""Deals set aside for each game, among which to find its start."""
+GLANCE = 8
+"""Nodes for the plan by which a position is judged at a glance."""
+OTHER_CARDS = 12
+"""Shuffles that a card is compared with, to tell its luck."""
+LUCK_SHARE = 0.5
+"""Luck is itself judged with noise, so taking out half of it leaves less noise than all."""
+
+
+class Turn(NamedTuple):
+    """The expert's moves from one new card to the next."""
+
+    start: cw.View
+    end: cw.View | None
+    """With the new card still unknown; `None` in the last turn of a game."""
+    worth: float
+    """1 if the game was won, else 0, less the luck of this turn's card and of all later ones."""
+
+
+def at_a_glance(view: cw.View, shuffles: int = 1, seed: int = 0) -> float:
+    """The network's chance, after one hurried plan. A card that is awaited is turned up first."""
+    unseen = np.tile(unseen_cards(view.rules, view.state), (shuffles, 1))
+    orders = np.random.default_rng(seed).permuted(unseen, axis=1)
+    return fmean(play_each(view.rules, view.state, orders, GLANCE, int(awaits_card(view))))
+
+
+def start_of(name: str, first_deal: int, number: int) -> cw.Position:
+    """One game in six starts from the deal. The others take the fifths of the range in turn.
+
+    Those come from weak bots' games, as reviewed positions will. Left to chance, few of them would
+    be in the middle fifths.
+    """
+    first, fifth = first_deal + number * TRIES, number % 6
+    rng = random.Random(first)
+    if fifth == 5:
+        return cw.Position.deal(name, first)
+    for deal in range(first, first + TRIES):
+        start, bot = (
+            cw.Position.deal(name, deal),
+            rng.choice([cw.bots.greedy] * 3 + [cw.bots.random]),
+        )
+        moves = cw.bots.play_out(bot, start, seed=deal).moves
+        view = start.after(*moves[: rng.randint(0, len(moves))]).view()
+        if int(5 * at_a_glance(view)) == fifth:
+            break
+    # How long the bot lasted says something of the unseen cards, so they are dealt afresh.
+    return view.sample(deal)
+
+
+def turns_of(name: str, first_deal: int, number: int) -> list[Turn]:
+    """Luck is 0 on average, however poor the network. So taking it out takes out only noise."""
+    position = start_of(name, first_deal, number)
+    outcome = cw.bots.play_out(cw.bots.expert, position)
+    views, ends, lucks = [position.view()], [], []
+    for count, move in enumerate(outcome.moves):
+        end, position = position.view().after(move), position.after(move)
+        if awaits_card(end):
+            views.append(position.view())
+            ends.append(end)
+            usual = at_a_glance(end, OTHER_CARDS, seed=1000 * number + count)
+            lucks.append(LUCK_SHARE * (at_a_glance(views[-1]) - usual))
+    worths = itertools.accumulate(reversed(lucks), float.__sub__, initial=float(outcome.won))
+    return list(map(Turn, views, [*ends, None], reversed(list(worths))))
+
+
+def some_of(turns: list[Turn], about: int, seed: int) -> list[Turn]:
+    """The first, and others at a rate that is set by the first.
+
+    So many from each game would favour the turns of short games, which are mostly the lost ones.
+    """
+    start, rng = turns[0].start, random.Random(seed)
+    rate = about * start.rules.turn / max(len(start.unseen), 1)
+    return [turns[0], *(turn for turn in turns[1:] if rng.random() < rate)]
