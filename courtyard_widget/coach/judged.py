@@ -58,7 +58,7 @@ class Judge:
 
     def judged(self, place: int, entry: Entry) -> Work[JudgedGame]:
         with self._store.reading() as ledger:
-            # Browsing a review, or trying a better move, leaves a game on a shorter line.
+            # Trying a better move leaves a game on a shorter line.
             longest = max((line for line, _ in entry.lines()), key=len)
             moves = list(entry.win) or longest.copy()
             authors = ledger.recognise(entry.rules, entry.start, moves)[1]

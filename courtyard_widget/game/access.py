@@ -39,7 +39,10 @@ def play_as(game: Game, author: Author, *moves: str) -> None:
 
 
 def return_to(game: Game, earlier: Snapshot) -> None:
-    """Go back to another line of this deal. Its moves stay those of whoever made them."""
+    """Look at a place in some line of this deal. Its moves stay those of whoever made them.
+
+    Only a change of line is played, and so journalled.
+    """
     with holding(game):
         now, line = keeping.line_of(game.snapshot), keeping.line_of(earlier)
         pairs = [[*zip(each.moves, each.authors, strict=True)] for each in (now, line)]
@@ -48,7 +51,7 @@ def return_to(game: Game, earlier: Snapshot) -> None:
             game.go_to(shared)
             for author, run in itertools.groupby(pairs[1][shared:], operator.itemgetter(1)):
                 play_as(game, author, *[move for move, _ in run])
-        game.go_to(line.played)
+        game._change(lambda now: now.looking().at(line.played))
 
 
 def count_help(game: Game, what: Literal["hint", "verdict"]) -> None:
@@ -75,9 +78,7 @@ def waiting(game: Game, rules: Rules, deal: int | None = None) -> Snapshot | Non
     return found if is_wanted or (found is game.snapshot and not deal) else None
 
 
-def take_up(game: Game, other: Snapshot, *, only_to_look: bool = False) -> None:
+def take_up(game: Game, other: Snapshot) -> None:
     """Put an earlier game on the table. One that is only looked at leaves the journal as it is."""
     store, other = game._store, other.dealt_again()
-    if only_to_look and other.bookmark:
-        other = other._replace(bookmark=other.bookmark._replace(is_looking=True))
     game._replace(lambda: keeping.resumed(store, other) if store else other)

@@ -45,7 +45,7 @@ def waiting(store: Store, rules: Rules, start: Position | int | None) -> Iterato
 
 def left(store: Store, game: Snapshot) -> None:
     """Leaving a game wins it, if Finish is on offer."""
-    if game.move_count and not _is_looking(game):
+    if game.move_count and not game.is_looking:
         rest = upward.coach.finish(game.position.view())
         if rest:
             written(store, game, game, Change(0, "certain", game.move_count, moves=rest))
@@ -97,7 +97,7 @@ def come_back(store: Store, game: Snapshot) -> Snapshot:
 
 
 def resumed(store: Store, game: Snapshot) -> Snapshot:
-    if _is_looking(game):
+    if game.is_looking:
         return game
     return written(store, game, game, Change(0, "resume", game.move_count))
 
@@ -109,18 +109,16 @@ def written(store: Store, old: Snapshot, new: Snapshot, change: Change) -> Snaps
 
 def moved(store: Store, old: Snapshot, new: Snapshot) -> Snapshot:
     """After moves, an undo or a redo. A move whose card has been named is written again."""
+    if new.is_looking:
+        return new
+    if old.is_looking_back:
+        old = written(store, old, old, Change(0, "goto", old.move_count, seconds=int(old.seconds)))
     change = Change(0, "goto", new.move_count, seconds=int(new.seconds))
     if new.move_count >= old.move_count and new.ply not in old.to_redo():
         moves = [ply.text for ply in new.made(old.move_count) or [new.ply]]
         won, author = new.position.won, new.ply.author
         change = change._replace(verb="play", won=won, author=author, moves=moves)
-    elif _is_looking(old):
-        return new._replace(seconds=old.seconds, ticking=None, tally=old.tally)
     return written(store, old, new, change)
-
-
-def _is_looking(game: Snapshot) -> bool:
-    return bool(game.bookmark and game.bookmark.is_looking)
 
 
 def _as_scored(game: Snapshot, entry: Entry) -> Snapshot:

@@ -71,6 +71,8 @@ class Snapshot(NamedTuple):
     """When that was, if the clock has run on from it."""
     tally: Tally = Tally()
     bookmark: Bookmark | None = None
+    stands_at: int | None = None
+    """The move count at which play stopped, while the game is only being looked through."""
 
     @classmethod
     def dealt(
@@ -184,7 +186,7 @@ class Snapshot(NamedTuple):
                     error.add_note(f"That was move {number} of {len(moves)}; none was played.")
                 raise
             ply = Ply(ply, move, ply.position.after(move), ply.number + 1, author)
-        return self._changed(ply, None, self.tally)
+        return self._played(ply)
 
     def naming(self, cards: Sequence[str]) -> Snapshot:
         """After giving names to cards that the last move turned up."""
@@ -192,7 +194,7 @@ class Snapshot(NamedTuple):
         if not ply.number:
             raise InvalidCard("No card is waiting for a name: no move has been made.")
         named = ply.before.then(ply.text, ply.author, *cards)
-        return self if named.named == ply.named else self._changed(named, None, self.tally)
+        return self if named.named == ply.named else self._played(named)
 
     def at(self, move_count: int) -> Snapshot:
         """After undoing or redoing to a move count."""
@@ -204,8 +206,25 @@ class Snapshot(NamedTuple):
         if ply.number != number:
             last = self.move_count + len(self.undone)
             raise CourtyardError(f"Can't go to move {quoted(move_count)}: choose 0 to {last}.")
+        if self.is_looking:
+            return self._replace(ply=ply, ahead=ahead, revision=self.revision + 1)
         tally = self.tally.plus("undos") if ply.number < self.ply.number else self.tally
         return self._changed(ply, ahead, tally)
+
+    @property
+    def is_looking(self) -> bool:
+        return self.stands_at is not None
+
+    @property
+    def is_looking_back(self) -> bool:
+        """Whether a move made here would take back others."""
+        return self.stands_at is not None and self.ply.number < self.stands_at
+
+    def looking(self) -> Snapshot:
+        """Until the next move, the clock stops, and going back or forward is no part of play."""
+        if self.is_looking:
+            return self
+        return self._replace(stands_at=self.move_count, seconds=self.clock[0], ticking=None)
 
     def dealt_again(self) -> Snapshot:
         """The same game under a new serial number, with its clock stopped."""
@@ -222,6 +241,10 @@ class Snapshot(NamedTuple):
     def forward(self) -> Snapshot:
         finish = itertools.takewhile(lambda ply: ply.author == "finish", self.to_redo())
         return self.at(self.move_count + (len([*finish]) or 1)) if self.ahead else self
+
+    def _played(self, ply: Ply) -> Snapshot:
+        tally = self.tally.plus("undos") if self.is_looking_back else self.tally
+        return self._changed(ply, None, tally)
 
     def _changed(self, ply: Ply, ahead: Ahead, tally: Tally) -> Snapshot:
         now = monotonic()

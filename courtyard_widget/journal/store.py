@@ -32,8 +32,6 @@ class Bookmark(NamedTuple):
     first_version: int
     tags: str
     history: int
-    is_looking: bool = False
-    """Whether it has only been looked through, which the journal need not hear of."""
 
     @classmethod
     def of(cls, entry: Entry) -> Bookmark:
@@ -78,7 +76,7 @@ class Store:
         with self._writing() as ledger:
             number, changes = bookmark.number, []
             entry = ledger.entries.get(number)
-            if entry is None or Bookmark.of(entry) != bookmark._replace(is_looking=False):
+            if entry is None or Bookmark.of(entry) != bookmark:
                 number, tags = ledger.last_number + 1, re.sub(_BRANCH_TAG, "", bookmark.tags)
                 if entry and entry.tags == bookmark.tags:
                     tags += " " + writing.tag("BranchOf", str(bookmark.first_version))

@@ -3,6 +3,7 @@
 import pytest
 
 import courtyard_widget as cw
+from courtyard_widget.cards import CARD_IN_PROSE, SUIT_SYMBOLS
 from courtyard_widget.game import play_as
 from tests.coach.games import in_plain_sight, only_drawing, passing_by
 
@@ -46,6 +47,59 @@ def test_the_chart_moves_the_table_and_loses_no_line(reviewed):
     assert cw.Record.parse(page.dialog["text"]).moves == review.moves
     page.press("deal")
     assert page.table._state["chart"] is None
+
+
+@pytest.mark.parametrize("is_journalled", [True, False])
+def test_browsing_is_no_undo_until_a_move_is_made_there(sit_at, tmp_path, is_journalled):
+    path = tmp_path / "journal.txt"
+    game = cw.Game("coyote", 2, journal=path if is_journalled else None)
+    game.play(*only_drawing().moves)
+    page, end = sit_at(game), game.move_count
+    page.press("review")
+    click(page, page.strip("review", "Export")["rows"][0])
+    before = path.read_text() if is_journalled else ""
+    for move_count in 9, 3, end, 5:
+        page.press("review_go_to", move_count)
+    assert (game.move_count, game.snapshot.tally.undos) == (5, 0)
+    if is_journalled:
+        assert path.read_text() == before and " goto " not in before
+        assert cw.Game(journal=path).move_count == end
+    game.play("draw")
+    assert game.snapshot.tally.undos == 1
+    game.undo()
+    assert game.snapshot.tally.undos == 2
+    if is_journalled:
+        resumed = cw.Game(journal=path)
+        assert (resumed.move_count, resumed.snapshot.tally.undos) == (5, 2)
+
+
+def test_the_coach_writes_suits_as_symbols(reviewed):
+    page, game, review = reviewed
+
+    def has_symbols(shown):
+        assert not CARD_IN_PROSE.search(str(shown))
+        return set(str(shown)) & set(SUIT_SYMBOLS)
+
+    click(page, page.strip("review", "")["rows"][0])
+    assert has_symbols(page.table._state["scene"]["caption"])
+    assert has_symbols(page.strip("review", ""))
+    page.press("try_again")
+    page.revision = page.wait_for(lambda state: "lesson" in state)["revision"]
+    best = min(review.mistakes, key=lambda mistake: mistake.number).best
+    page.ask("move", {"source": best.source, "count": 1, "target": best.target, "card": None})
+    state = page.wait_for(lambda state: state["lesson"]["tone"] == "right")
+    assert has_symbols(state["lesson"])
+    page.press("end_lesson")
+    game.open(cw.Record(in_plain_sight()))
+    page.table.chances = page.table.tutor = True
+    rows = page.strip("chances", "exactly")["rows"]
+    assert has_symbols(rows)
+    click(page, rows[0])
+    assert has_symbols(page.table._state["scene"]["caption"])
+    page.tap("s")
+    assert has_symbols(page.strip("tutor", ""))
+    page.press("show_better")
+    assert has_symbols(page.table._state["scene"]["caption"])
 
 
 def test_a_review_says_nothing_stale_after_more_moves(sit_at):

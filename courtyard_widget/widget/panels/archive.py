@@ -96,8 +96,8 @@ class ArchivePanel(Panel):
         self._host.method_for("review")()
 
     def _look_at(self, game: Snapshot, move_count: int) -> None:
-        there = game.at(move_count)._replace(tally=game.tally)
-        self._dealer.replace(lambda: take_up(self._game, there, only_to_look=True))
+        there = game.looking().at(move_count)
+        self._dealer.replace(lambda: take_up(self._game, there))
 
     @command("scores", changes_game=False)
     def _show_scores(self) -> Dialog:
