@@ -58,5 +58,22 @@ class Row:
         """The row without its moves, leaving out what does not apply."""
         return {name: value for name in COLUMNS if (value := getattr(self, name)) is not None}
 
+    def __eq__(self, other: object) -> bool:
+        """A study makes its rows anew each time that it is gone through."""
+        if not isinstance(other, Row):
+            return NotImplemented
+        return (self.deal, self._data, self._trial) == (other.deal, other._data, other._trial)
+
+    def __hash__(self) -> int:
+        return hash((self.deal, self._data))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Row, (self._trial, self.deal, self._data)
+
+    def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
+        """For the pickles of version 0.1.0."""
+        _, saved = state
+        Row.__init__(self, saved["_trial"], saved["deal"], saved["_finding"])
+
     def __repr__(self) -> str:
         return f"<Deal {self.deal}: {self.fault or self.ending}>"

@@ -62,6 +62,20 @@ def test_the_deals_must_be_the_same():
         cw.Comparison(cw.study("coyote", [1, 2]), cw.study("coyote", [1, 3]))
 
 
+def test_a_row_pickled_by_version_0_1_0_opens_whole():
+    old = pickle.loads(Path(__file__).with_name("row-0.1.0.pickle").read_bytes())
+    assert (old.deal, old.result, old.fault) == (1, "lost", None)
+    assert old.game().move_count == old.move_count > 0
+    assert pickle.loads(pickle.dumps(old)).moves == old.moves
+
+
+def test_a_row_is_the_same_however_it_is_reached():
+    study = cw.study("coyote", 3, player=cw.bots.greedy)
+    assert [study.rows.index(row) for row in study] == [0, 1, 2]
+    assert study[1] in study
+    assert len({*study, *study.rows}) == 3
+
+
 def test_a_pickle_of_version_0_1_0_opens_whole():
     old = pickle.loads(Path(__file__).with_name("comparison-0.1.0.pickle").read_bytes())
     assert [row.move_count for row in old.second] == [99, 124, 82, 65, 74, 68]
