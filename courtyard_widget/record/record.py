@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, SupportsIndex
@@ -131,7 +132,7 @@ class Record(Node):
 
     @staticmethod
     def save_all(records: Iterable[Record], path: FilePath, *, overwrite: bool = False) -> None:
-        """`save` several games in one file."""
+        """`save` several games in one file. It may hold these already, to be edited or added to."""
         path = files.full_path(path)
         if path.suffix.lower() in PICTURE_SUFFIXES:
             raise FileError(
@@ -139,10 +140,11 @@ class Record(Node):
                 f"Use a name such as {path.stem}.txt. For a picture, save "
                 "game.position.picture() or game.animation()."
             )
+        records = list(records)
         text = "\n".join(map(Record.__str__, records))
         if len(text) > MAX_CHARACTERS:
             raise InvalidRecord(f"A file holds at most {MAX_CHARACTERS:,} characters.")
-        if not overwrite and (loss := _would_erase(path, text)):
+        if not overwrite and (loss := _would_erase(path, text, records)):
             raise FileError(
                 f"{path} {loss}, and saving would erase it. "
                 "Use another name, or pass overwrite=True."
@@ -224,7 +226,7 @@ def game_index(index: int, count: int) -> int:
     return index
 
 
-def _would_erase(path: Path, text: str) -> str | None:
+def _would_erase(path: Path, text: str, records: list[Record]) -> str | None:
     """What would be lost by replacing a file with a text, if it is more than one game."""
     if is_journal(path):
         return "is a journal"
@@ -234,10 +236,12 @@ def _would_erase(path: Path, text: str) -> str | None:
         old = text_of(path)
         if old != text and (old.strip() or len(old) > MAX_CHARACTERS):
             source = Source(old, InvalidRecord, MAX_CHARACTERS)
-            first, *others = scanning.games(source)
-            if others:
-                return f"holds {1 + len(others)} games"
-            Record._read(source, first)
+            first, *others = games = list(scanning.games(source))
+            starts = (Record._read(source, game).start for game in games)
+            if not others:
+                Record._read(source, first)
+            elif len(games) > len(records) or Counter(starts) - Counter(r.start for r in records):
+                return f"holds {len(games)} games"
     except ValueError:
         return "holds something other than one saved game"
     return None

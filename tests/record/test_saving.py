@@ -80,6 +80,17 @@ def test_several_games_share_a_file(path):
     assert cw.load(path, index=1).record == records[1]
 
 
+def test_a_file_of_several_games_is_edited_and_added_to_but_loses_none(path):
+    cw.Record.save_all([cw.Record("acme", 5), cw.Record("acme", 6)], path)
+    records = [*cw.Record.load_all(path), cw.Record("acme", 7)]
+    records[0].comment = "A hard one."
+    cw.Record.save_all(iter(records), path)
+    for others in records[1:], [*records[1:], records[1]], [*records[1:], cw.Record("coyote", 8)]:
+        with pytest.raises(cw.FileError, match="holds 3 games"):
+            cw.Record.save_all(others, path)
+    assert cw.Record.load_all(path) == records
+
+
 def test_files_that_cannot_be_used_are_explained(path):
     with pytest.raises(cw.FileError, match=r"Can't read .*mine\.txt: No such file"):
         cw.load(path)
