@@ -8,7 +8,14 @@ from ..errors import CourtyardError, quoted
 from ..moves import Move
 from ..position import View
 from .marks import Marks
-from .picture import PIXELS_PER_UNIT, checked_suffix, checked_width, draw, require_rasteriser
+from .picture import (
+    PIXELS_PER_UNIT,
+    checked_suffix,
+    checked_width,
+    draw,
+    require_rasteriser,
+    still_png,
+)
 
 MAX_PIXELS = 1_000_000_000
 """Of as many frames as large as the first. They are held in memory, at a byte a pixel."""
@@ -59,6 +66,10 @@ class Animation:
     def _repr_html_(self) -> str:
         source = "data:image/gif;base64," + base64.b64encode(self.gif()).decode()
         return f'<img src="{source}" alt="{len(self._moves)} moves" style="max-width:100%">'
+
+    def _repr_png_(self) -> str | None:
+        """On paper, it is its first position."""
+        return still_png(draw(self._views[0], four_colours=self._four_colours))
 
     def __repr__(self) -> str:
         return f"<Animation: {self._views[0].rules.title}, {len(self._moves)} moves>"

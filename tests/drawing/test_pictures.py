@@ -71,6 +71,12 @@ def test_nothing_depends_on_where_unseen_cards_lie(position, seed):
     assert made(position) == made(position.view().sample(seed))
 
 
+def test_on_paper_an_animation_is_its_first_position():
+    game = cw.Game(COYOTE)
+    game.play("draw")
+    assert game.animation()._repr_png_() == COYOTE._repr_png_() != game.position._repr_png_()
+
+
 @pytest.mark.parametrize("marks", [{"highlights": "2♠"}, {"highlights": ["r"]}, {"arrows": "2S"}])
 def test_marks_are_drawn(marks):
     assert (
