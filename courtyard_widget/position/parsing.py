@@ -51,8 +51,9 @@ def read(
             rules = text_reading.agreed(dict_form.read_rules(document), game)
             return dict_form.read(document | {"game": rules, "rules": {}}), None
         if not (document or board_text.is_board(body) or _DECK_OR_NUMBER.match(body)):
+            unread = quoted(body or source.text.strip())
             raise InvalidPosition(
-                f"Can't read {quoted(body)} as a game, a position, a deck or a deal number."
+                f"Can't read {unread} as a game, a position, a deck or a deal number."
             )
         rules = text_reading.read_rules(source, rows.read_rows(source, 0, start), game)
         if "tableau" in document:

@@ -235,3 +235,8 @@ def test_damaged_text_is_read_or_refused_clearly(text, data):
     with contextlib.suppress(cw.CourtyardError):
         position = cw.Position.parse(data.draw(damaged(text)), "klondike")
         assert cw.Position.parse(str(position)) == position
+
+
+def test_a_text_that_is_only_a_heading_is_quoted_in_its_refusal():
+    with pytest.raises(cw.InvalidPosition, match="Can't read 'game 617'"):
+        cw.Position.parse("game 617", game="coyote")
