@@ -24,7 +24,20 @@ def as_bot(policy: Policy, env: gymnasium.Env[Any, Any]) -> Callable[[View], Mov
             "as_bot takes a function of (observation, action_mask), and then one of this "
             f"package's environments, not {quoted(policy)} and {quoted(env)}."
         )
-    return _PolicyBot(policy, copy.deepcopy(env))
+    return _PolicyBot(policy, _copy(env, {}))
+
+
+def _copy(env: Any, copies: dict[int, Any]) -> Any:
+    """Without the wrappers that a bot has no use for, which may hold a log file or a video."""
+    if isinstance(env, gymnasium.Wrapper):
+        if _needs_history(env):
+            raise CourtyardError(
+                f"A bot sees only the table, so it can't do what {type(env).__name__} does."
+            )
+        inner = _copy(env.env, copies)
+        if not isinstance(env, gymnasium.ObservationWrapper | gymnasium.ActionWrapper):
+            copies[id(env)] = inner
+    return copy.deepcopy(env, copies)
 
 
 class _PolicyBot:
@@ -33,12 +46,7 @@ class _PolicyBot:
         self._policy = policy
         self._wrappers = []  # the outermost first
         while isinstance(env, gymnasium.Wrapper):
-            if isinstance(env, gymnasium.ObservationWrapper | gymnasium.ActionWrapper):
-                self._wrappers.append(env)
-            if _needs_history(env):
-                raise CourtyardError(
-                    f"A bot sees only the table, so it can't do what {type(env).__name__} does."
-                )
+            self._wrappers.append(env)
             if isinstance(env, gymnasium.wrappers.NormalizeObservation):
                 env.update_running_mean = False
             env = env.env

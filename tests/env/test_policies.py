@@ -65,3 +65,14 @@ def test_the_useful_mask_offers_useful_moves_and_always_something(name):
 def test_deals_are_taken_as_a_study_takes_them(deals):
     env = SolitaireEnv("coyote", deals=deals)
     assert {env.reset(seed=seed) and env.game().deal for seed in range(30)} == {1, 2, 3}
+
+
+def test_a_wrapper_that_keeps_a_log_is_no_part_of_the_bot(tmp_path):
+    def policy(observation, mask):
+        assert observation.ndim == 1
+        return mask.argmax()
+
+    logging = gymnasium.Wrapper(gymnasium.make("courtyard_widget.env:Coyote-v0"))
+    with (tmp_path / "episodes.csv").open("w") as logging.file:
+        bot = as_bot(policy, gymnasium.wrappers.FlattenObservation(logging))
+    assert bot(cw.Game("coyote", 1).view()) == "draw"
