@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import courtyard_widget as cw
+from courtyard_widget.cards import with_symbols
 
 from .positions import RUNS, sit_at
 
@@ -13,7 +14,7 @@ COYOTE = cw.Position.deal("coyote", 1)  # KS, 2S, 3H and KH, with QC on the rese
 def refusal(position, move):
     with pytest.raises(cw.IllegalMove) as error:
         position.after(move)
-    return str(error.value)
+    return with_symbols(str(error.value))
 
 
 def test_a_drag_lights_its_targets_and_plays_once(sit_down, notebook):
