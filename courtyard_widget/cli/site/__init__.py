@@ -1,0 +1,69 @@
+"""`courtyard site FOLDER`: a static site on which the table and the notebooks run in the browser."""
+
+import argparse
+import importlib.util
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..._support.checks import whole_number
+from ..._support.files import full_path
+from ...errors import CourtyardError
+from ..copies import shipped_folder
+from . import folder
+from .contents import Contents
+
+_NEEDED = "jupyterlite_core", "jupyterlite_pyodide_kernel", "jupyter_server", "packaging", "pip"
+
+
+def parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="courtyard site",
+        description="Build a static site on which the table and the notebooks run in the browser, "
+        "with nothing to install. Building again renews it, and keeps any files of your own.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("folder", help="where to build it")
+    parser.add_argument(
+        "--notebooks",
+        action="append",
+        metavar="PATH",
+        help="a folder of notebooks and lessons, or one file, to publish in place of the course; "
+        "may be given more than once",
+    )
+    parser.add_argument("--title", default="Courtyard", help="default: %(default)s")
+    parser.add_argument("--serve", action="store_true", help="then show it on this machine")
+    parser.add_argument("--port", type=int, default=8000, help="for --serve; default: %(default)s")
+    return parser
+
+
+def main(arguments: Sequence[str]) -> int:
+    given = parser().parse_args(arguments)
+    target, port = full_path(given.folder), whole_number("--port", given.port, 0, 65535)
+    folder.check(target)
+    contents = Contents([*map(full_path, given.notebooks or [shipped_folder()])], target)
+    if not all(map(importlib.util.find_spec, _NEEDED)):
+        raise CourtyardError(
+            'Building a site needs the extra `site`: run `pip install ".[site]"` in the clone.'
+        )
+    for line in contents.report() if given.notebooks else ():
+        print(line)
+    build(target, contents, given.title)
+    if given.serve:
+        from .serving import serve
+
+        serve(target, port)
+    return 0
+
+
+def build(target: Path, contents: Contents, title: str) -> None:
+    from . import lite, pages
+
+    with tempfile.TemporaryDirectory() as scratch:
+        built = Path(scratch, "site")
+        lite.build(built / pages.JUPYTER, contents.files, title, Path(scratch))
+        pages.write(built, contents, title)
+        beside = folder.renew(target, built)
+    for kept, new in beside.items():
+        print(f"Your {kept} is kept as it is. The new version is {new}.")
+    print(f"The site is in {target}. Any host of static files can publish it.", flush=True)

@@ -1,0 +1,143 @@
+"""What a site publishes: notebooks, lessons, and the files that go with them."""
+
+import json
+import os
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from ..._support.files import read_text
+from ..._support.wording import counted
+from ...errors import CourtyardError, InvalidRecord
+from ...record import Record
+from ...record.record import is_journal
+from .folder import WRITTEN
+
+SUFFIXES = ".ipynb", ".txt", ".py", ".md", ".png", ".jpg", ".jpeg", ".gif", ".svg"
+"""What is taken from a folder. A table of marks, say, is published only if it is named."""
+MAX_FILES = 2000
+MAX_BYTES = 50_000_000
+LONGEST_SUMMARY = 160
+
+
+class Notebook(NamedTuple):
+    name: str
+    title: str
+    summary: str
+
+
+class Lessons(NamedTuple):
+    """A file's games that have commentary, each by its index there."""
+
+    name: str
+    records: dict[int, Record]
+
+
+class Contents:
+    def __init__(self, sources: Sequence[Path], site: Path) -> None:
+        self.files: dict[str, Path] = {}
+        self.left_out: dict[str, str] = {}
+        for source in sources:
+            if source.is_file():
+                self._add(source.name, source)
+            elif source.is_dir():
+                self._add_folder(source, site)
+            else:
+                raise CourtyardError(f"There is no file or folder {source}.")
+        files = sorted(self.files.items(), key=lambda file: _naturally(file[0]))
+        self.notebooks = [_notebook(*file) for file in files if file[1].suffix == ".ipynb"]
+        texts = (_lessons(*file) for file in files if file[1].suffix.lower() == ".txt")
+        self.lessons = [lessons for lessons in texts if lessons.records]
+        if not (self.notebooks or self.lessons):
+            raise CourtyardError(f"There is no notebook or lesson in {sources[0]}.")
+
+    def report(self) -> Iterator[str]:
+        yield f"Publishing {counted(len(self.files), 'file')}: {', '.join(self.files)}"
+        for name, reason in self.left_out.items():
+            yield f"Left out {name}: {reason}."
+
+    def _add_folder(self, source: Path, site: Path) -> None:
+        if source.is_relative_to(site / "jupyter") and (site / WRITTEN).exists():
+            raise CourtyardError(f"{source} is part of the site. Keep your notebooks outside it.")
+        for folder, inner, names in os.walk(source):
+            here = Path(folder)
+            inner[:] = sorted(name for name in inner if not _is_machinery(here / name, site))
+            for path in (here / name for name in sorted(names) if not name.startswith(".")):
+                name = path.relative_to(source).as_posix()
+                if path.suffix.lower() not in SUFFIXES:
+                    if here != site and path.suffix != ".lock":
+                        self.left_out[name] = "to publish it, name it with --notebooks"
+                elif path.suffix.lower() == ".txt" and is_journal(path):
+                    self.left_out[name] = "it is a journal, and each visitor keeps their own"
+                else:
+                    self._add(name, path)
+        self.left_out = {n: why for n, why in self.left_out.items() if n not in self.files}
+
+    def _add(self, name: str, path: Path) -> None:
+        if self.files.setdefault(name, path) != path:
+            raise CourtyardError(f"{self.files[name]} and {path} would both be {name}.")
+        self.left_out.pop(name, None)
+        if len(self.files) > MAX_FILES:
+            raise CourtyardError(f"A site takes {MAX_FILES:,} files. Name a smaller folder.")
+        if path.stat().st_size > MAX_BYTES:
+            raise CourtyardError(f"{path} is over {MAX_BYTES:,} bytes: too large for a browser.")
+
+
+def _is_machinery(folder: Path, site: Path) -> bool:
+    """Hidden folders, caches, virtual environments, and sites."""
+    return (
+        folder.name.startswith(".")
+        or folder.name in ("__pycache__", "node_modules")
+        or folder == site / "jupyter"
+        or any((folder / mark).exists() for mark in ("pyvenv.cfg", WRITTEN))
+    )
+
+
+def _naturally(name: str) -> list[str]:
+    """Week 2 comes before week 10."""
+    return [part.zfill(12) if part.isdigit() else part for part in re.split(r"(\d+)", name.lower())]
+
+
+def _notebook(name: str, path: Path) -> Notebook:
+    """Its first heading, and the bold question after that, or else the first sentence."""
+    text = read_text(path, MAX_BYTES)
+    try:
+        cells = json.loads(text)["cells"]
+        prose = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "markdown"]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise CourtyardError(f"{path} is not a notebook that Jupyter can open.") from None
+    blocks = MarkdownIt().parse("\n\n".join(prose[:2]))
+    first: dict[str, list[Token]] = {}
+    for opening, block in zip(blocks, blocks[1:], strict=False):
+        first.setdefault(opening.type, block.children or [])
+    title = _plain(first.get("heading_open", []))
+    words = first.get("paragraph_open", [])
+    bold = (b.content for a, b in zip(words, words[1:], strict=False) if a.type == "strong_open")
+    question = next((text for text in bold if text.endswith("?")), "")
+    summary = question or re.split(r"(?<=[.?!]) ", _plain(words))[0]
+    return Notebook(name, title or titled(path), summary * (len(summary) <= LONGEST_SUMMARY))
+
+
+def _plain(words: list[Token]) -> str:
+    kept = {"text": "", "code_inline": "", "softbreak": " ", "hardbreak": " "}
+    return "".join(word.content + kept[word.type] for word in words if word.type in kept)
+
+
+def titled(path: Path) -> str:
+    words = re.sub(r"^\d+[-_ ]+(?=\D)", "", path.stem).replace("-", " ").replace("_", " ")
+    return words[:1].upper() + words[1:]
+
+
+def _lessons(name: str, path: Path) -> Lessons:
+    """A text that starts a question and cannot be read is a lesson with a mistake in it."""
+    try:
+        records = Record.load_all(path)
+    except CourtyardError as error:
+        if b"[%ask" in path.read_bytes().replace(b"\0", b""):
+            raise InvalidRecord(f"The lesson {name} can't be read. {error}") from None
+        records = []
+    return Lessons(name, {n: r for n, r in enumerate(records) if any(node.comment for node in r)})
