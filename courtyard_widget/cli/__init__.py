@@ -4,13 +4,14 @@ import sys
 from collections.abc import Callable, Sequence
 
 from ..errors import CourtyardError
-from . import analysis, notebooks, tournament
+from . import analysis, notebooks, site, tournament
 from .status import BAD_INPUT, INTERRUPTED
 
 _COMMANDS: dict[str, Callable[[Sequence[str]], int]] = {
     "solve": analysis.solve,
     "study": analysis.study,
     "tournament": tournament.tournament,
+    "site": site.main,
     "help": lambda _: notebooks.main(["--help"]),
 }
 
