@@ -16,7 +16,8 @@ Result = TypeVar("Result")
 Work = Generator[float | None, None, Result]
 """It yields `None` to give way, or some seconds to rest for."""
 
-HAS_THREADS = sys.platform != "emscripten"
+IN_BROWSER = sys.platform == "emscripten"
+HAS_THREADS = not IN_BROWSER
 _LONGEST_TURN = 0.03  # seconds of slices before the event loop has its turn
 
 

@@ -7,11 +7,13 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from .._support.files import explaining, write_atomically
+from .._support.scheduler import IN_BROWSER
 from ..errors import FileError
 
 LOCK_SECONDS = 10
 MAX_LINE_BYTES = 20_000_000
 _REMEMBERED_BYTES = 256
+_GLANCE_BYTES = 16_384
 _LINE_ENDS = b"\n", b"\r"
 
 
@@ -19,33 +21,42 @@ class Log:
     """Reads what has been added since it last looked, and adds lines under a lock."""
 
     def __init__(self, path: Path) -> None:
-        from filelock import FileLock  # slow to import, and most games keep no journal
-
         with explaining("read the journal", path):
             if path.exists() and not path.is_file():
                 raise FileError(f"{path} can't be a journal: it is not a plain file.")
         self.path = path
-        self._lock = FileLock(f"{path}.lock", timeout=LOCK_SECONDS)
+        self._lock = _lock_for(path)
         self.rewind()
 
     def rewind(self) -> None:
         self.line_count = 0
         self._offset = 0
         self._tail = b""
+        self._news: bytes | None = None  # all that is unread, if the last look took it in
 
     def was_rewritten(self) -> bool:
         """Whether what has been read is no longer there: the file was edited or removed."""
         try:
-            with self.path.open("rb", buffering=0) as file:
-                file.seek(self._offset - len(self._tail))
-                if file.read(len(self._tail)) != self._tail:
-                    return True
-                return bool(self._line_end) and file.read(1) not in (b"", *_LINE_ENDS)
+            with _opened(self.path, os.O_RDONLY) as file:
+                os.lseek(file, self._offset - len(self._tail), os.SEEK_SET)
+                found = os.read(file, _GLANCE_BYTES)
+                is_all = not os.read(file, 1)
         except FileNotFoundError:
-            return self._offset > 0
+            found, is_all = b"", True
+        tail, news = found[: len(self._tail)], found[len(self._tail) :]
+        self._news = news if is_all else None
+        return tail != self._tail or (bool(self._line_end) and news[:1] not in (b"", *_LINE_ENDS))
 
     def unread(self) -> Iterator[bytes]:
         """New lines. Each counts as read once the next is asked for."""
+        news, self._news = self._news, None
+        for line in self._lines() if news is None else news.splitlines(keepends=True):
+            yield line
+            self._offset += len(line)
+            self._tail = (self._tail + line)[-_REMEMBERED_BYTES:]
+            self.line_count += line.endswith(_LINE_ENDS)
+
+    def _lines(self) -> Iterator[bytes]:
         # Latin-1 keeps each byte as it is, and text mode knows every kind of line end.
         as_bytes = functools.partial(self.path.open, encoding="latin-1", newline="")
         with contextlib.suppress(FileNotFoundError), as_bytes() as file:
@@ -54,9 +65,6 @@ class Log:
                 if len(line) == MAX_LINE_BYTES:
                     raise FileError(f"{self.path} has a line of over {MAX_LINE_BYTES:,} bytes.")
                 yield line
-                self._offset += len(line)
-                self._tail = (self._tail + line)[-_REMEMBERED_BYTES:]
-                self.line_count += line.endswith(_LINE_ENDS)
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
@@ -76,14 +84,32 @@ class Log:
 
     def append(self, text: str) -> None:
         """Add all of a text or none. Hold the lock, and read first: what is unread is dropped."""
-        with self.path.open("ab", buffering=0) as file:
-            if file.tell() > self._offset:
-                file.truncate(self._offset)
+        with _opened(self.path, os.O_WRONLY | os.O_CREAT | os.O_APPEND) as file:
+            if os.lseek(file, 0, os.SEEK_END) > self._offset:
+                os.ftruncate(file, self._offset)
             try:
                 unwritten = self._line_end + text.encode()
                 while unwritten:  # a disk that fills up takes a part before it refuses
-                    unwritten = unwritten[file.write(unwritten) :]
-                os.fsync(file.fileno())
+                    unwritten = unwritten[os.write(file, unwritten) :]
+                os.fsync(file)
             except BaseException:
-                file.truncate(self._offset)
+                os.ftruncate(file, self._offset)
                 raise
+
+
+@contextlib.contextmanager
+def _opened(path: Path, flags: int) -> Iterator[int]:
+    """A bare descriptor. `open` asks more of the system, and in a browser each question is slow."""
+    file = os.open(path, flags | getattr(os, "O_BINARY", 0), 0o666)
+    try:
+        yield file
+    finally:
+        os.close(file)
+
+
+def _lock_for(path: Path) -> contextlib.AbstractContextManager[object]:
+    if IN_BROWSER:  # it has no lock that closing the tab would free
+        return contextlib.nullcontext()
+    from filelock import FileLock  # slow to import, and most games keep no journal
+
+    return FileLock(f"{path}.lock", timeout=LOCK_SECONDS)

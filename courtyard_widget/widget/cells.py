@@ -30,8 +30,9 @@ def this_run() -> Run | None:
     """None in a callback whose output goes nowhere."""
     if outputs := capturing_outputs():
         return Run(outputs[-1].model_id, "")  # it keeps what it shows until it is cleared
-    request = getattr(get_ipython(), "parent_header", None) or {}
-    cell = request.get("metadata", {}).get("cellId")
+    request = _request()
+    metadata = request.get("metadata", {})
+    cell = metadata.get("cellId") or metadata.get("colab", {}).get("cell_id")
     place = cell or request.get("content", {}).get("code")
     return Run(place, request["header"]["msg_id"], not cell) if place else None
 
@@ -71,6 +72,14 @@ def note_shown(board: Shown) -> None:
 
 def forget(board: Shown) -> None:
     _shown.discard(board)
+
+
+def _request() -> dict[str, Any]:
+    """The message that is being answered. JupyterLite's shell leaves it with the kernel."""
+    shell: Any = get_ipython()
+    if hasattr(shell, "parent_header"):
+        return shell.parent_header or {}
+    return shell.kernel.get_parent() if hasattr(shell, "kernel") else {}
 
 
 def _note_clearing(message: dict[str, Any]) -> dict[str, Any]:

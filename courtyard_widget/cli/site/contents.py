@@ -21,7 +21,7 @@ SUFFIXES = ".ipynb", ".txt", ".py", ".md", ".png", ".jpg", ".jpeg", ".gif", ".sv
 """What is taken from a folder. A table of marks, say, is published only if it is named."""
 MAX_FILES = 2000
 MAX_BYTES = 50_000_000
-LONGEST_SUMMARY = 160
+LONGEST_SUMMARY = 190
 
 
 class Notebook(NamedTuple):
@@ -103,7 +103,7 @@ def _naturally(name: str) -> list[str]:
 
 
 def _notebook(name: str, path: Path) -> Notebook:
-    """Its first heading, and the bold question after that, or else the first sentence."""
+    """Its first heading, and its opening as far as the first question, or else one sentence."""
     text = read_text(path, MAX_BYTES)
     try:
         cells = json.loads(text)["cells"]
@@ -115,11 +115,11 @@ def _notebook(name: str, path: Path) -> Notebook:
     for opening, block in zip(blocks, blocks[1:], strict=False):
         first.setdefault(opening.type, block.children or [])
     title = _plain(first.get("heading_open", []))
-    words = first.get("paragraph_open", [])
-    bold = (b.content for a, b in zip(words, words[1:], strict=False) if a.type == "strong_open")
-    question = next((text for text in bold if text.endswith("?")), "")
-    summary = question or re.split(r"(?<=[.?!]) ", _plain(words))[0]
-    return Notebook(name, title or titled(path), summary * (len(summary) <= LONGEST_SUMMARY))
+    sentences = re.split(r"(?<=[.?!]) ", _plain(first.get("paragraph_open", [])))
+    question = next((n for n, text in enumerate(sentences) if text.endswith("?")), 0)
+    choices = " ".join(sentences[: question + 1]), sentences[0], ""
+    summary = next(text for text in choices if len(text) <= LONGEST_SUMMARY)
+    return Notebook(name, title or titled(path), summary)
 
 
 def _plain(words: list[Token]) -> str:

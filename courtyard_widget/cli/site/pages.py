@@ -8,8 +8,10 @@ from html import escape
 from pathlib import Path
 from urllib.parse import urlencode
 
+from ...bots import greedy
+from ...drawing.art import PIPS
 from ...position import Position
-from ...rules import COYOTE, GAMES
+from ...rules import GAMES, KLONDIKE
 from .contents import Contents, Lessons, Notebook, titled
 
 JUPYTER = "jupyter"
@@ -20,21 +22,19 @@ _ICON = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="-16 -16 32 32">{}</svg
 
 
 def write(site: Path, contents: Contents, title: str) -> None:
-    from ...drawing.art import PIPS
-
     shows = {"": f"cw.Game(journal={JOURNAL!r})"}
     shows |= {f"game={name}": f"cw.Game({name!r}, journal={JOURNAL!r})" for name in GAMES}
     for name, records in contents.lessons:
         for index in records:
             shows[_query(name, index)] = f"cw.Lesson(cw.Record.load({name!r}, {index}))"
-    games = (_link(f"play.html?game={name}", rules.name) for name, rules in GAMES.items())
+    games = (_link(f"play.html?game={name}", rules.title) for name, rules in GAMES.items())
     values = {
         "title": escape(title),
         "shows": json.dumps(shows).replace("<", r"\u003c"),
         "games": "".join(games),
         "notebooks": "".join(map(_notebook_card, contents.notebooks)),
         "lessons": "".join(map(_lesson_card, contents.lessons)),
-        "picture": Position.deal(COYOTE, 2).picture().svg(),
+        "picture": _picture(),
     }
     for page in "index.html", "play.html":
         template = string.Template((_TEMPLATES / page).read_text("utf-8"))
@@ -44,6 +44,14 @@ def write(site: Path, contents: Contents, title: str) -> None:
     spade = f'<circle r="16" fill="#17694a"/><path fill="#fff" d="{PIPS["S"]}"/>'
     (site / "courtyard.svg").write_text(_ICON.format(spade), "utf-8")
     (site / ".nojekyll").touch()  # or GitHub Pages leaves out names that start with _
+
+
+def _picture() -> str:
+    """A game well under way."""
+    position = Position.deal(KLONDIKE, 5)
+    for _ in range(40):
+        position = position.after(greedy(position.view()) or "draw")
+    return position.picture().svg()
 
 
 def _query(name: str, index: int) -> str:
