@@ -3,10 +3,16 @@
 import importlib
 from typing import Any
 
+from .scheduler import IN_BROWSER
+
 
 def optional(module: str) -> Any:
     try:
         return importlib.import_module(module)
     except ModuleNotFoundError as error:
-        error.add_note(f"Run `pip install {module.partition('.')[0]}`, or install the extra `all`.")
+        name = module.partition(".")[0]
+        if IN_BROWSER:  # which fetches a package when it sees a cell import it
+            error.add_note(f"Run `import {name}` in a cell first. That needs the internet.")
+        else:
+            error.add_note(f"Run `pip install {name}`, or install the extra `all`.")
         raise

@@ -10,11 +10,14 @@ from ..position import Position
 from ..position.deals import random_deal
 from ..position.partial import PartialPosition, refuse
 from ..rules import Rules, find_rules
+from ..search import COMPILED, scaled
 
-NODES_TO_CHOOSE = 300_000
-NODES_TO_CHECK = 20_000_000
+NODES_EVERYWHERE = 10_000
+"""Enough to win a two-deck game, and few enough for a browser, whose day has the same deal."""
+NODES_TO_CHOOSE = scaled(300_000, least=NODES_EVERYWHERE)
+NODES_TO_CHECK = scaled(20_000_000, least=5 * NODES_EVERYWHERE)
 MAX_DEALS = 5000
-MAX_SECONDS = 10
+MAX_SECONDS = 10 if COMPILED else 120
 
 _last_won: Position | None = None  # the table checks a deal in the background, and then deals it
 
@@ -22,7 +25,7 @@ _last_won: Position | None = None  # the table checks a deal in the background, 
 def daily_deal(date: datetime.date | None = None, game: Rules | str | None = None) -> int:
     """The deal number of a day, such as 20270103. Today's follows UTC, to be the same for all.
 
-    Given a `game`, it is the table's: the first that the solver wins of that number, and then of
+    Given a `game`, it is the table's: the first that the solver soon wins of that number, and then of
     the same with 001, 002 and so on after it.
     """
     if game is not None:
@@ -40,16 +43,17 @@ def daily_deals(date: datetime.date | None = None) -> list[int]:
 
 
 def winnable_deal(rules: Rules, numbers: Iterable[int] = ()) -> Work[int]:
-    """The first of these deals, or else a random one, that the solver wins under these rules."""
+    """The first of these deals that the solver wins on any machine, or else a random one."""
     from ..search.solver import warm_up
 
     warm_up()
     deadline, tried = time.monotonic() + MAX_SECONDS, 0
+    nodes = NODES_EVERYWHERE if numbers else NODES_TO_CHOOSE
     for number in numbers or (random_deal() for _ in range(MAX_DEALS)):
         if time.monotonic() > deadline:
             break
         tried += 1
-        if (yield from _verdict(Position.deal(rules, number), NODES_TO_CHOOSE)) == "winnable":
+        if (yield from _verdict(Position.deal(rules, number), nodes)) == "winnable":
             return number
         yield None
     raise InvalidDeal(
@@ -74,7 +78,7 @@ def _verdict(position: Position, nodes: int) -> Work[str]:
     global _last_won
     from ..search.solver import solving
 
-    if position == _last_won:
+    if position == _last_won and nodes >= NODES_TO_CHECK:
         return "winnable"
     verdict = (yield from solving(position, nodes=nodes, tidy=False)).verdict
     _last_won = position if verdict == "winnable" else _last_won

@@ -10,8 +10,9 @@ from .._support.scheduler import Work
 from ..moves import Move
 from ..position import Position
 from ..position.partial import PartialPosition, arrangements
+from ..search import scaled
 
-QUICK_NODES = 250_000
+QUICK_NODES = scaled(250_000, least=5000)  # no fewer win a two-deck game
 """For each position of a bisection."""
 THOROUGH = 4
 """Times as many go to the position after the last that the bisection won."""

@@ -7,8 +7,10 @@ import os
 import sys
 import threading
 
+from .._support.scheduler import IN_BROWSER
+
 COMPILED = importlib.util.find_spec("numba") is not None
-SPEED = 1.0 if COMPILED else 1 / 600 if sys.platform == "emscripten" else 1 / 250
+SPEED = 1.0 if COMPILED else 1 / 600 if IN_BROWSER else 1 / 250
 """How fast searches run here, against compiled ones. It is fixed, so that results repeat."""
 LOADING = threading.RLock()
 """Held while code is compiled or read from disk."""

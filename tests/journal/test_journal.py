@@ -202,8 +202,10 @@ def test_a_full_disk_changes_neither_game_nor_file(path, change, text):
 
 
 def test_a_read_only_folder_can_be_read_but_refuses_a_move(path, monkeypatch):
-    def refuse(*_, **__):
-        raise OSError(errno.EROFS, "Read-only file system")
+    def refuse(file, flags, *more, opening=os.open, **options):
+        if flags & (os.O_WRONLY | os.O_RDWR):
+            raise OSError(errno.EROFS, "Read-only file system")
+        return opening(file, flags, *more, **options)
 
     path.write_text(TEXT)
     monkeypatch.setattr(os, "open", refuse)  # permissions would not stop a superuser

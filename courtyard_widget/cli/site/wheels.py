@@ -45,7 +45,11 @@ def pack_ourselves(folder: Path) -> Path:
         if path.is_file() and _NOT_FOR_A_BROWSER.isdisjoint(path.relative_to(_PACKAGE).parts)
     }
     for path in installed.files or []:
-        if path.parts[0] == f"{stem}.dist-info" and path.parts[1] in ("METADATA", "WHEEL", "licenses"):
+        if path.parts[0] == f"{stem}.dist-info" and path.parts[1] in (
+            "METADATA",
+            "WHEEL",
+            "licenses",
+        ):
             files[path.as_posix()] = path.read_binary()
     record = f"{stem}.dist-info/RECORD"
     files[record] = "".join(f"{name},,\n" for name in [*files, record]).encode()

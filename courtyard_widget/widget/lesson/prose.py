@@ -6,9 +6,6 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
-
 from ...cards import CARD_IN_PROSE, with_symbols
 from ...lessons.notes import Note
 from ...position import View
@@ -16,12 +13,7 @@ from ...position import View
 RED = "#d93644"  # reads on light and dark pages alike
 
 
-class _SafeMarkdown(MarkdownIt):
-    def validateLink(self, url: str) -> bool:
-        return url.lower().startswith(("https://", "http://"))
-
-
-def _text(_renderer: object, tokens: Sequence[Token], index: int, *_: Any) -> str:
+def _text(_renderer: object, tokens: Sequence[Any], index: int, *_: Any) -> str:
     return CARD_IN_PROSE.sub(_card, escape(tokens[index].content))
 
 
@@ -30,20 +22,29 @@ def _card(found: re.Match[str]) -> str:
     return f"<b{colour}>{with_symbols(found[0])}</b>"
 
 
-def _link(_renderer: object, tokens: Sequence[Token], index: int, *_: Any) -> str:
+def _link(_renderer: object, tokens: Sequence[Any], index: int, *_: Any) -> str:
     address = escape(str(tokens[index].attrs["href"]))
     return f'<a href="{address}" target="_blank" rel="noopener noreferrer">'
 
 
-_MARKDOWN = _SafeMarkdown("js-default", {"html": False, "maxNesting": 20}).disable("image")
-_MARKDOWN.add_render_rule("text", _text)
-_MARKDOWN.add_render_rule("link_open", _link)
+@functools.cache
+def _markdown() -> Any:
+    from markdown_it import MarkdownIt  # slow to import, and a table has no prose
+
+    class Safe(MarkdownIt):
+        def validateLink(self, url: str) -> bool:
+            return url.lower().startswith(("https://", "http://"))
+
+    markdown = Safe("js-default", {"html": False, "maxNesting": 20}).disable("image")
+    markdown.add_render_rule("text", _text)
+    markdown.add_render_rule("link_open", _link)
+    return markdown
 
 
 @functools.lru_cache(maxsize=256)
 def to_html(markdown: str) -> str:
     """Raw HTML stays text, an image becomes a link to it, and `7H` becomes a red 7♥."""
-    return str(_MARKDOWN.render(markdown))
+    return str(_markdown().render(markdown))
 
 
 def listed_piles(note: Note, view: View) -> str:

@@ -10,13 +10,14 @@ from ...errors import explained
 from ...game import Game
 from ...game.snapshot import Snapshot
 from ...position import View
+from ...search import COMPILED
 from ..controls import Banner, Control
 from ..stage import Stage
 
 CROSS_ICON = "M6 6l12 12M18 6L6 18"
 SETTLING_TIME = 0.02
 """Seconds before work begins, so that a burst of moves sets none of it going."""
-FIRST_TIME = "The first time, compiling takes several seconds. You can play on."
+FIRST_TIME = "The first time, compiling takes several seconds. " * COMPILED + "You can play on."
 
 
 def close_button(command: str) -> Control:

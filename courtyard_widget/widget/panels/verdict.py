@@ -8,11 +8,12 @@ from ...game import Game, count_help
 from ...moves import Move
 from ...position import Position
 from ...position.partial import PartialPosition
+from ...search import scaled
 from ..controls import Banner, Control
 from ..stage import command
 from .panel import FIRST_TIME, Host, Panel, close_button
 
-NODES = 5_000_000
+NODES = scaled(5_000_000, least=30_000)
 SHOWING_DELAY = 0.45
 PEEKS = "The solver looks at unseen cards."
 
