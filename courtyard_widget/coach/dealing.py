@@ -25,8 +25,8 @@ _last_won: Position | None = None  # the table checks a deal in the background, 
 def daily_deal(date: datetime.date | None = None, game: Rules | str | None = None) -> int:
     """The deal number of a day, such as 20270103. Today's follows UTC, to be the same for all.
 
-    Given a `game`, it is the table's: the first that the solver soon wins of that number, and then of
-    the same with 001, 002 and so on after it.
+    Given a `game`, it is the table's: the first that the solver soon wins of that number, and
+    then of the same with 001, 002 and so on after it.
     """
     if game is not None:
         return finish(winnable_deal(find_rules(game), daily_deals(date)))

@@ -20,6 +20,18 @@ def run():
         yield run
 
 
+def test_colab_names_its_cells_in_its_own_way(run):
+    shell = run("a", "shell = get_ipython()")["shell"]
+    boards = []
+    for number, cell in enumerate("aba"):
+        request = {"metadata": {"colab": {"cell_id": cell}}, "header": {"msg_id": f"{number}"}}
+        shell.parent_header = request
+        shell.run_cell(MAKE)
+        boards.append(shell.user_ns["lesson"])
+    assert [board.comm is not None for board in boards] == [False, True, True]
+    boards[1].close()
+
+
 def test_a_cells_old_lesson_is_closed_with_its_layout(run):
     old = run("a", MAKE)["lesson"]
     new = run("a", MAKE)["lesson"]

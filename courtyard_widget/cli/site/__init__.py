@@ -1,4 +1,4 @@
-"""`courtyard site FOLDER`: a static site on which the table and the notebooks run in the browser."""
+"""`courtyard site FOLDER`: a static site, which runs the table and notebooks in a browser."""
 
 import argparse
 import importlib.util

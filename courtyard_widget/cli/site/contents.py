@@ -1,5 +1,6 @@
 """What a site publishes: notebooks, lessons, and the files that go with them."""
 
+import itertools
 import json
 import os
 import re
@@ -15,7 +16,7 @@ from ..._support.wording import counted
 from ...errors import CourtyardError, InvalidRecord
 from ...record import Record
 from ...record.record import is_journal
-from .folder import WRITTEN
+from .folder import WRITTEN, own_files
 
 SUFFIXES = ".ipynb", ".txt", ".py", ".md", ".png", ".jpg", ".jpeg", ".gif", ".svg"
 """What is taken from a folder. A table of marks, say, is published only if it is named."""
@@ -63,14 +64,16 @@ class Contents:
     def _add_folder(self, source: Path, site: Path) -> None:
         if source.is_relative_to(site / "jupyter") and (site / WRITTEN).exists():
             raise CourtyardError(f"{source} is part of the site. Keep your notebooks outside it.")
+        built = own_files(site)
         for folder, inner, names in os.walk(source):
             here = Path(folder)
             inner[:] = sorted(name for name in inner if not _is_machinery(here / name, site))
             for path in (here / name for name in sorted(names) if not name.startswith(".")):
                 name = path.relative_to(source).as_posix()
+                if path in built or path.suffix == ".lock":
+                    continue
                 if path.suffix.lower() not in SUFFIXES:
-                    if here != site and path.suffix != ".lock":
-                        self.left_out[name] = "to publish it, name it with --notebooks"
+                    self.left_out[name] = "to publish it, name it with --notebooks"
                 elif path.suffix.lower() == ".txt" and is_journal(path):
                     self.left_out[name] = "it is a journal, and each visitor keeps their own"
                 else:
@@ -112,7 +115,7 @@ def _notebook(name: str, path: Path) -> Notebook:
         raise CourtyardError(f"{path} is not a notebook that Jupyter can open.") from None
     blocks = MarkdownIt().parse("\n\n".join(prose[:2]))
     first: dict[str, list[Token]] = {}
-    for opening, block in zip(blocks, blocks[1:], strict=False):
+    for opening, block in itertools.pairwise(blocks):
         first.setdefault(opening.type, block.children or [])
     title = _plain(first.get("heading_open", []))
     sentences = re.split(r"(?<=[.?!]) ", _plain(first.get("paragraph_open", [])))

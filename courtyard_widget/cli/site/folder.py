@@ -27,7 +27,7 @@ def renew(target: Path, built: Path) -> dict[str, str]:
     for source in sorted(path for path in built.rglob("*") if path.is_file()):
         name = source.relative_to(built).as_posix()
         _check_folders(target, name)
-        digest = _digest(built, name)
+        digest = _digest(built, name) or ""
         others = (Path(name).with_stem(f"{source.stem}-new{n or ''}") for n in itertools.count())
         for place in itertools.chain([name], map(Path.as_posix, others)):
             is_free = place in ours or not os.path.lexists(target / place)
@@ -58,20 +58,24 @@ def _check_folders(target: Path, name: str) -> None:
             raise CourtyardError(f"The site needs a folder at {folder}. Move what is there.")
 
 
-def _written(target: Path) -> set[tuple[str, ...]]:
+def own_files(target: Path) -> set[Path]:
+    return {target / name for _, name in _written(target)}
+
+
+def _written(target: Path) -> set[tuple[str, str]]:
     log = target / WRITTEN
     lines = log.read_text("utf-8-sig", "replace").splitlines() if log.is_file() else []
-    return {tuple(line.split(" ", 1)) for line in lines if " " in line}
+    return {(digest, name) for digest, _, name in (line.partition(" ") for line in lines)}
 
 
-def _note(target: Path, files: set[tuple[str, ...]] | set[tuple[str, str]]) -> None:
+def _note(target: Path, files: set[tuple[str, str]]) -> None:
     lines = [f"{digest} {name}\n" for digest, name in sorted(files, key=lambda file: file[::-1])]
     write_atomically(target / WRITTEN, "".join(lines))
 
 
-def _digest(root: Path, name: str) -> str:
+def _digest(root: Path, name: str) -> str | None:
     """Only a plain file within the folder has one."""
     path = root / name
     if not (path.is_file() and path.resolve().is_relative_to(root.resolve())) or path.is_symlink():
-        return "none"
+        return None
     return hashlib.sha256(path.read_bytes()).hexdigest()[:16]

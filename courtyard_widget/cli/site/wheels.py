@@ -21,7 +21,7 @@ class Wheel:
     def __init__(self, path: Path, python: str) -> None:
         with zipfile.ZipFile(path) as archive:
             [info] = [p for p in zipfile.Path(archive).iterdir() if p.name.endswith(".dist-info")]
-            metadata = importlib.metadata.PathDistribution(info).metadata  # type: ignore[arg-type]
+            metadata = importlib.metadata.PathDistribution(info).metadata
             modules = (name for name in archive.namelist() if name.endswith(".py"))
             tops = {name.partition("/")[0].removesuffix(".py") for name in modules}
         self.path, self.version = path, metadata["Version"]
