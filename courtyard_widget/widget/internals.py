@@ -8,10 +8,13 @@ from ipywidgets.widgets import widget
 
 def capturing_outputs() -> list[Any]:
     """The `Output` widgets that now take what is displayed, as the one of `interact` does."""
-    return [w for w in list(widget._instances.values()) if isinstance(w, Output) and w.msg_id]
+    # Version 7, which Colab has, lists them on the class.
+    made = widget._instances if hasattr(widget, "_instances") else widget.Widget.widgets
+    return [w for w in list(made.values()) if isinstance(w, Output) and w.msg_id]
 
 
 def forget_closing(closed: Any) -> None:
     """Let a widget open again, as a new model in the page."""
     closed._model_id = None
-    vars(closed).pop("_repr_mimebundle_", None)
+    for showing in "_repr_mimebundle_", "_ipython_display_":  # closing hides one, by version
+        vars(closed).pop(showing, None)

@@ -17,7 +17,7 @@ from courtyard_widget.cli.site import folder, lite, pyodide, wheels
 from courtyard_widget.cli.site.serving import Server
 from tests.lessons.samples import LESSON
 
-from .visiting import served
+from .visiting import served, titled
 
 
 @pytest.fixture(autouse=True)
@@ -118,7 +118,7 @@ def test_a_site_built_among_its_own_notebooks_does_not_publish_itself(home):
 
 def test_a_teachers_words_stay_text(home):
     words = "</script><img src=x> $title & co"
-    lesson = f'[Title "{words}"]\n{LESSON.lstrip()}'
+    lesson = titled(words)
     write(home, {"own/a.ipynb": notebook(f"# `{words}`"), "own/it's.txt": lesson})
     assert site("out", "--notebooks", "own", "--title", words) == 0
     front, play = Page(home / "out/index.html"), Page(home / "out/play.html")

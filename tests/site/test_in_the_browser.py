@@ -11,9 +11,8 @@ from courtyard_widget.cli.copies import shipped_folder
 from tests.browser.lab import chromium, new_page
 from tests.browser.player import LAPTOP
 from tests.browser.test_whole_games import COYOTE_2, by_dragging
-from tests.lessons.samples import LESSON
 
-from .visiting import STARTING, LiteNotebook, Visitor, build, served
+from .visiting import STARTING, LiteNotebook, Visitor, build, served, titled
 
 DAY = datetime.date(2031, 2, 9)
 HOMEWORK = """import courtyard_widget as cw
@@ -33,9 +32,7 @@ def address(tmp_path_factory):
     (own / "week 1").mkdir()
     nbformat.write(notebook, own / "week 1" / "home & work.ipynb")
     (own / "week 1" / "helper.py").write_text("from courtyard_widget.bots import greedy as bot\n")
-    (own / "week 1" / "Zoë's lesson.txt").write_text(
-        f'[Title "Mine <b>"]\n{LESSON.lstrip()}', "utf-8"
-    )
+    (own / "week 1" / "Zoë's lesson.txt").write_text(titled("Mine <b>"), "utf-8")
     build(root / "class", "--notebooks", shipped_folder(), "--notebooks", own)
     with served(root) as server:
         yield f"{server.url}class/"

@@ -4,12 +4,14 @@ import json
 import threading
 from contextlib import contextmanager
 
+import courtyard_widget as cw
 from courtyard_widget import cli
 from courtyard_widget.cli.site.serving import Server
-from tests.browser.lab import LONGEST_CELL, Notebook
+from tests.browser.lab import Notebook
 from tests.browser.player import Player
+from tests.lessons.samples import LESSON
 
-STARTING = LONGEST_CELL * 1000  # milliseconds, for Python to start on a busy machine
+STARTING = 150_000  # milliseconds, for Python to start on a busy machine
 
 
 def build(folder, *options):
@@ -22,6 +24,13 @@ def configure(folder, **settings):
     config = json.loads(path.read_text())
     config["jupyter-config-data"] |= settings
     path.write_text(json.dumps(config))
+
+
+def titled(title):
+    """The text of a lesson."""
+    record = cw.Record.parse(LESSON)
+    record.tags["Title"] = title
+    return str(record)
 
 
 @contextmanager
@@ -70,7 +79,6 @@ class LiteNotebook(Notebook):
         page.wait_for_function(
             """() => window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel
                 ?.connectionStatus === "connected" """,
-            timeout=STARTING,
         )
 
     def run_all(self):

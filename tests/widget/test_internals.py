@@ -20,5 +20,6 @@ def test_a_closed_widget_opens_again_as_a_new_model():
     internals.forget_closing(label)
     label.open()
     assert label.model_id != first
-    assert label.model_id in str(label._repr_mimebundle_())
+    if ipywidgets.__version__ >= "8":  # closing takes this method away, which 7 never had
+        assert label.model_id in str(label._repr_mimebundle_())
     label.close()

@@ -16,6 +16,7 @@ from .tools import run
 KERNEL = "micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"
 """What the kernel installs one by one, unless they are loaded along with Pyodide."""
 PAGE_ONLY = "jupyterlab-widgets"
+NOTEBOOK_SETTINGS = "@jupyterlab/notebook-extension:tracker"
 
 
 def build(output: Path, contents: Mapping[str, Path], title: str, scratch: Path) -> None:
@@ -39,7 +40,12 @@ def build(output: Path, contents: Mapping[str, Path], title: str, scratch: Path)
 
     print("Building JupyterLite.", flush=True)
     loading = {"loadPyodideOptions": {"packages": [*KERNEL, wheels.OURS]}}
-    page = {"appName": title, "litePluginSettings": {PYODIDE_KERNEL_PLUGIN_ID: loading}}
+    page = {
+        "appName": title,
+        "litePluginSettings": {PYODIDE_KERNEL_PLUGIN_ID: loading},
+        # A notebook names the kernel that it was written with, and there is only one to choose.
+        "settingsOverrides": {NOTEBOOK_SETTINGS: {"autoStartDefaultKernel": True}},
+    }
     settings = {"jupyter-lite-schema-version": 0, "jupyter-config-data": page}
     (source / "jupyter-lite.json").write_text(json.dumps(settings), "utf-8")
     options = {

@@ -10,7 +10,7 @@ const ONLY_THE_OUTPUT = `
     width: auto !important; height: auto !important; padding: 0 8px !important; }
   .jp-CodeConsole, .jp-CodeConsole .lm-Widget { contain: none !important; }
   .jp-Cell, .jp-Cell-outputWrapper { margin: 0 !important; padding: 0 !important; }
-  .cw-table.cw-table:not(:fullscreen) { --room: max(100svh - 10px, 440px); margin: 0 auto; }`;
+  .cw-table.cw-table:not(:fullscreen) { --room: max(100svh - 18px, 440px); margin: 0 auto; }`;
 
 function giveUp(reason) {
   waiting.querySelector(".suits").hidden = true;

@@ -1,0 +1,150 @@
+"""The static site in Chromium, served from this machine: a first visit, and then the table's help.
+
+python -m benchmarks.site [FOLDER]    FOLDER is a site that has been built; else one is built
+"""
+
+import gzip
+import json
+import shutil
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+from urllib.parse import unquote, urlsplit
+
+import nbformat
+
+import courtyard_widget as cw
+from tests.browser.lab import chromium, new_page
+from tests.browser.player import LAPTOP
+from tests.site.visiting import STARTING, LiteNotebook, Visitor, build, configure, served
+
+COYOTE_DEALS = range(1, 9)
+
+# From the next release of the pointer, until a frame is painted in which `isDone` holds.
+TIMING = """(table, done) => {
+    const isDone = new Function("table", `return ${done}`);
+    window.timing = new Promise(resolve => table.addEventListener("pointerup", async (event) => {
+        do await new Promise(requestAnimationFrame);
+        while (table.dataset.waiting === "true" || !isDone(table));
+        setTimeout(() => resolve(performance.now() - event.timeStamp));
+    }, {once: true, capture: true}));
+}"""
+
+
+def timed(player, action, done="true"):
+    """In milliseconds."""
+    player.ask(TIMING, done)
+    action()
+    taken = player.ask("() => window.timing")
+    player.settle()
+    return taken
+
+
+def timed_menu_entry(player, name, done):
+    player.button("More").click()
+    return timed(player, player.button(name).click, done)
+
+
+def show(what, figure, target=""):
+    print(f"{what:52}{figure:>26}   {target}", flush=True)
+
+
+def spread(times):
+    return f"{median(times):.0f} ms, at worst {max(times):.0f}"
+
+
+def empty_notebook(browser, site, scratch):
+    """Seconds until its first cell has run, with the same Pyodide and the stock settings."""
+    plain = shutil.copytree(site, scratch / "plain")
+    config = json.loads((plain / "jupyter/jupyter-lite.json").read_text())["jupyter-config-data"]
+    for settings in (plugins := config["litePluginSettings"]).values():
+        del settings["loadPyodideOptions"]
+    configure(plain, litePluginSettings=plugins, exposeAppInBrowser=True)
+    first = min((plain / "jupyter/files").glob("*.ipynb"))
+    kernel = {"name": "python", "display_name": "Python", "language": "python"}
+    nbformat.write(nbformat.v4.new_notebook(metadata={"kernelspec": kernel}), first)
+    with served(plain) as server:
+        page, start = new_page(browser, viewport=LAPTOP), time.perf_counter()
+        page.goto(f"{server.url}jupyter/notebooks/index.html?path={first.name}")
+        assert LiteNotebook(page).run("print(1)") == "1"
+        taken = time.perf_counter() - start
+        page.context.close()
+    return taken
+
+
+def note_requests(server):
+    paths = set()
+
+    class Noting(server.RequestHandlerClass.func):
+        def send_head(self):
+            paths.add(unquote(urlsplit(self.path).path).lstrip("/") or "index.html")
+            return super().send_head()
+
+    options = server.RequestHandlerClass.keywords
+    server.RequestHandlerClass = lambda *request: Noting(*request, **options)
+    return paths
+
+
+def visit(browser, site, server, baseline):
+    paths = note_requests(server)
+    page, start = new_page(browser, viewport=LAPTOP), time.perf_counter()
+    page.goto(server.url)
+    page.get_by_role("link", name="Play", exact=True).first.click()
+    player = Visitor(page)
+    player.tap("s")
+    assert player.fact("Moves").inner_text() == "1"
+    taken = time.perf_counter() - start
+    show("An empty notebook's first cell", f"{baseline:.1f} s")
+    show("Link to first move", f"{taken:.1f} s, {taken / baseline:.2f} times", "1.3 times")
+    files = [(site / path).read_bytes() for path in paths if (site / path).is_file()]
+    sizes = [sum(map(len, each)) / 1e6 for each in (files, map(gzip.compress, files))]
+    show("Downloaded by then", "{:.1f} MB, {:.1f} gzipped".format(*sizes))
+
+    player.deal("courtyard", 1)
+    clicks, hints = [], []
+    for _ in range(15):
+        clicks.append(timed(player, lambda: player.tap("s")))
+        hints.append(timed(player, player.button("Hint").click))
+    show("A click on the stock, journalled and answered", spread(clicks), "100 ms")
+    show("The first hint", f"{hints[0]:.0f} ms", "1,000 ms")
+    show("Later hints", spread(hints[1:]), "1,000 ms")
+
+    lost = cw.Game("courtyard", 1)
+    while move := cw.bots.greedy(lost.view()):
+        lost.play(move)
+    player.press("Copy or paste the game")
+    player.table.locator("textarea").fill(str(lost.record))
+    player.press("Open")
+    chart = """table.querySelector("[aria-label^='Chart of']")?.checkVisibility()"""
+    taken = timed_menu_entry(player, "Review the game", chart)
+    show(f"The first review of Courtyard, {lost.move_count} moves", f"{taken / 1000:.1f} s", "15 s")
+
+    verdicts = []
+    for deal in COYOTE_DEALS:
+        player.deal("coyote", deal)
+        said = "/be won|No win found/.test(table.querySelector('[data-strip=verdict]')?.innerText)"
+        verdicts.append(timed_menu_entry(player, "Can it still be won?", said))
+    show(f"A Coyote verdict, {len(verdicts)} deals", spread(verdicts), "1,000 ms")
+
+    player.deal("forty_thieves", 1)
+    player.press("Can it still be won?")
+    player.button("Keep on").click(timeout=STARTING)
+    clicks = [timed(player, lambda: player.tap("s")) for _ in range(15)]
+    assert "Thinking" in player.strip("verdict").inner_text()
+    show("A click while the solver is at work", spread(clicks), "100 ms")
+
+
+def main():
+    with tempfile.TemporaryDirectory() as scratch, chromium() as browser:
+        site = Path(sys.argv[1] if sys.argv[1:] else f"{scratch}/site")
+        if not sys.argv[1:]:
+            build(site)
+        baseline = empty_notebook(browser, site, Path(scratch))
+        with served(site) as server:
+            visit(browser, site, server, baseline)
+
+
+if __name__ == "__main__":
+    main()
