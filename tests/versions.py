@@ -13,7 +13,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-DECLARED = PROJECT["dependencies"] + PROJECT["optional-dependencies"]["all"]
+# The extra has its own, higher bound for ipywidgets.
+PLAIN = [need for need in PROJECT["dependencies"] if not need.startswith("ipywidgets")]
+DECLARED = PLAIN + PROJECT["optional-dependencies"]["all"]
 TOOLS = ["chess", "hypothesis", "nbclient", "playwright", "pytest"]
 
 IN_THE_BROWSER = [
@@ -21,13 +23,21 @@ IN_THE_BROWSER = [
 ]
 EVERY_LIBRARY = [
     f"tests/{folder}"
-    for folder in ("assist", "env", "lessons", "records", "search", "study", "widget")
+    for folder in ("coach", "drawing", "env", "journal", "lessons", "search", "studies", "widget")
 ]
 
 SETS = {
-    "oldest": ([bound.replace(">=", "==") for bound in DECLARED], IN_THE_BROWSER + EVERY_LIBRARY),
+    "oldest": (
+        [bound.replace(">=", "==", 1) for bound in DECLARED],
+        IN_THE_BROWSER + EVERY_LIBRARY,
+    ),
     # Here a click arrives on another thread, in the middle of a running cell.
     "threaded": ([*DECLARED, "jupyterlab==4.5.*", "ipykernel==7.0.*"], IN_THE_BROWSER),
+    # As Colab has it.
+    "ipywidgets7": (
+        [*PLAIN, "ipywidgets==7.7.1", "ipykernel", "pandas"],
+        ["tests/widget", "tests/lessons/test_lesson.py"],
+    ),
     "newest": (DECLARED, IN_THE_BROWSER + EVERY_LIBRARY),
 }
 

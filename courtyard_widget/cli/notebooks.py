@@ -61,7 +61,7 @@ def parser() -> argparse.ArgumentParser:
         description="Copy the solitaire notebooks to a folder and open JupyterLab there. "
         "After an upgrade, copies that you have not changed are renewed.",
         epilog="Other options, written as --name or --name=value, go to JupyterLab. "
-        "See also --help after the commands solve, study and tournament.",
+        "See also --help after the commands site, solve, study and tournament.",
         allow_abbrev=False,
     )
     parser.add_argument("folder", nargs="?", default=DEFAULT_FOLDER, help="default: %(default)s")

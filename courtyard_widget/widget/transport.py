@@ -1,11 +1,12 @@
 """The line to the page: requests come in, and states go out as fast as the server allows."""
 
+import json
 import time
 from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
-from .._support.scheduler import Serial, Task, later
+from .._support.scheduler import IN_BROWSER, Serial, Task, later
 from ..cards import with_symbols
 from ..errors import explained
 from .stage import STALE, Stage
@@ -65,7 +66,8 @@ class Transport:
     def __init__(
         self, stage: Stage, show: Callable[[dict[str, Any]], None], send: Callable[[Any], None]
     ) -> None:
-        self._stage, self._show, self._send = stage, show, send
+        self._stage, self._show = stage, show
+        self._send = (lambda reply: send(_with_nulls(reply))) if IN_BROWSER else send
         self.frames = Pacer(self._send_state, FRAME_INTERVAL, stage.turns)
         self._answered: dict[str, int] = {}
         # The view that made the latest changes, and the revisions that it led from and to.
@@ -78,6 +80,8 @@ class Transport:
         return stage.describe() | {"answered": self._answered}
 
     def receive(self, _widget: object, content: dict[str, Any], _buffers: object) -> None:
+        if IN_BROWSER:  # where the page's null arrives as a value of Pyodide's own
+            content = json.loads(json.dumps(content, default=lambda _: None))
         self._stage.turns.run(lambda: self._answer(Request(**content)))
 
     def _answer(self, request: Request) -> None:
@@ -112,3 +116,13 @@ class Transport:
             self._show(self.state())
         except Exception as error:  # this may be a timer's thread
             self._send({"view": None, "notice": explained(error)})
+
+
+def _with_nulls(reply: dict[str, Any]) -> Any:
+    """Pyodide would hand `None` to the page as undefined."""
+    from pyodide.ffi import jsnull
+
+    def mended(fields: dict[str, Any]) -> dict[str, Any]:
+        return {name: jsnull if value is None else value for name, value in fields.items()}
+
+    return json.loads(json.dumps(reply), object_hook=mended)

@@ -64,6 +64,10 @@ def test_one_click_deals_a_game_that_is_helped_won_kept_and_reviewed(page):
     player.deal("coyote", 2)
     position = cw.Position.deal("coyote", 2)
     player.expect_to_show(position)
+    player.press("Rules")
+    expect(player.table.get_by_role("dialog")).to_contain_text("reserve")
+    expect(player.table.locator("textarea")).to_have_count(0)
+    player.keys("Escape")
     player.press("Hint")
     expect(player.message).to_contain_text("home")
     player.press("Can it still be won?")
@@ -112,7 +116,10 @@ def test_a_teachers_notebook_scripts_the_table_and_studies(page):
     expect(page.locator('.cw-facts dt:text-is("Moves") + dd')).to_have_text("2")
     notebook.run("import datetime, gc")
     assert (
-        notebook.value("sum(type(t) is cw.Table and bool(t.comm) for t in gc.get_objects())") == 1
+        notebook.value(
+            "sum(issubclass(type(t), cw.Table) and bool(t.comm) for t in gc.get_objects())"
+        )
+        == 1
     )
 
     study = "cw.study('coyote', bot, deals=20).win_rate"

@@ -7,10 +7,10 @@ const ONLY_THE_OUTPUT = `
   .jp-CodeConsole-input, .jp-Cell-inputWrapper, .jp-OutputPrompt, .jp-Collapser,
   .lm-SplitPanel-handle { display: none !important; }
   .jp-CodeConsole-content { position: fixed !important; inset: 0 !important;
-    width: auto !important; height: auto !important; padding: 0 8px !important; }
+    width: auto !important; height: auto !important; padding: 2px 8px 0 !important; }
   .jp-CodeConsole, .jp-CodeConsole .lm-Widget { contain: none !important; }
   .jp-Cell, .jp-Cell-outputWrapper { margin: 0 !important; padding: 0 !important; }
-  .cw-table.cw-table:not(:fullscreen) { --room: max(100svh - 18px, 440px); margin: 0 auto; }`;
+  .cw-table.cw-table:not(:fullscreen) { --room: max(100svh - 12px, 440px); margin: 0 auto; }`;
 
 function giveUp(reason) {
   waiting.querySelector(".suits").hidden = true;
