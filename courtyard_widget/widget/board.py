@@ -15,7 +15,7 @@ from ..drawing import art
 from ..drawing.marks import Marks
 from ..position import View
 from . import cells
-from .internals import forget_closing
+from .internals import forget_closing, keep_showable
 from .scene import ART
 from .stage import Stage
 from .still import StillPicture, publish
@@ -139,6 +139,7 @@ class Board(anywidget.AnyWidget):
             self._shell.events.unregister("post_run_cell", self._after_cell)
         cells.forget(self)
         super().close()
+        keep_showable(self)
         if self._owns_layout:
             self.layout.close()
 

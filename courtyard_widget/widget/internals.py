@@ -16,5 +16,9 @@ def capturing_outputs() -> list[Any]:
 def forget_closing(closed: Any) -> None:
     """Let a widget open again, as a new model in the page."""
     closed._model_id = None
-    for showing in "_repr_mimebundle_", "_ipython_display_":  # closing hides one, by version
-        vars(closed).pop(showing, None)
+    vars(closed).pop("_repr_mimebundle_", None)
+
+
+def keep_showable(closed: Any) -> None:
+    """On closing, version 7 hides the method that shows a widget."""
+    vars(closed).pop("_ipython_display_", None)

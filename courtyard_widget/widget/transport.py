@@ -67,7 +67,7 @@ class Transport:
         self, stage: Stage, show: Callable[[dict[str, Any]], None], send: Callable[[Any], None]
     ) -> None:
         self._stage, self._show = stage, show
-        self._send = (lambda reply: send(_with_nulls(reply))) if IN_BROWSER else send
+        self._send: Callable[[Any], None] = lambda reply: send(_with_nulls(reply))
         self.frames = Pacer(self._send_state, FRAME_INTERVAL, stage.turns)
         self._answered: dict[str, int] = {}
         # The view that made the latest changes, and the revisions that it led from and to.
@@ -120,6 +120,8 @@ class Transport:
 
 def _with_nulls(reply: dict[str, Any]) -> Any:
     """Pyodide would hand `None` to the page as undefined."""
+    if not IN_BROWSER:
+        return reply
     from pyodide.ffi import jsnull
 
     def mended(fields: dict[str, Any]) -> dict[str, Any]:
