@@ -14,6 +14,7 @@ from statistics import median
 from urllib.parse import unquote, urlsplit
 
 import nbformat
+from playwright.sync_api import expect
 
 import courtyard_widget as cw
 from tests.browser.lab import chromium, new_page
@@ -94,7 +95,7 @@ def visit(browser, site, server, baseline):
     page.get_by_role("link", name="Play", exact=True).first.click()
     player = Visitor(page)
     player.tap("s")
-    assert player.fact("Moves").inner_text() == "1"
+    expect(player.fact("Moves")).to_have_text("1")
     taken = time.perf_counter() - start
     show("An empty notebook's first cell", f"{baseline:.1f} s")
     show("Link to first move", f"{taken:.1f} s, {taken / baseline:.2f} times", "1.3 times")

@@ -122,7 +122,7 @@ def test_a_teachers_notebook_scripts_the_table_and_studies(page):
         == 1
     )
 
-    study = "cw.study('coyote', bot, deals=20).win_rate"
+    study = "cw.study('coyote', deals=20, player=bot).win_rate"
     assert notebook.value(study) == eval(study, {"cw": cw, "bot": cw.bots.greedy})
     assert notebook.value(f"cw.daily_deal({DAY!r}, 'acme')") == cw.daily_deal(DAY, "acme")
     notebook.run("for _ in 'ab': game.save('saved.txt'); game.undo()")
