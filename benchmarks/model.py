@@ -12,7 +12,7 @@ import courtyard_widget as cw
 
 MAX_GAME_LENGTH = 200
 ROUNDS = 5
-GOALS = {"target of 1x": 1, "goal of 2x": 2}
+GOALS = {"target of 2x": 2}
 
 
 def chess_steps(rng):

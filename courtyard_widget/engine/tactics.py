@@ -107,6 +107,13 @@ def waste_plays(state: Readable) -> int:
     return engine.foundations_take(state) | on_columns
 
 
+def count_spaces(state: Readable) -> int:
+    spaces = 0
+    for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
+        spaces += not state[HEIGHT + column]
+    return spaces
+
+
 def cards_to_free(state: Readable) -> int:
     """How many cards are in the talon, in the reserve or face down. No move adds to them."""
     count = talon.size(state) + state[HEIGHT + RESERVE]

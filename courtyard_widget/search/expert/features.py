@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ... import engine
 from ...engine import COLUMN, DECKS, HEIGHT, TOP, UNSEEN, Readable, Writable, from_base, has, talon
-from ...engine.tactics import is_built_on
+from ...engine.tactics import cards_to_free, count_spaces, is_built_on
 from ..common.digging import crowding, with_card
 from . import rows, zones
 from .prospects import add_prospects
@@ -139,16 +139,13 @@ def _add_digging(state: Readable, found: Writable, n: int) -> int:
 
 
 def _add_totals(state: Readable, found: Writable) -> int:
-    face_down = spaces = 0
-    for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
-        face_down += state[engine.FACE_DOWN + column]
-        spaces += not state[HEIGHT + column]
     stock, waste = state[HEIGHT + engine.STOCK], state[HEIGHT + engine.WASTE]
     if state[engine.REDEALS] == engine.UNLIMITED:
         stock, waste = 0, stock + waste
-    hidden = face_down + state[HEIGHT + engine.RESERVE]
+    hidden = cards_to_free(state) - talon.size(state)
     stage = hidden if hidden else (stock + 3) // 4
     found[0] = row(rows.STAGE, stage, waste // 2)
+    spaces = count_spaces(state)
     pending = shows_card(state) + (state[TOP + engine.WASTE] == UNSEEN)
     phase = pending * 4 + stock_is_known(state) * 2 + (state[engine.REDEALS] > 0)
     totals = phase, (stock + 2) // 3, waste, hidden, spaces, state[engine.CARDS_LEFT] // 4

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ... import engine
 from ...engine import COLUMN, HEIGHT, NO_PILE, WASTE, talon
 from ...engine.shortcuts import DEAD_ENDS, DEEP_WASTE, LATE_PLAYS
-from ...engine.tactics import cards_to_free
+from ...engine.tactics import cards_to_free, count_spaces
 from ..common.kernels import BYTE, INT32, INT64, Pointer, allocate, copy_bytes, kernel, zeros
 from ..common.steps import MAX_STEPS, NO_MOVE
 from ..common.visited import ENTRY, copy_entries, position_key, visit, with_word
@@ -26,7 +26,7 @@ DEPTH, PENDING, VISITED, NODES, TALLEST, WAS_CUT, COUNTERS = range(7)
 TAKEN, FIRST_STEP, FRAME = range(3)
 STEPS_A_DEPTH = 32
 TABLE_FULL, STACK_FULL = OUT_OF_MEMORY + 1, OUT_OF_MEMORY + 2
-GROUPS = 1 << 13
+GROUPS = 1 << 14
 
 _COPY_SLICE = 1 << 18  # words copied to a larger table between chances for Ctrl-C
 
@@ -53,7 +53,8 @@ class Descent(NamedTuple):
 def is_over_quota(search: Descent, state: Pointer) -> bool:
     """Count a position into the group of those that have got about as far."""
     group = (((cards_to_free(state) << 8) | talon.size(state)) << 8) | state[engine.CARDS_LEFT]
-    group = (group << 8) | (blockers(state) if search.seed % 2 else 0)  # two ways, to fail anew
+    if search.seed % 2:  # every other scout also tells tidy columns from others, to fail anew
+        group = (((group << 8) | blockers(state)) << 8) | count_spaces(state)
     tally = search.tallies[with_word((0, 0), group)[0] % GROUPS :]
     tally[0] += 1
     search.counters[WAS_CUT] |= tally[0] > search.quota

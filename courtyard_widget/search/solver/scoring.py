@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ... import engine
 from ...engine import CLUBS, COLUMN, HEIGHT, RESERVE, STOCK, TOP, WASTE, Readable, has, talon
+from ...engine.tactics import cards_to_free, count_spaces
 from ...position import Position
 from ...rules import Rules
 from ..common.digging import CROWDINGS, crowding, with_card
@@ -86,13 +87,10 @@ def blockers(state: Pointer) -> int:
 
 def moves_left(state: Pointer) -> int:
     """For one deck: a guess, in tenths of a move, that leans towards positions that can be won."""
-    hidden, spaces, in_talon = state[HEIGHT + RESERVE], 0, talon.size(state)
-    for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
-        hidden += state[engine.FACE_DOWN + column]
-        spaces += not state[HEIGHT + column]
-    cards = 16 * state[engine.CARDS_LEFT] + 29 * hidden + 10 * in_talon
+    hidden, in_talon = cards_to_free(state) - talon.size(state), talon.size(state)
+    cards = 16 * state[engine.CARDS_LEFT] + 29 * hidden + 10 * in_talon - 2 * count_spaces(state)
     crowded = (hidden * hidden + in_talon * in_talon // state[engine.TURN]) // 5
-    return cards + crowded + 5 * (blockers(state) + talon.draws_left(state)) - 2 * spaces
+    return cards + crowded + 5 * (blockers(state) + talon.draws_left(state))
 
 
 def cover_band(cover: int) -> int:
