@@ -11,7 +11,7 @@ from pathlib import Path
 import chess.pgn
 
 import courtyard_widget as cw
-from courtyard_widget.journal import ledger
+from courtyard_widget.journal.lines import HEADING, Change
 
 SHORT, LONG = 1_000, 10_000
 ROUNDS = 5
@@ -101,13 +101,15 @@ def journalled_game(path, game_count, move_count):
     """A game of some length, in a journal that already holds others."""
     moves = endless_game(MOVES_PER_GAME).moves
     with path.open("w") as file:
-        print(ledger.HEADING, file=file)
+        print(HEADING, file=file)
         for number in range(1, game_count + 1):
-            file.write(ledger.line(number, "start", 0, ['[Game "klondike"] [Deal "1"]']))
-            file.writelines(ledger.line(number, "play", n, [m]) for n, m in enumerate(moves, 1))
+            tags = '[Game "klondike"] [Deal "1"] [Date "2031-02-09"]'
+            file.write(str(Change(number, "deal", tags=tags)))
+            for n, move in enumerate(moves, 1):
+                file.write(str(Change(number, "play", n, False, "player", 3 * n, [move])))
     start = time.process_time()
     game = cw.Game("klondike", journal=path)
-    print(f"opening {game_count:,} games: {time.process_time() - start:.2f} s")
+    print(f"opening {game_count:,} games: {time.process_time() - start:.2f} s (target 0.3 s)")
     game.open(endless_game(move_count).record)
     return game
 

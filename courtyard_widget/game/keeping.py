@@ -10,7 +10,7 @@ from ..record import Record
 from ..rules import Rules
 from .snapshot import Snapshot, first_known
 
-_UNLIKE_ANY = -1  # no hash is this, so the next change begins another version of the game
+_UNLIKE_ANY = -1  # no checksum is this, so the next change begins another version of the game
 
 
 def line_of(game: Snapshot) -> Line:

@@ -6,6 +6,7 @@ import dataclasses
 import operator
 import re
 import sys
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -39,7 +40,7 @@ class Entry:
     author_codes: bytearray = dataclasses.field(default_factory=bytearray)
     played: int = 0
     history: int = 0
-    """A hash of its changes."""
+    """A checksum of its changes."""
     win: tuple[str, ...] = ()
     """The last line that won, which is kept whatever is played afterwards."""
     replaced: list[tuple[int, list[str], bytearray]] = dataclasses.field(default_factory=list)
@@ -112,23 +113,28 @@ class Ledger:
             return
         if not self.format:
             self.format = lines.read_heading(text)
-        elif isinstance(change := lines.read(text), Setting):
-            self.settings[change.name] = change.value
-        else:
-            is_new = change.verb in ("deal", "open", "start")
-            entry = self._new(change) if is_new else self.entries.get(change.number)
-            if entry is None:
-                raise InvalidRecord(f"Game {change.number} has no start.")
-            went_back = change.verb == "goto" and change.played < entry.played
-            if is_new or change.verb in ("play", "copy", "goto", "resume"):
-                _move(entry, change)
-            elif change.verb == "certain" and not entry.win:
-                entry.win = (*entry.moves[: change.played], *change.moves)
-            if change.verb in ("hint", "verdict") or went_back:
-                _count(entry.score, "undos" if went_back else f"{change.verb}s")
-            if change.verb not in ("hint", "verdict"):
-                self._take_up(entry, change)
-                _score(entry, change)
+            return
+        for change in lines.read_streak(text) if "\n" in text else [lines.read(text)]:
+            if isinstance(change, Setting):
+                self.settings[change.name] = change.value
+            else:
+                self._apply(change)
+
+    def _apply(self, change: Change) -> None:
+        is_new = change.verb in ("deal", "open", "start")
+        entry = self._new(change) if is_new else self.entries.get(change.number)
+        if entry is None:
+            raise InvalidRecord(f"Game {change.number} has no start.")
+        went_back = change.verb == "goto" and change.played < entry.played
+        if is_new or change.verb in ("play", "copy", "goto", "resume"):
+            _move(entry, change)
+        elif change.verb == "certain" and not entry.win:
+            entry.win = (*entry.moves[: change.played], *change.moves)
+        if change.verb in ("hint", "verdict") or went_back:
+            _count(entry.score, "undos" if went_back else f"{change.verb}s")
+        if change.verb not in ("hint", "verdict"):
+            self._take_up(entry, change)
+            _score(entry, change)
 
     def _take_up(self, entry: Entry, change: Change) -> None:
         self.entries[entry.number] = entry
@@ -172,8 +178,10 @@ def _move(entry: Entry, change: Change) -> None:
         entry.replaced.append((kept, entry.moves[kept:], entry.author_codes[kept:]))
     entry.moves[kept:] = map(sys.intern, moves)
     entry.author_codes[kept:] = [AUTHORS.index(change.author or "player")] * len(moves)
-    if moves or played != entry.played:
-        entry.played, entry.history = played, hash((entry.history, played, *moves))
+    # The same whether moves are read one by one or as a streak.
+    at = kept if moves else played
+    news = f"@{at} " * (at != entry.played) + " ".join([*moves, ""])
+    entry.played, entry.history = played, zlib.crc32(news.encode(), entry.history)
     if change.won:
         entry.win = tuple(entry.moves)
 

@@ -1,7 +1,8 @@
 """The journal's lines as text: one for each change, with a full stop to show that it is whole."""
 
+import functools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple, cast, get_args
 
 from ..errors import InvalidRecord, quoted
@@ -39,6 +40,12 @@ _AS_WRITTEN = re.compile(
         r"(?: (?:draw|redeal|(?:w|r|[tf]\d+)-(?:f|t\d+)(?:x\d+)?)(?:=(?:10|[2-9AJQK])[CDHS])*+)*+",
         r'(?: \[[A-Za-z]+ "(?:\\.|[^"\\\n])*+"\])*+',
     )
+)
+# Most of a journal is one move after another, which is far quicker to read a streak at a time.
+_STREAK_OR_LINE = re.compile(
+    rb"(game \d{1,9} play )\d{1,9}+(?:( by \w++ at )\d{1,9}+s)?+: [-\w]++\.\n"
+    rb"(?:\1\d{1,9}+(?(2)\2\d{1,9}+s): [-\w]++\.\n)++"
+    rb"|[^\r\n]++(?:\r\n?|\n)?|\r\n?|\n"
 )
 _SAMPLES = (
     *(f"game 1 {verb} 1 won at 1s." for verb in _VERBS),
@@ -84,6 +91,29 @@ class Setting(NamedTuple):
     def __str__(self) -> str:
         spelled = next((word for word, on in _SWITCHES.items() if on is self.value), self.value)
         return f"set {self.name} {spelled}.\n"
+
+
+def split(block: bytes) -> Iterator[bytes]:
+    """Single lines, and streaks of lines that each add one move to the same game."""
+    for found in _STREAK_OR_LINE.finditer(block):
+        yield found[0]
+
+
+def read_streak(text: str) -> list[Change | Setting]:
+    """The lines as one change, unless their moves are not numbered in order."""
+    last_line = text[text.rindex("\n") + 1 :]
+    last, words, width = read(last_line), text.split(), last_line.count(" ") + 1
+    assert isinstance(last, Change)
+    moves = "".join(words[width - 1 :: width]).lower().split(".")[:-1]
+    numbers = "".join(words[3::width]).replace(":", "")
+    if numbers != _counting(last.played - len(moves) + 1, last.played):
+        return list(map(read, text.splitlines()))
+    return [last._replace(moves=moves)]
+
+
+@functools.lru_cache(maxsize=4096)
+def _counting(first: int, last: int) -> str:
+    return "".join(map(str, range(first, last + 1)))
 
 
 def read(text: str) -> Change | Setting:

@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from .._support.files import explaining, write_atomically
@@ -14,6 +14,7 @@ LOCK_SECONDS = 10
 MAX_LINE_BYTES = 20_000_000
 _REMEMBERED_BYTES = 256
 _GLANCE_BYTES = 16_384
+_BLOCK_BYTES = 262_144
 _LINE_ENDS = b"\n", b"\r"
 
 
@@ -47,24 +48,25 @@ class Log:
         self._news = news if is_all else None
         return tail != self._tail or (bool(self._line_end) and news[:1] not in (b"", *_LINE_ENDS))
 
-    def unread(self) -> Iterator[bytes]:
-        """New lines. Each counts as read once the next is asked for."""
+    def unread(self, split: Callable[[bytes], Iterable[bytes]]) -> Iterator[bytes]:
+        """New lines, as `split` groups them. Each counts as read once the next is asked for."""
         news, self._news = self._news, None
-        for line in self._lines() if news is None else news.splitlines(keepends=True):
-            yield line
-            self._offset += len(line)
-            self._tail = (self._tail + line)[-_REMEMBERED_BYTES:]
-            self.line_count += line.endswith(_LINE_ENDS)
+        for block in self._blocks() if news is None else [news]:
+            for lines in split(block):
+                yield lines
+                self._offset += len(lines)
+                self._tail = (self._tail + lines)[-_REMEMBERED_BYTES:]
+                self.line_count += lines.count(b"\n") or lines.endswith(b"\r")
 
-    def _lines(self) -> Iterator[bytes]:
+    def _blocks(self) -> Iterator[bytes]:
         # Latin-1 keeps each byte as it is, and text mode knows every kind of line end.
         as_bytes = functools.partial(self.path.open, encoding="latin-1", newline="")
         with contextlib.suppress(FileNotFoundError), as_bytes() as file:
             file.seek(self._offset)
-            while line := file.readline(MAX_LINE_BYTES).encode("latin-1"):
-                if len(line) == MAX_LINE_BYTES:
+            while block := file.read(_BLOCK_BYTES):
+                if len(rest_of_line := file.readline(MAX_LINE_BYTES)) == MAX_LINE_BYTES:
                     raise FileError(f"{self.path} has a line of over {MAX_LINE_BYTES:,} bytes.")
-                yield line
+                yield (block + rest_of_line).encode("latin-1")
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:

@@ -133,7 +133,7 @@ class Store:
                 self._log.rewind()
                 self._ledger = Ledger()
             self._reading = True
-            for data in self._log.unread():
+            for data in self._log.unread(lines.split):
                 try:
                     self._ledger.add(data.decode().removeprefix("\ufeff"))
                 except (CourtyardError, UnicodeDecodeError) as error:

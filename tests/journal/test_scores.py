@@ -1,13 +1,17 @@
 """Who a win belongs to, what waits, and what a journal of format 1 becomes."""
 
 import pickle
+import re
 import shutil
+import tempfile
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import courtyard_widget as cw
-from courtyard_widget.game import play_as, return_to, snapshot
+from courtyard_widget.game import keeping, play_as, return_to, snapshot
 from courtyard_widget.journal import lines
 from tests.coach.games import nearly_won
 from tests.record.samples import NEARLY_WON, WINNING_MOVES
@@ -321,3 +325,27 @@ def test_moves_stay_their_makers_through_a_pickle_and_a_save(page, path):
     game.open(mine)
     game.play(*line[9:])
     assert stats(path) == (2, 2, 2)
+
+
+@given(st.lists(st.sampled_from(["player", "player", "player", "bot", "undo"]), max_size=30))
+def test_a_streak_of_lines_reads_as_each_line_did(actions):
+    with tempfile.TemporaryDirectory() as folder:
+        game = cw.Game("klondike", 1, journal=Path(folder, "games.txt"))
+        for action in actions:
+            if action == "undo":
+                game.undo()
+            else:
+                play_as(game, action, game.legal_moves[-1])
+        afresh = cw.Game(journal=game.journal.path)
+        assert keeping.line_of(afresh.snapshot) == keeping.line_of(game.snapshot)
+        assert afresh.snapshot.bookmark == game.snapshot.bookmark
+        assert afresh.journal.stats("klondike") == game.journal.stats("klondike")
+
+
+def test_a_line_that_is_missing_from_a_streak_is_noticed(path):
+    game = cw.Game("coyote", 1, journal=path)
+    for _ in range(5):
+        game.play("draw")
+    path.write_text(re.sub(r".* play 3 .*\n", "", path.read_text()))
+    with pytest.raises(cw.InvalidRecord, match="before move 4 are missing"):
+        cw.Journal(path)
