@@ -76,6 +76,8 @@ def play_move_by_move(bot: Bot, position: Position, *, warn: bool) -> Outcome:
             if warn and view.useful_moves and not view.stuck:
                 warnings.warn(_GAVE_UP_EARLY, stacklevel=3)
             break
+        if isinstance(choice, list | tuple):
+            raise _failure("returned several moves. Return one of them.", moves)
         try:
             moves.append(position.parse_move(choice))
         except CourtyardError as error:

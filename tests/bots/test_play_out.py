@@ -120,3 +120,8 @@ def test_giving_up_with_useful_moves_in_hand_is_pointed_out(recwarn):
     assert not recwarn.list
     with pytest.warns(UserWarning, match="returned None, which gives up, while it had useful"):
         cw.bots.play_out(lambda view: None, start)
+
+
+def test_a_bot_that_returns_all_of_its_moves_is_told_to_choose():
+    with pytest.raises(cw.bots.BotError, match="Return one of them"):
+        cw.bots.play_out(lambda view: view.useful_moves, cw.Position.deal("coyote", 1))
