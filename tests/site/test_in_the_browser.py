@@ -61,6 +61,8 @@ def test_one_click_deals_a_game_that_is_helped_won_kept_and_reviewed(page):
     player = Visitor(page)
     assert not page.frames[1].locator("[data-mime-type$=stderr]").count()
     player.expect_all_in_view()
+    player.tap("s")  # at the very edge, where Jupyter keeps a button of its own
+    expect(player.fact("Moves")).to_have_text("1")
     player.deal("coyote", 2)
     position = cw.Position.deal("coyote", 2)
     player.expect_to_show(position)

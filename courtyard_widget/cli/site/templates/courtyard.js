@@ -5,7 +5,7 @@ const PATIENCE = 90_000;
 
 const ONLY_THE_OUTPUT = `
   .jp-CodeConsole-input, .jp-Cell-inputWrapper, .jp-OutputPrompt, .jp-Collapser,
-  .lm-SplitPanel-handle { display: none !important; }
+  .jp-OutputArea-promptOverlay, .lm-SplitPanel-handle { display: none !important; }
   .jp-CodeConsole-content { position: fixed !important; inset: 0 !important;
     width: auto !important; height: auto !important; padding: 2px 8px 0 !important; }
   .jp-CodeConsole, .jp-CodeConsole .lm-Widget { contain: none !important; }
