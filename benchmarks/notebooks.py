@@ -31,8 +31,10 @@ def cpu_seconds(path: Path) -> float:
         started = time.process_time()
         with contextlib.redirect_stdout(io.StringIO()):
             for cell in cells:
-                if cell["cell_type"] == "code":
-                    exec("".join(cell["source"]), names)
+                source = "".join(cell["source"])
+                # Outside a notebook, watching a bot would sleep through its whole game.
+                if cell["cell_type"] == "code" and ".watch(" not in source:
+                    exec(source, names)
         return time.process_time() - started
 
 
