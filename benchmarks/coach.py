@@ -20,7 +20,7 @@ from courtyard_widget._support.scheduler import finish
 from courtyard_widget.coach.budgets import budget
 from courtyard_widget.coach.decisions import forecaster_for, judge, worst_first
 from courtyard_widget.odds.chances import ranked
-from training.outcomes import some_of, turns_of
+from training.outcomes import gaps_by_fifth, some_of, turns_of
 
 TURNS_A_GAME = 6
 PAIRS_AT_ONCE = 20
@@ -113,20 +113,13 @@ def mistakes(deals, options):
 
 
 def chances(_deals, options):
-    """Each fifth's error counts a game's views in it as one observation, as they share a result."""
     for name in options.names or cw.GAMES:
-        fifths = [{} for _ in range(5)]
-        for number in range(options.games):
-            for turn in some_of(turns_of(name, options.first, number), TURNS_A_GAME, number):
-                chance = cw.odds.win_chance(turn.start, playouts=16, seed=number).chance
-                fifths[min(int(5 * chance), 4)].setdefault(number, []).append(chance - turn.worth)
-        gaps = []
-        for by_game in (list(fifth.values()) for fifth in fifths):
-            size = max(sum(map(len, by_game)), 1)
-            mean = sum(map(sum, by_game)) / size
-            error = math.hypot(*(sum(each) - mean * len(each) for each in by_game)) / size
-            gaps.append(f"{100 * mean:+.1f} ± {100 * error:.1f}" if len(by_game) > 9 else "too few")
-        report(f"{name}, chance less wins in each fifth", ", ".join(gaps), "within 3 points")
+        claims = (
+            (number, cw.odds.win_chance(turn.start, playouts=16, seed=number).chance, turn.worth)
+            for number in range(options.games)
+            for turn in some_of(turns_of(name, options.first, number), TURNS_A_GAME, number)
+        )
+        report(f"{name}, chance less wins in each fifth", gaps_by_fifth(claims), "within 3 points")
 
 
 def main():

@@ -1,7 +1,9 @@
 """Games by the full expert that show what a position is worth to it, with little noise."""
 
 import itertools
+import math
 import random
+from collections.abc import Iterable
 from statistics import fmean
 from typing import NamedTuple
 
@@ -85,3 +87,24 @@ def some_of(turns: list[Turn], about: int, seed: int) -> list[Turn]:
     start, rng = turns[0].start, random.Random(seed)
     rate = about * start.rules.turn / max(len(start.unseen), 1)
     return [turns[0], *(turn for turn in turns[1:] if rng.random() < rate)]
+
+
+def gaps_by_fifth(claims: Iterable[tuple[float, float, float]]) -> str:
+    """Chance less worth, in points, from the number of a game, a chance and its worth.
+
+    A game's claims in a fifth count as one observation, as they share a result. One more game
+    that is wholly wrong is counted in the error, or a run of wins would look certain.
+    """
+    fifths: list[dict[float, list[float]]] = [{} for _ in range(5)]
+    for number, chance, worth in claims:
+        fifths[min(int(5 * chance), 4)].setdefault(number, []).append(chance - worth)
+    gaps = []
+    for games in (fifth.values() for fifth in fifths):
+        if len(games) < 10:
+            gaps.append("too few")
+            continue
+        size = sum(map(len, games))
+        mean = sum(map(sum, games)) / size
+        error = math.hypot(*(sum(each) - mean * len(each) for each in games), size / len(games))
+        gaps.append(f"{100 * mean:+.1f} ± {100 * error / size:.1f}")
+    return ", ".join(gaps)

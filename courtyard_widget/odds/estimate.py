@@ -90,17 +90,16 @@ def calibration_terms(view: View, mean: float) -> tuple[float, ...]:
     return log_odds, log_odds * unseen, unseen, 1.0
 
 
+def curve_at(weights: Sequence[float], terms: Sequence[float]) -> float:
+    return 1 / (1 + math.exp(-sum(map(float.__mul__, weights, terms))))
+
+
 def calibrated(view: View, *means: float) -> list[float]:
     """How often the full expert wins where playouts have each of these mean results."""
     if view.rules.changes:
         return list(means)
     weights = calibrations()[view.rules.name]
-
-    def chance(mean: float) -> float:
-        score = sum(map(float.__mul__, weights, calibration_terms(view, mean)))
-        return 1 / (1 + math.exp(-score))
-
-    return [chance(mean) if 0 < mean < 1 else mean for mean in means]
+    return [curve_at(weights, calibration_terms(view, m)) if 0 < m < 1 else m for m in means]
 
 
 @functools.cache
