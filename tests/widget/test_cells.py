@@ -1,9 +1,8 @@
 """Which boards go when a cell is run again."""
 
 import ipywidgets
-import nbformat
 import pytest
-from nbclient import NotebookClient
+from jupyter_client import run_kernel
 
 import courtyard_widget as cw
 
@@ -98,5 +97,8 @@ def test_tables_that_nothing_shows_are_closed_in_a_host_that_names_no_cells():
         *("game = cw.Game('coyote', 8)", "game"),
         "assert live() == [30, 41, 42, 59, 7, 7, 8], live()",
     ]
-    cells = [nbformat.v4.new_code_cell(source) for source in sources]
-    NotebookClient(nbformat.v4.new_notebook(cells=cells)).execute()
+    # Not nbclient, which can miss a cell's reply while it stands in for an Output widget.
+    with run_kernel() as kernel:
+        for source in sources:
+            reply = kernel.execute_interactive(source, timeout=120, output_hook=lambda _: None)
+            assert reply["content"]["status"] == "ok", reply["content"]
