@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 import courtyard_widget as cw
-from courtyard_widget.search.solver import decide, warm_up
+from courtyard_widget.search.solver import compile_solver, decide
 
 TARGET = 1.15
 WIN = re.compile(r'SolveGame\((\d+), 52, \w+, "(\d{156})", (\d), 10,')
@@ -35,7 +35,7 @@ def main():
     wins = WIN.findall(parser.parse_args().tests.read_text("utf-8-sig"))
     positions = [its_position(digits, int(turn)) for _, digits, turn in wins]
     shortest = sum(int(moves) for moves, _, _ in wins)
-    warm_up()
+    compile_solver()
     for solver in decide, cw.solve:
         started = time.process_time()
         moves = [move for position in positions for move in solver(position).moves]

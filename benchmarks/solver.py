@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import courtyard_widget as cw
 from benchmarks import lonelybot, solvitaire
-from courtyard_widget.search.solver import decide, warm_up
+from courtyard_widget.search.solver import compile_solver, decide
 
 FIRST_DEAL = 7_000_001  # nothing was tuned on these
 
@@ -123,7 +123,7 @@ def main():
     parser.add_argument("--scale", type=float, default=1, help="multiplies the number of deals")
     parser.add_argument("--only", choices=list(cw.GAMES))
     options = parser.parse_args()
-    warm_up()
+    compile_solver()
     for case in CASES:
         if options.only in (None, case.rules.name):
             race(case, options.scale, options.solvitaire, options.lonelybot)

@@ -29,9 +29,8 @@ WORKSPACE = {
 
 def compile_ahead() -> None:
     """Compile the searches while JupyterLab starts, so that the first hint need not wait."""
-    for part in ("bots", "search.solver") if search.COMPILED else ():
-        script = f"from courtyard_widget.{part} import warm_up; warm_up()"
-        command = [sys.executable, "-c", script]
+    for use in ("cw.bots.warm_up()", "cw.solve(cw.Game('coyote', 1))") if search.COMPILED else ():
+        command = [sys.executable, "-c", f"import courtyard_widget as cw; {use}"]
         later(0, functools.partial(subprocess.run, command, stderr=subprocess.DEVNULL))
 
 

@@ -44,9 +44,9 @@ def daily_deals(date: datetime.date | None = None) -> list[int]:
 
 def winnable_deal(rules: Rules, numbers: Iterable[int] = ()) -> Work[int]:
     """The first of these deals that the solver wins on any machine, or else a random one."""
-    from ..search.solver import warm_up
+    from ..search.solver import compile_solver
 
-    warm_up()
+    compile_solver()
     deadline, tried = time.monotonic() + MAX_SECONDS, 0
     nodes = NODES_EVERYWHERE if numbers else NODES_TO_CHOOSE
     for number in numbers or (random_deal() for _ in range(MAX_DEALS)):

@@ -81,7 +81,7 @@ class SolverTrial:
         return {"nodes": self.nodes, "seconds": self.seconds, "memory": self.memory}
 
     def prepare(self) -> None:
-        _solver().warm_up()
+        _solver().compile_solver()
 
     def run(self, deal: int, tracker: Tracker | None = None) -> RowData:
         position = Position.deal(self.rules, deal)

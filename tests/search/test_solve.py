@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 
 import courtyard_widget as cw
-from courtyard_widget.search.solver import decide, warm_up
+from courtyard_widget.search.solver import compile_solver, decide
 from courtyard_widget.search.solver.lines import tidied
 from tests import naive
 from tests.strategies import positions
@@ -85,7 +85,7 @@ def test_a_line_has_a_sensible_length_where_cards_can_go_to_and_fro(deal):
 @pytest.mark.parametrize("position", [HARD, HARD_ONE_DECK])
 @pytest.mark.parametrize("megabytes", [1, 8])
 def test_running_out_of_memory_is_unknown_and_keeps_to_the_cap(position, megabytes):
-    warm_up()
+    compile_solver()
     tracemalloc.start()
     try:
         solution = cw.solve(position, nodes=math.inf, memory=megabytes * 2**20)
@@ -117,7 +117,7 @@ def ctrl_c():
 
 
 def test_ctrl_c_interrupts_it(ctrl_c):
-    warm_up()
+    compile_solver()
     threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         cw.solve(HARD, seconds=60)

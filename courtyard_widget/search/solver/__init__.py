@@ -1,6 +1,6 @@
 """The solver. It looks at every card, seen or not."""
 
-from .api import decide, solve, solving, warm_up
+from .api import compile_solver, decide, solve, solving
 from .solution import Solution
 
-__all__ = ["Solution", "decide", "solve", "solving", "warm_up"]
+__all__ = ["Solution", "compile_solver", "decide", "solve", "solving"]

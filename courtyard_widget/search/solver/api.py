@@ -55,7 +55,7 @@ def solving(
     if isinstance(position, PartialPosition) and position.stuck:
         return _lost_anyway(position)
     start = as_position(position, "The solver takes")
-    warm_up()
+    compile_solver()
     return _answer(start, budget, tidy=tidy)
 
 
@@ -78,7 +78,7 @@ def _answer(position: Position, budget: Budget, *, tidy: bool) -> Work[Solution]
 
 
 @functools.cache
-def warm_up() -> None:
+def compile_solver() -> None:
     """Compile the solver, or load it from disk, so that no search's time goes on that."""
     if COMPILED:
         for game in ("courtyard", "coyote"):
