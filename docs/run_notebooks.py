@@ -12,6 +12,7 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
+import courtyard_widget as cw
 from courtyard_widget._support.files import write_atomically
 
 FOLDER = Path(__file__).resolve().parents[1] / "notebooks"
@@ -71,6 +72,8 @@ def for_reading(notebook: nbformat.NotebookNode) -> str:
 
 
 def main(paths: list[Path]) -> None:
+    # Here, so that no notebook is stored with the notice of compiling.
+    cw.study("coyote", 1), cw.study("coyote", 1, player=cw.bots.greedy), cw.bots.warm_up()
     for path in paths:
         with tempfile.TemporaryDirectory() as folder:
             text = for_reading(executed(path, Path(folder)))
