@@ -18,7 +18,7 @@ Work = Generator[float | None, None, Result]
 
 IN_BROWSER = sys.platform == "emscripten"
 HAS_THREADS = not IN_BROWSER
-_LONGEST_TURN = 0.03  # seconds of slices before the event loop has its turn
+_LONGEST_TURN = 0.012  # seconds of slices before the event loop has its turn
 
 
 def finish(work: Work[Result]) -> Result:

@@ -5,6 +5,8 @@ the foundations than now. The search stops at the first move that would do any o
 never looks at an unseen card.
 """
 
+import functools
+import operator
 import struct
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -29,6 +31,9 @@ from .state import cards_in, columns, concealed, foundations, played
 MAX_ARRANGEMENTS = 4000
 """How many arrangements of the columns, repeats included, before the question is left unsettled."""
 
+_TALON_SIZES = HEIGHT + engine.STOCK, HEIGHT + WASTE, engine.TURN, engine.REDEALS
+_talon_sizes = operator.itemgetter(*_TALON_SIZES)
+
 Line = tuple[int, ...]
 
 
@@ -51,18 +56,16 @@ def outlook(state: bytes, *, stock_seen: bool, legal: Sequence[int] = ()) -> Out
         return Outlook(False, way_on)
     # Until there is progress no card leaves the stock or waste, so turning them is independent of
     # the columns, and can wait until the columns are ready for one of their cards.
-    offered = 0
-    for turns in range(1, talon.walk_length(state) + 1):
-        offered |= 1 << talon.top_after(state, turns)
-    offered &= engine.ALL_CARDS
-    if way_on := _play_from_waste(state, offered):
+    coming = _cards_by_turn(state)
+    offered = sum([1 << card for card in set(coming) if card])
+    if way_on := _play_from_waste(state, coming, offered):
         return Outlook(False, way_on)
     if not moves or not _might_progress(state, offered):
         return Outlook(stuck=True)
-    return _search(state, moves, offered)
+    return _search(state, moves, coming, offered)
 
 
-def _search(state: bytes, moves: list[int], offered: int) -> Outlook:
+def _search(state: bytes, moves: list[int], coming: list[int], offered: int) -> Outlook:
     """Try the arrangements of the columns that these moves lead to, nearest first."""
     # With face-down cards marked, the columns' slots, in any order, tell all that can change.
     start = concealed(state, stock_seen=True)
@@ -81,7 +84,7 @@ def _search(state: bytes, moves: list[int], offered: int) -> Outlook:
             onward = _card_moves(legal_codes(here))
             tried += len(onward)
             way_on = _progress_by(here, onward, state[CARDS_LEFT])
-            if way_on := way_on or _play_from_waste(here, offered):
+            if way_on := way_on or _play_from_waste(here, coming, offered):
                 return Outlook(False, (*line, move, *way_on))
             queue.append((here, (*line, move), onward))
     return Outlook(stuck=True)
@@ -151,11 +154,27 @@ def _is_progress(state: bytes, move: int, cards_left_at_start: int) -> bool:
     return engine.fill_source(state) != engine.NO_PILE
 
 
-def _play_from_waste(state: bytes, offered: int) -> Line:
+def _cards_by_turn(state: bytes) -> list[int]:
+    """The waste's top card after each turn of the walk, or NO_CARD after a redeal."""
+    by_height = bytes(1) + cards_in(state, WASTE) + cards_in(state, engine.STOCK)[::-1]
+    return [by_height[height] for height in _walk(_talon_sizes(state))[0]]
+
+
+@functools.lru_cache(maxsize=4096)
+def _walk(sizes: tuple[int, ...]) -> tuple[list[int], Line]:
+    """The waste's heights, and the turns. They are the same whatever the cards."""
+    state = dict(zip(_TALON_SIZES, sizes, strict=True))
+    turns = range(talon.walk_length(state))
+    heights = [talon.waste_after(state, turn + 1) for turn in turns]
+    return heights, tuple(talon.nth_turn(state, turn) for turn in turns)
+
+
+def _play_from_waste(state: bytes, coming: list[int], offered: int) -> Line:
     if not (wanted := offered and offered & tactics.waste_plays(state)):
         return ()
-    turns, turned = talon.turns_to_reach(state, wanted), bytearray(state)
-    talon.walk(turned, turns)
+    card = next(card for card in coming if (wanted >> card) & 1)
+    turned = bytearray(state)
+    turned[TOP + WASTE] = card  # all that the engine reads of the waste
     moves: dict[int, int] = {}
     engine.add_top_moves(turned, WASTE, engine.foundations_take(state), wanted, moves, 0)
-    return (*[talon.nth_turn(state, number) for number in range(turns)], moves[0])
+    return (*_walk(_talon_sizes(state))[1][: coming.index(card) + 1], moves[0])
