@@ -33,6 +33,7 @@ except cw.CourtyardError:
 # Root may write anywhere, so once all is imported it becomes nobody. A limit on the size of files
 # stands for a full disk: the system itself cuts each write short, and then refuses it.
 WRITER = """
+import encodings.utf_8_sig  # now, as the user that this becomes may not read Python's own files
 import os, resource, sys, courtyard_widget as cw
 folder, trouble = sys.argv[1:]
 game = cw.Game("coyote", 1, journal=folder + "/journal.txt")
