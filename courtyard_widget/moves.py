@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import functools
+import operator
 import re
+from collections.abc import Iterable
 
 from . import engine
 from .cards import FrozenText, plain
@@ -69,3 +71,8 @@ def move_from_code(code: int) -> Move:
     text = {engine.DRAW: "draw", engine.REDEAL: "redeal"}.get(code)
     text = text or f"{source}-{target}" + (f"x{count}" if count > 1 else "")
     return Move._make(text, source=source, target=target, count=count, code=code)
+
+
+def shared_length(line: Iterable[object], other: Iterable[object]) -> int:
+    """For how many moves two lines of play agree."""
+    return [*map(operator.eq, line, other), False].index(False)

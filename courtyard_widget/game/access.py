@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Literal
 
 from ..journal import Author
+from ..moves import shared_length
 from ..position import Position
 from ..rules import Rules
 from . import keeping
@@ -46,7 +47,7 @@ def return_to(game: Game, earlier: Snapshot) -> None:
     with holding(game):
         now, line = keeping.line_of(game.snapshot), keeping.line_of(earlier)
         pairs = [[*zip(each.moves, each.authors, strict=True)] for each in (now, line)]
-        shared = [*map(operator.eq, *pairs), False].index(False)
+        shared = shared_length(*pairs)
         if shared < len(line.moves):
             game.go_to(shared)
             for author, run in itertools.groupby(pairs[1][shared:], operator.itemgetter(1)):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-import operator
 import re
 import sys
 import zlib
@@ -12,6 +11,7 @@ from collections.abc import Iterator, Sequence
 
 from .._support.source import Source
 from ..errors import InvalidRecord
+from ..moves import shared_length
 from ..position import Position
 from ..record import reading, scanning
 from ..rules import Rules
@@ -100,7 +100,7 @@ class Ledger:
         found, known = None, bytearray()
         for entry in reversed(self.kinds[rules].by_start.get(start, {})):
             for line, codes in entry.lines():
-                shared = [*map(operator.eq, moves, line), False].index(False)
+                shared = shared_length(moves, line)
                 shared = (codes[:shared] + bytes([_OTHER])).index(_OTHER)
                 helped, least = codes.count(_BOT, 0, shared), known.count(_BOT)
                 if found is None or (shared, -helped) > (len(known), -least):

@@ -1,7 +1,6 @@
 """The review beside the table."""
 
 import itertools
-import operator
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,7 +13,7 @@ from ...drawing.marks import Marks
 from ...errors import CourtyardError
 from ...game import return_to
 from ...game.snapshot import Snapshot
-from ...moves import Move
+from ...moves import Move, shared_length
 from ...position import View
 from ...record import Record
 from ..controls import Banner, Control, Dialog, Row
@@ -56,11 +55,11 @@ class ReviewPanel(Panel):
             return Banner("No review", self._failure, [close])
         if not (review := self.review):
             return Banner("Reviewing…", FIRST_TIME, [close]) if self._task else None
-        now, shared = self._host.now, _shared(review.moves, self._host.now.moves)
+        now, shared = self._host.now, shared_length(review.moves, self._host.now.moves)
         is_on_line = shared == now.move_count
         rows = [_row(m, is_on_line and m.number == shared + 1) for m in review.mistakes[:WORST]]
         for index, line in enumerate(self._tried):
-            cells = "Your line", f"from move {_shared(review.moves, _whole(line)) + 1}", ""
+            cells = "Your line", f"from move {shared_length(review.moves, _whole(line)) + 1}", ""
             rows.append(Row(cells, click=Control("tried_line", "Go back to it", value=index)))
         worst = [mistake.number for mistake in review.mistakes[:WORST]]
         offers = [
@@ -76,7 +75,7 @@ class ReviewPanel(Panel):
         """The chart, and the last of its positions that the game has come through."""
         if not self.review:
             return None
-        at, last = _shared(self.review.moves, self._host.now.moves), len(self.review.moves)
+        at, last = shared_length(self.review.moves, self._host.now.moves), len(self.review.moves)
         legend = with_symbols(f"{self.review.verdict}\n{LEGEND}".strip())
         return {"svg": self._chart, "legend": legend, "at": at, "last": last}
 
@@ -122,7 +121,7 @@ class ReviewPanel(Panel):
         moves = _whole(now)
         known = map(_whole, [self._opened()._snapshot, *self._tried])
         if all(line[: len(moves)] != moves for line in known):
-            others = [t for t in self._tried if _shared(_whole(t), moves) < len(_whole(t))]
+            others = [t for t in self._tried if shared_length(_whole(t), moves) < len(_whole(t))]
             self._tried = [*others, now.at(len(moves))][-MAX_TRIED_LINES:]
 
     @command("show_mistake")
@@ -178,8 +177,3 @@ def _row(mistake: Decision, is_current: bool) -> Row:
 
 def _whole(line: Snapshot) -> tuple[Move, ...]:
     return line.moves + line.undone
-
-
-def _shared(moves: Sequence[Move], others: Sequence[Move]) -> int:
-    """How many moves two lines begin with alike."""
-    return [*map(operator.eq, moves, others), False].index(False)
