@@ -187,6 +187,7 @@ def test_a_killed_command_carries_on_and_leaves_no_worker(tmp_path):
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL) as first:
         while games.stat().st_size < 42 and first.poll() is None:
             time.sleep(0.05)
+        time.sleep(3)  # a kill may lose the last few seconds, and those games took far less
         children = psutil.Process(first.pid).children()
         first.send_signal(signal.SIGKILL)
     workers = [child for child in children if "LokyProcess" in " ".join(child.cmdline())]
