@@ -173,12 +173,14 @@ def test_rows_that_went_to_disk_are_read_back(monkeypatch):
 
 @pytest.mark.skipif(os.name == "nt", reason="needs SIGKILL")
 def test_a_killed_command_carries_on_and_leaves_no_worker(tmp_path):
+    # Named as it plays, or its tally would pass for a changed input, and saved deals be replayed.
     (tmp_path / "slow.py").write_text(
         "import os, time\n"
         "def bot(view):\n"
-        "    with open('games', 'a') as games:\n"
+        "    tally, sign = 'GAMES'.lower(), 'GO ON'.lower()\n"
+        "    with open(tally, 'a') as games:\n"
         "        games.write('.')\n"
-        "    time.sleep(100 * (os.path.getsize('games') > 40 and not os.path.exists('go on')))\n"
+        "    time.sleep(100 * (os.path.getsize(tally) > 40 and not os.path.exists(sign)))\n"
     )
     games = tmp_path / "games"
     games.touch()
