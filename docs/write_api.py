@@ -38,6 +38,7 @@ MADE_BY_OTHERS = {"Position", "View", "Piles", "Node", "Hint", "Review", "Altern
 MADE_BY_OTHERS |= {"Decision", "Report", "Habit"}
 MADE_BY_OTHERS |= {"Feedback", "Solution", "BuiltInBot", "BotError", "MoveChances", "Study", "Row"}
 MADE_BY_OTHERS |= {"Picture", "Animation"}
+HIDDEN_BASES = {"Board", "GameCore"}
 FOR_EACH_OTHER = {"BuiltInBot.small_seed"}
 LINE_LENGTH = 96
 
@@ -65,7 +66,9 @@ def code_block(name: str, function: griffe.Function) -> str:
 
 def members(owner: griffe.Class) -> Iterator[str]:
     inherited = {
-        n: m for n, m in owner.inherited_members.items() if m.final_target.parent.name == "Board"
+        n: m
+        for n, m in owner.inherited_members.items()
+        if m.final_target.parent.name in HIDDEN_BASES
     }
     has_fields = "dataclass" in owner.labels or "NamedTuple" in map(str, owner.bases)
     for name, member in (owner.members | inherited).items():

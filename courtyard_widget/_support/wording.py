@@ -1,8 +1,8 @@
 """Numbers in words."""
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+def counted(number: int, noun: str, *, one: str = "1") -> str:
+    return f"{one} {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def clock_time(seconds: float) -> str:

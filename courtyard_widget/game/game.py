@@ -2,28 +2,26 @@
 
 from __future__ import annotations
 
-import functools
 import os
-import threading
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
 import traitlets
 
 from .. import upward
 from .._support import files, scheduler
-from .._support.traits import Derived, announce
+from .._support.traits import Derived
 from ..drawing.animation import Animation
-from ..errors import CourtyardError, InvalidCard, InvalidDeal, InvalidPosition, quoted
+from ..errors import InvalidCard, InvalidDeal, InvalidPosition
 from ..journal import Journal, Tally, store_of
 from ..moves import Move
 from ..position import Position, View, partial
 from ..position.deals import deal_number, random_deal
 from ..position.piles import Status
 from ..record import Record
-from ..rules import Rules, find_rules
+from ..rules import COURTYARD, Rules, find_rules
 from . import keeping
 from .access import count_help, play_as, take_up, waiting
+from .core import GameCore
 from .reading import read_record
 from .script import as_python
 from .snapshot import Snapshot
@@ -35,7 +33,7 @@ if TYPE_CHECKING:
     from ..coach.watching import Watcher
 
 
-class Game(traitlets.HasTraits):
+class Game(GameCore):
     """A game in progress, with unlimited undo. Evaluate it in a notebook to get the live table.
 
     `game` is a name, a `Rules`, a `Position` to start from or a `Record` to open. Without a `deal`
@@ -50,16 +48,10 @@ class Game(traitlets.HasTraits):
     game that is resumed is not checked. Left out, it is as the journal's table was last set.
     """
 
-    position = Derived[Position](lambda game: game.snapshot.ply.position)
-    """The current position. `game.observe(callback, "position")` fires when it changes."""
-    revision = Derived[int](lambda game: game.snapshot.revision)
-    """Rises with every change, even one that leaves the same position."""
     winnable = traitlets.Bool(False)
     """Whether `new_deal` deals only games that the solver has won."""
     watcher = Derived["Watcher | None"](lambda game: game._watcher)
     """The `Watcher` of the bot that last played here, if one has."""
-
-    snapshot: Snapshot  # replaced whole, under the lock, so that reading needs none
 
     def __init__(
         self,
@@ -69,11 +61,6 @@ class Game(traitlets.HasTraits):
         journal: Journal | files.FilePath | None = None,
         winnable: bool | None = None,
     ) -> None:
-        super().__init__()
-        if winnable:
-            self.winnable = True
-        self.lock = threading.RLock()
-        """Hold it to make several steps with no other change in between. Reading needs no lock."""
         if isinstance(game, Position | View | Record) and deal is not None:
             given = "record" if isinstance(game, Record) else "position"
             raise InvalidDeal(f"Give a {given} or a deal number, not both.")
@@ -82,31 +69,27 @@ class Game(traitlets.HasTraits):
         elif isinstance(game, Position):
             partial.require_named(game, InvalidPosition)
         self._journal = journal if isinstance(journal, Journal | None) else Journal(journal)
-        self._store = self._journal and store_of(self._journal)
-        self._left: dict[Rules, Snapshot] = {}  # the game last left under each set of rules
+        super().__init__(store_of(self._journal) if self._journal else None)
         self._watcher: Watcher | None = None
-        self._news = scheduler.Serial()
-        self._is_held = False
-        is_named, kept_winnable = game is not None or deal is not None, False
-        if self._store:
-            with self._store.reading() as ledger:
-                game = game if is_named or not ledger.latest else ledger.latest.rules
-                kept_winnable = winnable is None and ledger.settings.get("winnable") is True
-        if kept_winnable and deal is None and not isinstance(game, Position):
-            self.winnable = True
-        self._sit_down("courtyard" if game is None else game, deal, even_if_stuck=not is_named)
-        if kept_winnable:
-            self.winnable = True
+        last_rules, was_winnable = keeping.as_last_left(self._store)
+        stays_winnable = winnable is None and was_winnable
+        cards_are_chosen = deal is not None or isinstance(game, Position)
+        self.winnable = bool(winnable) or (stays_winnable and not cards_are_chosen)
+        if game is None and deal is None:
+            self._sit_down(last_rules or COURTYARD, None, even_if_stuck=True)
+        else:
+            self._sit_down(COURTYARD if game is None else game, deal, even_if_stuck=False)
+        self.winnable |= stays_winnable
 
     def _sit_down(
         self, game: Position | Record | Rules | str, deal: Any, *, even_if_stuck: bool
     ) -> None:
         if isinstance(game, Record):
             return self.open(game)
-        store = self._store
-        for found in keeping.waiting(store, *_sought(game, deal)) if store else ():
-            if store and (even_if_stuck or not found.position.stuck):
-                return self._replace(functools.partial(keeping.come_back, store, found))
+        if store := self._store:
+            games = keeping.waiting(store, *_sought(game, deal))
+            if found := next((g for g in games if even_if_stuck or not g.position.stuck), None):
+                return self._replace(lambda _: keeping.come_back(store, found))
         return self._deal(game) if isinstance(game, Position) else self.new_deal(deal, game)
 
     @property
@@ -193,7 +176,7 @@ class Game(traitlets.HasTraits):
         """
         found = record if isinstance(record, Record) else read_record(record, self.rules)
         store = self._store
-        self._replace(lambda: keeping.opened(store, found) if store else Snapshot.opened(found))
+        self._replace(lambda _: keeping.opened(store, found) if store else Snapshot.opened(found))
 
     def copy(self) -> Self:
         """A game that goes its own way from here, without observers or a journal."""
@@ -246,10 +229,10 @@ class Game(traitlets.HasTraits):
 
     def switch(self, rules: Rules | str) -> None:
         """Go to another game, where it was left or else newly dealt. This one waits."""
-        if (game := waiting(self, find_rules(rules))) is None:
-            self.new_deal(rules=rules)
-        elif game.deal is not self.snapshot.deal:
+        if game := waiting(self, find_rules(rules)):
             take_up(self, game)
+        else:
+            self.new_deal(rules=rules)
 
     def hint(self, *, wait: bool = False) -> Hint:
         """The expert's move and its reason, from seen cards only; false if there is none.
@@ -283,58 +266,10 @@ class Game(traitlets.HasTraits):
         """A cell that replays the game."""
         return as_python(self.snapshot)
 
-    def observe(self, handler: Any, names: Any = traitlets.All, type: Any = "change") -> None:
-        """Call `handler(change)` whenever a trait, such as `"position"`, changes.
-
-        Changes are told in order, so one that an observer makes waits until all have heard.
-        """
-        for name in traitlets.parse_notifier_name(names):
-            if isinstance(name, str) and not self.has_trait(name):
-                raise CourtyardError(f'{quoted(name)} can\'t be observed. Observe "position".')
-        super().observe(handler, names, type)
-
     def _deal(self, start: Position, number: int | None = None) -> None:
         if self.winnable:
             scheduler.finish(upward.coach.require_winnable(start, number))
         self._begin(Snapshot.dealt(start, number))
-
-    def _begin(self, new: Snapshot) -> None:
-        store = self._store
-        self._replace(lambda: keeping.dealt(store, new) if store else new)
-
-    def _replace(self, make: Callable[[], Snapshot]) -> None:
-        """Leave this deal for another."""
-        if "snapshot" not in vars(self):
-            self.snapshot = make()._replace(revision=1)
-            return
-
-        def leave(old: Snapshot) -> Snapshot:
-            if self._store:
-                keeping.left(self._store, old)
-            new = make()
-            self._left[old.position.rules] = old.dealt_again()
-            return new._replace(revision=old.revision + 1)
-
-        self._change(leave)
-
-    def _change(self, change: Callable[[Snapshot], Snapshot]) -> None:
-        """It is journalled before it is made, so a failed write leaves the game as it was."""
-        with self.lock:  # as `holding` does, but quicker, and an interrupt can't leave it held
-            if (new := change(old := self.snapshot)) is old:
-                return
-            if self._store and new.deal is old.deal and new.ply is not old.ply:
-                new = keeping.moved(self._store, old, new)
-            self.snapshot = new
-            self._news.waiting.append(functools.partial(self._announce, old, new))
-            if self._is_held:
-                return
-        self._news.run()
-
-    def _announce(self, old: Snapshot, new: Snapshot) -> None:
-        try:
-            announce(self, "position", old.ply.position, new.ply.position)
-        finally:  # tables must follow the game even if a user's observer raises
-            announce(self, "revision", old.revision, new.revision)
 
     def __copy__(self) -> Self:
         return self.copy()

@@ -36,6 +36,15 @@ def restored(store: Store, entry: Entry, *, as_won: bool = False) -> Snapshot:
     return _as_scored(game.at(min(entry.played, len(moves))), entry)._replace(bookmark=bookmark)
 
 
+def as_last_left(store: Store | None) -> tuple[Rules | None, bool]:
+    """The rules that were last played, and whether the table dealt only winnable games."""
+    if not store:
+        return None, False
+    with store.reading() as ledger:
+        latest = ledger.latest
+        return latest.rules if latest else None, ledger.settings.get("winnable") is True
+
+
 def waiting(store: Store, rules: Rules, start: Position | int | None) -> Iterator[Snapshot]:
     """The games of this kind that have not been won on the table, the likeliest first."""
     with store.reading() as ledger:
@@ -51,12 +60,15 @@ def left(store: Store, game: Snapshot) -> None:
             written(store, game, game, Change(0, "certain", game.move_count, moves=rest))
 
 
-def dealt(store: Store, game: Snapshot) -> Snapshot:
+def dealt(store: Store, game: Snapshot, just_left: Snapshot | None) -> Snapshot:
+    """A new deal gives up the games of its kind, so each is `left` first, and only once."""
+    seen_to = just_left.bookmark if just_left and not just_left.is_looking else None
     with store.reading() as ledger:
         scores = ledger.kinds[game.position.rules].scores
         to_give_up = [ledger.games[score] for score in scores.in_progress]
     for entry in to_give_up:
-        left(store, restored(store, entry))
+        if Bookmark.of(entry) != seen_to:
+            left(store, restored(store, entry))
     return game._replace(bookmark=store.begin("deal", game.deal.start, game.deal.number, Line()))
 
 

@@ -4,6 +4,7 @@ import itertools
 from collections import Counter
 from typing import Any
 
+from .._support.wording import counted
 from ..cards import SUITS, Card
 from ..engine.state import Place
 from ..errors import InvalidPosition
@@ -18,7 +19,7 @@ def make_up(piles: dict[str, Any], rows: dict[str, Row], rules: Rules) -> list[P
     columns = {f"t{number}": column for number, column in enumerate(piles["tableau"], 1)}
     by_label = columns | {label: piles[label] for label in ("reserve", "waste", "stock")}
     cells = Counter(itertools.chain(*by_label.values(), *piles["foundations"]))
-    counted = cells.pop(UNSEEN, 0)
+    marked = cells.pop(UNSEEN, 0)
     if extra := cells - dict_form.pack_of(rules):
         raise InvalidPosition(f"Duplicate or extra: {', '.join(sorted(extra))}.")
     rest = dict_form.pack_of(rules) - cells
@@ -34,7 +35,7 @@ def make_up(piles: dict[str, Any], rows: dict[str, Row], rules: Rules) -> list[P
             raise InvalidPosition(f"{label} can't be empty: a space fills at once. Name its card.")
 
     room = _room_for_uncounted(by_label, rows, rules)
-    for label, count in _shared_out(rest.total() - counted, room).items():
+    for label, count in _shared_out(rest.total() - marked, room).items():
         by_label[label][:0] = [UNSEEN] * count
     if rest.total():
         _check_places(piles, by_label)
@@ -84,7 +85,7 @@ def _shared_out(count: int, room: dict[str, int]) -> dict[str, int]:
         )
     off = count - sum(room.values()) if count > 0 else -count
     raise InvalidPosition(
-        f"Seen and unseen, this is {off} {'card' if off == 1 else 'cards'} "
+        f"Seen and unseen, this is {counted(off, 'card')} "
         f"{'short of' if count > 0 else 'more than'} a whole pack. Check each pile's count."
     )
 

@@ -2,20 +2,28 @@
 
 from __future__ import annotations
 
+import functools
 from typing import TYPE_CHECKING
 
+from .._support.wording import counted
 from ..cards import RANK_NAMES
 
 if TYPE_CHECKING:
     from .rules import Rules
 
 BUILDING = {"suit": "in suit", "alternate": "in alternate colours", "any": "in any suit"}
+_counted = functools.partial(counted, one="one")
 
 
 def rank_name(rank: int) -> str:
     """`"an ace"`, `"a king"`."""
     name = RANK_NAMES[rank - 1]
     return f"{'an' if name[0] in 'ae' else 'a'} {name}"
+
+
+def full_title(rules: Rules) -> str:
+    """`"Coyote"`, or `"Coyote (house rules)"`."""
+    return rules.title + " (house rules)" * bool(rules.changes)
 
 
 def describe(rules: Rules) -> dict[str, str]:
@@ -28,10 +36,6 @@ def describe(rules: Rules) -> dict[str, str]:
         "Stock": _stock(rules),
     }
     return {heading: text for heading, text in sections.items() if text}
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"one {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def _aim(rules: Rules) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from ..._support.scheduler import Work
 from ...coach.dealing import daily_deals, require_winnable, winnable_deal
 from ...errors import CourtyardError
-from ...game import take_up, waiting
+from ...game import begun, take_up, waiting
 from ...game.snapshot import Snapshot
 from ...position import Position
 from ...position.deals import deal_number
@@ -97,10 +97,10 @@ class DealerPanel(Panel):
     @command("daily")
     def _deal_of_the_day(self) -> None:
         def deal(number: int) -> None:
-            if not (begun := waiting(self._game, self._game.rules, number)):
+            if game := begun(self._game, number):
+                self.replace(lambda: take_up(self._game, game))
+            else:
                 self.replace(lambda: self._game.new_deal(number))
-            elif begun.deal is not self._game.snapshot.deal:
-                self.replace(lambda: take_up(self._game, begun))
 
         self._in_background(winnable_deal(self._game.rules, daily_deals()), deal)
 
