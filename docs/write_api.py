@@ -38,7 +38,7 @@ MADE_BY_OTHERS = {"Position", "View", "Piles", "Node", "Hint", "Review", "Altern
 MADE_BY_OTHERS |= {"Decision", "Report", "Habit"}
 MADE_BY_OTHERS |= {"Feedback", "Solution", "BuiltInBot", "BotError", "MoveChances", "Study", "Row"}
 MADE_BY_OTHERS |= {"Picture", "Animation"}
-HIDDEN_BASES = {"Board", "GameCore"}
+HIDDEN_BASES = {"Board", "GameCore", "Pictured"}
 FOR_EACH_OTHER = {"BuiltInBot.small_seed"}
 LINE_LENGTH = 96
 

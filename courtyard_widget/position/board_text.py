@@ -1,5 +1,6 @@
 """The board text of PySolFC and fc-solve: a line for each column, with <5H> for face down."""
 
+import itertools
 import re
 from typing import Any
 
@@ -43,6 +44,8 @@ def read(source: Source, start: int, rules: Rules) -> dict[str, Any]:
 
     # PySolFC writes an empty column as a blank line. People use one to space their text.
     filled = [column for column in columns if column is not None]
+    for word in itertools.chain(*filled):
+        _card(source, word)  # first, so that a title is not counted as a column
     if rules.columns not in (len(filled), len(columns)):
         raise InvalidPosition(
             f"This board has {len(filled)} columns, and {rules.title} has {rules.columns}. "

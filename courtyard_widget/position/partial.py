@@ -59,8 +59,6 @@ class PartialPosition(Position):
         return Outlook(stuck=False) if unnamed(self) else super()._looked_ahead()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        if unnamed(self):  # no text reads as this
-            return as_known, (self._rules, self._state, self._pass_number)
         return _from_text, (str(self),)
 
 
@@ -79,7 +77,9 @@ def as_known(rules: Rules, state: bytes, pass_number: int) -> Position:
 
 def from_view(view: View) -> Position:
     if view._lacks_a_card:
-        raise InvalidPosition("This view has turned up a card that has not been named.")
+        raise InvalidPosition(
+            "This view has turned up a card that has not been named. Name each that is face up."
+        )
     return as_known(view.rules, view.state, view.pass_number)
 
 

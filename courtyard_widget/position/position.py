@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 from collections.abc import Iterable, Mapping
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any, SupportsIndex
+from typing import TYPE_CHECKING, Any, SupportsIndex, cast
 
 from .._support.checks import whole_number
 from ..cards import CARDS, Card
@@ -25,7 +25,33 @@ SAMPLER: ContextVar[random.Random] = ContextVar("SAMPLER")
 """Shuffles for `View.sample` when it has no seed. A study sets one for each deal."""
 
 
-class Position(Piles[Card]):
+class Pictured:
+    __slots__ = ()
+
+    def picture(
+        self,
+        highlights: str | Iterable[str] = (),
+        arrows: str | Iterable[str] = (),
+        *,
+        four_colours: bool = False,
+    ) -> Picture:
+        """A picture to show or save, in which unseen cards stay face down.
+
+        Highlights are piles or face-up cards; arrows are moves.
+        """
+        from ..drawing.picture import Picture
+
+        view = self.view() if isinstance(self, Position) else cast(View, self)
+        return Picture(view, highlights, arrows, four_colours)
+
+    def _repr_html_(self) -> str:
+        return self.picture()._repr_html_()
+
+    def _repr_png_(self) -> str | None:
+        return self.picture()._repr_png_()
+
+
+class Position(Piles[Card], Pictured):
     """A moment in a game, unseen cards included. Immutable, hashable and picklable.
 
     Make one with `deal`, `from_dict`, `parse` or `after`. `print(position)` names every card;
@@ -70,16 +96,6 @@ class Position(Piles[Card]):
         view._legal_moves, view._outlook = self._legal_moves, self._outlook
         return view
 
-    def picture(
-        self,
-        highlights: str | Iterable[str] = (),
-        arrows: str | Iterable[str] = (),
-        *,
-        four_colours: bool = False,
-    ) -> Picture:
-        """A picture of its `view`, so unseen cards stay face down."""
-        return self.view().picture(highlights, arrows, four_colours=four_colours)
-
     def __reduce__(self) -> tuple[Any, ...]:
         # The dict form, because a pickle must outlive the engine's layout.
         return Position.from_dict, (self.to_dict(),)
@@ -90,14 +106,8 @@ class Position(Piles[Card]):
     def __repr__(self) -> str:
         return repr(self.view())
 
-    def _repr_html_(self) -> str:
-        return self.picture()._repr_html_()
 
-    def _repr_png_(self) -> str | None:
-        return self.picture()._repr_png_()
-
-
-class View(Piles[Card | None]):
+class View(Piles[Card | None], Pictured):
     """A position as the player knows it, with `None` for each unseen card.
 
     It holds no trace of where the unseen cards lie, so whatever is made from it plays fair.
@@ -141,18 +151,6 @@ class View(Piles[Card | None]):
             random.Random(whole_number("seed", seed)).shuffle(cards)
         return Position(self._rules, revealed(self._state, cards), self._pass_number)
 
-    def picture(
-        self,
-        highlights: str | Iterable[str] = (),
-        arrows: str | Iterable[str] = (),
-        *,
-        four_colours: bool = False,
-    ) -> Picture:
-        """A picture to show or save. Highlights are piles or face-up cards; arrows are moves."""
-        from ..drawing.picture import Picture
-
-        return Picture(self, highlights, arrows, four_colours)
-
     @property
     def _lacks_a_card(self) -> bool:
         """Whether `after` has turned up a card that nobody has seen."""
@@ -163,17 +161,11 @@ class View(Piles[Card | None]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self._lacks_a_card:  # no position has this view
-            return View, (self._rules, self._state, self._pass_number)
+            return View.parse, (str(self),)
         return Position.view, (self.sample(seed=0),)
 
     def __repr__(self) -> str:
         return text_form.write(self)
-
-    def _repr_html_(self) -> str:
-        return self.picture()._repr_html_()
-
-    def _repr_png_(self) -> str | None:
-        return self.picture()._repr_png_()
 
 
 def as_view(seen: Any) -> View:

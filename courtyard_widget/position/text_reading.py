@@ -44,10 +44,14 @@ def read(
         is_marked = any(UNSEEN in row.cells for row in rows.values())
         if is_marked and as_view is False:
             raise _at_first_unseen(source, rows)
-        made_up = unseen.make_up(piles, rows, rules) if as_view or is_marked else []
+        is_as_printed = {"foundations", "waste", "stock"} <= rows.keys()
+        made_up = []
+        if as_view or is_marked:
+            may_lack_names = bool(as_view) and is_as_printed
+            made_up = unseen.make_up(piles, rows, rules, may_lack_names=may_lack_names)
         _, state, pass_number = parts = dict_form.read(piles)
         # Records of 0.1.0 have every row, and no empty brackets.
-        if not (in_record and {"foundations", "waste", "stock"} <= rows.keys()):
+        if not (in_record and is_as_printed):
             _check_brackets(parts, rows)
     except InvalidPosition as error:
         with source.at(_offset_of_cause(str(error), rows, start)):

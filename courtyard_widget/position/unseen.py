@@ -14,8 +14,13 @@ from . import dict_form
 from .rows import UNSEEN, Row
 
 
-def make_up(piles: dict[str, Any], rows: dict[str, Row], rules: Rules) -> list[Place]:
-    """Complete a position's dict form with the cards that it does not name, and say where."""
+def make_up(
+    piles: dict[str, Any], rows: dict[str, Row], rules: Rules, *, may_lack_names: bool
+) -> list[Place]:
+    """Complete a position's dict form with the cards that it does not name, and say where.
+
+    With `may_lack_names`, cards may have turned up and not been named, as after `View.after`.
+    """
     columns = {f"t{number}": column for number, column in enumerate(piles["tableau"], 1)}
     by_label = columns | {label: piles[label] for label in ("reserve", "waste", "stock")}
     cells = Counter(itertools.chain(*by_label.values(), *piles["foundations"]))
@@ -38,7 +43,7 @@ def make_up(piles: dict[str, Any], rows: dict[str, Row], rules: Rules) -> list[P
     for label, count in _shared_out(rest.total() - marked, room).items():
         by_label[label][:0] = [UNSEEN] * count
     if rest.total():
-        _check_places(piles, by_label)
+        _check_places(piles, by_label, rows, may_lack_names=may_lack_names)
 
     made_up = rest.elements()
     for index, column in enumerate(piles["tableau"]):
@@ -90,19 +95,31 @@ def _shared_out(count: int, room: dict[str, int]) -> dict[str, int]:
     )
 
 
-def _check_places(piles: dict[str, Any], by_label: dict[str, list[str]]) -> None:
-    """No made-up card may ever show."""
+def _check_places(
+    piles: dict[str, Any],
+    by_label: dict[str, list[str]],
+    rows: dict[str, Row],
+    *,
+    may_lack_names: bool,
+) -> None:
+    """An unseen card lies face down, unless it may lack a name and is where play would put it."""
     for label, pile in by_label.items():
+        if UNSEEN not in pile:
+            continue
+        is_last = set(pile[pile.index(UNSEEN) :]) == {UNSEEN}
         if label == "stock":
-            if UNSEEN in pile and piles.setdefault("pass", 1) != 1:
+            is_face_up = may_lack_names and rows[label].cells and not rows[label].has_brackets
+            if piles.setdefault("pass", 1) != 1 and not is_face_up:
                 raise InvalidPosition("The stock has been seen after a redeal: name its cards.")
         elif label == "waste":
-            if UNSEEN in pile:
+            if not (may_lack_names and is_last):
                 raise InvalidPosition("The waste has been seen: name its cards, the top one last.")
-        elif pile[-1:] == [UNSEEN]:
-            raise InvalidPosition(f"The last card of {label} is its top, which shows: name it.")
+        elif pile[-1] == UNSEEN:
+            covers_none = set(pile[rows[label].face_down :]) <= {UNSEEN}
+            if not (may_lack_names and covers_none):
+                raise InvalidPosition(f"The last card of {label} is its top, which shows: name it.")
 
 
 def _face_down(column: list[str], in_brackets: int) -> int:
-    """Whatever lies under an unseen card is face down too."""
-    return max([in_brackets, *(n for n, cell in enumerate(column, 1) if cell == UNSEEN)])
+    """Whatever lies under an unseen card is face down too. The top card never is."""
+    return max([in_brackets, *(n for n, cell in enumerate(column[:-1], 1) if cell == UNSEEN)])

@@ -6,7 +6,7 @@ import re
 from .._support.source import QUOTES
 from ..errors import InvalidPosition
 from ..position import Position, parsing
-from ..position.partial import PartialPosition, as_known
+from ..position.partial import PartialPosition, as_known, unnamed
 from ..rules import Rules
 from .record import Record
 from .scanning import JOURNAL_TITLE
@@ -17,7 +17,7 @@ _TAG = re.compile(
 )
 
 
-def record_from(text: str, rules: Rules) -> Record:
+def record_from(text: str, rules: Rules | None) -> Record:
     """A record, or a position or view in any form. `rules` apply if it names no game."""
     if (
         not isinstance(text, str)
@@ -35,10 +35,11 @@ def record_from(text: str, rules: Rules) -> Record:
     return Record(as_known(*parts)) if deal is None else Record(parts[0], deal)
 
 
-def _opening(text: str, rules: Rules) -> Position | None:
+def _opening(text: str, rules: Rules | None) -> Position | None:
     """Only with the whole stock left out are missing cards surely unseen, and not a slip."""
     with contextlib.suppress(InvalidPosition):
         start = as_known(*parsing.read(text, None, otherwise=rules, as_view=True)[0])
-        if isinstance(start, PartialPosition) and start.stock == (None,) * start.rules.stock_size:
+        is_unplayed = start.stock == (None,) * start.rules.stock_size and not unnamed(start)
+        if isinstance(start, PartialPosition) and is_unplayed:
             return start
     return None

@@ -180,6 +180,7 @@ def test_solvitaires_other_spellings():
         ("FC: - - - -\n" + BOARD, "klondike", "free cells"),
         ("Founds: H-Z\n" + BOARD, "klondike", "not a foundation"),
         (BOARD, "courtyard", "has 7 columns, and Courtyard has 12"),
+        ("From Ann\n" + BOARD, "klondike", "'From' is not a card"),
         (BOARD, "coyote", "no reserve"),
         (re.sub('"(..?.)"', lambda card: card[0].upper(), JSON), "klondike", "Which cards of t2"),
         (JSON.lower(), "klondike", "the last must be upper case"),

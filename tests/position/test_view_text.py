@@ -1,4 +1,5 @@
 import contextlib
+import pickle
 import re
 
 import pytest
@@ -78,3 +79,30 @@ def test_a_view_shows_only_cards_that_were_typed(text):
         view = cw.View.parse(text)
         piles = *view.tableau, view.reserve, view.waste, view.stock
         assert all(card in text.upper() for pile in piles for card in pile if card)
+
+
+@given(strategies.positions(), st.randoms(use_true_random=False))
+def test_a_view_reads_back_with_cards_that_have_no_name_yet(position, rng):
+    view = position.view()
+    for _ in range(12):
+        view = view.after(*rng.sample(view.legal_moves, bool(view.legal_moves)))
+        assert cw.View.parse(str(view)) == view == pickle.loads(pickle.dumps(view))
+
+
+def test_a_view_reads_back_after_a_redeal_of_cards_without_names():
+    view = COYOTE.after(*["draw"] * 31, "redeal", "draw")
+    assert cw.View.parse(str(view)) == view
+
+
+def test_a_column_typed_from_its_top_is_not_taken_for_one_that_waits_for_a_name():
+    top = KLONDIKE.tableau[1][-1]
+    with pytest.raises(cw.InvalidPosition, match="last card of t2 is its top"):
+        cw.View.parse(re.sub("t2 .*", f"t2 {top} ??", str(KLONDIKE)))
+
+
+def test_no_game_starts_with_a_card_that_has_no_name():
+    text = str(COYOTE.after("2S-f"))
+    with pytest.raises(cw.InvalidPosition, match="not been named"):
+        cw.Game(cw.View.parse(text))
+    with pytest.raises(cw.InvalidPosition, match="last card of reserve is its top"):
+        cw.Game("coyote", 1).open(text)
