@@ -39,7 +39,7 @@ class Record(Node):
     last, and `record[0]` the record itself, whose `comment` comes before the first move.
     """
 
-    __slots__ = ("_deal", "_tags")
+    __slots__ = ("_deal", "_known_line", "_tags")
 
     def __init__(
         self, game: Position | Rules | str, deal: SupportsIndex | str | None = None
@@ -48,6 +48,7 @@ class Record(Node):
             raise InvalidDeal("Give a game and a deal number, or a position. For text, use parse.")
         self._deal = None if deal is None else deal_number(deal)
         self._tags = Tags()
+        self._known_line: list[Node] = [self]  # the main line, as far as it has been followed
         start = game if isinstance(game, Position) else Position.deal(game, self._deal or 0)
         require_named(start, InvalidRecord)
         super().__init__(None, None, start)
@@ -76,6 +77,10 @@ class Record(Node):
     def moves(self) -> tuple[Move, ...]:
         """The moves of the main line."""
         return tuple(node._move for node in self.mainline() if node._move)
+
+    @property
+    def end(self) -> Node:
+        return self[-1]
 
     @property
     def won(self) -> bool:
@@ -184,11 +189,15 @@ class Record(Node):
         return record
 
     def _main_line_changed(self, moves_kept: int) -> None:
+        self._known_line = self._known_line[: moves_kept + 1]
         if (self._tags.played or 0) > moves_kept:
             self._tags[PLAYED] = str(moves_kept)
 
     def __getitem__(self, number: int) -> Node:
-        return list(self)[number]
+        line = self._known_line
+        known = len(line)
+        line[known:] = line[known - 1].mainline()  # unlike +=, safe if two threads do it
+        return line[number]
 
     def __iter__(self) -> Iterator[Node]:
         return itertools.chain([self], self.mainline())

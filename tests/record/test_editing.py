@@ -133,3 +133,17 @@ def test_a_played_tag_that_names_no_move_is_refused_only_if_typed(played):
 def test_a_typed_tag_that_was_meant_as_a_rule_is_refused(tag):
     with pytest.raises(cw.InvalidRecord, match=r'Write \[Rules "passes=3"\]'):
         cw.Record.parse(HEAD + tag)
+
+
+@given(st.randoms(use_true_random=False))
+def test_indexing_follows_every_edit(rng):
+    record = cw.Record("klondike", 1)
+    for _ in range(25):
+        node = rng.choice([*record.walk()])
+        if node is record or rng.random() < 0.6:
+            node.add(rng.choice(node.position.legal_moves))
+        else:
+            rng.choice([node.promote, node.remove])()
+        line = [record, *record.mainline()]
+        assert record.end is line[-1]
+        assert all(record[number] is node for number, node in enumerate(line))
