@@ -113,8 +113,7 @@ class Rules(_Derived):
     @property
     def stock_size(self) -> int:
         """How many cards the deal leaves in the stock."""
-        dealt_home = {"empty": 0, "aces": 4 * self.decks, "card": 1}[self.foundation_start]
-        return self.pack_size - dealt_home - self.reserve - sum(self.column_heights)
+        return self.pack_size - dealt_home(self) - self.reserve - sum(self.column_heights)
 
     @property
     def column_heights(self) -> list[int]:
@@ -157,6 +156,11 @@ class Rules(_Derived):
     def __repr__(self) -> str:
         changes = ", ".join(f"{field}={value!r}" for field, value in self.changes.items())
         return self.standard.name.upper() + (f".replace({changes})" if changes else "")
+
+
+def dealt_home(rules: Rules) -> int:
+    """How many cards the deal puts on the foundations."""
+    return {"empty": 0, "aces": 4 * rules.decks, "card": 1}[rules.foundation_start]
 
 
 def _normalised(field: str, value: object) -> object:

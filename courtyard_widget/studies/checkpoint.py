@@ -40,17 +40,20 @@ def restore(path: Path, trial: Trial, store: Store, n_jobs: int | None) -> None:
         if not path.exists() or (path.is_file() and not path.stat().st_size):
             write_atomically(path, json.dumps(heading) + "\n")
         _check_is_ours(path, heading, trial, n_jobs)
-        place_of = _places(store)
+        place_of, to_sort = _places(store), dict[int, RowData]()
         for budget, block, rows in _blocks(path):
             wanted = {
-                place: kind_of(row)
+                place: row
                 for deal, row in rows.items()
                 if (place := place_of(deal)) is not None
-                and not store.kinds[place]
+                and not (store.kinds[place] or place in to_sort)
                 and trial.can_reuse(row, budget)
             }
-            if wanted:
-                store.add(wanted, block)
+            if wanted and max(wanted) - min(wanted) > 2 * len(rows):
+                to_sort |= wanted  # or going through the rows would unpack a block for each
+            elif wanted:
+                store.add({place: kind_of(row) for place, row in wanted.items()}, block)
+        store.add_rows(to_sort)
 
 
 @contextlib.contextmanager

@@ -4,8 +4,8 @@ from typing import Any
 
 from ..game import Game, ready_to_redo
 from ..moves import Move
-from ..position import Position
 from ..record import Record
+from ..rules import dealt_home
 from .trials import RowData, Trial
 
 COLUMNS = ("deal", "result", "ending", "move_count", "nodes", "seconds", "fault")
@@ -44,7 +44,7 @@ class Row:
         if self._trial.uses_solver:
             return None
         gains = (move.to_foundation - move.source.startswith("f") for move in self.moves)
-        return Position.deal(self._trial.rules, self.deal).cards_home + sum(gains)
+        return dealt_home(self._trial.rules) + sum(gains)
 
     def game(self) -> Game:
         """The deal as a game: where the bot stopped, or at the start with a solution to redo."""

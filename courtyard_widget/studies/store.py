@@ -22,6 +22,7 @@ FAULT, GAVE_UP_EARLY = 4, 8
 _RESULTS: tuple[Result, ...] = get_args(Result)
 _BYTES_IN_MEMORY = 2**20
 _BLOCKS_CACHED = 8
+_ROWS_IN_A_BLOCK = 1_000
 
 
 class Block(NamedTuple):
@@ -93,10 +94,15 @@ class Store:
     @classmethod
     def of(cls, deals: Sequence[int], rows: Mapping[int, RowData]) -> Store:
         store = cls(deals)
-        if rows:
-            block = Block.of(rows)
-            store.add({p: block.kinds[d] for p, d in enumerate(deals) if d in rows}, block.data)
+        store.add_rows({place: rows[deal] for place, deal in enumerate(deals) if deal in rows})
         return store
+
+    def add_rows(self, rows: Mapping[int, RowData]) -> None:
+        """Keep rows, given by place, in blocks that can be read in order."""
+        places = iter(sorted(rows))
+        while some := list(itertools.islice(places, _ROWS_IN_A_BLOCK)):
+            block = Block.of({self.deals[place]: rows[place] for place in some})
+            self.add(dict(zip(some, block.kinds.values(), strict=True)), block.data)
 
     def add(self, kinds: Mapping[int, int], block: bytes) -> None:
         """Keep the rows of a block that have these places and kinds."""

@@ -185,7 +185,7 @@ class BotTrial:
         return _is_within(self.budget, budget) if row.fault else _is_within(budget, self.budget)
 
     def moves(self, deal: int, row: RowData) -> tuple[Move, ...]:
-        return tuple(move_from_code(ord(character)) for character in row.line)
+        return tuple(map(move_from_code, map(ord, row.line)))
 
     def _play(self, bot: Bot, deal: int) -> RowData:
         start, position = time.perf_counter(), Position.deal(self.rules, deal)

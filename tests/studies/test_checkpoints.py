@@ -178,9 +178,10 @@ def test_a_killed_command_carries_on_and_leaves_no_worker(tmp_path):
         "import os, time\n"
         "def bot(view):\n"
         "    tally, sign = 'GAMES'.lower(), 'GO ON'.lower()\n"
-        "    with open(tally, 'a') as games:\n"
-        "        games.write('.')\n"
-        "    time.sleep(100 * (os.path.getsize(tally) > 40 and not os.path.exists(sign)))\n"
+        "    with open(tally, 'ab', buffering=0) as games:\n"
+        "        games.write(b'.')\n"
+        "        number = games.tell()\n"  # the size may count the other worker's game too
+        "    time.sleep(100 * (number > 40 and not os.path.exists(sign)))\n"
     )
     games = tmp_path / "games"
     games.touch()
@@ -213,3 +214,12 @@ def test_a_store_gives_the_latest_row_for_each_deal(batches):
         rows.add({deal - 1: kind for deal, kind in block.kinds.items()}, block.data)
         expected |= batch
         assert (dict(rows.rows()), dict(twin.rows())) == (expected, before)
+
+
+def test_deals_in_another_order_are_unpacked_once(study, monkeypatch):
+    first = {row.deal: row.nodes for row in study("coyote", 200)}
+    deals = sorted(first, key=lambda deal: deal * 37 % 200)
+    again, unpacked, decode = study("coyote", deals), [], store.decode
+    monkeypatch.setattr(store, "decode", lambda block: unpacked.append(block) or decode(block))
+    assert [(row.deal, row.nodes) for row in again] == [(deal, first[deal]) for deal in deals]
+    assert len(unpacked) == len(set(unpacked))
