@@ -27,6 +27,7 @@ class GameCore(traitlets.HasTraits):
     """Rises with every change, even one that leaves the same position."""
 
     snapshot: Snapshot  # replaced whole, under the lock, so that reading needs none
+    _is_observed = False
 
     def __init__(self, store: Store | None) -> None:
         super().__init__()
@@ -45,6 +46,7 @@ class GameCore(traitlets.HasTraits):
         for name in traitlets.parse_notifier_name(names):
             if isinstance(name, str) and not self.has_trait(name):
                 raise CourtyardError(f'{quoted(name)} can\'t be observed. Observe "position".')
+        self._is_observed = True
         super().observe(handler, names, type)
 
     def _begin(self, new: Snapshot) -> None:
@@ -80,6 +82,8 @@ class GameCore(traitlets.HasTraits):
         self._news.run()
 
     def _announce(self, old: Snapshot, new: Snapshot) -> None:
+        if not self._is_observed:  # telling nobody would take a third of a script's time
+            return
         try:
             announce(self, "position", old.ply.position, new.ply.position)
         finally:  # tables must follow the game even if a user's observer raises
