@@ -1,6 +1,7 @@
 """Reading and writing the user's files, so that a failure is explained and loses nothing."""
 
 import contextlib
+import itertools
 import os
 import secrets
 import shutil
@@ -57,3 +58,8 @@ def write_atomically(path: FilePath, content: str | bytes) -> None:
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def names_beside(path: Path) -> Iterator[Path]:
+    """Where a new version may go when a file of the user's is in its way: `a-new.txt`, and on."""
+    return (path.with_stem(f"{path.stem}-new{n or ''}") for n in itertools.count())

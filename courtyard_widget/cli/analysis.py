@@ -15,8 +15,8 @@ from typing import Any
 import courtyard_widget as cw
 
 from .._support.checks import whole_number
-from .._support.files import full_path
 from ..errors import explained
+from ..game.reading import read_record
 from ..position.deals import deal_number, typed_opening
 from ..record.record import text_of
 from ..rules import find_rules, house_rules
@@ -25,7 +25,7 @@ from .status import BOT_FAULT, INTERRUPTED
 
 def solve(arguments: Sequence[str]) -> int:
     parser = _parser("solve", "Decide a deal, or the position that a saved game has reached.")
-    parser.add_argument("game", help="a game's name, or the file of a saved game")
+    parser.add_argument("game", help="a game's name, or the file of a saved game or position")
     parser.add_argument("deal", nargs="?", help="a deal number, or the file of a position")
     given = parser.parse_intermixed_args(arguments)
     game = _game(given)
@@ -113,16 +113,16 @@ def _game(given: argparse.Namespace) -> cw.Game:
     if given.deal is not None:
         rules = rules_of(given)
         if not given.deal.isdigit() and os.path.isfile(given.deal):  # noqa: PTH113
-            return cw.Game(cw.Position.parse(text_of(full_path(given.deal)), rules))
-        _, number = typed_opening(rules, given.deal)
-        return cw.Game(rules, number) if number else cw.Game(cw.Position.parse(given.deal, rules))
+            return cw.Game(cw.Position.parse(text_of(given.deal), rules))
+        state, number = typed_opening(rules, given.deal)
+        return cw.Game(rules, number) if number else cw.Game(cw.Position(rules, state))
     if not Path(given.game).exists():
         raise cw.CourtyardError(
             f"There is no file {given.game!r}. For a deal, give its number too: solve coyote 617."
         )
     if given.rule:
         raise cw.CourtyardError("A saved game brings its own rules, so --rule can't be used.")
-    return cw.load(given.game)
+    return cw.Game(read_record(Path(given.game), None))
 
 
 def rules_of(given: argparse.Namespace) -> cw.Rules:

@@ -1,13 +1,12 @@
 """The user's copies of the notebooks and lessons: making them, and renewing them on an upgrade."""
 
 import hashlib
-import itertools
 import json
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .._support.files import write_atomically
+from .._support.files import names_beside, write_atomically
 from ..errors import CourtyardError
 
 HANDED_OUT = ".courtyard-copies"
@@ -57,7 +56,7 @@ def copy_notebooks(folder: Path) -> Copies:
         elif version in known:
             continue
         else:
-            names = (copy.with_stem(f"{copy.stem}-new{n or ''}") for n in itertools.count())
+            names = names_beside(copy)
             target = next(p for p in names if not os.path.lexists(p) or is_replaceable(p))
             copies.beside[copy] = target
         # Half a copy under the real name would be kept for ever, as the user's own work.

@@ -11,7 +11,7 @@ from ..record.record import game_index, is_journal, text_of
 from ..rules import Rules
 
 
-def read_record(given: str | os.PathLike[str], rules: Rules) -> Record:
+def read_record(given: str | os.PathLike[str], rules: Rules | None) -> Record:
     """`rules` apply to a text that names no game."""
     if isinstance(given, os.PathLike) or (isinstance(given, str) and _names_file(given)):
         path = files.full_path(given)

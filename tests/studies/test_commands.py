@@ -44,6 +44,11 @@ def test_solve_goes_on_from_a_saved_game(courtyard, won_row):
     assert game.position.after(*json.loads(courtyard("solve mine.txt --json"))["moves"]).won
 
 
+def test_solve_takes_a_printed_position(courtyard, won_row, tmp_path):
+    (tmp_path / "table.txt").write_text(str(position := won_row.game().position))
+    assert position.after(*json.loads(courtyard("solve table.txt --json"))["moves"]).won
+
+
 def test_solve_takes_other_programs_deals(courtyard, tmp_path):
     position = cw.Position.parse("ms100000", game="klondike")
     (tmp_path / "board.txt").write_text(position.export("fc-solve"))

@@ -5,13 +5,16 @@ import importlib.util
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..._support.checks import whole_number
 from ..._support.files import full_path
 from ...errors import CourtyardError
 from ..copies import shipped_folder
 from . import folder
-from .contents import Contents
+
+if TYPE_CHECKING:
+    from .contents import Contents
 
 _NEEDED = "jupyterlite_core", "jupyterlite_pyodide_kernel", "jupyter_server", "packaging", "pip"
 
@@ -38,6 +41,8 @@ def parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: Sequence[str]) -> int:
+    from .contents import Contents  # late, like the builders, as every command imports this module
+
     given = parser().parse_args(arguments)
     target, port = full_path(given.folder), whole_number("--port", given.port, 0, 65535)
     folder.check(target)
@@ -56,7 +61,7 @@ def main(arguments: Sequence[str]) -> int:
     return 0
 
 
-def build(target: Path, contents: Contents, title: str) -> None:
+def build(target: Path, contents: "Contents", title: str) -> None:
     from . import lite, pages
 
     with tempfile.TemporaryDirectory() as scratch:

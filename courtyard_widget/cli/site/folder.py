@@ -6,7 +6,7 @@ import itertools
 import os
 from pathlib import Path
 
-from ..._support.files import write_atomically
+from ..._support.files import names_beside, write_atomically
 from ...errors import CourtyardError
 
 WRITTEN = ".courtyard-site"
@@ -28,8 +28,7 @@ def renew(target: Path, built: Path) -> dict[str, str]:
         name = source.relative_to(built).as_posix()
         _check_folders(target, name)
         digest = _digest(built, name) or ""
-        others = (Path(name).with_stem(f"{source.stem}-new{n or ''}") for n in itertools.count())
-        for place in itertools.chain([name], map(Path.as_posix, others)):
+        for place in itertools.chain([name], map(Path.as_posix, names_beside(Path(name)))):
             is_free = place in ours or not os.path.lexists(target / place)
             if is_free or _digest(target, place) == digest:
                 break
