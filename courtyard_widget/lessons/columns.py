@@ -2,14 +2,14 @@
 
 from collections.abc import Hashable, Mapping
 
+from ..engine import state
 from ..moves import Move
 from ..position import Position
 
 
 def unordered(position: Position) -> Hashable:
     """A key that is the same for all such positions."""
-    piles = position.reserve, position.waste, position.stock
-    return tuple(sorted(_contents(position).values())), piles, position.pass_number
+    return state.identity(state.unordered(position.state)), position.pass_number
 
 
 def matching_piles(position: Position, twin: Position) -> dict[str, str]:

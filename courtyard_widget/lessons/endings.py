@@ -1,6 +1,7 @@
 """Random endings in which every card has been seen."""
 
 import random
+from collections.abc import Iterator
 
 from ..cards import RANKS, Card
 from ..position import Position
@@ -33,3 +34,14 @@ def random_ending(rules: Rules, rng: random.Random) -> Position:
     game = {"game": rules.standard.name, "rules": rules.changes, "pass": rules.passes}
     piles = {"tableau": columns, "stock": loose[:in_stock], "waste": loose[in_stock:]}
     return Position.from_dict({**game, **piles, "foundations": homes, "reserve": []})
+
+
+def knotted(position: Position) -> Iterator[Position]:
+    """With three cards back from one foundation: they need a space spent before the next draw."""
+    for index, home in sorted(enumerate(position.foundations), key=lambda pair: len(pair[1])):
+        if len(home) > 3:
+            piles = position.to_dict()
+            *piles["foundations"][index], low, middle, high = home
+            piles["waste"] += low, high
+            piles["stock"].append(middle)
+            yield Position.from_dict(piles)

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from .._support.checks import whole_number
+from .._support.wording import counted
 from ..errors import CourtyardError, quoted
 from ..moves import Move
 from ..position import Position
 from ..record import Node, Record
 from ..rules import COURTYARD, COYOTE, Rules, find_rules
-from .endings import random_ending
+from .endings import knotted, random_ending
 from .traps import Line, NoPuzzle, Trap, fills_space, find_traps
 
 GRADES = ("easy", "medium", "hard")
@@ -21,6 +22,8 @@ one that a trap would strand."""
 UNFAMILIAR = 3
 """Added in Courtyard for any trap but its commonest, which is to cover a card that could move."""
 MAX_COUNT = 1000
+KNOTTED_SHARE = 0.6
+"""Of the endings whose first answer is to draw. Not all of them take a knot."""
 
 
 def puzzles(
@@ -53,7 +56,21 @@ def puzzles(
 def _supply(rules: Rules, rng: random.Random) -> Iterator[Record]:
     while True:
         with suppress(NoPuzzle):
-            yield _written(*find_traps(random_ending(rules, rng)))
+            line, traps = find_traps(random_ending(rules, rng))
+            start, answer = line[0]
+            # Greedy's only fault in Coyote is to spend a space, so every answer would be to draw.
+            if answer.turns_stock and rng.random() < KNOTTED_SHARE:
+                line, traps = _with_a_space_to_spend(start) or (line, traps)
+            yield _written(line, traps)
+
+
+def _with_a_space_to_spend(start: Position) -> tuple[Line, dict[Position, Trap]] | None:
+    for position in knotted(start):
+        with suppress(NoPuzzle):
+            line, traps = find_traps(position)
+            if position in traps and traps[position].natural.turns_stock:
+                return line, traps
+    return None
 
 
 def _written(line: Line, traps: dict[Position, Trap]) -> Record:
@@ -83,7 +100,7 @@ def _escape(line: Line, trap: Trap) -> Line:
 def _ask(question: Node, answer: Node, trap: Trap, escape: Line) -> None:
     position = question.position
     card, above = position.waste[trap.stranded - 1], len(position.waste) - trap.stranded
-    place = f"under {above} card{'s' * (above > 1)} in" if above else "on top of"
+    place = f"under {counted(above, 'card')} in" if above else "on top of"
     way_out, show = _way_out(*escape[-1]), f"[%show waste{', stock' * bool(position.stock)}]"
     said = question.comment.partition(" [%show")[0]
     question.comment = (

@@ -1,5 +1,6 @@
 """Finding the places in an ending where a natural move loses, and the card that it strands."""
 
+import itertools
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ NODES = 500
 """An ending that the solver needs more for is too long for a person."""
 MAX_FUTURES = 150
 """So is a trap that takes more positions to close."""
+MAX_FUTURES_OF_A_DRAW = 1500
+"""A card that a draw has buried is plain to see, however the columns are then shuffled."""
 MAX_TRAPS = 3
 
 Line = list[tuple[Position, Move]]
@@ -51,7 +54,7 @@ def find_traps(position: Position) -> tuple[Line, dict[Position, Trap]]:
         winnable = (at for at in reversed(range(len(natural))) if _can_win(natural[at][0]))
         if (at := next(winnable, None)) is None:
             raise NoPuzzle
-        line += natural[:at] if traps else []
+        line += natural[:at]
         position, move = natural[at]
         if position in traps:
             raise NoPuzzle
@@ -61,15 +64,17 @@ def find_traps(position: Position) -> tuple[Line, dict[Position, Trap]]:
     if not traps:
         raise NoPuzzle
     line += natural
-    return line, traps | _missed_space(line)
+    traps |= _missed_space(line)
+    return [*itertools.dropwhile(lambda step: step[0] not in traps, line)], traps
 
 
 def _missed_space(line: Line) -> dict[Position, Trap]:
-    """The first time that a space must be spent. Without it, every answer might be to wait."""
+    """The first time that a space must be spent, where the natural move is to keep it."""
     for position, move in line:
         if position.stock and move.source == "w" and fills_space(position, move):
             with suppress(NoPuzzle):
-                return {position: _trap(position, Move("draw"))}
+                if not _can_win(position.after("draw")):
+                    return {position: _trap(position, Move("draw"))}
     return {}
 
 
@@ -108,11 +113,12 @@ def _trap(position: Position, natural: Move) -> Trap:
 def _stranded(position: Position, move: Move) -> int:
     """The least that the waste holds in any future. There is no redeal to turn it over."""
     waiting, seen, stranded = [position.after(move)], set(), len(position.waste)
+    most = MAX_FUTURES_OF_A_DRAW if move.turns_stock else MAX_FUTURES
     while waiting:
         if (key := unordered(future := waiting.pop())) not in seen:
             seen.add(key)
             stranded = min(stranded, len(future.waste))
-            if not stranded or len(seen) > MAX_FUTURES:
+            if not stranded or len(seen) > most:
                 raise NoPuzzle
             waiting += map(future.after, future.legal_moves)
     return stranded

@@ -41,13 +41,21 @@ def test_they_are_graded_short_proved_and_trap_the_natural_move(game):
         assert (record.rules.name, record.start.view().unseen) == (game, ())
         assert record.end.position.won
         assert len(record.moves) < 80
-        assert record.child(cw.bots.greedy(record.start.view())).mark == "??"
+        assert [node.mark for node in record.children] == ["!!", "??"]
+        assert record.children[1].move in (cw.bots.greedy(record.start.view()), "draw")
+        assert not cw.bots.play_out(cw.bots.greedy, record.start).won
         assert cw.Record.parse(str(record)) == record
         lesson = cw.Lesson(record)
         assert lesson.check() == []
         for move in record.moves:
             lesson.play(move)
         assert lesson.solved == len(lesson.questions) > 0
+
+
+def test_the_first_answer_in_coyote_is_as_likely_to_spend_the_space_as_to_keep_it():
+    records = cw.puzzles("coyote", count=12, seed=3)
+    assert all(() in record.start.tableau and record.start.stock for record in records)
+    assert 3 <= sum(record.moves[0] == "draw" for record in records) <= 9
 
 
 @each_game
