@@ -146,6 +146,10 @@ class Record(Node):
                 "game.position.picture() or game.animation()."
             )
         records = list(records)
+        if strays := [record for record in records if not isinstance(record, Record)]:
+            raise InvalidRecord(
+                f"Give a list of records, such as [game.record]. This has {quoted(strays[0])}."
+            )
         text = "\n".join(map(Record.__str__, records))
         if len(text) > MAX_CHARACTERS:
             raise InvalidRecord(f"A file holds at most {MAX_CHARACTERS:,} characters.")

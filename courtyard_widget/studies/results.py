@@ -95,9 +95,10 @@ class Study:
     @property
     def summary(self) -> str:
         """The counts, the win rate and its interval, in words."""
-        title, deals, wins, losses, unknown, rate, interval = self._cells()
+        title, _, wins, losses, unknown, rate, interval = self._cells()
+        deals = counted(len(self), "deal")
         return (
-            f"{title}: {wins} won, {losses} lost, {unknown} unknown of {deals} deals. "
+            f"{title}: {wins} won, {losses} lost, {unknown} unknown of {deals}. "
             f"Win rate {rate} (95% interval {interval})."
         )
 
@@ -210,21 +211,24 @@ class Study:
         rate = f"{self.win_rate:.2%}" if len(self) else "none"
         return self._label, *counts, rate, "{:.2%} to {:.2%}".format(*self.interval)
 
+    def _share(self, count: int) -> str:
+        return f"{count:,} of {counted(len(self), 'deal')}"
+
     def _fault_notes(self) -> list[str]:
         if not self._fault_count:
             return []
         shown = list(itertools.islice(self._rows(FAULT), _FAULTS_SHOWN))
         deal, result = shown[0].deal, shown[0].result
         return [
-            f"{self._trial.name} failed in {self._fault_count:,} of {len(self):,} deals, which "
+            f"{self._trial.name} failed in {self._share(self._fault_count)}, which "
             f"count as {result}. The study's game({deal}) opens one at that point.",
             *(f"Deal {row.deal}: {row.fault}" for row in shown),
         ]
 
     def _gave_up_note(self) -> str:
         return (
-            f"{self._trial.name} returned None, which gives up, in {self._gave_up_early:,} of "
-            f"{len(self):,} deals while it had useful moves. Is a return missing?"
+            f"{self._trial.name} returned None, which gives up, in "
+            f"{self._share(self._gave_up_early)} while it had useful moves. Is a return missing?"
         )
 
     def _bot_notes(self) -> list[str]:

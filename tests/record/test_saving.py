@@ -187,3 +187,12 @@ def test_a_player_who_opens_several_games_is_told_what_to_do():
         cw.InvalidRecord, match=r"second game starts here\. Open one game at a time"
     ):
         cw.Game().open(EXAMPLE * 2)
+
+
+def test_only_records_are_saved_together(tmp_path):
+    game = cw.Game("coyote", 1)
+    game.play("draw")
+    for wrong in ([game], game.record):
+        with pytest.raises(cw.InvalidRecord, match="a list of records"):
+            cw.Record.save_all(wrong, tmp_path / "games.txt")
+    assert not [*tmp_path.iterdir()]

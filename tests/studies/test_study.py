@@ -140,3 +140,7 @@ def test_a_name_is_never_read_as_maths(name):
         assert "$" not in re.sub(
             r'<div class="[^"]*tex2jax_ignore mathjax_ignore">.*?</div>', "", page
         )
+
+
+def test_one_deal_is_not_plural():
+    assert "deals" not in repr(cw.study("coyote", 1, player=lambda view: None))
