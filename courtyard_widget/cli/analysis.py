@@ -15,12 +15,15 @@ from typing import Any
 import courtyard_widget as cw
 
 from .._support.checks import whole_number
+from .._support.files import full_path
 from ..errors import explained
 from ..game.reading import read_record
 from ..position.deals import deal_number, typed_opening
 from ..record.record import text_of
 from ..rules import find_rules, house_rules
 from .status import BOT_FAULT, INTERRUPTED
+
+_PLAYERS = "solver, random, greedy, expert, FILE.py or MODULE:FUNCTION"
 
 
 def solve(arguments: Sequence[str]) -> int:
@@ -56,7 +59,7 @@ def study(arguments: Sequence[str]) -> int:
     parser = _parser("study", "Find how often a game is won, by the solver or by a bot.")
     parser.add_argument("game", help="a game's name")
     parser.add_argument("--deals", default="1000", help="FIRST-LAST, or a count from 1 (1000)")
-    parser.add_argument("--player", help="solver, random, greedy, expert, or MODULE:FUNCTION")
+    parser.add_argument("--player", help=_PLAYERS)
     parser.add_argument("--jobs", type=int, help="workers (every core)")
     parser.add_argument("--seconds-per-move", type=float, help="a bot's time limit (none)")
     parser.add_argument("--checkpoint", help="a file that keeps results, and carries on from them")
@@ -141,9 +144,12 @@ def _player(name: str | None) -> Any:
         return getattr(cw.bots, name.lower())
     sys.path.insert(0, str(Path.cwd()))  # as `python -m` does; workers inherit it
     try:
+        if name.lower().endswith(".py"):
+            from ..studies.bot_files import BotFile
+
+            return BotFile(full_path(name)).load()
         return pkgutil.resolve_name(name.replace(".py:", ":"))
-    except Exception as error:  # importing runs the user's own code
+    except (Exception, SystemExit) as error:  # importing runs the user's own code
         raise cw.CourtyardError(
-            f"Can't load the player {name!r} ({explained(error)}). "
-            "Give solver, random, greedy, expert, or MODULE:FUNCTION."
+            f"Can't load the player {name!r} ({explained(error)}). Give {_PLAYERS}."
         ) from None

@@ -86,7 +86,7 @@ def from_view(view: View) -> Position:
 def refuse(position: Position, needs: str) -> NoReturn:
     raise InvalidPosition(
         f"{needs} every card, and {len(unseen_in(position.state))} are not known yet. "
-        "Play on until they are, or guess them with view().sample()."
+        "Play on until they are, or in Python guess them with view().sample()."
     )
 
 

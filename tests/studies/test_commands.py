@@ -133,3 +133,15 @@ def test_ctrl_c_prints_what_was_finished(tmp_path):
     assert command.returncode == 130
     assert 0 < report["deals"] == 100_000 - report["remaining"] < 100_000
     assert "Traceback" not in errors
+
+
+def test_study_takes_a_file_as_a_tournament_does(courtyard, tmp_path):
+    (tmp_path / "class").mkdir()
+    file = tmp_path / "class" / "ann.py"
+    file.write_text("def bot(view):\n    return 'draw' if len(view.waste) < 2 else None\n")
+    command = "study coyote --deals 4 --player class/ann.py --jobs 2 --checkpoint a.study --json"
+    assert {row["move_count"] for row in json.loads(courtyard(command))["rows"]} == {2}
+    file.write_text(file.read_text().replace("2", "3"))
+    assert "code has changed" in courtyard(command, 2)
+    file.write_text("raise SystemExit\n")
+    assert "Can't load the player" in courtyard(command, 2)
