@@ -90,7 +90,3 @@ def finish(view: View) -> tuple[Move, ...]:
         moves.append(move)
         position = position.after(move)
     return tuple(moves) if position.won else ()
-
-
-def is_certain(view: View) -> bool:
-    return bool(finish(view))

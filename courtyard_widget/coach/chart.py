@@ -43,8 +43,7 @@ def chart_svg(
     lost_from = 1.0 if first_lost is None else (first_lost - 0.5) / last
     bands = (GREY, 0.0, 1.0), (GREEN, 0.0, won_until), (RED, lost_from, 1.0)
     return _document(
-        f'<path d="{_path([(0, 0), *line, (1, 0)])}z" fill="{BLUE}" fill-opacity=".16"/>',
-        _stroke([line], BLUE, 1.5),
+        _area(line, BLUE),
         _stroke(list(drops.values()), RED, 2.5),
         _stroke([[drops[number][1]] * 2 for number in worst], RED, 8),
         *(
@@ -60,6 +59,16 @@ def trend_svg(values: Sequence[float], averages: Sequence[float], most: float) -
     dots = [[(place, value / most)] * 2 for place, value in zip(places, values, strict=True)]
     line = [(place, value / most) for place, value in zip(places, averages, strict=True)]
     return _document(_stroke(dots, GREY, 6), _stroke([line], RED, 2.5))
+
+
+def rate_svg(rates: Sequence[Point]) -> str:
+    return _document(_area(rates, GREEN))
+
+
+def _area(line: Sequence[Point], ink: str) -> str:
+    """A line from side to side, shaded beneath."""
+    shade = f'<path d="{_path([(0, 0), *line, (1, 0)])}z" fill="{ink}" fill-opacity=".16"/>'
+    return shade + _stroke([line], ink, 1.5)
 
 
 def _document(*parts: str) -> str:

@@ -15,7 +15,7 @@ from ..odds.forecasts import Forecast, Forecaster
 from ..position import View
 from .budgets import Look, budget
 from .mistakes import Kind, diagnosis
-from .reasons import opening_of, plan_in_words, points
+from .words import opening_of, plan_in_words, points
 
 SMALLEST_MISTAKE = 0.03
 CLEARLY = 2.5
@@ -59,7 +59,7 @@ def worst_first(decisions: Iterable[Decision]) -> tuple[Decision, ...]:
 
 
 def cost_in_words(decision: Decision) -> str:
-    return "about " * bool(decision.error) + points(decision.cost)
+    return points(decision.cost, decision.error)
 
 
 class Judgement(NamedTuple):
@@ -167,7 +167,8 @@ class _Comparison:
             kind, fault = diagnosis(view, move, plan)
             reason = f"{fault} Better: {plan_in_words(view, plan)}."
         elif cost > 0:
-            reason = f"Not a clear mistake. The expert's plan: {plan_in_words(view, plan)}."
+            excuse = "Not a clear mistake" if is_own else "A bot made this move"
+            reason = f"{excuse}. The expert's plan: {plan_in_words(view, plan)}."
         else:
             reason = "The game was already lost." if ahead.exact == 0 else "No move looked better."
         luck = 0.0

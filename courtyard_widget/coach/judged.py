@@ -86,6 +86,6 @@ class Judge:
             sum(decision.real for decision in decisions),
             round(cost, 4),
             round(sum(decision.luck for decision in decisions), 4),
-            views[-1].won or not end.chance,
+            views[-1].won or (end.exact and not end.chance),
             tuple((m.kind, round(m.cost, 4)) for m in worst_first(decisions) if m.kind),
         )

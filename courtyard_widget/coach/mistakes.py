@@ -7,7 +7,7 @@ from typing import Literal
 
 from ..moves import Move
 from ..position import View
-from .reasons import short_name
+from .words import short_name, takes_back
 
 Kind = Literal[
     "passing a card by",
@@ -60,7 +60,7 @@ def _faults(view: View, move: Move, plan: Sequence[Move]) -> Iterator[tuple[Kind
     host = short_name(view, move.target) if hosts else ""
     if view.rules.passes is None and None in view.stock and better == "draw":
         yield "playing before looking", f"You played {card} before you had seen the whole stock."
-    if move.source.startswith("f"):
+    if takes_back(move):
         yield "taking a card back", f"You brought {card} back from its foundation."
     if (better.source, better.count) == (move.source, move.count) and better != "redeal":
         if move.to_foundation:

@@ -12,8 +12,8 @@ from ..position import Position
 from ..position.partial import PartialPosition
 from .budgets import budget
 from .decisions import forecaster_for
-from .reasons import move_in_words
 from .verdicts import THOROUGH, Verdicts
+from .words import move_in_words, when
 
 
 class Alternative(NamedTuple):
@@ -46,16 +46,16 @@ def prove(positions: Sequence[Position], moves: Sequence[Move], verdicts: Verdic
         return Proof(words=f"There is no hindsight, as {unknown} cards are still unknown.")
     won, lost = yield from verdicts.turning_point(positions, budget().solver_nodes)
     if won == len(moves):
-        words = f"With hindsight, the game can still be won {_when(won)}."
+        words = f"With hindsight, the game can still be won {when(won)}."
         return Proof(won, words="" if positions[-1].won else words)
     if lost == 0:
         return Proof(None, 0, words="With hindsight, no line wins from the start.")
-    loss = "No position is proved lost." if lost is None else f"It is proved lost {_when(lost)}."
+    loss = "No position is proved lost." if lost is None else f"It is proved lost {when(lost)}."
     if won is None:
         words = f"The solver could not tell whether this game was ever winnable. {loss}"
         return Proof(None, lost, words=words)
     alternative = yield from _alternative(positions[won], moves[won], verdicts)
-    words = f"With hindsight, the game could be won {_when(won)}. {loss}"
+    words = f"With hindsight, the game could be won {when(won)}. {loss}"
     if lost == won + 1:
         view = positions[won].view()
         played, better = (move_in_words(view, move) for move in (moves[won], alternative.line[0]))
@@ -63,13 +63,9 @@ def prove(positions: Sequence[Position], moves: Sequence[Move], verdicts: Verdic
     return Proof(won, lost, alternative, words)
 
 
-def _when(number: int) -> str:
-    return f"after move {number}" if number else "at the start"
-
-
 def _alternative(position: Position, played: Move, verdicts: Verdicts) -> Work[Alternative]:
     """A line that wins instead. The expert's move leads it if it can, being fair to ask for."""
-    view, (looks, nodes, _) = position.view(), budget()
+    view, nodes = position.view(), budget().solver_nodes
     line = (yield from verdicts.solve(position, THOROUGH * nodes)).line
     if (advice := bots.expert(view)) and advice != played:
         finding = yield from verdicts.solve(position.after(advice), nodes)
@@ -78,5 +74,6 @@ def _alternative(position: Position, played: Move, verdicts: Verdicts) -> Work[A
     forecaster, chances = forecaster_for(view), []
     for move in line[0], played:
         forecast = yield from forecaster.forecast(view, move)
-        chances.append((yield from forecaster.sample(forecast, *looks[1].playouts)).estimate)
+        sample = yield from forecaster.sample(forecast, *budget().looks[1].playouts)
+        chances.append(sample.estimate)
     return Alternative(line, *chances)

@@ -1,18 +1,14 @@
-"""Moves in a player's words, and what they are for. Each claim is read off the position."""
+"""What a hinted move is for. Each claim is read off the position."""
 
-import itertools
 from collections.abc import Sequence
 
 from .. import engine
-from .._support.wording import counted
 from ..moves import Move
-from ..odds import Estimate
 from ..odds.forecasts import awaits_card
 from ..position import View
+from .words import long_name, takes_back
 
 REARRANGING = "as a step in rearranging the columns"
-MOVES_SHOWN = 4
-_PLACES = {"w": "waste", "r": "reserve"}
 
 
 def reason(view: View, move: Move, then: Sequence[Move] = ()) -> str:
@@ -28,73 +24,13 @@ def reason(view: View, move: Move, then: Sequence[Move] = ()) -> str:
 
 def _action(view: View, move: Move) -> str:
     """A move of cards as an instruction, such as `Put the six of clubs on the seven of clubs`."""
-    cards = _card_name(view, move.source, -move.count) + (" and its run" if move.count > 1 else "")
+    cards = long_name(view, move.source, -move.count) + (" and its run" if move.count > 1 else "")
     if move.to_foundation:
         return f"Send {cards} home"
     if not view.pile(move.target):
         return f"Move {cards} into the space"
-    host = _card_name(view, move.target)
-    return f"Bring {cards} back onto {host}" if _takes_back(move) else f"Put {cards} on {host}"
-
-
-def opening_of(view: View, plan: Sequence[Move], most: int = MOVES_SHOWN) -> tuple[Move, ...]:
-    """A plan as far as its first new card, or its first few moves of cards."""
-    for made, move in enumerate(plan, 1):
-        view, most = view.after(move), most - (not move.turns_stock)
-        if not most or awaits_card(view):
-            return tuple(plan[:made])
-    return tuple(plan)
-
-
-def plan_in_words(view: View, plan: Sequence[Move]) -> str:
-    """The opening of a plan, such as `7H on 8H, 5C home, draw`."""
-    steps: list[str] = []
-    for turns_stock, moves in itertools.groupby(opening_of(view, plan), lambda m: m.turns_stock):
-        words = []
-        for move in moves:
-            words.append(move_in_words(view, move))
-            view = view.after(move)
-        if turns_stock and len(words) > 1:
-            top = view.pile("w")[-1:]
-            words = [f"turn the stock to {top[0]}" if any(top) else "turn the stock"]
-        steps += words
-    return ", ".join(steps)
-
-
-def move_in_words(view: View, move: Move) -> str:
-    """As `describe` gives it, but with twins told apart."""
-    if move.turns_stock:
-        return str(move)
-    card = short_name(view, move.source, -move.count)
-    if move.to_foundation:
-        return f"{card} home"
-    place = f"on {short_name(view, move.target)}" if view.pile(move.target) else "in a space"
-    return f"{card} {'back ' * _takes_back(move)}{place}"
-
-
-def short_name(view: View, pile: str, index: int = -1) -> str:
-    """Such as `7H`, or `7H (column 3)` if a twin is on show."""
-    place = _place(view, pile, index)
-    return f"{view.pile(pile)[index]}" + (f" ({place})" if place else "")
-
-
-def _card_name(view: View, pile: str, index: int = -1) -> str:
-    card, place = view.pile(pile)[index], _place(view, pile, index)
-    assert card is not None
-    return f"the {card.name}" + (f" in {'the ' * (pile in _PLACES)}{place}" if place else "")
-
-
-def _place(view: View, pile: str, index: int) -> str:
-    """Where a seen card lies, if that is needed to tell it from a twin on show."""
-    cards = view.pile(pile)
-    on_show = (*view.tableau, view.pile("w")[-1:], view.reserve[-1:])
-    is_buried_in_waste = pile == "w" and index not in (-1, len(cards) - 1)
-    copies = sum(shown.count(cards[index]) for shown in on_show) + is_buried_in_waste
-    return "" if copies < 2 or pile.startswith("f") else _PLACES.get(pile, f"column {pile[1:]}")
-
-
-def _takes_back(move: Move) -> bool:
-    return move.source.startswith("f")
+    host = long_name(view, move.target)
+    return f"Bring {cards} back onto {host}" if takes_back(move) else f"Put {cards} on {host}"
 
 
 def _purpose(view: View, move: Move, then: Sequence[Move]) -> str | None:
@@ -116,7 +52,7 @@ def _purpose(view: View, move: Move, then: Sequence[Move]) -> str | None:
         return None
     index = len(before.pile(last.source)) - last.count
     if view.pile(last.source)[index : index + 1] == (card,):
-        name = _card_name(view, last.source, index)
+        name = long_name(view, last.source, index)
     elif view.rules.decks == 1:
         name = f"the {card.name}"
     else:
@@ -138,18 +74,18 @@ def _ends_alike(view: View, line: Sequence[Move], card: str) -> bool:
 def _gain(view: View, move: Move) -> str:
     """What a move does by itself."""
     if filler := view.fill_source(move):
-        name = _card_name(view, filler) if view.pile(filler)[-1] else "a new card"
+        name = long_name(view, filler) if view.pile(filler)[-1] else "a new card"
         return f"so that {name} fills its column"
     if view.empties_column(move):
         return "to open a space" if move in view.useful_moves else REARRANGING
-    if _takes_back(move):
+    if takes_back(move):
         return "where it can hold another card" if _has_guest(view, move) else REARRANGING
     beneath = view.pile(move.source)[: -move.count]
     if not beneath:
         return f"which empties the {'waste' if move.source == 'w' else 'reserve'}"
     if beneath[-1] is None:
         return "to turn up the card beneath"
-    uncovered = _card_name(view, move.source, len(beneath) - 1)
+    uncovered = long_name(view, move.source, len(beneath) - 1)
     if f"{move.source}-f" in view.after(move).legal_moves:
         return f"so that {uncovered} can go home"
     if move.source == "w":
@@ -167,15 +103,3 @@ def _has_guest(view: View, move: Move) -> bool:
     return any(other and guests >> other.code & 1 for other in out) or any(
         other.target == move.target for other in then.legal_moves
     )
-
-
-def points(share: float) -> str:
-    """A change in the chance of winning, such as `12 points`."""
-    return counted(round(100 * share), "point")
-
-
-def percent(estimate: Estimate) -> str:
-    """Only a proof is called certain."""
-    if estimate.exact or 0.005 < estimate.chance < 0.995:
-        return f"{estimate.chance:.0%}"
-    return "near 0%" if estimate.chance < 0.5 else "near 100%"

@@ -14,6 +14,7 @@ from .._support.scheduler import finish
 from .._support.wording import counted
 from ..journal import Store
 from ..rules import Rules, find_rules
+from ..rules.wording import full_title
 from .budgets import SMALL, budget
 from .chart import trend_svg
 from .judged import Judge, JudgedGame
@@ -89,14 +90,14 @@ class Report:
 
     def to_pandas(self) -> Any:
         """A DataFrame with a row for each game, labelled with its index in the journal."""
-        rows = {
-            game.place: (
+        rows = {}
+        for game in self._games:
+            found = game.findings
+            rows[game.place] = (
                 *(game.date, game.rules.title, game.deal, game.won),
                 *(found.decisions, found.cost, _cost_per_decision([game]), found.luck),
                 *(len(found.mistakes), next((cost for _, cost in found.mistakes), 0.0)),
             )
-            for game, found in ((game, game.findings) for game in self._games)
-        }
         columns = {
             **{"date": str, "game": str, "deal": object, "won": bool, "decisions": int},
             **{"cost": float, "cost_per_decision": float, "luck": float},
@@ -115,19 +116,20 @@ class Report:
         return [Report(tuple(g for g in self._games if g.rules == rules)) for rules in kinds]
 
     def _title(self) -> str:
-        rules, count = self._games[0].rules, len(self._games)
-        house = " with house rules" * bool(rules.changes and rules.name == rules.standard.name)
-        return f"{rules.title}{house}, {counted(count, 'game')}"
+        return f"{full_title(self._games[0].rules)}, {counted(len(self._games), 'game')}"
 
     def _sentences(self) -> list[str]:
         games, half = self._games, len(self._games) // 2
-        cost = f"A real decision cost you {100 * self.cost_per_decision:.2f} points on average"
+        cost = (
+            "Where you had a real choice, a move lowered your chance of winning by "
+            f"{100 * self.cost_per_decision:.2f} percentage points on average"
+        )
         if len(games) >= FEWEST_FOR_A_TREND:
             earlier, later = (100 * _cost_per_decision(g) for g in (games[:half], games[half:]))
             cost += f": {earlier:.2f} in the earlier half of the games, and {later:.2f} since"
-        sentences = [f"{cost}."]
+        sentences = [f"{cost}." if self.cost_per_decision else "No move measurably cost you."]
         if self.finished:
-            wins = f"You won {self.wins} of {self.finished} finished"
+            wins = f"You won {self.wins} of {self.finished} finished or proved lost"
             sentences.append(
                 f"{wins}; with the luck taken out, about {self.wins_without_luck:.1f}."
             )

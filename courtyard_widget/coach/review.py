@@ -20,13 +20,12 @@ from ..odds import Estimate
 from ..position import Position
 from ..position.partial import unnamed
 from ..record import Record
-from ..record.node import PARAGRAPH, Node
 from .chart import LEGEND, chart_svg
 from .decisions import SMALLEST_MISTAKE, Decision, cost_in_words, judge, worst_first
-from .exercises import exercises
+from .exercises import add_comment, exercises
 from .proof import Alternative, Proof, prove
-from .reasons import percent, points
 from .verdicts import Verdicts
+from .words import percent
 
 if TYPE_CHECKING:
     from ..widget import Lesson
@@ -45,10 +44,13 @@ def review_game(game: Game, verdicts: Verdicts | None = None) -> Work[Review]:
     now = reviewed.snapshot
     positions, moves = now.positions, now.moves
     views = [position.view() for position in positions]
-    by_bots = {ply.number for ply in now.made() if ply.author == "bot"}
-    decisions, chances, cost = yield from judge(views, moves, by_bots)
+    decisions, chances, cost = yield from judge(views, moves, _made_by_bots(now))
     proof = yield from prove(positions, moves, verdicts or Verdicts())
     return Review(game, reviewed, moves, positions, decisions, chances, cost, proof)
+
+
+def _made_by_bots(game: Snapshot) -> set[int]:
+    return {ply.number for ply in game.made() if ply.author == "bot"}
 
 
 @dataclasses.dataclass(frozen=True, repr=False, eq=False)
@@ -97,40 +99,43 @@ class Review:
     def summary(self) -> str:
         """How the moves and the cards shared in the result."""
         start, end = (percent(self.chances[number]) for number in (0, len(self.moves)))
-        change = f"Your chance was {start} at the start"
+        if not self.moves:
+            return f"Your chance of winning is {start}."
+        change = f"Your chance of winning was {start} at the start"
         if not (self.positions[-1].won or self._is_lost):
             change += f", and {end} after move {len(self.moves)}"
-        if not self.moves:
-            return f"Your chance is {start}."
+        if by_bots := len(_made_by_bots(self._snapshot)):
+            change += f". A bot made {by_bots:,} of the moves, which are charged to nobody"
+            if by_bots == len(self.moves):
+                return f"{change}."
         if self._is_blameless:
             luck = ": it was all luck" * self._is_lost
             return f"{change}. No move of yours measurably lowered it{luck}."
         if math.hypot(*(decision.error for decision in self.decisions)) > MAX_ERROR_OF_TOTALS:
             return f"{change}. The estimates are too rough to add up."
-        luck = f"{'gave' if self.luck > 0 else 'took'} about {points(abs(self.luck))}"
-        return f"{change}. Your moves cost about {points(self.cost)}, and the cards {luck}."
+        cost = counted(round(100 * self.cost), "percentage point")
+        luck = f"{'gave' if self.luck > 0 else 'took'} about {100 * abs(self.luck):.0f}"
+        return f"{change}. Your moves cost about {cost}, and the cards {luck}."
 
     def lesson(self) -> Lesson:
         """A `Lesson` that asks for a better move at each mistake, and accepts any as good."""
-        record = finish(exercises(self._snapshot.record, self.mistakes))
-        return upward.widget.Lesson(record, min(mistake.number for mistake in self.mistakes) - 1)
+        return upward.widget.Lesson(*finish(exercises(self._snapshot.record, self.mistakes)))
 
     @property
     def record(self) -> Record:
         """The game as a new `Record`, with comments, better plans and any win as variations."""
         record = self._snapshot.record
-        nodes = list(record)
-        _add_comment(record, f"{self.headline}. {self.summary}")
+        add_comment(record, f"{self.headline}. {self.summary}")
         if self.last_winnable is not None and self.alternative:
-            nodes[self.last_winnable].add(*self.alternative.line)
-            _add_comment(nodes[self.last_winnable + 1], self.verdict)
+            record[self.last_winnable].add(*self.alternative.line)
+            add_comment(record[self.last_winnable + 1], self.verdict)
         else:
-            _add_comment(record, self.verdict)
+            add_comment(record, self.verdict)
         for mistake in self.mistakes:
-            played = nodes[mistake.number]
-            _add_comment(played, f"This cost {cost_in_words(mistake)}. {mistake.reason}")
+            played = record[mistake.number]
+            add_comment(played, f"This cost {cost_in_words(mistake)}. {mistake.reason}")
             played.mark = played.mark or ("?" if mistake.number == self.losing_move else "?!")
-            nodes[mistake.number - 1].add(*mistake.plan)
+            record[mistake.number - 1].add(*mistake.plan)
         return record
 
     @property
@@ -216,13 +221,9 @@ class Review:
         picture = markup.image(self.chart, "The chance of winning, by move", width=720, height=110)
         page = f"<p><b>{escape(self.headline)}.</b> {escape(self.summary)}</p>"
         if rows := [map(with_symbols, row) for row in self._rows()]:
-            page += markup.table(("", "Cost", "Kind", "Reason"), rows, prose=True)
+            page += markup.table(("Worst first", "Cost", "Kind", "Reason"), rows, prose=True)
         page += f"{picture}<p><small>{LEGEND}</small></p>"
         return markup.without_maths(page + markup.paragraphs([with_symbols(self.verdict)]))
 
     def _ipython_display_(self) -> None:
         upward.widget.show(self.game, self)
-
-
-def _add_comment(node: Node, comment: str) -> None:
-    node.comment = PARAGRAPH.join(filter(None, (node.comment, comment)))

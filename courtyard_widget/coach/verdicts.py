@@ -96,6 +96,7 @@ class Verdicts:
         self, positions: Sequence[Position], nodes: int = QUICK_NODES
     ) -> Work[tuple[int | None, int | None]]:
         """The indexes of a game's last position known to be winnable, and first proved lost."""
+        self.known(positions[-1])  # a game that was won needs no search
         won = yield from self.last_winnable(positions, nodes)
         if (edge := 0 if won is None else won + 1) not in self._with("unwinnable", positions):
             yield from self._first(positions, edge, nodes, "unwinnable".__eq__)

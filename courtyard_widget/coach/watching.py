@@ -58,9 +58,7 @@ class Watcher(traitlets.HasTraits):
         """What the bot raised, or why its move was refused."""
         self._state: State = "paused"
         self._task: Task | None = None
-        self._orders: int = (
-            0  # how many it has had; a move thought of under an earlier one is dropped
-        )
+        self._orders: int = 0  # so far. A move thought of under an earlier one is dropped
         self._visits: Counter[bytes] = Counter()
         with holding(game) as tell:
             self._left: Snapshot = game.snapshot  # as the bot was given it, or has left it

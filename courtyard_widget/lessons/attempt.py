@@ -2,7 +2,7 @@
 
 import copy
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -185,7 +185,7 @@ class Attempt:
             self._tries[last.node] += self.is_open(last.node)
             self.judge(now, last.node, self._quick_verdict(last, now, move))
         if node and not (is_answer and node.parent is last.node):  # it came by another way
-            self._credit([self.record, *node.path()][last.node.number : -1])
+            self._credit(_passed(node, last.node.number))
         if after.won:
             ahead = [*self.forks, now.missed or last.node][0].walk()
             self._credit(asked for asked in ahead if self.notes[asked].otherwise is None)
@@ -242,20 +242,25 @@ class Attempt:
 
     def _recorded(self, move: Move, after: Position) -> Node | None:
         """The node that a move reaches: a recorded move, or the lesson's line in another order."""
-        key, nodes = unordered(after), [*self._lines_on()]
-        if self.asking or not self.now.detour:
-            nodes += self.node.children
-        nodes = [node for node in nodes if node.position.cards_home == after.cards_home]
-        twins = [node for node in nodes if unordered(node.position) == key]
-        twins.sort(key=lambda node: (node.parent is not self.node, node.move != move))
-        return twins[0] if twins else None
+        key = unordered(after)
+
+        def twin_among(nodes: Iterable[Node]) -> Node | None:
+            alike = (node for node in nodes if node.position.cards_home == after.cards_home)
+            twins = [node for node in alike if unordered(node.position) == key]
+            return min(twins, key=lambda node: node.move != move, default=None)
+
+        is_on_line = self.asking or not self.now.detour
+        next_moves = self.node.children if is_on_line else self._onward(self.node)
+        return twin_among(next_moves) or twin_among(self._lines_on())
+
+    def _onward(self, node: Node) -> Sequence[Node]:
+        return right_answers(node) if self.notes[node].asks else node.children[:1]
 
     def _lines_on(self) -> Iterator[Node]:
         """The nodes after this one, by right answers alone."""
         waiting = [self.node]
         while waiting:
-            node = waiting.pop()
-            onward = right_answers(node) if self.notes[node].asks else node.children[:1]
+            onward = self._onward(waiting.pop())
             waiting += onward
             yield from onward
 
@@ -275,7 +280,7 @@ class Attempt:
         solved = {node for node in nodes if self.notes[node].asks}
         for question in solved:
             self._settled.setdefault(question, "solved")
-        for moment in self._trail:
+        for moment in self._trail if solved else ():
             if moment.missed in solved and (moment is self.now or not moment.feedback):
                 moment.missed = None
 
@@ -286,3 +291,9 @@ class Attempt:
         move = right_answers(question)[0].move
         card = question.position.card(move) if move else None
         return [*self.notes[question].hints, f"Move {card}." if card else "Turn to the stock."]
+
+
+def _passed(node: Node, since: int) -> Iterator[Node]:
+    """The nodes on the way to one, back as far as a step."""
+    while node.parent and node.number > since:
+        yield (node := node.parent)

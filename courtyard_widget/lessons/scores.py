@@ -32,8 +32,9 @@ class ScoreFile:
 
     def restore(self, attempt: Attempt) -> None:
         rows = {row["question"]: row for row in self._read() if row["lesson"] == self._lesson}
+        count = len(attempt.questions)
         for number, row in rows.items():
-            if 1 <= number <= len(attempt.questions):
+            if 1 <= number <= count:
                 fields = (row[name] for name in ("step", "status", "tries", "hints"))
                 attempt.restore(number - 1, Question(*fields))
             attempt.go(attempt.record[min(row["reached"], attempt.record.end.number)])

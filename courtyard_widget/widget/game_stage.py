@@ -74,7 +74,8 @@ class GameStage(Stage):
         self._require_named()
         with self._tutor.watching():
             (self._autoplay if self.settings.autoplay else self.game).play(move)
-        self._chances.count_as_help()
+        for panel in self._panels.values():
+            panel.after_move()
 
     def open(self) -> None:
         self.game.observe(self.on_change, ["revision", "winnable", "watcher"])
@@ -218,6 +219,9 @@ class GameStage(Stage):
             footer=review._repr_html_() if review else "",
             css_class=css_class,
         )
+
+    def printed(self) -> list[dict[str, object]]:
+        return super().printed() + self.review.printed()
 
     def describe(self) -> dict[str, Any]:
         state = super().describe()

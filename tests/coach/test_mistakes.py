@@ -7,7 +7,7 @@ from typing import get_args
 import courtyard_widget as cw
 from courtyard_widget._support.scheduler import finish
 from courtyard_widget.coach.mistakes import ADVICE, Kind, diagnosis
-from courtyard_widget.coach.reasons import opening_of, plan_in_words
+from courtyard_widget.coach.words import opening_of, plan_in_words
 from courtyard_widget.odds.forecasts import Forecaster
 from tests import naive
 

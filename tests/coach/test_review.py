@@ -7,9 +7,10 @@ import pytest
 
 import courtyard_widget as cw
 from courtyard_widget._support.scheduler import finish
-from courtyard_widget.coach.reasons import move_in_words
 from courtyard_widget.coach.review import review_game
 from courtyard_widget.coach.verdicts import Assessment, Verdicts
+from courtyard_widget.coach.words import move_in_words
+from courtyard_widget.game import play_as
 from courtyard_widget.search import solver
 from tests import naive
 from tests.strategies import random_deal, random_short_rules
@@ -218,3 +219,15 @@ def test_a_long_line_takes_linear_memory(monkeypatch):
     tracemalloc.stop()
     assert memory < 200 * len(line)
     assert verdicts.known(position.after("draw")).line == line[1:]
+
+
+def test_a_reviewed_record_that_is_reviewed_again_repeats_no_comment():
+    record = only_drawing().review().record
+    assert record.review().record == record
+
+
+def test_a_bots_mistakes_are_not_called_yours_nor_excused():
+    play_as(game := cw.Game(in_plain_sight()), "bot", "draw")
+    review = game.review()
+    assert review.summary.endswith("A bot made 1 of the moves, which are charged to nobody.")
+    assert review.decisions[0].reason.startswith("A bot made this move.")

@@ -9,7 +9,7 @@ import pytest
 import courtyard_widget as cw
 from courtyard_widget._support import scheduler
 from courtyard_widget._support.scheduler import finish
-from courtyard_widget.lessons import judging
+from courtyard_widget.lessons import attempt, judging
 from courtyard_widget.lessons.columns import unordered
 from courtyard_widget.widget.lesson import stage
 
@@ -170,3 +170,14 @@ def test_a_double_click_forfeits_no_second_question(monkeypatch):
     for _ in range(2):
         lesson._stage.method_for("answer")()
     assert statuses(lesson) == ["shown", "open"]
+
+
+def test_following_a_long_lesson_compares_few_positions(monkeypatch):
+    game, compared = cw.Game("klondike", 7), []
+    for _ in range(200):
+        game.play(game.position.best_move("s"))
+    monkeypatch.setattr(attempt, "unordered", lambda p: compared.append(p) or unordered(p))
+    learner = attempt.Attempt(game.record)
+    for move in game.moves:
+        learner.play(move)
+    assert learner.node.number == 200 and len(compared) <= 2 * 200

@@ -1,11 +1,17 @@
 """The review, the ranking and the tutor, as the page asks for them."""
 
+import dataclasses
+
 import pytest
 
 import courtyard_widget as cw
 from courtyard_widget.cards import CARD_IN_PROSE, SUIT_SYMBOLS
+from courtyard_widget.coach import Watcher
 from courtyard_widget.game import play_as
+from courtyard_widget.widget.panels import panel
 from tests.coach.games import in_plain_sight, only_drawing, passing_by
+
+from .page import Page
 
 
 @pytest.fixture
@@ -139,9 +145,89 @@ def test_try_again_is_a_lesson_that_leaves_the_game_alone(reviewed):
     page.wait_for(lambda state: "lesson" not in state)
 
 
+def test_try_again_pauses_a_bot_and_passes_its_settings_back(reviewed):
+    page, game, _ = reviewed
+    game.go_to(0)
+    (watcher := Watcher(game, cw.bots.greedy, delay=60)).resume()
+    page.press("try_again")
+    page.wait_for(lambda state: "lesson" in state)
+    assert watcher.state == "paused"
+    page.press("four_colours", True)
+    page.press("end_lesson")
+    assert page.table.four_colours
+
+
+def test_repeating_a_mistake_says_when_the_next_question_has_come():
+    record = cw.Record("coyote", 540)
+    record.comment = "[%ask]"
+    record.add("QS-KS")
+    record.add("draw", mark="?", comment="[%ask]").add("QS-KS")
+    page = Page(lesson := cw.Lesson(record))
+    page.tap("s")
+    assert lesson._state["lesson"]["headline"] == "Wrong. Try again, or answer the next"
+
+
+@pytest.mark.parametrize("command", ["review", "try_again"])
+def test_slow_work_that_ends_during_a_set_up_leaves_it_alone(reviewed, monkeypatch, command):
+    page = reviewed[0]
+    monkeypatch.setattr(panel, "SETTLING_TIME", 0.2)
+    page.press(command)
+    page.press("set_up")
+    page.wait_for(lambda _: not page.table._stage.review._task)
+    page.press("ping")
+    assert page.table._state["picker"]
+
+
+def test_every_mistake_can_be_listed(sit_at):
+    page = sit_at(game := cw.Game("courtyard", 617))
+    game.play("draw")
+    review = game.review()
+    mistake = dataclasses.replace(review.decisions[0], kind="drawing too soon", cost=0.1)
+    page.table.show_review(dataclasses.replace(review, decisions=(mistake,) * 5))
+    assert len(page.strip("review", "List all")["rows"]) == 3
+    page.press("all_mistakes", True)
+    assert len(page.strip("review", "List all")["rows"]) == 5
+
+
+def test_a_review_is_printed_with_its_words(reviewed):
+    page, _, review = reviewed
+    picture, words = page.table._stage.printed()
+    assert "image/png" in picture
+    assert "Review of Coyote, deal 2" in words["text/latex"]
+    assert review.headline in words["text/latex"] and r"\%" in words["text/latex"]
+
+
+def test_a_card_that_is_corrected_after_a_review_is_another_line(sit_at):
+    page = sit_at(game := cw.Game(cw.Position.deal("coyote", 1).view()))
+    game.play("draw=9D")
+    page.press("review")
+    page.strip("review", "Export")
+    game.undo()
+    game.play("draw=QD")
+    page.strip("review", "Review this line")
+    page.press("review_go_to", 1)
+    assert game.view().waste == ("9D",)
+    click(page, page.strip("review", "Your line")["rows"][-1])
+    assert game.view().waste == ("QD",)
+
+
+def test_help_that_stays_on_is_counted_once_in_each_game(sit_at):
+    game = cw.Game("coyote", 1)
+    for _ in range(2):  # as when the cell is run again
+        page = sit_at(game, chances=True)
+        page.tap("s")
+    assert game.snapshot.tally.hints == 1
+    page.press("keep_verdict", True)
+    game.new_deal(2)
+    page.look()
+    page.tap("s")
+    page.tap("s")
+    assert game.snapshot.tally[:2] == (1, 1)
+
+
 def test_the_ranking_is_refined_to_what_odds_gives_and_follows_the_game(sit_at):
     page = sit_at(game := passing_by(), chances=True)
-    rows = page.strip("chances", "noise about 1 point")["rows"]
+    rows = page.strip("chances", "give or take 1%")["rows"]
     chances = cw.odds.move_chances(game)
     assert [row["share"] for row in rows] == sorted((row["share"] for row in rows), reverse=True)
     for row in rows:
@@ -161,7 +247,7 @@ def test_the_ranking_is_refined_to_what_odds_gives_and_follows_the_game(sit_at):
 def test_the_tutor_stops_a_mistake_and_takes_it_back(sit_at):
     page = sit_at(game := cw.Game(in_plain_sight()), tutor=True)
     page.tap("s")
-    assert page.strip("tutor", "")["title"] == "That cost 100 points"
+    assert page.strip("tutor", "fell from 100% to 0%")["title"] == "That cost 100 points"
     with pytest.raises(cw.CourtyardError, match="tutor has stopped you"):
         page.table.play("draw")
     page.press("show_better")

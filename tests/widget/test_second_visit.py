@@ -54,7 +54,7 @@ class Model:
     def leave(self):
         game = self.now
         if game and game.result != "not played" and game.at and not game.is_helped:
-            game.result = "won" if autoplay.is_certain(game.position.view()) else game.result
+            game.result = "won" if autoplay.finish(game.position.view()) else game.result
 
     def deal(self, rules, deal):
         self.sit_at(Played(rules, deal))
@@ -131,7 +131,7 @@ class Visits(RuleBasedStateMachine):
             self.game.play(*moves)
             self.model.play(moves, "player")
 
-    @precondition(lambda self: autoplay.is_certain(self.game.view()))
+    @precondition(lambda self: autoplay.finish(self.game.view()))
     @rule()
     def finish_and_undo_it(self):
         self.page.press("finish")

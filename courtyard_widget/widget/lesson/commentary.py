@@ -71,7 +71,10 @@ def _words(attempt: Attempt) -> tuple[str, str, str]:
     elif attempt.asking:
         html += "".join(to_html(f"**Hint:** {hint}") for hint in attempt.hints)
     if feedback:
-        again = ". Your move again" if attempt.asking else ""
+        again = ""
+        if attempt.asking:
+            has_led_on = now.missed not in (None, node)
+            again = ". Try again, or answer the next" if has_led_on else ". Your move again"
         return feedback.verdict, HEADLINES[feedback.verdict] + again, html
     if attempt.asking:
         return "question", "Your move", html

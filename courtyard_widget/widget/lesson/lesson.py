@@ -158,7 +158,7 @@ def _own_record(source: object) -> Record:
     if isinstance(source, Record | Game):
         return source.record if isinstance(source, Game) else source.copy()
     if isinstance(source, str) and ("[" in source or "\n" in source or not source.strip()):
-        return Record.parse(source)
+        return Record.load(source) if os.path.isfile(source) else Record.parse(source)  # noqa: PTH113
     if isinstance(source, str | os.PathLike):
         return Record.load(source)
     raise CourtyardError(f"A Lesson takes a Record, its text or a path, not {quoted(source)}.")

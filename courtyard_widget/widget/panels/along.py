@@ -6,7 +6,7 @@ from ...game import deal_by_hand
 from ...moves import PILE_NAMES
 from ...position import View
 from ...position.partial import from_view, possible_cards, unnamed
-from ..controls import Banner, Control
+from ..controls import Control
 from ..picker import Picker
 from ..setup_stage import SetupStage
 from ..stage import Stage, command
@@ -18,9 +18,6 @@ class AlongPanel(Panel):
     def __init__(self, host: Host, dealer: DealerPanel) -> None:
         super().__init__(host)
         self._dealer = dealer
-
-    def strip(self) -> Banner | None:
-        return None
 
     def picker(self) -> Picker | None:
         position = self._host.now.position

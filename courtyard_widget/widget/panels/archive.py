@@ -1,12 +1,15 @@
 """The journal on the table: a list of earlier games, and a sheet of scores."""
 
+from statistics import fmean
+
 from ..._support.wording import clock_time
-from ...drawing.art import svg
+from ...coach.chart import rate_svg
 from ...errors import CourtyardError
-from ...game import keeping, take_up
+from ...game import keeping
 from ...game.snapshot import Snapshot
 from ...journal import Entry, Store, store_of
 from ...position.partial import PartialPosition
+from ...rules.wording import full_title
 from ..controls import Banner, Chart, Control, Dialog, Row
 from ..stage import command
 from .dealer import DealerPanel
@@ -56,23 +59,24 @@ class ArchivePanel(Panel):
     def _page(self, first: int) -> Dialog:
         words = self._sought.casefold().split()
         with self._store.reading() as ledger:
-            rows = [
-                (entry, _cells(entry))
+            found = [
+                entry
                 for entry in reversed(ledger.entries.values())
                 if entry.moves
                 and (entry.score.result != "won" or ledger.games[entry.score] is entry)
             ]
-        rows = [row for row in rows if all(w in " ".join(row[1][:4]).casefold() for w in words)]
+        if words:
+            found = [entry for entry in found if _matches(entry, words)]
         newer, older = max(first - PAGE, 0), first + PAGE
         return Dialog(
-            "Earlier games" if rows else "No games found",
+            "Earlier games" if found else "No games found",
             controls=[
                 Control("games", "Find", "field", self._sought),
                 Control("games_from", "Newer", value=newer, enabled=first > 0),
-                Control("games_from", "Older", value=older, enabled=older < len(rows)),
+                Control("games_from", "Older", value=older, enabled=older < len(found)),
             ],
             headings=["Date", "Game", "Deal", "Result", "Moves", "Time"],
-            rows=[Row(cells, buttons=_buttons(entry)) for entry, cells in rows[first:older]],
+            rows=[Row(_cells(entry), buttons=_buttons(entry)) for entry in found[first:older]],
         )
 
     def _earlier(self, number: int, *, whole: bool) -> Snapshot:
@@ -83,21 +87,17 @@ class ArchivePanel(Panel):
 
     @command("resume_game")
     def _resume(self, number: int) -> None:
-        self._dealer.replace(lambda: take_up(self._game, self._earlier(number, whole=False)))
+        self._dealer.take_up(self._earlier(number, whole=False))
 
     @command("replay_game")
     def _replay(self, number: int) -> None:
-        self._look_at(self._earlier(number, whole=True), 0)
+        self._dealer.take_up(self._earlier(number, whole=True).looking().at(0))
 
     @command("review_game")
     def _review(self, number: int) -> None:
         game = self._earlier(number, whole=True)
-        self._look_at(game, game.move_count + len(game.undone))
+        self._dealer.take_up(game.looking().at(game.move_count + len(game.undone)))
         self._host.method_for("review")()
-
-    def _look_at(self, game: Snapshot, move_count: int) -> None:
-        there = game.looking().at(move_count)
-        self._dealer.replace(lambda: take_up(self._game, there))
 
     @command("scores", changes_game=False)
     def _show_scores(self) -> Dialog:
@@ -115,20 +115,25 @@ class ArchivePanel(Panel):
             "Best time": "none" if best_time is None else clock_time(best_time),
         }
         chart = _win_rate(outcomes) if len(outcomes) > 1 else None
-        title = f"Your scores at {rules.title}" + " (house rules)" * bool(rules.changes)
-        return Dialog(title, figures=figures, chart=chart)
+        return Dialog(f"Your scores at {full_title(rules)}", figures=figures, chart=chart)
 
 
 def _cells(entry: Entry) -> list[str]:
     score = entry.score
     return [
         entry.date,
-        entry.rules.title + " (house rules)" * bool(entry.rules.changes),
+        full_title(entry.rules),
         str(entry.start) if isinstance(entry.start, int) else _kind_of(entry.start),
         "Won by a bot" if score.assisted else score.result.capitalize(),
         str(len(entry.win) or entry.played),
         "" if score.seconds is None else clock_time(score.seconds),
     ]
+
+
+def _matches(entry: Entry, words: list[str]) -> bool:
+    """By its date, game, deal and result."""
+    text = " ".join(_cells(entry)[:4]).casefold()
+    return all(word in text for word in words)
 
 
 def _kind_of(start: object) -> str:
@@ -147,16 +152,6 @@ def _buttons(entry: Entry) -> list[Control]:
 def _win_rate(outcomes: list[bool]) -> Chart:
     last = len(outcomes) - 1
     ends = sorted({*range(0, last, last // MAX_POINTS + 1), last})
-    spans = [outcomes[max(end + 1 - RECENT, 0) : end + 1] for end in ends]
-    points = " ".join(
-        f"{1000 * end / last:.0f},{98 - 96 * sum(span) / len(span):.0f}"
-        for end, span in zip(ends, spans, strict=True)
-    )
-    thin = 'fill="none" vector-effect="non-scaling-stroke"'
-    shapes = (
-        f'<path d="M0 2H1000M0 50H1000M0 98H1000" stroke="#8b949e" stroke-opacity=".4" {thin}/>'
-        f'<polygon points="0,98 {points} 1000,98" fill="#2e9e6b" fill-opacity=".16"/>'
-        f'<polyline points="{points}" stroke="#2e9e6b" stroke-width="2" {thin}/>'
-    )
+    rates = [(end / last, fmean(outcomes[max(end + 1 - RECENT, 0) : end + 1])) for end in ends]
     legend = f"Win rate over the last {RECENT} games, 0 to 100%, from your first to your latest."
-    return Chart(svg(1000, 100, shapes).replace(">", ' preserveAspectRatio="none">', 1), legend)
+    return Chart(rate_svg(rates), legend)

@@ -1,11 +1,11 @@
 """The moves of the position on the table, ranked by their chances."""
 
 from ... import bots
-from ..._support.scheduler import Work
+from ..._support.wording import counted
 from ...cards import with_symbols
 from ...coach.budgets import budget
 from ...coach.decisions import forecaster_for
-from ...coach.reasons import move_in_words, opening_of, percent, plan_in_words, points
+from ...coach.words import move_in_words, opening_of, percent, plan_in_words
 from ...errors import CourtyardError
 from ...game import count_help
 from ...moves import Move
@@ -15,7 +15,6 @@ from ...position import View
 from ..controls import Banner, Control, Row
 from ..stage import command
 from .panel import FIRST_TIME, Host, Panel, close_button
-from .review import marks_of_plan
 
 MAX_ROWS = 6
 
@@ -27,7 +26,6 @@ class ChancesPanel(Panel):
         super().__init__(host)
         self._view: View | None = None
         self._choices: list[Choice] = []
-        self._counted_deal = 0
 
     def strip(self) -> Banner | None:
         if not self._view:
@@ -37,9 +35,9 @@ class ChancesPanel(Panel):
             waiting = "Thinking…" if bots.is_warm() else FIRST_TIME
             return Banner("Chances", self._failure or waiting, close)
         error = max(choice.sample.estimate.error for choice in self._choices[:MAX_ROWS])
-        precision = f"noise about {points(max(error, 0.01))}" if error else "exactly"
+        precision = f"give or take {max(error, 0.01):.0%}" if error else "exactly"
         rows = [_row(self._view, choice) for choice in self._choices[:MAX_ROWS]]
-        return Banner("Chances", f"From the cards seen, {precision}.", close, rows)
+        return Banner("Chances", f"Of winning, from the cards seen, {precision}.", close, rows)
 
     def follow(self, *, new_deal: bool = False) -> None:
         position = self._host.now.position
@@ -50,10 +48,9 @@ class ChancesPanel(Panel):
             if view:
                 self._refine(view, forecaster_for(view), 0)
 
-    def count_as_help(self) -> None:
-        """A game that is played with the ranking on has had one hint."""
-        if self._host.settings.chances and self._counted_deal != self._game.snapshot.deal.serial:
-            self._counted_deal = self._game.snapshot.deal.serial
+    def after_move(self) -> None:
+        """A game that is played with the ranking on has had at least one hint."""
+        if self._host.settings.chances and not self._game.snapshot.tally.hints:
             count_help(self._game, "hint")
 
     def close(self) -> None:
@@ -61,15 +58,12 @@ class ChancesPanel(Panel):
         self._view, self._choices = None, []
 
     def _refine(self, view: View, forecaster: Forecaster, round_: int) -> None:
-        def rank() -> Work[list[Choice]]:
-            return (yield from ranked(forecaster, view, *budget().rankings[round_].playouts))
-
         def show(choices: list[Choice]) -> None:
             self._choices = choices
             if round_ + 1 < len(budget().rankings):
                 self._refine(view, forecaster, round_ + 1)
 
-        self._in_background(rank(), show)
+        self._in_background(ranked(forecaster, view, *budget().rankings[round_].playouts), show)
 
     @command("show_choice", changes_game=False)
     def _show_choice(self, move: str) -> None:
@@ -77,8 +71,7 @@ class ChancesPanel(Panel):
         if not (self._view and (plan := plans.get(Move(move)))):
             raise CourtyardError("The game has moved on.")
         caption = f"The expert would go on: {plan_in_words(self._view, plan)}."
-        marks = marks_of_plan(self._view, opening_of(self._view, plan), caption)
-        self._host.point(self._view, marks)
+        self._point_at_plan(self._view, opening_of(self._view, plan), caption)
 
     @command("close_chances", changes_game=False)
     def _dismiss(self) -> None:
@@ -87,7 +80,7 @@ class ChancesPanel(Panel):
 
 def _row(view: View, choice: Choice) -> Row:
     move, *others = (with_symbols(move_in_words(view, move)) for move in choice.plans)
-    equal = f"and {len(others)} as good" if others else ""
+    equal = f"or {counted(len(others), 'other')}" if others else ""
     tooltip = "Show the plan" + (f". As good: {', '.join(dict.fromkeys(others))}" if others else "")
     cells = move, equal, percent(choice.sample.estimate)
     return Row(

@@ -11,6 +11,7 @@ from ...position import Position
 from ...position.deals import deal_number
 from ...record.opening import record_from
 from ...rules import GAMES, Rules, find_rules
+from ...rules.wording import full_title
 from ..controls import Banner, Control
 from ..stage import command
 from .panel import Host, Panel, close_button
@@ -39,7 +40,7 @@ class DealerPanel(Panel):
             self._house_rules = rules
         options = [(name, game.title) for name, game in GAMES.items()]
         if self._house_rules:
-            options.append((HOUSE_RULES, f"{self._house_rules.title} (house rules)"))
+            options.append((HOUSE_RULES, full_title(self._house_rules)))
         chosen = HOUSE_RULES if rules.changes else rules.name
         return Control("game", "Game", "select", chosen, options)
 
@@ -56,20 +57,23 @@ class DealerPanel(Panel):
 
     @command("stop_dealing", changes_game=False)
     def follow(self, *, new_deal: bool = False) -> None:
-        self.close()
+        self._call_off()
         self._offering = False
 
     @command("bring_back")
     def _bring_back(self) -> None:
         if (game := self._set_aside) is None:
             raise CourtyardError("No game has been set aside.")
-        self.replace(lambda: take_up(self._game, game))
+        self.take_up(game)
         if self._set_aside is game:
             self._set_aside = None
 
     @command("open")
     def _open(self, text: str) -> None:
         self.replace(lambda: self._game.open(record_from(text, self._game.rules)))
+
+    def take_up(self, game: Snapshot) -> None:
+        self.replace(lambda: take_up(self._game, game))
 
     def replace(self, change: Callable[[], None]) -> None:
         """A game without moves is not kept, so a double click loses nothing either."""
@@ -89,8 +93,8 @@ class DealerPanel(Panel):
     @command("game")
     def _choose_game(self, name: str) -> None:
         rules = self._house_rules if name == HOUSE_RULES and self._house_rules else find_rules(name)
-        if waiting(self._game, rules):
-            self.replace(lambda: self._game.switch(rules))
+        if game := waiting(self._game, rules):
+            self.take_up(game)
         else:
             self._deal(rules=rules)
 
@@ -98,7 +102,7 @@ class DealerPanel(Panel):
     def _deal_of_the_day(self) -> None:
         def deal(number: int) -> None:
             if game := begun(self._game, number):
-                self.replace(lambda: take_up(self._game, game))
+                self.take_up(game)
             else:
                 self.replace(lambda: self._game.new_deal(number))
 

@@ -1,14 +1,17 @@
 """`Panel`: one part of a table's help."""
 
-from collections.abc import Callable
+import itertools
+from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
 from ..._support.scheduler import Result, Task, Work
+from ...cards import with_symbols
 from ...coach.verdicts import Verdicts
 from ...drawing.marks import Marks
 from ...errors import explained
 from ...game import Game
 from ...game.snapshot import Snapshot
+from ...moves import Move
 from ...position import View
 from ...search import COMPILED
 from ..controls import Banner, Control
@@ -52,12 +55,19 @@ class Panel:
 
     def strip(self) -> Banner | None:
         """What to show under the table."""
-        raise NotImplementedError
+        return None
 
     def follow(self, *, new_deal: bool) -> None:
         """Called when the game has changed."""
 
+    def after_move(self) -> None:
+        """Called when the player has made a move on this table."""
+
     def close(self) -> None:
+        """Called when the table is closed."""
+        self._call_off()
+
+    def _call_off(self) -> None:
         """Give up any work, and forget how it failed."""
         if self._task:
             self._task.cancel()
@@ -87,5 +97,15 @@ class Panel:
         def fail(error: Exception) -> None:
             self._failure = explained(error)
 
-        Panel.close(self)
+        self._call_off()
         task = self._task = Task(run())
+
+    def _point_at_plan(self, view: View, plan: Sequence[Move], caption: str) -> None:
+        """An arrow for each of its moves that could be made now, up to a turn of the stock."""
+        arrows, later = [], view
+        for move in itertools.takewhile(lambda move: not move.turns_stock, plan):
+            if move in view.legal_moves and view.card(move) == later.card(move):
+                arrows.append(move)
+            later = later.after(move)
+        highlights = "s" if plan[0].turns_stock else ()
+        self._host.point(view, Marks.read(view, highlights, arrows, with_symbols(caption)))

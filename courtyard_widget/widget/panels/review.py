@@ -1,37 +1,27 @@
 """The review beside the table."""
 
-import itertools
 from collections.abc import Sequence
 from typing import Any
 
+from ..._support import markup
 from ...cards import with_symbols
 from ...coach.chart import LEGEND
 from ...coach.decisions import Decision, cost_in_words
 from ...coach.exercises import exercises
 from ...coach.review import WORST, Review, review_game
-from ...drawing.marks import Marks
 from ...errors import CourtyardError
 from ...game import return_to
+from ...game.keeping import line_of
 from ...game.snapshot import Snapshot
 from ...moves import Move, shared_length
-from ...position import View
 from ...record import Record
 from ..controls import Banner, Control, Dialog, Row
 from ..lesson import Lesson
+from ..lesson.printing import to_latex
 from ..stage import command
 from .panel import FIRST_TIME, Host, Panel, close_button
 
 MAX_TRIED_LINES = 3
-
-
-def marks_of_plan(view: View, plan: Sequence[Move], caption: str) -> Marks:
-    """An arrow for each of its moves that could be made now, up to a turn of the stock."""
-    arrows, later = [], view
-    for move in itertools.takewhile(lambda move: not move.turns_stock, plan):
-        if move in view.legal_moves and view.card(move) == later.card(move):
-            arrows.append(move)
-        later = later.after(move)
-    return Marks.read(view, "s" if plan[0].turns_stock else (), arrows, with_symbols(caption))
 
 
 class ReviewPanel(Panel):
@@ -40,14 +30,18 @@ class ReviewPanel(Panel):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self.review: Review | None = None
+        self._chart = ""
+        self._moves: Sequence[str] = ()
         self._tried: list[Snapshot] = []
         self._lesson: Lesson | None = None
+        self._lists_all = False
 
     def open(self, review: Review) -> None:
         """Show a review, unless the game has since been dealt again."""
         if review._snapshot.deal.start == self._game.snapshot.deal.start:
             self.close()
             self.review, self._chart = review, review.chart
+            self._moves = _played(review._snapshot)
 
     def strip(self) -> Banner | None:
         close = close_button("close_review")
@@ -55,15 +49,17 @@ class ReviewPanel(Panel):
             return Banner("No review", self._failure, [close])
         if not (review := self.review):
             return Banner("Reviewing…", FIRST_TIME, [close]) if self._task else None
-        now, shared = self._host.now, shared_length(review.moves, self._host.now.moves)
-        is_on_line = shared == now.move_count
-        rows = [_row(m, is_on_line and m.number == shared + 1) for m in review.mistakes[:WORST]]
+        mistakes, shared = review.mistakes, shared_length(self._moves, _played(self._host.now))
+        is_on_line = shared == self._host.now.move_count
+        listed = mistakes if self._lists_all else mistakes[:WORST]
+        rows = [_row(mistake, is_on_line and mistake.number == shared + 1) for mistake in listed]
         for index, line in enumerate(self._tried):
-            cells = "Your line", f"from move {shared_length(review.moves, _whole(line)) + 1}", ""
+            cells = "Your line", f"from move {shared_length(self._moves, _whole(line)) + 1}", ""
             rows.append(Row(cells, click=Control("tried_line", "Go back to it", value=index)))
-        worst = [mistake.number for mistake in review.mistakes[:WORST]]
+        worst = [mistake.number for mistake in mistakes[:WORST]]
         offers = [
-            (review.mistakes, Control("try_again", "Try again", enabled=not self._task)),
+            (mistakes[WORST:], Control("all_mistakes", "List all", "toggle", self._lists_all)),
+            (mistakes, Control("try_again", "Try again", enabled=not self._task)),
             (review.losing_move not in (None, *worst), Control("better_move", "Winning move")),
             (not is_on_line, Control("review", "Review this line")),
             (True, Control("review_record", "Export")),
@@ -75,9 +71,16 @@ class ReviewPanel(Panel):
         """The chart, and the last of its positions that the game has come through."""
         if not self.review:
             return None
-        at, last = shared_length(self.review.moves, self._host.now.moves), len(self.review.moves)
+        at, last = shared_length(self._moves, _played(self._host.now)), len(self._moves)
         legend = with_symbols(f"{self.review.verdict}\n{LEGEND}".strip())
         return {"svg": self._chart, "legend": legend, "at": at, "last": last}
+
+    def printed(self) -> list[dict[str, object]]:
+        """Its words for an export to PDF, under a title, as the table may have gone on since."""
+        if not self.review:
+            return []
+        lines = f"Review of {self.review._snapshot.title}", *str(self.review).splitlines()
+        return [{"text/latex": to_latex(markup.paragraphs(map(with_symbols, lines)))}]
 
     def follow(self, *, new_deal: bool) -> None:
         if new_deal:
@@ -102,6 +105,10 @@ class ReviewPanel(Panel):
     def _dismiss(self) -> None:
         self.close()
         self.review, self._tried = None, []
+
+    @command("all_mistakes", changes_game=False)
+    def _list_all(self, value: bool) -> None:
+        self._lists_all = value
 
     @command("review_go_to")
     def _go_to(self, move_count: int) -> None:
@@ -138,29 +145,32 @@ class ReviewPanel(Panel):
 
     def _point_at(self, move_count: int, plan: Sequence[Move], caption: str) -> None:
         self._go_to(move_count)
-        view = self._game.view()
-        self._host.point(view, marks_of_plan(view, plan, caption))
+        self._point_at_plan(self._game.view(), plan, caption)
 
     @command("try_again", changes_game=False)
     def _try_again(self) -> None:
         review = self._opened()
+        self._in_background(exercises(review._snapshot.record, review.mistakes), self._begin_lesson)
 
-        def begin(record: Record) -> None:
-            self._lesson = Lesson(record, min(m.number for m in review.mistakes) - 1)
-            for name in self._lesson.trait_names(label=bool):
-                setattr(self._lesson, name, getattr(self._host.settings, name))
-            stage = self._host.stand_in = self._lesson._stage
-            stage.refresh = lambda: self._host.on_change(None)
-            stage.way_out = [Control("end_lesson", "Back to my game")]
-            stage.commanders.append(self)
-
-        self._in_background(exercises(review._snapshot.record, review.mistakes), begin)
+    def _begin_lesson(self, made: tuple[Record, int]) -> None:
+        if self._host.stand_in:  # the player has asked for something else meanwhile
+            return
+        self._host.pause_bot()
+        table, lesson = self._host.settings, Lesson(*made)
+        for name in lesson.trait_names(label=bool):
+            setattr(lesson, name, getattr(table, name))
+            lesson.observe(lambda change: setattr(table, change.name, change.new), name)
+        self._lesson, stage = lesson, lesson._stage
+        stage.refresh = lambda: self._host.on_change(None)
+        stage.way_out = [Control("end_lesson", "Back to my game")]
+        stage.commanders.append(self)
+        self._host.stand_in = stage
 
     @command("end_lesson", changes_game=False)
     def _end_lesson(self) -> None:
         if self._lesson:
             self._lesson.close()
-        self._lesson = self._host.stand_in = None
+            self._lesson = self._host.stand_in = None
 
     @command("review_record", changes_game=False)
     def _show_record(self) -> Dialog:
@@ -175,5 +185,10 @@ def _row(mistake: Decision, is_current: bool) -> Row:
     return Row(cells, click=show, current=is_current)
 
 
-def _whole(line: Snapshot) -> tuple[Move, ...]:
-    return line.moves + line.undone
+def _whole(line: Snapshot) -> Sequence[str]:
+    """With the names of the cards turned up, which the player may have corrected."""
+    return line_of(line).moves
+
+
+def _played(line: Snapshot) -> Sequence[str]:
+    return [ply.text for ply in line.made()]

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ...cards import with_symbols
 from ...coach.decisions import Decision, Judgement, cost_in_words, judge
@@ -13,9 +14,14 @@ from ...position.partial import unnamed
 from ..controls import Banner, Control
 from ..stage import command
 from .panel import Host, Panel, close_button
-from .review import marks_of_plan
 
 SMALLEST_TO_STOP_FOR = 0.05
+
+
+class Slip(NamedTuple):
+    ply: Ply
+    mistake: Decision
+    chance_before: float
 
 
 class TutorPanel(Panel):
@@ -24,14 +30,14 @@ class TutorPanel(Panel):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self._waiting: list[Ply] = []
-        self._warning: tuple[Ply, Decision] | None = None
+        self._warning: Slip | None = None
 
     def strip(self) -> Banner | None:
         if self._failure:
             return Banner("No tutor", self._failure, [close_button("play_on")])
         if not self._warning:
             return None
-        ply, mistake = self._warning
+        ply, mistake, before = self._warning
         which = "That" if ply is self._host.now.ply else f"Move {ply.number}"
         fault = diagnosis(ply.before.position.view(), ply.move, mistake.plan)[1]
         buttons = [
@@ -39,7 +45,9 @@ class TutorPanel(Panel):
             Control("show_better", "Show a better move"),
             Control("play_on", "Play on"),
         ]
-        return Banner(f"{which} cost {cost_in_words(mistake)}", with_symbols(fault), buttons)
+        fall = f"from {'about ' * bool(mistake.error)}{before:.0%} to {before - mistake.cost:.0%}"
+        text = f"{fault} Your chance of winning fell {fall}."
+        return Banner(f"{which} cost {cost_in_words(mistake)}", with_symbols(text), buttons)
 
     @contextlib.contextmanager
     def watching(self) -> Iterator[None]:
@@ -59,7 +67,7 @@ class TutorPanel(Panel):
     def follow(self, *, new_deal: bool = False) -> None:
         if new_deal or not self._host.settings.tutor:
             self.close()
-        elif self._warning and not self._stands(self._warning[0]):
+        elif self._warning and not self._stands(self._warning.ply):
             self._play_on()
 
     def close(self) -> None:
@@ -79,7 +87,7 @@ class TutorPanel(Panel):
             [decision] = judgement.decisions
             is_bad = decision.kind and decision.cost >= SMALLEST_TO_STOP_FOR
             if is_bad and self._stands(ply):
-                self._warning = ply, decision
+                self._warning = Slip(ply, decision, judgement.chances[0].chance)
                 count_help(self._game, "hint")
             self._judge_next()
 
@@ -89,15 +97,14 @@ class TutorPanel(Panel):
     @command("take_back")
     def _take_back(self) -> None:
         if self._warning:
-            self._game.go_to(self._warning[0].number - 1)
+            self._game.go_to(self._warning.ply.number - 1)
 
     @command("show_better")
     def _show_better(self) -> None:
         if self._warning:
-            mistake = self._warning[1]
+            mistake = self._warning.mistake
             self._take_back()
-            view = self._game.view()
-            self._host.point(view, marks_of_plan(view, mistake.plan, mistake.reason))
+            self._point_at_plan(self._game.view(), mistake.plan, mistake.reason)
 
     @command("play_on", changes_game=False)
     def _play_on(self) -> None:

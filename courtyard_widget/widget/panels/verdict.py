@@ -3,6 +3,7 @@
 from ..._support.scheduler import Work
 from ...coach.verdicts import Assessment, Verdicts
 from ...coach.watching import Watcher
+from ...coach.words import when
 from ...errors import CourtyardError
 from ...game import Game, count_help
 from ...moves import Move
@@ -76,20 +77,26 @@ class VerdictPanel(Panel):
             title = "It cannot be won" if proved else "No win found, but no proof either"
             text = PEEKS
             if self._way_back is not None:
-                place = f"after move {self._way_back}" if self._way_back else "at the start"
-                text = f"It could be won {place}. {PEEKS}"
+                text = f"It could be won {when(self._way_back)}. {PEEKS}"
                 buttons = [Control("take_me_back", "Take me back")]
             elif not self._task and self._game.move_count:
                 text = f"No earlier position was found winnable. {PEEKS}"
         stay = Control("keep_verdict", "Keep on", "toggle", self._stays_on)
         return Banner(title, text, [*buttons, stay, close_button("close_verdict")])
 
-    def follow(self, *, new_deal: bool = False) -> None:
+    def follow(self, *, new_deal: bool) -> None:
         self.close()
-        self._assessment = self._way_back = None
-        self._asked = self._stays_on
-        if self._asked:
+        if self._stays_on:
             self._ask()
+
+    def after_move(self) -> None:
+        """A game that is played with the verdict kept on has had at least one."""
+        if self._stays_on and not self._game.snapshot.tally.verdicts:
+            count_help(self._game, "verdict")
+
+    def close(self) -> None:
+        super().close()
+        self._asked, self._assessment, self._way_back = False, None, None
 
     @command("verdict", changes_game=False)
     def _ask_afresh(self) -> None:
@@ -124,7 +131,7 @@ class VerdictPanel(Panel):
     @command("close_verdict", changes_game=False)
     def _dismiss(self) -> None:
         self._stays_on = False
-        self.follow()
+        self.close()
 
     @command("show_me")
     def _show_line(self) -> None:

@@ -1,7 +1,7 @@
 """The controls of a bot that is playing, and the offer to finish a game that is certain."""
 
 from ... import bots
-from ...coach.autoplay import finish, is_certain
+from ...coach.autoplay import finish
 from ...coach.watching import Watcher
 from ...errors import CourtyardError
 from ...game import play_as
@@ -36,7 +36,7 @@ class WatchPanel(Panel):
     def offer(self) -> Banner | None:
         """For the felt."""
         is_busy = self._game.watcher and self._game.watcher.state == "playing"
-        if is_busy or not is_certain(self._host.now.position.view()):
+        if is_busy or not finish(self._host.now.position.view()):
             return None
         return Banner("Nearly there", "The rest is certain.", [Control("finish", "Finish")])
 
