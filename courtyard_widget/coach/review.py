@@ -226,4 +226,5 @@ class Review:
         return markup.without_maths(page + markup.paragraphs([with_symbols(self.verdict)]))
 
     def _ipython_display_(self) -> None:
-        upward.widget.show(self.game, self)
+        has_gone_on = self.game.snapshot.deal.serial != self._snapshot.deal.serial
+        upward.widget.show(self._reviewed.copy() if has_gone_on else self.game, self)

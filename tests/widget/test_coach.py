@@ -189,6 +189,18 @@ def test_every_mistake_can_be_listed(sit_at):
     assert len(page.strip("review", "List all")["rows"]) == 5
 
 
+def test_a_review_still_shows_its_own_game_after_a_new_deal(monkeypatch):
+    monkeypatch.setattr("courtyard_widget.widget.showing.display", (tables := []).append)
+    review = (game := cw.Game(start := in_plain_sight())).review()
+    review._ipython_display_()
+    game.new_deal(1)
+    review._ipython_display_()
+    assert [table.game is game for table in tables] == [True, False]
+    assert tables[1].game.start == start and tables[1]._stage.review.review is review
+    for table in tables:
+        table.close()
+
+
 def test_a_review_is_printed_with_its_words(reviewed):
     page, _, review = reviewed
     picture, words = page.table._stage.printed()

@@ -16,6 +16,7 @@ from ..controls import Banner, Control, Row
 from ..stage import command
 from .panel import FIRST_TIME, Host, Panel, close_button
 
+TITLE = "Chances of winning"
 MAX_ROWS = 6
 
 
@@ -33,11 +34,11 @@ class ChancesPanel(Panel):
         close = [close_button("close_chances")]
         if self._failure or not self._choices:
             waiting = "Thinking…" if bots.is_warm() else FIRST_TIME
-            return Banner("Chances", self._failure or waiting, close)
+            return Banner(TITLE, self._failure or waiting, close)
         error = max(choice.sample.estimate.error for choice in self._choices[:MAX_ROWS])
         precision = f"give or take {max(error, 0.01):.0%}" if error else "exactly"
         rows = [_row(self._view, choice) for choice in self._choices[:MAX_ROWS]]
-        return Banner("Chances", f"Of winning, from the cards seen, {precision}.", close, rows)
+        return Banner(TITLE, f"From the cards seen, {precision}.", close, rows)
 
     def follow(self, *, new_deal: bool = False) -> None:
         position = self._host.now.position
