@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from .._support import markup
 from .._support.checks import whole_number
-from .._support.optional import optional
 from .._support.scheduler import finish
+from .._support.spreadsheet import dated_frame
 from .._support.wording import counted
 from ..journal import Store
 from ..rules import Rules, find_rules
@@ -103,9 +103,7 @@ class Report:
             **{"cost": float, "cost_per_decision": float, "luck": float},
             **{"mistakes": int, "worst": float},
         }
-        pandas = optional("pandas")
-        frame = pandas.DataFrame([*rows.values()], [*rows], [*columns], object).astype(columns)
-        return frame.assign(date=pandas.to_datetime(frame["date"], errors="coerce"))
+        return dated_frame(rows, columns)
 
     @property
     def _finished(self) -> list[JudgedGame]:

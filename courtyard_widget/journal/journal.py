@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, overload
 
 from .. import upward
 from .._support import files
-from .._support.optional import optional
+from .._support.spreadsheet import dated_frame
 from ..record import Record
 from ..rules import Rules, find_rules, house_rules
 from .scores import Stats, Tally
@@ -56,9 +56,7 @@ class Journal:
                 )
                 for score, entry in ledger.games.items()
             }
-        pandas = optional("pandas")
-        frame = pandas.DataFrame([*rows.values()], [*rows], [*_COLUMNS], object).astype(_COLUMNS)
-        return frame.assign(date=pandas.to_datetime(frame["date"], errors="coerce"))
+        return dated_frame(rows, _COLUMNS)
 
     def report(self, game: Rules | str | None = None, *, last: int = 50) -> Report:
         """Judge your own moves in the last games, or in the last of one game: trends and habits."""
