@@ -37,11 +37,18 @@ def test_examples_run(page, tmp_path):
     assert run.returncode == 0, run.stderr
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     prose = re.sub(r"(?s)```.*?```|`.*?`", "", page.read_text(encoding="utf-8"))
-    targets = re.findall(r"\]\((?!\w+:)([^)#\s]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!\w+:)([^)#\s]*)#?([^)\s]*)\)", prose):
+        target = page.parent / file if file else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
 
 
 def test_the_rules_page_is_current():
