@@ -10,7 +10,7 @@ from .._support.scheduler import later
 from ..engine import tactics
 from ..moves import Move, move_from_code
 from ..position import View, as_view
-from ..search import COMPILED, LOADING
+from ..search import COMPILED, LOADING, compiling
 
 Bot = Callable[[View], str | None]
 
@@ -85,7 +85,8 @@ expert = Expert()
 
 def warm_up() -> None:
     """Compile the expert now, or load it from disk, so that its first move comes at once."""
-    if not is_warm():
+    if not (is_warm() or compiling.is_plain()):
+        compiling.EXPERT.hand_over()
         with LOADING:
             from ..search.expert.expert import compile_search
 
@@ -96,6 +97,7 @@ def warm_up() -> None:
 def warm_up_in_background() -> None:
     """Start `warm_up`, and return at once."""
     if not is_warm():
+        compiling.EXPERT.start()
         later(0, warm_up)
 
 

@@ -1,20 +1,16 @@
 """`courtyard [folder]`: copy the notebooks to a folder of the user's, and open JupyterLab there."""
 
 import argparse
-import functools
 import importlib.metadata
 import importlib.util
 import json
 import os
-import subprocess
-import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from .. import search
-from .._support.scheduler import later
 from ..errors import CourtyardError
+from ..search import compiling
 from .copies import copy_notebooks
 
 DEFAULT_FOLDER = "~/courtyard-notebooks"
@@ -27,13 +23,6 @@ WORKSPACE = {
 }
 
 
-def compile_ahead() -> None:
-    """Compile the searches while JupyterLab starts, so that the first hint need not wait."""
-    for use in ("cw.bots.warm_up()", "cw.solve(cw.Game('coyote', 1))") if search.COMPILED else ():
-        command = [sys.executable, "-c", f"import courtyard_widget as cw; {use}"]
-        later(0, functools.partial(subprocess.run, command, stderr=subprocess.DEVNULL))
-
-
 def open_jupyterlab(folder: Path, options: Sequence[str]) -> None:
     if not importlib.util.find_spec("jupyterlab"):
         raise CourtyardError(
@@ -44,7 +33,7 @@ def open_jupyterlab(folder: Path, options: Sequence[str]) -> None:
     from jupyterlab_server.workspaces_handler import WorkspacesManager
 
     os.chdir(folder)
-    compile_ahead()
+    compiling.start()  # while JupyterLab starts
     # A folder of its own, so that the layout of the user's other work is left as it is.
     with tempfile.TemporaryDirectory() as workspaces:
         WorkspacesManager(workspaces).save("default", json.dumps(WORKSPACE))

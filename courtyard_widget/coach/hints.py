@@ -14,10 +14,13 @@ from ..game.snapshot import Snapshot
 from ..moves import Move
 from ..position import Position, View
 from ..position.partial import require_named
+from ..search import compiling
 from . import reasons
 
 LONGEST_DETOUR = 100
 LONGEST_FOLLOW_UP = 6
+PLAIN_SECONDS = 1.0
+"""For the expert to answer in as plain Python, until it is compiled."""
 
 WON = "The game is won."
 STUCK = "The game is stuck: no series of moves gets any further."
@@ -64,21 +67,29 @@ class Hint(FrozenText):
 
 def hint(now: Snapshot, *, wait: bool = False) -> Hint:
     require_named(now.position)
-    positions, moves = now.positions, now.moves
-    view = positions[-1].view()
+    view = now.position.view()
     if view.won or view.stuck:
         return Hint(view, None, WON if view.won else STUCK)
-    quick = not (wait or bots.is_warm())
-    adviser = bots.greedy if quick else bots.expert
-    if detour := _detour(positions, moves, adviser):
+    if wait or bots.is_warm():
+        return _hint_of(bots.expert, now)
+    try:
+        with compiling.plainly(PLAIN_SECONDS):
+            return _hint_of(bots.expert, now)
+    except compiling.OutOfTime:
+        return _hint_of(bots.greedy, now)
+    finally:
+        bots.warm_up_in_background()
+
+
+def _hint_of(adviser: bots.BuiltInBot, now: Snapshot) -> Hint:
+    view = now.position.view()
+    if detour := _detour(now.positions, now.moves, adviser):
         move, then = detour[0], detour[1:]
     elif advice := _advice(adviser, view):
         move, then = advice, _follow_up(adviser, view, advice)
     else:
         return Hint(view, None, LOST_FOR_IDEAS)
-    if quick:
-        bots.warm_up_in_background()
-    return Hint(view, move, reasons.reason(view, move, then), quick)
+    return Hint(view, move, reasons.reason(view, move, then), quick=adviser is bots.greedy)
 
 
 def _advice(adviser: bots.BuiltInBot, view: View) -> Move | None:

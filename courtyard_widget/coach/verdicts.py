@@ -57,9 +57,9 @@ class Verdicts:
             return assessment
         if isinstance(position, PartialPosition):
             return (yield from self._however_they_lie(position, nodes))
-        from ..search.solver import solving
+        from ..search.solver.api import solving_at_once
 
-        solution = yield from solving(position, nodes=nodes)
+        solution = yield from solving_at_once(position, nodes)
         assessment = Assessment(solution.verdict, solution.moves, nodes)
         if len(self._assessments) > MAX_REMEMBERED:
             self._assessments = dict(list(self._assessments.items())[-MAX_REMEMBERED // 2 :])

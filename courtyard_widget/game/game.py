@@ -237,7 +237,7 @@ class Game(GameCore):
     def hint(self, *, wait: bool = False) -> Hint:
         """The expert's move and its reason, from seen cards only; false if there is none.
 
-        Until the expert has compiled, in the background, a quick hint comes unless you `wait`.
+        Until the expert has compiled, a hard position gets a quick hint, unless you `wait`.
         """
         hint = upward.coach.hint(self.snapshot, wait=wait)
         count_help(self, "hint")

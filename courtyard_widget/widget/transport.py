@@ -9,9 +9,12 @@ from typing import Any, NamedTuple
 from .._support.scheduler import IN_BROWSER, Serial, Task, later
 from ..cards import with_symbols
 from ..errors import explained
+from ..search import compiling
 from .stage import STALE, Stage
 
 FRAME_INTERVAL = 1 / 30
+COMPILING_DELAY = 2
+"""Seconds from a first click, which may itself need the processor, until the searches compile."""
 MAX_VIEWS = 32  # each reload of the page is a new view
 
 
@@ -89,6 +92,8 @@ class Transport:
             reply = self._obey(request)
         except Exception as error:  # raised from a click, it would appear nowhere
             reply = {"notice": with_symbols(explained(error))}
+        if not self._answered:  # someone is playing, and may soon want help
+            later(COMPILING_DELAY, compiling.start)
         others = [item for item in self._answered.items() if item[0] != request.view]
         self._answered = dict([*others[-MAX_VIEWS:], (request.view, request.number)])
         self.frames.run()

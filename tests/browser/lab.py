@@ -134,13 +134,13 @@ def write_notebook(folder, *sources):
 
 
 class Notebook:
-    """A new notebook with its own kernel, open in its own page."""
+    """A notebook, new unless it is named, with its own kernel, open in its own page."""
 
     route = "lab/workspaces/{0.stem}/tree/{0.name}"
 
-    def __init__(self, server, browser, **page_options):
+    def __init__(self, server, browser, name=None, **page_options):
         self.server = server
-        self.path = write_notebook(server.folder)
+        self.path = server.folder / name if name else write_notebook(server.folder)
         self.page = new_page(browser, **page_options)
         self.open()
 

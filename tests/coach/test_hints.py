@@ -106,18 +106,24 @@ def test_a_hint_gives_its_reason_and_draws_itself(monkeypatch):
 def test_the_first_hint_does_not_wait_for_the_expert():
     script = """
 import sys, threading, courtyard_widget as cw
+from courtyard_widget.coach import hints
 table = cw.Table(game := cw.Game("coyote", 1), autoplay=True, move_list=True)
 table.play(cw.Move("draw"))
 game.as_python(), cw.daily_deal(), table._transport.state()
 assert not {"numba", "numpy"} & set(sys.modules)
 asked, warm_up = threading.Event(), cw.bots.warm_up
 cw.bots.built_in.warm_up = lambda: (asked.wait(), warm_up())
+game.new_deal(617, "courtyard")
+hints.PLAIN_SECONDS = 0
+hurried = game.hint()
+assert hurried.quick and hurried in game.legal_moves
+hints.PLAIN_SECONDS = 300
 first = game.hint()
+assert not first.quick and "numba" not in sys.modules
 asked.set()
-assert first.quick and first in game.legal_moves
 while not cw.bots.is_warm():
     threading.Event().wait(0.05)
-assert not game.hint().quick
+assert game.hint() == first
 """
     subprocess.run([sys.executable, "-c", script], check=True, timeout=300)
 

@@ -4,10 +4,14 @@ import os
 import subprocess
 import sys
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 from packaging.requirements import Requirement
+
+import courtyard_widget as cw
+from courtyard_widget.search import compiling
 
 SCRIPT = """
 import courtyard_widget as cw
@@ -31,6 +35,50 @@ def test_it_compiles_once_and_again_if_the_files_are_damaged(tmp_path):
         file.write_bytes(file.read_bytes()[:kept])
         assert run(SCRIPT, **cache) == (answer, 1)
     assert run(SCRIPT, **cache) == (answer, 0)
+
+
+def test_two_processes_share_one_compile(tmp_path):
+    def traced(_):
+        return run(SCRIPT, NUMBA_CACHE_DIR=str(tmp_path), NUMBA_DEBUG_CACHE="1")[0]
+
+    said = "".join(ThreadPoolExecutor().map(traced, range(2)))
+    assert (said.count("data saved"), said.count("data loaded")) == (1, 1)
+
+
+def test_a_verdict_comes_from_plain_python_while_another_process_compiles(tmp_path):
+    script = """
+import sys, courtyard_widget as cw
+from courtyard_widget._support.scheduler import finish
+from courtyard_widget.coach.verdicts import Verdicts
+from courtyard_widget.search import compiling
+found = finish(Verdicts().solve(cw.Position.deal("courtyard", 101), 10**6))
+assert compiling.SOLVER.start() and "numba" not in sys.modules
+print(*found.line)
+"""
+    line, notices = run(script, NUMBA_CACHE_DIR=str(tmp_path))
+    assert not notices
+    assert tuple(line.split()) == cw.solve(cw.Game("courtyard", 101), nodes=10**6).moves
+
+
+def test_a_hard_verdict_goes_on_compiled_once_the_other_process_has_ended():
+    script = """
+import sys, courtyard_widget as cw
+from courtyard_widget._support.scheduler import finish
+from courtyard_widget.search import compiling
+from courtyard_widget.search.solver.api import solving_at_once
+compiling.SOLVER.is_on_disk = lambda: False
+print(finish(solving_at_once(cw.Position.deal("forty_thieves", 1), 10**6)).nodes)
+assert compiling.SOLVER._process.returncode == 0 and "numba" in sys.modules
+"""
+    assert int(run(script)[0]) == cw.solve(cw.Game("forty_thieves", 1), nodes=10**6).nodes
+
+
+def test_compiled_code_is_found_on_disk_without_numba(tmp_path, monkeypatch):
+    cw.bots.warm_up()
+    cw.solve(cw.Game("coyote", 1))
+    assert compiling.SOLVER.is_on_disk() and compiling.EXPERT.is_on_disk()
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    assert not (compiling.SOLVER.is_on_disk() or compiling.EXPERT.is_on_disk())
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a limit on the size of files")

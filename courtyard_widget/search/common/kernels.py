@@ -11,7 +11,7 @@ from typing import Any, Literal, TypeVar, cast
 
 import numpy as np
 
-from ... import search
+from .. import LOADING, compiling
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Pointer = memoryview
@@ -33,10 +33,11 @@ def kernel(function: Function) -> Function:
     @functools.wraps(function)
     def call(*arguments: Any) -> Any:
         nonlocal compiled
-        if not search.COMPILED:
+        if compiling.is_plain():
+            compiling.check_time()
             return function(*arguments)
         if not compiled:
-            with search.LOADING:
+            with LOADING:
                 from .native import compile_kernel
 
                 compiled = compiled or compile_kernel(function, arguments)

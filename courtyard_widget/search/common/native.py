@@ -6,7 +6,7 @@ import operator
 import sys
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +24,7 @@ from . import kernels
 # Compiled code allocates nothing (Python owns all memory) and never divides by zero.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _notices = ["Compiling the search. This takes about ten seconds, the first time only."]
+_PATIENCE = 60  # seconds to wait for another process, which may have been suspended
 _helpers = set()
 _PRIMITIVES = set(filter(inspect.isfunction, vars(kernels).values()))
 
@@ -40,10 +41,11 @@ def compile_kernel(function: Callable[..., Any], arguments: tuple[Any, ...]) -> 
     digest = hashlib.sha256(b"".join(sorted(sources))).hexdigest()[:16]
     function.__qualname__ = f"{function.__name__}_{digest}"
     dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
-    with suppress(RuntimeError):  # no folder to keep it in is writable
-        dispatcher._cache = _Cache(function)
     function.dispatcher = dispatcher  # which keeps the machine code alive
-    return dispatcher.compile(tuple(map(_type_of, arguments)))
+    with ExitStack() as until_saved:
+        with suppress(RuntimeError):  # no folder to keep it in is writable
+            dispatcher._cache = _Cache(function, until_saved)
+        return dispatcher.compile(tuple(map(_type_of, arguments)))
 
 
 def _reached_from(function, found):
@@ -67,17 +69,30 @@ def _type_of(value):
 class _Cache(FunctionCache):
     """A cache only saves time, so a damaged file or a full disk costs only a compilation."""
 
+    def __init__(self, function, until_saved):
+        super().__init__(function)
+        self._lock_name, self._until_saved = f"{function.__name__}.lock", until_saved
+
     def load_overload(self, signature, context):
-        try:
-            if compiled := super().load_overload(signature, context):
-                return compiled
-        except Exception:  # unpickling a damaged file can raise anything
-            with suppress(OSError):
-                self.flush()
+        if compiled := self._read(signature, context):
+            return compiled
         if _notices and threading.current_thread() is threading.main_thread():
             in_notebook = "ipykernel" in sys.modules  # where stderr is red, as if it had failed
             print(_notices.pop(), file=sys.stdout if in_notebook else sys.stderr, flush=True)
-        return None
+        from filelock import FileLock  # slow to import
+
+        # If another process is compiling the same, its work will do for both.
+        with suppress(OSError, NotImplementedError):
+            lock = FileLock(Path(self.cache_path, self._lock_name), timeout=_PATIENCE)
+            self._until_saved.enter_context(lock)
+        return self._read(signature, context)
+
+    def _read(self, signature, context):
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # unpickling a damaged file can raise anything
+            with suppress(OSError):
+                self.flush()
 
     def save_overload(self, signature, compiled):
         with suppress(Exception):

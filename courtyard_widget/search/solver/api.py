@@ -9,7 +9,7 @@ from ...game import Game, as_position
 from ...moves import Move, move_from_code
 from ...position import Position
 from ...position.partial import PartialPosition
-from .. import COMPILED
+from .. import compiling
 from ..common.kernels import INT64, zeros
 from ..common.visited import ENTRY, copy_entries
 from .budget import DEFAULT_MEMORY, Budget
@@ -55,8 +55,25 @@ def solving(
     if isinstance(position, PartialPosition) and position.stuck:
         return _lost_anyway(position)
     start = as_position(position, "The solver takes")
-    compile_solver()
+    if not compiling.is_plain():
+        compile_solver()
     return _answer(start, budget, tidy=tidy)
+
+
+def solving_at_once(position: Position, nodes: int) -> Work[Solution]:
+    """`solving`, but as plain Python for as long as another process is compiling the solver."""
+    if compiling.SOLVER.start():
+        with compiling.plainly():
+            work = solving(position, nodes=nodes)
+        while compiling.SOLVER.start():
+            try:
+                with compiling.plainly():
+                    next(work)
+            except StopIteration as end:
+                return end.value  # type: ignore[no-any-return]
+            yield None
+        work.close()
+    return (yield from solving(position, nodes=nodes))
 
 
 def _lost_anyway(position: Position) -> Work[Solution]:
@@ -80,7 +97,8 @@ def _answer(position: Position, budget: Budget, *, tidy: bool) -> Work[Solution]
 @functools.cache
 def compile_solver() -> None:
     """Compile the solver, or load it from disk, so that no search's time goes on that."""
-    if COMPILED:
+    if not compiling.is_plain():
+        compiling.SOLVER.hand_over()
         for game in ("courtyard", "coyote"):
             budget = Budget(None, 10**6, DEFAULT_MEMORY, None)
             finish(_answer(Position.deal(game, 1), budget, tidy=True))

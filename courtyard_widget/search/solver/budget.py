@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from ..._support.scheduler import Work
 from ...errors import CourtyardError, quoted
-from .. import scaled
+from .. import compiling, scaled
 from .beam import Beam
 from .depth_first import DepthFirst
 from .steps import PAUSED
@@ -18,6 +18,7 @@ MIN_MEMORY = 2**20
 
 SLICE = scaled(10_000)
 """Nodes between looks at the clock, and chances for Ctrl-C: a few milliseconds."""
+PLAIN_SLICE = min(SLICE, 40)
 
 
 class Budget:
@@ -31,7 +32,7 @@ class Budget:
         self.memory = int(min(_checked("memory, in bytes,", memory, MIN_MEMORY - 1), 2**48))
         if not (stop is None or callable(stop)):
             raise CourtyardError(f"stop must be a function, not {quoted(stop)}.")
-        self._stop = stop
+        self._stop, self._slice = stop, PLAIN_SLICE if compiling.is_plain() else SLICE
         self.counts_nodes, self.spent = nodes is not None, 0
 
     def start(self) -> None:
@@ -52,7 +53,7 @@ class Budget:
         ending, limit = PAUSED, min(self.spent + share, self._nodes)
         while ending == PAUSED and self.spent < limit and not self.is_spent:
             before = search.nodes
-            ending = search.run(math.ceil(min(SLICE, limit - self.spent)))
+            ending = search.run(math.ceil(min(self._slice, limit - self.spent)))
             self.spent += search.nodes - before
             if ending == PAUSED:
                 yield None
