@@ -14,11 +14,12 @@ from ..game.snapshot import Snapshot
 from ..moves import Move
 from ..position import Position, View
 from ..position.partial import require_named
-from ..search import compiling
+from ..search import LOADING, compiling
 from . import reasons
 
 LONGEST_DETOUR = 100
 LONGEST_FOLLOW_UP = 6
+LOADING_SECONDS = 0.5
 PLAIN_SECONDS = 1.0
 """For the expert to answer in as plain Python, until it is compiled."""
 
@@ -70,6 +71,8 @@ def hint(now: Snapshot, *, wait: bool = False) -> Hint:
     view = now.position.view()
     if view.won or view.stuck:
         return Hint(view, None, WON if view.won else STUCK)
+    if not bots.is_warm() and LOADING.acquire(timeout=LOADING_SECONDS):
+        LOADING.release()  # hints in a loop would starve the thread that loads the expert
     if wait or bots.is_warm():
         return _hint_of(bots.expert, now)
     try:

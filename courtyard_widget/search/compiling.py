@@ -15,11 +15,12 @@ from .. import search
 
 _FOLDER = Path(__file__).parent
 _PROGRAM = """
-import signal, sys
+import os, signal, sys
 signal.signal(signal.SIGINT, signal.SIG_IGN)  # an interrupt is meant for the user's cell
+if hasattr(os, "nice"):
+    os.nice(5)
 sys.path[:] = sys.argv[1:]
-from {module} import {function}
-{function}()
+import courtyard_widget as cw
 """
 _deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
 
@@ -50,9 +51,9 @@ def check_time() -> None:
 class Compiler:
     """Gets one search's code onto the disk. If that fails, its first use compiles it as ever."""
 
-    def __init__(self, name: str, module: str, function: str, kernels: tuple[str, ...]) -> None:
+    def __init__(self, name: str, first_use: str, kernels: tuple[str, ...]) -> None:
         self._folder, self._kernels = _FOLDER / name, kernels
-        self._program = _PROGRAM.format(module=f"{search.__name__}.{module}", function=function)
+        self._program = _PROGRAM + first_use
         self._forget()
         atexit.register(lambda: self._process and self._process.terminate())
         if hasattr(os, "register_at_fork"):
@@ -97,8 +98,12 @@ class Compiler:
             return False
 
 
-SOLVER = Compiler("solver", "solver.api", "compile_solver", ("sweep", "descend", "cut_detours"))
-EXPERT = Compiler("expert", "expert.expert", "compile_search", ("play_on",))
+SOLVER = Compiler("solver", "cw.solve(cw.Game('coyote', 1))", ("sweep", "descend", "cut_detours"))
+EXPERT = Compiler(
+    "expert",
+    "cw.bots.warm_up(); cw.bots.play_out(cw.bots.greedy, cw.Game('coyote', 1))",
+    ("play_on",),
+)
 
 
 def start() -> None:

@@ -2,23 +2,30 @@ import pickle
 import random
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import courtyard_widget as cw
+from courtyard_widget.search import compiling
 from tests.boards import board
 from tests.strategies import random_position
 
 from .games import nearly_won
 
 
+def hurry(monkeypatch):
+    monkeypatch.setattr(cw.bots, "is_warm", lambda: False)
+    monkeypatch.setattr(compiling, "plainly", Mock(side_effect=compiling.OutOfTime))
+
+
 @pytest.fixture(params=["quick", "expert"])
 def hint(request, monkeypatch):
     if request.param == "expert":
         return lambda game: game.hint(wait=True)
-    monkeypatch.setattr(cw.bots, "is_warm", lambda: False)
+    hurry(monkeypatch)
     return cw.Game.hint
 
 
@@ -96,7 +103,7 @@ def test_a_hint_is_the_same_wherever_the_unseen_cards_lie(name, deal, steps):
 
 
 def test_a_hint_gives_its_reason_and_draws_itself(monkeypatch):
-    monkeypatch.setattr(cw.bots, "is_warm", lambda: False)
+    hurry(monkeypatch)
     advice = cw.Game(nearly_won()).hint()
     assert advice.reason == "Send the jack of spades home, so that the queen of spades can go home."
     assert advice.reason in advice._repr_html_()
