@@ -55,13 +55,17 @@ class Compiler:
         self._folder, self._kernels = _FOLDER / name, kernels
         self._program = _PROGRAM + first_use
         self._forget()
-        atexit.register(lambda: self._process and self._process.terminate())
+        atexit.register(self._stop)
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=self._forget)
 
     def _forget(self) -> None:
         self._guard, self._is_due = threading.Lock(), True
         self._process: subprocess.Popen[bytes] | None = None
+
+    def _stop(self) -> None:
+        if self._process:
+            self._process.terminate()
 
     def start(self) -> bool:
         """Begin, unless there is no need or it has begun before. Returns whether it is at work."""

@@ -118,8 +118,8 @@ table = cw.Table(game := cw.Game("coyote", 1), autoplay=True, move_list=True)
 table.play(cw.Move("draw"))
 game.as_python(), cw.daily_deal(), table._transport.state()
 assert not {"numba", "numpy"} & set(sys.modules)
-asked, warm_up = threading.Event(), cw.bots.warm_up
-cw.bots.built_in.warm_up = lambda: (asked.wait(), warm_up())
+asked, later = threading.Event(), cw.bots.built_in.later
+cw.bots.built_in.later = lambda delay, action: later(delay, lambda: (asked.wait(), action()))
 game.new_deal(617, "courtyard")
 hints.PLAIN_SECONDS = 0
 hurried = game.hint()
