@@ -97,19 +97,33 @@ def records():
         report(label, f"{ours:,.1f} and {theirs:,.1f}", ours / theirs, 0.5)
 
 
+def journal_lines(game_count):
+    """Games of different deals, in each of which the player asks for a hint and undoes a move."""
+    moves = endless_game(MOVES_PER_GAME).moves
+    yield HEADING + "\n"
+    for number in range(1, game_count + 1):
+        yield Change(
+            number, "deal", tags=f'[Game "klondike"] [Deal "{number}"] [Date "2031-02-09"]'
+        )
+        for n, move in enumerate(moves if number < game_count else (), 1):
+            yield (play := Change(number, "play", n, False, "player", 3 * n, [move]))
+            if n == MOVES_PER_GAME // 2:
+                yield from (Change(number, "hint"), Change(number, "goto", n - 1, seconds=n), play)
+
+
 def journalled_game(path, game_count, move_count):
     """A game of some length, in a journal that already holds others."""
-    moves = endless_game(MOVES_PER_GAME).moves
     with path.open("w") as file:
-        print(HEADING, file=file)
-        for number in range(1, game_count + 1):
-            tags = '[Game "klondike"] [Deal "1"] [Date "2031-02-09"]'
-            file.write(str(Change(number, "deal", tags=tags)))
-            for n, move in enumerate(moves, 1):
-                file.write(str(Change(number, "play", n, False, "player", 3 * n, [move])))
+        file.writelines(map(str, journal_lines(game_count)))
+    cw.Table(cw.Game()).close()  # so that importing is not timed
     start = time.process_time()
-    game = cw.Game("klondike", journal=path)
-    print(f"opening {game_count:,} games: {time.process_time() - start:.2f} s (target 0.3 s)")
+    game = cw.Game(journal=path)
+    opened = time.process_time()
+    cw.Table(game).close()
+    print(
+        f"opening {game_count:,} games: {opened - start:.2f} s; "
+        f"on a table, with scores: {time.process_time() - start:.2f} s (target 0.3 s)"
+    )
     game.open(endless_game(move_count).record)
     return game
 

@@ -75,8 +75,8 @@ class Kind:
 
 
 class Ledger:
-    def __init__(self) -> None:
-        self.format = 0
+    def __init__(self, format: int = 0) -> None:
+        self.format = format
         """0 until the heading is read."""
         self.entries: dict[int, Entry] = {}
         self.games: dict[Score, Entry] = {}
@@ -108,17 +108,38 @@ class Ledger:
         return found, [AUTHORS[code] for code in known.ljust(len(moves), bytes([_OTHER]))]
 
     def add(self, text: str) -> None:
-        """Take in a line, or refuse it and stay the same."""
+        """Take in a line or a streak. An error's `line` is counted within it."""
         if not (text := text.strip()) or (self.format and text.startswith("#")):
             return
         if not self.format:
             self.format = lines.read_heading(text)
             return
-        for change in lines.read_streak(text) if "\n" in text else [lines.read(text)]:
-            if isinstance(change, Setting):
-                self.settings[change.name] = change.value
-            else:
-                self._apply(change)
+        changes = lines.read_streak(text) if "\n" in text else [lines.read(text)]
+        for line, change in enumerate(changes, 1):
+            try:
+                if isinstance(change, Setting):
+                    self.settings[change.name] = change.value
+                else:
+                    self._apply(change)
+            except InvalidRecord as error:
+                error.line = line
+                raise
+
+    def add_game(self, entry: Entry, *, is_played: bool, is_won: bool) -> None:
+        """Take in a new deal, and all that its player alone made of it."""
+        self.entries[entry.number] = self.games[entry.score] = entry
+        self.last_number = max(entry.number, self.last_number)
+        self._make_latest(entry)
+        scores = entry.kind.scores
+        scores.give_up_all()
+        if is_played or is_won:
+            scores.play(entry.score)
+        if is_won:
+            scores.win(entry.score)
+
+    def kind_of(self, tags: str) -> tuple[Rules, Kind]:
+        rules = _read_tags(tags)[0]
+        return rules, self.kinds[rules]
 
     def _apply(self, change: Change) -> None:
         is_new = change.verb in ("deal", "open", "start")
@@ -148,25 +169,31 @@ class Ledger:
             self.games[score] = entry
         # Looking through a game that is over leaves the one in progress waiting.
         if change.is_format_1 or change.verb != "goto" or score.result not in ("won", "given up"):
-            self.latest = kind.latest = entry
-            versions = kind.by_start.setdefault(entry.start, {})
-            versions[entry] = versions.pop(entry, None)
+            self._make_latest(entry)
+
+    def _make_latest(self, entry: Entry) -> None:
+        self.latest = entry.kind.latest = entry
+        versions = entry.kind.by_start.setdefault(entry.start, {})
+        versions[entry] = versions.pop(entry, None)
 
     def _new(self, change: Change) -> Entry:
         if change.number in self.entries:
             raise InvalidRecord(f"Game {change.number} starts twice.")
-        source = Source(change.tags, InvalidRecord, scanning.MAX_CHARACTERS)
-        game = next(scanning.games(source), scanning.GameText(0))
-        rules, start = reading.read_setup(source, game)
-        branch, date = (
-            tag.typed if (tag := game.tags.get(n)) else "" for n in ("branchof", "date")
-        )
+        rules, start, branch, date = _read_tags(change.tags)
         first = self.entries.get(int(branch)) if re.fullmatch(r"\d{1,9}", branch) else None
         first = first if first and first.rules == rules else None
         number, score = (first.number, first.score) if first else (change.number, Score())
         return Entry(
             change.number, number, change.tags, rules, start, date, score, self.kinds[rules]
         )
+
+
+def _read_tags(tags: str) -> tuple[Rules, Start, str, str]:
+    """The rules, the start, and the BranchOf and Date tags."""
+    source = Source(tags, InvalidRecord, scanning.MAX_CHARACTERS)
+    game = next(scanning.games(source), scanning.GameText(0))
+    branch, date = (tag.typed if (tag := game.tags.get(n)) else "" for n in ("branchof", "date"))
+    return *reading.read_setup(source, game), branch, date
 
 
 def _move(entry: Entry, change: Change) -> None:

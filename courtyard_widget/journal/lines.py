@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Literal, NamedTuple, cast, get_args
 
 from ..errors import InvalidRecord, quoted
@@ -93,10 +93,9 @@ class Setting(NamedTuple):
         return f"set {self.name} {spelled}.\n"
 
 
-def split(block: bytes) -> Iterator[bytes]:
-    """Single lines, and streaks of lines that each add one move to the same game."""
-    for found in _STREAK_OR_LINE.finditer(block):
-        yield found[0]
+def piece_at(block: bytes, at: int) -> bytes:
+    """A line, or a streak of lines that each add one move to the same game. Empty at the end."""
+    return found[0] if (found := _STREAK_OR_LINE.match(block, at)) else b""
 
 
 def read_streak(text: str) -> list[Change | Setting]:

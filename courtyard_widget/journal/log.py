@@ -1,9 +1,8 @@
 """A text file that only grows, shared between processes."""
 
 import contextlib
-import functools
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from .._support.files import explaining, write_atomically
@@ -14,7 +13,7 @@ LOCK_SECONDS = 10
 MAX_LINE_BYTES = 20_000_000
 _REMEMBERED_BYTES = 256
 _GLANCE_BYTES = 16_384
-_BLOCK_BYTES = 262_144
+_BLOCK_BYTES = 1_000_000
 _LINE_ENDS = b"\n", b"\r"
 
 
@@ -30,8 +29,8 @@ class Log:
         self.rewind()
 
     def rewind(self) -> None:
-        self.line_count = 0
-        self._offset = 0
+        self.offset = 0
+        """How many bytes have been read."""
         self._tail = b""
         self._news: bytes | None = None  # all that is unread, if the last look took it in
 
@@ -39,7 +38,7 @@ class Log:
         """Whether what has been read is no longer there: the file was edited or removed."""
         try:
             with _opened(self.path, os.O_RDONLY) as file:
-                os.lseek(file, self._offset - len(self._tail), os.SEEK_SET)
+                os.lseek(file, self.offset - len(self._tail), os.SEEK_SET)
                 found = os.read(file, _GLANCE_BYTES)
                 is_all = not os.read(file, 1)
         except FileNotFoundError:
@@ -48,25 +47,31 @@ class Log:
         self._news = news if is_all else None
         return tail != self._tail or (bool(self._line_end) and news[:1] not in (b"", *_LINE_ENDS))
 
-    def unread(self, split: Callable[[bytes], Iterable[bytes]]) -> Iterator[bytes]:
-        """New lines, as `split` groups them. Each counts as read once the next is asked for."""
+    def unread(self) -> Iterator[bytes]:
+        """New lines, in blocks."""
         news, self._news = self._news, None
-        for block in self._blocks() if news is None else [news]:
-            for lines in split(block):
-                yield lines
-                self._offset += len(lines)
-                self._tail = (self._tail + lines)[-_REMEMBERED_BYTES:]
-                self.line_count += lines.count(b"\n") or lines.endswith(b"\r")
+        if news is not None:
+            yield news
+            return
+        with contextlib.suppress(FileNotFoundError), self.path.open("rb") as file:
+            start = self.offset
+            while file.seek(start) == start and (block := file.read(_BLOCK_BYTES)):
+                while not (end := _end_of_lines(block)) and (more := file.read(_BLOCK_BYTES)):
+                    if len(block := block + more) > MAX_LINE_BYTES:
+                        raise FileError(f"{self.path} has a line of over {MAX_LINE_BYTES:,} bytes.")
+                block = block[: end or len(block)]
+                yield block
+                start += len(block)
 
-    def _blocks(self) -> Iterator[bytes]:
-        # Latin-1 keeps each byte as it is, and text mode knows every kind of line end.
-        as_bytes = functools.partial(self.path.open, encoding="latin-1", newline="")
-        with contextlib.suppress(FileNotFoundError), as_bytes() as file:
-            file.seek(self._offset)
-            while block := file.read(_BLOCK_BYTES):
-                if len(rest_of_line := file.readline(MAX_LINE_BYTES)) == MAX_LINE_BYTES:
-                    raise FileError(f"{self.path} has a line of over {MAX_LINE_BYTES:,} bytes.")
-                yield (block + rest_of_line).encode("latin-1")
+    def count_as_read(self, block: bytes, length: int) -> None:
+        """The first bytes of the block that `unread` has just given."""
+        self.offset += length
+        last = block[max(length - _REMEMBERED_BYTES, 0) : length]
+        self._tail = (self._tail + last)[-_REMEMBERED_BYTES:]
+
+    def line_number(self, offset: int) -> int:
+        with explaining("read the journal", self.path), self.path.open("rb") as file:
+            return len((file.read(offset) + b".").splitlines())
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
@@ -81,22 +86,27 @@ class Log:
 
     def rewrite(self, change: Callable[[bytes], bytes], text: str) -> None:
         """As `append`, and in the same step make a change that leaves the length as it is."""
-        kept = change(self.path.read_bytes()[: self._offset])
+        kept = change(self.path.read_bytes()[: self.offset])
         write_atomically(self.path, kept + self._line_end + text.encode())
 
     def append(self, text: str) -> None:
         """Add all of a text or none. Hold the lock, and read first: what is unread is dropped."""
         with _opened(self.path, os.O_WRONLY | os.O_CREAT | os.O_APPEND) as file:
-            if os.lseek(file, 0, os.SEEK_END) > self._offset:
-                os.ftruncate(file, self._offset)
+            if os.lseek(file, 0, os.SEEK_END) > self.offset:
+                os.ftruncate(file, self.offset)
             try:
                 unwritten = self._line_end + text.encode()
                 while unwritten:  # a disk that fills up takes a part before it refuses
                     unwritten = unwritten[os.write(file, unwritten) :]
                 os.fsync(file)
             except BaseException:
-                os.ftruncate(file, self._offset)
+                os.ftruncate(file, self.offset)
                 raise
+
+
+def _end_of_lines(block: bytes) -> int:
+    """0 if no line ends in it."""
+    return block.rfind(b"\n") + 1 or block.rfind(b"\r") + 1
 
 
 @contextlib.contextmanager

@@ -21,7 +21,10 @@ from . import lines
 from .ledger import Entry, Ledger
 from .lines import Author, Change, Note, Setting
 from .log import Log
+from .skimming import skim
 
+SKIMMED_ABOVE = 500_000
+"""Bytes of news. Less is soon read in full."""
 _BRANCH_TAG = r' \[BranchOf "\d+"\]$'
 
 
@@ -97,9 +100,10 @@ class Store:
 
     def record(self, entry: Entry, moves: Sequence[str] | None = None) -> Record:
         """A record that opens where the game stands, or after `moves`, and holds its win too."""
+        win: Sequence[str] = entry.win
+        line = moves or entry.moves[: entry.played]
         try:
-            record, win = Record.parse(entry.tags), entry.win
-            line = moves or entry.moves[: entry.played]
+            record = Record.parse(entry.tags)
             if isinstance(record.start, PartialPosition):
                 record, win, line = _played_along(record, win, line)
             record.add(*win)
@@ -133,15 +137,28 @@ class Store:
                 self._log.rewind()
                 self._ledger = Ledger()
             self._reading = True
-            for data in self._log.unread(lines.split):
-                try:
-                    self._ledger.add(data.decode().removeprefix("\ufeff"))
-                except (CourtyardError, UnicodeDecodeError) as error:
-                    if self._was_cut_short(data):
-                        break
-                    raise self._damaged(error) from None
+            for block in self._log.unread():
+                self._log.count_as_read(block, length := self._take_in(block))
+                if length < len(block):
+                    break
             self._reading = False
             return self._ledger
+
+    def _take_in(self, block: bytes) -> int:
+        """Returns how much of it was read: all, unless its last line is torn."""
+        ledger, offset, at = self._ledger, self._log.offset, 0
+        while True:
+            if ledger.format and len(block) > SKIMMED_ABOVE:
+                at = skim(ledger, block, at, offset, self._damaged)
+            if not (piece := lines.piece_at(block, at)):
+                return at
+            try:
+                ledger.add(piece.decode().removeprefix("\ufeff"))
+            except (CourtyardError, UnicodeDecodeError) as error:
+                if self._was_cut_short(piece):
+                    return at
+                raise self._damaged(error, offset + at) from None
+            at += len(piece)
 
     def _was_cut_short(self, data: bytes) -> bool:
         text = data.rstrip(b"\0").decode(errors="replace")  # a power cut may leave zeros
@@ -149,8 +166,8 @@ class Store:
             return lines.is_torn(text)
         return lines.HEADING.startswith(re.sub(r"\d$", "", text))
 
-    def _damaged(self, error: ValueError) -> InvalidRecord:
-        number = self._log.line_count + 1
+    def _damaged(self, error: ValueError, offset: int) -> InvalidRecord:
+        number = self._log.line_number(offset) + (getattr(error, "line", None) or 1) - 1
         cause = re.sub(r"^Line \d+, column \d+: ", "", str(error))  # counted within the tags
         if isinstance(error, UnicodeDecodeError):
             cause = "This is not UTF-8 text."

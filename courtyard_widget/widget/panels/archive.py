@@ -62,7 +62,7 @@ class ArchivePanel(Panel):
             found = [
                 entry
                 for entry in reversed(ledger.entries.values())
-                if entry.moves
+                if (entry.score.result != "not played" or entry.moves)
                 and (entry.score.result != "won" or ledger.games[entry.score] is entry)
             ]
         if words:
@@ -118,21 +118,24 @@ class ArchivePanel(Panel):
         return Dialog(f"Your scores at {full_title(rules)}", figures=figures, chart=chart)
 
 
-def _cells(entry: Entry) -> list[str]:
+def _labels(entry: Entry) -> list[str]:
+    """Its date, game, deal and result, which a long journal knows without reading its moves."""
     score = entry.score
     return [
         entry.date,
         full_title(entry.rules),
         str(entry.start) if isinstance(entry.start, int) else _kind_of(entry.start),
         "Won by a bot" if score.assisted else score.result.capitalize(),
-        str(len(entry.win) or entry.played),
-        "" if score.seconds is None else clock_time(score.seconds),
     ]
 
 
+def _cells(entry: Entry) -> list[str]:
+    seconds, length = entry.score.seconds, len(entry.win) or entry.played
+    return [*_labels(entry), str(length), "" if seconds is None else clock_time(seconds)]
+
+
 def _matches(entry: Entry, words: list[str]) -> bool:
-    """By its date, game, deal and result."""
-    text = " ".join(_cells(entry)[:4]).casefold()
+    text = " ".join(_labels(entry)).casefold()
     return all(word in text for word in words)
 
 
