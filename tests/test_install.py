@@ -33,7 +33,8 @@ def test_the_command_copies_what_is_missing_and_overwrites_nothing(tmp_path):
 
 def test_the_command_opens_jupyterlab_in_the_folder(tmp_path, monkeypatch):
     launches, compilations = [], []
-    monkeypatch.setattr(cli.notebooks, "later", lambda _, run: compilations.append(run))
+    monkeypatch.setattr(cli.notebooks.compiling, "start", lambda: compilations.append(Path.cwd()))
+    monkeypatch.setenv("JUPYTER_CONFIG_PATH", "")
     monkeypatch.chdir(ROOT)
     monkeypatch.setattr(
         "jupyterlab.labapp.LabApp.launch_instance",
@@ -43,11 +44,17 @@ def test_the_command_opens_jupyterlab_in_the_folder(tmp_path, monkeypatch):
     [(folder, arguments)] = launches
     assert folder == tmp_path.resolve()
     assert {"01-play.ipynb", "--no-browser", "--port=8899"} <= set(arguments)
-    assert [run().returncode for run in compilations] == [0, 0]
+    assert "--LabApp.default_url=/lab/tree/01-play.ipynb" in arguments
+    assert compilations == [folder]
 
 
 @pytest.mark.parametrize(
-    ("arguments", "reason"), [(["a-file"], "is a file"), (["solv", "coyote"], "`solve` or `study`")]
+    ("arguments", "reason"),
+    [
+        (["a-file"], "is a file"),
+        (["solv", "coyote"], "`solve` or `study`"),
+        (["sovle"], "`courtyard solve`"),
+    ],
 )
 def test_the_command_refuses_bad_arguments(arguments, reason, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)

@@ -1,6 +1,7 @@
 """`courtyard [folder]`: copy the notebooks to a folder of the user's, and open JupyterLab there."""
 
 import argparse
+import difflib
 import importlib.metadata
 import importlib.util
 import json
@@ -15,7 +16,14 @@ from .copies import copy_notebooks
 
 DEFAULT_FOLDER = "~/courtyard-notebooks"
 FIRST_NOTEBOOK = "01-play.ipynb"
-WORKSPACES_OPTION = "--LabApp.workspaces_dir"
+COMMANDS = {
+    "solve": "find a winning line, or prove that there is none",
+    "study": "solve or play many deals, and give the win rate",
+    "tournament": "rank a folder of bots",
+    "site": "build a static site on which the table runs in the browser",
+}
+# Its question about Jupyter's news would cover a corner of the table.
+PAGE_CONFIG = {"disabledExtensions": {"@jupyterlab/apputils-extension:announcements": True}}
 # What JupyterLab opens with: the file browser is closed, which leaves its room to the cards.
 WORKSPACE = {
     "data": {"layout-restorer:data": {"left": {"collapsed": True}, "right": {"collapsed": True}}},
@@ -34,22 +42,29 @@ def open_jupyterlab(folder: Path, options: Sequence[str]) -> None:
 
     os.chdir(folder)
     compiling.start()  # while JupyterLab starts
-    # A folder of its own, so that the layout of the user's other work is left as it is.
-    with tempfile.TemporaryDirectory() as workspaces:
-        WorkspacesManager(workspaces).save("default", json.dumps(WORKSPACE))
-        if not any(option.startswith(f"{WORKSPACES_OPTION}=") for option in options):
-            options = [f"{WORKSPACES_OPTION}={workspaces}", *options]
+    # A folder of its own, so that the set-up of the user's other work is left as it is.
+    with tempfile.TemporaryDirectory() as own:
+        WorkspacesManager(own).save("default", json.dumps(WORKSPACE))
+        Path(own, "labconfig").mkdir()
+        Path(own, "labconfig", "page_config.json").write_text(json.dumps(PAGE_CONFIG))
+        others = os.environ.get("JUPYTER_CONFIG_PATH")
+        os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, [others, own]))
+        defaults = {"workspaces_dir": own, "default_url": f"/lab/tree/{FIRST_NOTEBOOK}"}
+        given = {option.partition("=")[0] for option in options}
+        ours = [f"--LabApp.{n}={v}" for n, v in defaults.items() if f"--LabApp.{n}" not in given]
         # Root is the only user in many containers.
-        LabApp.launch_instance([FIRST_NOTEBOOK, "--allow-root", *options])  # type: ignore[no-untyped-call]
+        LabApp.launch_instance([FIRST_NOTEBOOK, "--allow-root", *ours, *options])  # type: ignore[no-untyped-call]
 
 
 def parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="courtyard",
-        description="Copy the solitaire notebooks to a folder and open JupyterLab there. "
-        "After an upgrade, copies that you have not changed are renewed.",
-        epilog="Other options, written as --name or --name=value, go to JupyterLab. "
-        "See also --help after the commands site, solve, study and tournament.",
+        description="Copy the solitaire notebooks to a folder and open JupyterLab there.\n"
+        "After an upgrade, copies that you have not changed are renewed.\n"
+        "Other options, written as --name or --name=value, go to JupyterLab.",
+        epilog="commands, each with a --help of its own:\n"
+        + "\n".join(f"  courtyard {name:<12}{job}" for name, job in COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
     parser.add_argument("folder", nargs="?", default=DEFAULT_FOLDER, help="default: %(default)s")
@@ -72,9 +87,16 @@ def main(arguments: Sequence[str]) -> int:
         if (value := getattr(given, name)) is not None:
             options.append(f"--{name}={value}")
     folder = Path(given.folder).expanduser().resolve()
+    meant = difflib.get_close_matches(given.folder.lower(), COMMANDS, 1, cutoff=0.75)
+    if meant and given.folder.isalpha() and not folder.exists():
+        raise CourtyardError(
+            f"There is no command {given.folder!r}. Did you mean `courtyard {meant[0]}`? "
+            f"For a new folder of that name, write ./{given.folder}."
+        )
     copies = copy_notebooks(folder)
-    renewed = f", {len(copies.renewed)} renewed" if copies.renewed else ""
-    print(f"Your notebooks are in {folder} ({len(copies.new)} new{renewed}).", flush=True)
+    counts = {"new": len(copies.new), "renewed": len(copies.renewed)}
+    news = ", ".join(f"{count} {what}" for what, count in counts.items() if count)
+    print(f"Your notebooks are in {folder}" + (f" ({news})." if news else "."), flush=True)
     for kept, beside in copies.beside.items():
         print(f"Your {kept.name} is kept as it is. The new version is {beside.name}.", flush=True)
     if not given.copy_only:

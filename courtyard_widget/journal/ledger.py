@@ -18,6 +18,7 @@ from ..rules import Rules
 from . import lines
 from .lines import AUTHORS, Author, Change, Setting
 from .scores import Score, Scoreboard
+from .scores import Stats as Stats  # where older pickles look for it
 
 Start = Position | int
 _BOT, _OTHER = AUTHORS.index("bot"), AUTHORS.index("other")
