@@ -18,10 +18,16 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
+def is_copied() -> bool:
+    """Whether `pip install .` has put a copy in .venv, which would not follow `git pull`."""
+    folders = "Lib" if os.name == "nt" else "lib/*"
+    return any(VENV.glob(f"{folders}/site-packages/courtyard_widget/__init__.py"))
+
+
 def install(extra: str) -> None:
     """Install the package with an extra, unless that was done for this pyproject.toml."""
     project, stamp = (ROOT / "pyproject.toml").read_bytes(), VENV / f"installed-{extra}"
-    if PYTHON.exists() and stamp.exists() and stamp.read_bytes() == project:
+    if PYTHON.exists() and stamp.exists() and stamp.read_bytes() == project and not is_copied():
         return
     print(f"Installing into {VENV}. The first time, this takes a few minutes.", flush=True)
     venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
@@ -62,7 +68,7 @@ def main(arguments: list) -> int:
         install("dev")
         install_browser()
         return hand_over("pytest", arguments[1:], ROOT)
-    install("all")
+    install("site" if arguments[:1] == ["site"] else "all")
     return hand_over("courtyard_widget", arguments, Path.cwd())
 
 
