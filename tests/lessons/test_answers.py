@@ -181,3 +181,10 @@ def test_following_a_long_lesson_compares_few_positions(monkeypatch):
     for move in game.moves:
         learner.play(move)
     assert learner.node.number == 200 and len(compared) <= 2 * 200
+
+
+def test_free_play_stops_at_a_card_that_nobody_knows():
+    lesson = cw.Lesson(cw.Game(cw.Position.deal("coyote", 1).view()))
+    lesson.play("draw")
+    with pytest.raises(cw.IllegalMove, match="Nobody knows the card"):
+        lesson.play("draw")

@@ -10,6 +10,7 @@ from typing import Any
 from ..._support.scheduler import Serial, Task, Work
 from ..._support.traits import announce
 from ...drawing.marks import NO_MARKS, Marks
+from ...errors import IllegalMove
 from ...lessons import judging
 from ...lessons.attempt import Attempt, Moment
 from ...lessons.columns import matching_piles, renamed
@@ -18,6 +19,7 @@ from ...lessons.notes import Note, located
 from ...lessons.scores import ScoreFile
 from ...moves import Move
 from ...position import View
+from ...position.partial import unnamed
 from ...record import Node
 from ..controls import Control
 from ..scene import Step, narrate
@@ -84,6 +86,8 @@ class LessonStage(Stage):
 
     def play(self, move: str) -> None:
         with self.changing() as attempt:
+            if unnamed(attempt.position):
+                raise IllegalMove("Nobody knows the card that has turned up. Go back a move.")
             answer = attempt.play(attempt.position.parse_move(move))
         if answer.awaits_solver:  # it may have to be compiled, and the table must answer meanwhile
             Task(self.judge(answer))
