@@ -11,9 +11,17 @@ import numpy as np
 
 import courtyard_widget as cw
 from courtyard_widget.engine import CARDS_LEFT
-from courtyard_widget.search.common.kernels import BYTE, INT64, LANES, allocate, copy_bytes, kernel
+from courtyard_widget.search.common.kernels import (
+    BYTE,
+    DISCOUNT,
+    INT64,
+    LANES,
+    allocate,
+    copy_bytes,
+    kernel,
+)
 from courtyard_widget.search.expert import evaluation, rows
-from courtyard_widget.search.expert.evaluation import DISCOUNT, UNIT, chance_of, evaluate
+from courtyard_widget.search.expert.evaluation import UNIT, chance_of, evaluate
 from courtyard_widget.search.expert.expert import FEW_UNSEEN
 from courtyard_widget.search.expert.features import describe
 from courtyard_widget.search.expert.planner import LOST, make_obvious_moves, plan

@@ -22,8 +22,8 @@ BYTE: Kind = "B"
 INT16: Kind = "h"
 INT32: Kind = "i"
 INT64: Kind = "q"
-LANES = 32
-"""How many weights `add_rows` adds at once."""
+LANES, DISCOUNT, END_OF_GROUP = 32, 8, -1
+"""See `score_rows`."""
 
 
 def kernel(function: Function) -> Function:
@@ -74,7 +74,21 @@ def count_cards(cards: int) -> int:
     return cards.bit_count()
 
 
-def add_rows(total: Pointer, table: Pointer, rows: Pointer, count: int) -> None:
-    """Add up some rows of a table of 16-bit numbers."""
-    chosen = np.asarray(table).reshape(-1, LANES)[np.asarray(rows[:count])]
-    chosen.sum(axis=0, out=np.asarray(total))
+def score_rows(table: Pointer, rows: Pointer, count: int) -> int:
+    """Add up each group of rows from a table of 16-bit numbers, which is LANES wide.
+
+    The even lanes of each sum count for the score and the odd ones against, at a DISCOUNT if
+    negative. END_OF_GROUP follows each group.
+    """
+    listed = np.asarray(rows[:count])
+    running = np.asarray(table).reshape(-1, LANES)[listed[listed != END_OF_GROUP]]
+    ends = np.flatnonzero(listed == END_OF_GROUP)
+    starts = np.append(0, ends[:-1] - np.arange(len(ends) - 1))
+    sums = np.add.reduceat(running, starts, dtype=np.int16)
+    lanes = np.maximum(sums, sums // DISCOUNT)
+    return int(lanes[:, ::2].sum() - lanes[:, 1::2].sum())
+
+
+def add_scaled(target: Pointer, source: Pointer, scale: float) -> None:
+    """Add a multiple of one row of 32-bit floats to another, as fitting weights does."""
+    np.asarray(target)[:LANES] += np.float32(scale) * np.asarray(source)[:LANES]

@@ -176,14 +176,41 @@ def _copy_bytes(context, builder, call, args):
     cgutils.raw_memcpy(builder, *args, itemsize=1)
 
 
-@_compiles(kernels.add_rows, types.none)
-def _add_rows(context, builder, call, args):
+@_compiles(kernels.score_rows, types.int64)
+def _score_rows(context, builder, call, args):
     """One vector addition for each row, which LLVM does not find by itself."""
-    vector = ir.VectorType(ir.IntType(16), kernels.LANES)
-    total, table = (builder.bitcast(arg, vector.as_pointer()) for arg in args[:2])
-    running = cgutils.alloca_once_value(builder, vector(None))
-    with cgutils.for_range(builder, args[3]) as loop:
-        row = builder.load(builder.gep(args[2], [loop.index]))
-        lanes = builder.load(builder.gep(table, [row]), align=2)
-        builder.store(builder.add(builder.load(running), lanes), running)
-    builder.store(builder.load(running), total, align=2)
+    vector, wide = (ir.VectorType(ir.IntType(bits), kernels.LANES) for bits in (16, 32))
+    table = builder.bitcast(args[0], vector.as_pointer())
+    group, total = (cgutils.alloca_once_value(builder, kind(None)) for kind in (vector, wide))
+    with cgutils.for_range(builder, args[2]) as loop:
+        row, sums = builder.load(builder.gep(args[1], [loop.index])), builder.load(group)
+        is_end = builder.icmp_signed("==", row, row.type(kernels.END_OF_GROUP))
+        with builder.if_else(is_end, likely=False) as (at_end, within):
+            with within:
+                lanes = builder.load(builder.gep(table, [row]), align=2)
+                builder.store(builder.add(sums, lanes), group)
+            with at_end:
+                less = builder.ashr(sums, vector(kernels.DISCOUNT.bit_length() - 1))
+                lanes = builder.select(builder.icmp_signed(">", sums, less), sums, less)
+                builder.store(builder.add(builder.load(total), builder.sext(lanes, wide)), total)
+                builder.store(vector(None), group)
+    signed = builder.mul(builder.load(total), wide([1, -1] * (kernels.LANES // 2)))
+    add_lanes = cgutils.get_or_insert_function(
+        builder.module,
+        ir.FunctionType(wide.element, [wide]),
+        f"llvm.vector.reduce.add.v{wide.count}i32",
+    )
+    return builder.sext(builder.call(add_lanes, [signed]), ir.IntType(64))
+
+
+@_compiles(kernels.add_scaled, types.none)
+def _add_scaled(context, builder, call, args):
+    vector = ir.VectorType(ir.FloatType(), kernels.LANES)
+    target, source = (builder.bitcast(arg, vector.as_pointer()) for arg in args[:2])
+    scale = context.cast(builder, args[2], call.args[2], types.float32)
+    first = builder.insert_element(vector(None), scale, cgutils.int32_t(0))
+    scales = builder.shuffle_vector(
+        first, first, ir.VectorType(cgutils.int32_t, vector.count)(None)
+    )
+    change = builder.fmul(scales, builder.load(source, align=4))
+    builder.store(builder.fadd(builder.load(target, align=4), change), target, align=4)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ...position import Position
 from ...rules import GAMES, KLONDIKE, KLONDIKE3, Rules
-from ..common.kernels import LANES, Pointer, add_rows
+from ..common.kernels import END_OF_GROUP, LANES, Pointer, score_rows
 from ..common.weights import read_weights
 from .features import describe
 from .rows import ROWS
@@ -19,7 +19,6 @@ from .tree import Tree
 
 UNIT = 256
 """The score that multiplies the odds of winning by e."""
-DISCOUNT = 8
 
 WEIGHTS_FOLDER = Path(__file__).with_name("weights")
 FITTED = {
@@ -32,12 +31,9 @@ FITTED = {
 
 def evaluate(tree: Tree, state: Pointer) -> int:
     """The log of the odds of winning from the state of a view, in UNITs."""
-    add_rows(tree.lanes, tree.weights, tree.features, describe(state, tree.features))
-    score = 0
-    for lane in range(LANES):
-        value = max(tree.lanes[lane], tree.lanes[lane] // DISCOUNT)
-        score += -value if lane % 2 else value
-    return score
+    count = describe(state, tree.features)
+    tree.features[count] = END_OF_GROUP
+    return score_rows(tree.weights, tree.features, count + 1)
 
 
 def chance_of(score: int) -> float:
