@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Any
 
 from .. import bots
@@ -12,7 +11,7 @@ from ..drawing.picture import still_html
 from ..engine.tactics import cards_to_free
 from ..game.snapshot import Snapshot
 from ..moves import Move
-from ..position import Position, View
+from ..position import View
 from ..position.partial import require_named
 from ..search import LOADING, compiling
 from . import reasons
@@ -86,7 +85,7 @@ def hint(now: Snapshot, *, wait: bool = False) -> Hint:
 
 def _hint_of(adviser: bots.BuiltInBot, now: Snapshot) -> Hint:
     view = now.position.view()
-    if detour := _detour(now.positions, now.moves, adviser):
+    if detour := _detour(now, adviser):
         move, then = detour[0], detour[1:]
     elif advice := _advice(adviser, view):
         move, then = advice, _follow_up(adviser, view, advice)
@@ -105,21 +104,19 @@ def _advice(adviser: bots.BuiltInBot, view: View) -> Move | None:
     return None if frees_none and after.stuck else move
 
 
-def _detour(
-    positions: Sequence[Position], moves: Sequence[Move], adviser: bots.BuiltInBot
-) -> tuple[Move, ...]:
+def _detour(now: Snapshot, adviser: bots.BuiltInBot) -> tuple[Move, ...]:
     """The rest of the way on from a position, this or a recent one, where the adviser had no move.
 
     Such a line starts with a step back, which the adviser would undo if it were asked halfway.
     The adviser alone never goes in a circle, and each whole line gets further, so hints never do.
     """
-    to_free = cards_to_free(positions[-1].state)
-    for start in range(max(0, len(moves) - LONGEST_DETOUR), len(moves) + 1):
-        made = tuple(moves[start:])
-        if cards_to_free(positions[start].state) == to_free:  # else any line has ended
-            line = positions[start].way_on
+    recent = now.made(max(0, now.move_count - LONGEST_DETOUR))
+    moves, to_free = tuple(ply.move for ply in recent), cards_to_free(now.position.state)
+    for start, position in enumerate([*(ply.before.position for ply in recent), now.position]):
+        if cards_to_free(position.state) == to_free:  # else any line has ended
+            line, made = position.way_on, moves[start:]
             is_under_way = len(made) < len(line) and line[: len(made)] == made
-            if is_under_way and _advice(adviser, positions[start].view()) is None:
+            if is_under_way and _advice(adviser, position.view()) is None:
                 return line[len(made) :]
     return ()
 

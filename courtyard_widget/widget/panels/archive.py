@@ -58,6 +58,7 @@ class ArchivePanel(Panel):
     @command("games_from", changes_game=False)
     def _page(self, first: int) -> Dialog:
         words = self._sought.casefold().split()
+        newer, older = max(first - PAGE, 0), first + PAGE
         with self._store.reading() as ledger:
             found = [
                 entry
@@ -65,9 +66,9 @@ class ArchivePanel(Panel):
                 if (entry.score.result != "not played" or entry.moves)
                 and (entry.score.result != "won" or ledger.games[entry.score] is entry)
             ]
-        if words:
-            found = [entry for entry in found if _matches(entry, words)]
-        newer, older = max(first - PAGE, 0), first + PAGE
+            if words:
+                found = [entry for entry in found if _matches(entry, words)]
+            rows = [Row(_cells(entry), buttons=_buttons(entry)) for entry in found[first:older]]
         return Dialog(
             "Earlier games" if found else "No games found",
             controls=[
@@ -76,7 +77,7 @@ class ArchivePanel(Panel):
                 Control("games_from", "Older", value=older, enabled=older < len(found)),
             ],
             headings=["Date", "Game", "Deal", "Result", "Moves", "Time"],
-            rows=[Row(_cells(entry), buttons=_buttons(entry)) for entry in found[first:older]],
+            rows=rows,
         )
 
     def _earlier(self, number: int, *, whole: bool) -> Snapshot:
