@@ -1,9 +1,8 @@
 """`Attempt`: where a learner is in a lesson, and how the questions have gone."""
 
 import copy
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from ..errors import CourtyardError
@@ -53,25 +52,15 @@ class Attempt:
         self.record, self.title = record, record.tags.get("Title", record.rules.title)
         self.notes = {node: read_note(node) for node in record.walk()}
         self.ids = {node: index for index, node in enumerate(self.notes)}
-        self._questions = [node for node, note in self.notes.items() if note.asks]
-        self._settled: dict[Node, Literal["solved", "shown"]] = {}
-        self._tries: Counter[Node] = Counter()
-        self._hints: Counter[Node] = Counter()
+        asked = (node for node, note in self.notes.items() if note.asks)
+        self.scores = {node: Question(node.number, "open", 0, 0) for node in asked}
         self.go(record)
 
     def copy(self) -> "Attempt":
         """This moment, to read while the attempt goes on."""
         twin = copy.copy(self)
-        twin._trail, twin._settled = [copy.copy(self.now)], self._settled.copy()
-        twin._tries, twin._hints = self._tries.copy(), self._hints.copy()
+        twin._trail, twin.scores = [copy.copy(self.now)], self.scores.copy()
         return twin
-
-    def restore(self, index: int, score: Question) -> None:
-        """Carry on with a question from an earlier attempt."""
-        question = self._questions[index]
-        self._tries[question], self._hints[question] = score.tries, score.hints
-        if score.status != "open":
-            self._settled[question] = score.status
 
     def go(self, node: Node) -> None:
         before = node.parent.position if node.parent else None
@@ -91,14 +80,11 @@ class Attempt:
 
     @property
     def questions(self) -> tuple[Question, ...]:
-        return tuple(
-            Question(q.number, self._settled.get(q, "open"), self._tries[q], self._hints[q])
-            for q in self._questions
-        )
+        return tuple(self.scores.values())
 
     @property
     def solved(self) -> int:
-        return [*self._settled.values()].count("solved")
+        return sum(score.status == "solved" for score in self.scores.values())
 
     @property
     def asking(self) -> bool:
@@ -114,14 +100,14 @@ class Attempt:
     @property
     def hints(self) -> list[str]:
         """The hints given so far."""
-        return self._all_hints()[: self._hints[self.question]] if self.question else []
+        return self._all_hints()[: self.scores[self.question].hints] if self.question else []
 
     @property
     def has_hint(self) -> bool:
         return len(self.hints) < len(self._all_hints())
 
     def is_open(self, node: Node) -> bool:
-        return self.notes[node].asks and node not in self._settled
+        return node in self.scores and self.scores[node].status == "open"
 
     @property
     def can_go_forward(self) -> bool:
@@ -182,7 +168,8 @@ class Attempt:
         now.missed = None if last.feedback is REVERSIBLE else last.missed
         self._trail.append(now)
         if is_answer:
-            self._tries[last.node] += self.is_open(last.node)
+            score = self.scores[last.node]
+            self.scores[last.node] = replace(score, tries=score.tries + self.is_open(last.node))
             self.judge(now, last.node, self._quick_verdict(last, now, move))
         if node and not (is_answer and node.parent is last.node):  # it came by another way
             self._credit(_passed(node, last.node.number))
@@ -211,12 +198,13 @@ class Attempt:
     def hint(self) -> str:
         """The next hint, or the last one again."""
         question = self.ask_again()
-        self._hints[question] += self.has_hint
+        score = self.scores[question]
+        self.scores[question] = replace(score, hints=score.hints + self.has_hint)
         return self.hints[-1]
 
     def show_answer(self) -> Move | None:
         question = self.ask_again()
-        self._settled.setdefault(question, "shown")
+        self._settle(question, "shown")
         self._follow(right_answers(question)[0])
         return self.now.move
 
@@ -276,10 +264,14 @@ class Attempt:
             return Feedback("unknown", words)
         return by_seen_cards(question, asked.position, move)
 
+    def _settle(self, question: Node, status: Literal["solved", "shown"]) -> None:
+        if self.is_open(question):
+            self.scores[question] = replace(self.scores[question], status=status)
+
     def _credit(self, nodes: Iterable[Node]) -> None:
         solved = {node for node in nodes if self.notes[node].asks}
         for question in solved:
-            self._settled.setdefault(question, "solved")
+            self._settle(question, "solved")
         for moment in self._trail if solved else ():
             if moment.missed in solved and (moment is self.now or not moment.feedback):
                 moment.missed = None

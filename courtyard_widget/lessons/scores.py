@@ -32,12 +32,13 @@ class ScoreFile:
 
     def restore(self, attempt: Attempt) -> None:
         rows = {row["question"]: row for row in self._read() if row["lesson"] == self._lesson}
-        count = len(attempt.questions)
-        for number, row in rows.items():
-            if 1 <= number <= count:
-                fields = (row[name] for name in ("step", "status", "tries", "hints"))
-                attempt.restore(number - 1, Question(*fields))
-            attempt.go(attempt.record[min(row["reached"], attempt.record.end.number)])
+        for number, node in enumerate(attempt.scores, 1):
+            if row := rows.get(number):
+                fields = (row[name] for name in ("status", "tries", "hints"))
+                attempt.scores[node] = Question(node.number, *fields)
+        if rows:
+            reached = [*rows.values()][-1]["reached"]
+            attempt.go(attempt.record[min(reached, attempt.record.end.number)])
 
     def save(self, attempt: Attempt) -> None:
         """A score only rises, so a lesson that is open twice undoes none of the other's."""
