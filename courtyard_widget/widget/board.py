@@ -1,6 +1,7 @@
 """`Board`: the widget, which joins a stage to its page and to its still picture."""
 
 import json
+import time
 import zlib
 from base64 import b64encode
 from collections.abc import Iterable
@@ -23,6 +24,9 @@ from .transport import Pacer, Transport
 
 STATIC = Path(__file__).parent / "static"
 RESEND_DELAY = 0.25
+HEAD_START = 0.03
+"""Seconds. A page deals with every message that is waiting before it draws a widget, so the cards
+show sooner if the still picture and the end of the cell come a little after them."""
 
 
 def _packed_looks() -> str:
@@ -185,5 +189,7 @@ class Board(anywidget.AnyWidget):
         self._transport.frames.flush()
         if bundle := self._repr_mimebundle_():
             publish(bundle[0], metadata=bundle[1])
+        if cells.is_first_of_its_cell():
+            time.sleep(HEAD_START)
         self._still.show()
         cells.note_shown(self)

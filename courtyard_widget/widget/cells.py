@@ -24,6 +24,7 @@ class Shown(Protocol):
 
 
 _shown: set[Shown] = set()
+_last_request = None
 
 
 def this_run() -> Run | None:
@@ -49,6 +50,13 @@ def shown_here_before() -> list[Shown]:
 
 def is_being_wiped(board: Shown) -> bool:
     return bool(board._home and not board._home.is_guess and board in shown_here_before())
+
+
+def is_first_of_its_cell() -> bool:
+    """True when first asked while a request of a page is being answered."""
+    global _last_request
+    last, _last_request = _last_request, _request().get("header", {}).get("msg_id")
+    return _last_request not in (last, None)
 
 
 def note_shown(board: Shown) -> None:
