@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import base64
 import importlib.util
-import re
-from collections import Counter
 from collections.abc import Iterable
 from html import escape
 from typing import TYPE_CHECKING
@@ -14,11 +12,11 @@ from .._support import files, markup
 from .._support.checks import whole_number
 from ..errors import CourtyardError, FileError
 from ..position import Position, View
-from . import art
+from . import art, vector
 from .layout import Layout, lay_out
 from .lettering import outlined
 from .marks import NO_MARKS, Marks
-from .parts import DEFINITIONS, LABEL_HEIGHT, Drawing, pile_parts
+from .parts import LABEL_HEIGHT, Drawing, pile_parts
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -29,9 +27,6 @@ WIDTHS = 100, 5000
 """The fewest and most pixels across."""
 
 _PRINTED_SCALE = 0.5
-_SHAPE = re.compile(r"<\w+ [^<>]*/>|<text .*?</text>")
-_RUN_OF_SHAPES = re.compile(r'(?:<use href="#p\d+"/>){3,}')
-_PLACED_USE = re.compile(r'<g transform="translate\((\S+) (\S+)\)"><use (href="#\w+"/>)</g>')
 
 
 class Picture:
@@ -94,25 +89,7 @@ def draw(view: View, marks: Marks = NO_MARKS, four_colours: bool = False) -> Dra
 
 def still_svg(view: View, marks: Marks = NO_MARKS, *, four_colours: bool = False) -> str:
     """The table as an SVG document for a browser, which has fonts."""
-    parts, width, height = draw(view, marks, four_colours)
-    content = "".join(part.placed() for part in parts)
-    # A notebook holds many pictures, so what is drawn again and again is written once.
-    content = _written_once([part.svg for part in parts], "c", content).replace(f" {art.FONT}", "")
-    content = _written_once(_SHAPE.findall(content), "p", content)
-    content = _written_once(_RUN_OF_SHAPES.findall(content), "r", content)
-    content = _PLACED_USE.sub(r'<use x="\1" y="\2" \3', content)
-    felt = f'<rect width="{width}" height="{height}" rx="18" fill="url(#felt)"/>'
-    return art.svg(width, height, f"<defs>{DEFINITIONS}</defs>{felt}<g {art.FONT}>{content}</g>")
-
-
-def _written_once(pieces: list[str], prefix: str, svg: str) -> str:
-    """Each piece that is worth it is named where it first comes, and referred to after that."""
-    for number, (piece, count) in enumerate(Counter(pieces).items()):
-        name = f"{prefix}{number}"
-        use, named = f'<use href="#{name}"/>', f'<g id="{name}">{piece}</g>'
-        if len(named) + (count - 1) * len(use) < count * len(piece):
-            svg = svg.replace(piece, use).replace(use, named, 1)
-    return svg
+    return vector.svg(draw(view, marks, four_colours))
 
 
 def still_html(
