@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from .._support.wording import clock_time, counted
 from ..cards import with_symbols
 from ..coach.autoplay import Autoplay, left_to_the_player
 from ..coach.verdicts import Verdicts
@@ -13,11 +12,11 @@ from ..drawing.marks import NO_MARKS, Marks
 from ..drawing.picture import still_html
 from ..errors import CourtyardError
 from ..game import Game, holding
-from ..game.snapshot import Snapshot
 from ..journal import store_of
 from ..position import View
 from .controls import GAP, MENU_RULE, UNDO_ICON, Banner, Control, Dialog
 from .history import history
+from .news import ending, narrate
 from .panels.along import AlongPanel
 from .panels.archive import ArchivePanel
 from .panels.chances import ChancesPanel
@@ -27,12 +26,14 @@ from .panels.review import ReviewPanel
 from .panels.tutor import TutorPanel
 from .panels.verdict import VerdictPanel
 from .panels.watch import WatchPanel
-from .scene import Step, narrate
+from .picker import Picker
+from .scene import Step
 from .stage import Stage, command
 
 REDO_ICON = "M15 14l5-5-5-5M20 9H9.5a5.5 5.5 0 0 0 0 11H13"
 RESTART_ICON = "M6 5v14M19 5.5v13L9.5 12z"
 MAX_NARRATED = 12
+COACHING = "chances", "tutor"
 
 _ON_SHOW: set["GameStage"] = set()
 
@@ -140,6 +141,7 @@ class GameStage(Stage):
     def toolbar(self) -> Sequence[Control]:
         game, now = self.game, self.now
         rule, *settings = super().toolbar()
+        coaching = [switch for switch in settings if switch.command in COACHING]
         return [
             self._dealer.chooser(),
             Control("deal", "Deal", "field", str(now.deal.number or "")),
@@ -152,6 +154,7 @@ class GameStage(Stage):
             Control("rules", "Rules"),
             Control("verdict", "Can it still be won?", key="c", in_menu=True),
             Control("review", "Review the game", in_menu=True),
+            *coaching,
             Control("watch", "Watch the expert", in_menu=True),
             Control("daily", "Deal of the day", in_menu=True),
             Control("set_up", "Play along with real cards", in_menu=True),
@@ -162,7 +165,7 @@ class GameStage(Stage):
             Control("python", "Copy as Python", in_menu=True),
             rule,
             Control("winnable", "Winnable deals only", "toggle", game.winnable, in_menu=True),
-            *settings,
+            *(switch for switch in settings if switch not in coaching),
         ]
 
     def facts(self) -> dict[str, str]:
@@ -177,18 +180,10 @@ class GameStage(Stage):
         return Marks(caption=with_symbols(left_to_the_player(self.view())))
 
     def banner(self) -> Banner | None:
-        now, position = self.now, self.now.position
-        again, review = Control("deal", "Deal again"), Control("review", "Review")
-        if now.is_played_along:
-            again = Control("set_up", "Set up another")
-        if position.won:
-            return Banner(*_news_of_win(now), [review, again])
-        if position.stuck:
-            home = f"{position.cards_home} of {position.rules.pack_size} cards are home."
-            back = [Control("undo", "Take it back"), Control("restart", "Start over")]
-            buttons = [*back, review, again] if now.move_count else [again]
-            return Banner("Stuck", f"No move gets any further. {home}", buttons)
-        return self._watch.offer()
+        return ending(self.now) or self._watch.offer()
+
+    def picker(self) -> Picker | None:
+        return self._along.picker()
 
     def last_step(self) -> Step | None:
         return next(iter(self._steps()), None)
@@ -201,7 +196,7 @@ class GameStage(Stage):
             words = f"Now at move {self.now.move_count}."
         else:
             words = f"The start of {self.now.title}."
-        if picker := self._along.picker():
+        if picker := self.picker():
             return f"{words} {picker.title}"
         banner = self.banner()
         return f"{words} {banner.title}. {banner.text}" if banner else words
@@ -224,12 +219,8 @@ class GameStage(Stage):
         return super().printed() + self.review.printed()
 
     def describe(self) -> dict[str, Any]:
-        state = super().describe()
         strips = {name: panel.strip() for name, panel in self._panels.items()}
-        if picker := self._along.picker():
-            state["scene"]["moves"] = []
-        return state | {
-            "picker": picker and asdict(picker),
+        return super().describe() | {
             "played_along": self.now.is_played_along,
             "strips": {name: asdict(strip) for name, strip in strips.items() if strip},
             "chart": self.review.chart(),
@@ -293,17 +284,3 @@ class GameStage(Stage):
             "Paste": "another game over it, or a deck or another program's deal, and open that.",
         }
         return Dialog("Game record", advice, str(self.game.record), Control("open", "Open"))
-
-
-def _news_of_win(now: Snapshot) -> tuple[str, str]:
-    authors = {ply.author for ply in now.made()}
-    story = f"{now.title}, in {counted(now.move_count, 'move')}"
-    if "other" in authors:
-        return "Won", f"{story}. It was opened from a record, so it does not score."
-    if "bot" in authors:
-        return "Won by a bot" if len(
-            authors
-        ) == 1 else "Won with help", f"{story}. It is not your win."
-    helps = [counted(n, what[:-1]) for what, n in now.tally._asdict().items() if n]
-    helped = f", with {', '.join(helps)}" if helps else ""
-    return "You won", f"{story} and {clock_time(now.seconds)}{helped}."

@@ -58,21 +58,3 @@ def _shape(view: View, layout: Layout, marks: Marks) -> dict[str, Any]:
         "least_height": layout.least_height,
         "marks": marks.svg(view, layout),
     }
-
-
-def narrate(step: Step, after: View) -> str:
-    """A move and what came of it, for a screen reader."""
-    before, move = step
-    if move == "redeal":
-        return f"Turned the waste over for pass {after.pass_number}."
-    card = before.card(move)
-    if card is None:
-        return f"Drew the {top.name}." if (top := after.waste[-1]) else "Drew a card."
-    piles = lay_out(after).piles
-    source, target = piles[move.source], piles[before.destination(move)]
-    run = f" and {move.count - 1} more" if move.count > 1 else ""
-    words = f"{card.name.capitalize()}{run} to {target.title.lower()}."
-    if source.cards and (top := source.cards[-1].face):
-        verb = "fills with" if before.fill_source(move) else "shows"
-        words += f" {source.title} {verb} the {top.name}."
-    return words

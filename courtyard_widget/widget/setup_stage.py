@@ -1,7 +1,6 @@
 """`SetupStage`: an opening being copied onto the table, a card at a time."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
 from typing import Any
 
 from ..cards import Card
@@ -75,12 +74,14 @@ class SetupStage(Stage):
     def announcement(self) -> str:
         return _question(self._rules, self._next) if self._next else "Press Enter to start."
 
+    def picker(self) -> Picker | None:
+        cards, place = list(dict.fromkeys(self.view().unseen)), self._next
+        return place and Picker(_question(self._rules, place), cards, leaves_columns=True)
+
     def describe(self) -> dict[str, Any]:
-        state, place = super().describe(), self._next
+        state = super().describe()
         state["scene"]["moves"] = []
-        cards = list(dict.fromkeys(self.view().unseen))
-        picker = place and asdict(Picker(_question(self._rules, place), cards, leaves_columns=True))
-        return state | {"picker": picker, "played_along": True, "history": _NO_HISTORY}
+        return state | {"played_along": True, "history": _NO_HISTORY}
 
     def _set(self, cards: dict[Place, Card]) -> None:
         self._cards = cards

@@ -13,6 +13,7 @@ from ..errors import CourtyardError
 from ..moves import Move
 from ..position import View
 from .controls import MENU_RULE, Banner, Control, Dialog
+from .picker import Picker
 from .scene import Step, scene
 
 Method = TypeVar("Method", bound=Callable[..., object])
@@ -123,6 +124,10 @@ class Stage:
         """News to put on the felt."""
         return None
 
+    def picker(self) -> Picker | None:
+        """A card to be named, before any move."""
+        return None
+
     def last_step(self) -> Step | None:
         """The move that has just been made, if that is how this position came about."""
         return None
@@ -142,10 +147,12 @@ class Stage:
 
     def describe(self) -> dict[str, Any]:
         """The state, as `wire.ts` declares it."""
-        banner, settings = self.banner(), self.settings
+        banner, picker, settings = self.banner(), self.picker(), self.settings
+        cards = scene(self.view(), self.marks, self.last_step(), settings.four_colours)
         return {
             "revision": self.revision,
-            "scene": scene(self.view(), self.marks, self.last_step(), settings.four_colours),
+            "scene": cards | {"moves": []} if picker else cards,
+            "picker": picker and asdict(picker),
             "toolbar": [vars(control) for control in self.toolbar()],
             "banner": banner and asdict(banner),
             "facts": self.facts(),
@@ -157,13 +164,16 @@ class Stage:
         """The method that a control runs."""
         if name in self.settings.traits(label=bool):
             return command(name, changes_game=False)(lambda to: setattr(self.settings, name, to))
-        return {
+        methods = {
             member.command: getattr(owner, method)
             for owner in self.commanders
             for kind in reversed(type(owner).__mro__)
             for method, member in vars(kind).items()
             if hasattr(member, "changes_game")
-        }[name]
+        }
+        if name not in methods:  # it was meant for a stand-in that has gone, or one that has come
+            raise CourtyardError(STALE)
+        return methods[name]
 
     @command("ping", changes_game=False)
     def _ping(self) -> None:

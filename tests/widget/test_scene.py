@@ -15,7 +15,8 @@ from courtyard_widget.drawing.art import CARD_HEIGHT, CARD_WIDTH
 from courtyard_widget.drawing.layout import COMPACT, WIDE, lay_out
 from courtyard_widget.drawing.marks import Marks
 from courtyard_widget.drawing.picture import still_html, still_svg
-from courtyard_widget.widget.scene import ART, narrate, scene
+from courtyard_widget.widget.news import narrate
+from courtyard_widget.widget.scene import ART, scene
 
 from ..strategies import any_rules, positions, random_rules, rngs
 

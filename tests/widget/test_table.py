@@ -111,3 +111,7 @@ def test_a_table_plays_a_move_given_as_text(table, autoplay):
     table.autoplay = autoplay
     table.play("2♠")
     assert table.game.moves == ("t2-f",)
+
+
+def test_a_click_that_was_meant_for_another_stage_is_refused_as_stale():
+    assert Page(cw.Table(cw.Game("coyote", 1))).ask("start") == STALE

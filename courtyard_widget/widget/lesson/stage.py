@@ -22,7 +22,8 @@ from ...position import View
 from ...position.partial import unnamed
 from ...record import Node
 from ..controls import Control
-from ..scene import Step, narrate
+from ..news import narrate
+from ..scene import Step
 from ..stage import Stage, command
 from . import commentary
 from .move_list import history
