@@ -8,7 +8,7 @@ from courtyard_widget.widget.board import STATIC, Board
 from tests.browser.lab import Notebook, chromium, jupyter_lab
 from tests.browser.player import Player
 
-REPEATS = 15
+REPEATS = 25
 
 EMPTY_WIDGET = """
 import anywidget, time, courtyard_widget as cw
@@ -36,7 +36,8 @@ def first_paint(notebook, source, selector):
         cell.outputs.clear();
         cell.sharedModel.source = source;
         panel.content.activeCellIndex = 0;
-        await new Promise(resolve => setTimeout(resolve, 400));
+        // At any moment of a frame, or the frames would round each time the same way.
+        await new Promise(resolve => setTimeout(resolve, 400 + Math.random() * 17));
         const start = performance.now();
         const running = jupyterapp.commands.execute("notebook:run-cell");
         const end = await painted(() => document.querySelector(selector));
@@ -99,7 +100,7 @@ def main():
         empty, table = map(median, zip(*paints, strict=True))
         player = Player(notebook)
         moved, answered = map(median, zip(*[tap_times(player) for _ in range(30)], strict=True))
-        lag = catch_up(notebook)
+        lag = median(catch_up(notebook) for _ in range(5))
 
     size = sum(path.stat().st_size for path in STATIC.iterdir())
     sent = sum(len(Board.class_traits()[name].default()) for name in ("_esm", "_looks"))

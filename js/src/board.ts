@@ -77,7 +77,9 @@ export class Board {
 
   /** A pile's top card, or its slot when it is empty. */
   topOf(name: string): Element | undefined {
-    return this.cards.of(name).at(-1) ?? this.piles.get(name)?.firstElementChild ?? undefined;
+    return (
+      this.cards.of(name).at(-1) ?? this.piles.get(name)?.querySelector(".cw-slot") ?? undefined
+    );
   }
 
   /** Pick cards up and light their targets, or with null let them go. */
@@ -145,8 +147,9 @@ export class Board {
     const count = make(kind === "waste" ? "button" : "span", "cw-count");
     const number = new Text();
     count.append(make("span", "", {}, `${title} `), number);
-    element.append(slot, tag);
+    element.append(tag);
     if (kind !== "column" && kind !== "foundation") element.append(count);
+    element.append(slot); // and the cards follow it
     if (kind === "waste") {
       count.title = "Look through the waste (W)";
       count.onclick = () => this.lookThroughWaste();

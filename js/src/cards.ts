@@ -1,7 +1,7 @@
 /** Keeps one element for each card, and moves it when the scene changes. */
 
 import { paintCard } from "./art";
-import { make, setAttributes, units } from "./dom";
+import { make, units } from "./dom";
 import { glide, halt, turnOver } from "./motion";
 import type { Art, Scene } from "./wire";
 
@@ -88,10 +88,6 @@ function gliding(cards: HTMLElement[], change: () => void, late = new Set<HTMLEl
   });
 }
 
-function cardAt(pile: HTMLElement, index: number): Element | null {
-  return pile.getElementsByClassName("cw-card").item(index);
-}
-
 export class Cards {
   private drawn: Drawn[] = [];
 
@@ -126,15 +122,21 @@ export class Cards {
     const kept = new Set(pairs.values());
     for (const old of this.drawn) if (!kept.has(old)) old.element.remove();
     const layAll = () => {
-      this.drawn = places.map((place) => this.lay(place, pairs.get(place), piles.get(place.pile)));
+      let beneath: Element | null | undefined;
+      this.drawn = places.map((place) => {
+        if (!place.index) beneath = piles.get(place.pile)?.querySelector(".cw-slot");
+        const card = this.lay(place, pairs.get(place), beneath);
+        beneath = card.element;
+        return card;
+      });
     };
     gliding(moved, layAll, late);
   }
 
-  private lay(place: Place, old: Drawn | undefined, pile: HTMLElement | undefined): Drawn {
+  private lay(place: Place, old: Drawn | undefined, beneath?: Element | null): Drawn {
     const element = old?.element ?? make("div", "cw-card");
     const arrives = old?.pile !== place.pile || old.index !== place.index;
-    if (arrives) pile?.insertBefore(element, cardAt(pile, place.index));
+    if (arrives) beneath?.after(element);
     const turns = (old?.face ?? null) !== place.face;
     if (turns || place.fanned !== !!old?.fanned)
       paintCard(this.art, element, place.face, place.fanned);
@@ -144,9 +146,11 @@ export class Cards {
       Object.assign(element.style, { left: units(place.x), top: units(place.y) });
       element.style.zIndex = `calc(${place.index + 1} + var(--lift, 0))`;
     }
-    element.classList.toggle("cw-buried", place.buried);
-    element.classList.toggle("cw-deep", place.deep);
-    setAttributes(element, { "aria-hidden": place.buried || null });
+    if (place.deep !== !!old?.deep) element.classList.toggle("cw-deep");
+    if (place.buried !== !!old?.buried) {
+      element.classList.toggle("cw-buried");
+      element.ariaHidden = place.buried ? "true" : null;
+    }
     return { ...place, element };
   }
 }

@@ -53,6 +53,10 @@ export function whenChanged<Value>(draw: (value: Value) => void): (value: Value)
   };
 }
 
+export function afterPaint(action: () => void): void {
+  requestAnimationFrame(() => setTimeout(action));
+}
+
 export function hasFocus(element: Element): boolean {
   return element.matches(":focus-within");
 }

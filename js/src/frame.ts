@@ -55,16 +55,12 @@ export class Frame {
   private message = make("div", "cw-message", { role: "status" });
   private facts = make("div");
   private voice = make("div", "cw-voice", { "aria-live": "polite" });
-  private stillStyle = make("style");
   private moveCursor: (key: string) => void;
   private notice = "";
   private compact = false;
   private revision: number;
 
-  constructor(
-    private model: Model,
-    art: Art,
-  ) {
+  constructor(model: Model, art: Art) {
     const { element } = this;
     this.link = new Link(model, { change: () => this.draw(), reply: (reply) => this.hear(reply) });
     this.revision = this.link.state.revision;
@@ -89,8 +85,7 @@ export class Frame {
     this.status.append(this.score, this.message);
     const cloth = make("div", "cw-cloth", {}, this.board.element);
     this.felt.append(cloth, this.banner, this.sheet.element);
-    element.append(this.toolbar.element, this.felt, this.status, this.rail);
-    element.append(this.voice, this.stillStyle);
+    element.append(this.toolbar.element, this.felt, this.status, this.rail, this.voice);
   }
 
   close(): void {
@@ -118,12 +113,10 @@ export class Frame {
     this.element.classList.toggle("cw-named", state.pile_names);
     this.element.classList.toggle("cw-won", scene.won);
     this.board.tapToPick = state.tap_to_pick;
-    this.drawLooks([state.felt, state.card_back, scene.inks]);
     this.drawScene(this.compact ? inCompactShape(scene) : scene);
     this.drawBanner(scene.won === state.scene.won ? state.banner : null);
     this.drawFacts(state.facts);
     this.drawMessage([TROUBLE[health] || this.notice, scene.caption]);
-    this.coverStill(health);
     // Until the answer comes, a control keeps the value that the player gave it.
     if (!waiting || health !== "live") this.toolbar.draw(state.toolbar);
     for (const paint of this.painters) paint(state);
@@ -143,16 +136,6 @@ export class Frame {
       this.run(control.command, control.kind === "toggle" ? !control.value : control.value);
     } else this.moveCursor(key);
   }
-
-  private drawLooks = whenChanged(([felt, back, inks]: [string, string, Scene["inks"]]) => {
-    const { art } = this.board;
-    const [top = "", bottom = ""] = art.felts[felt] ?? [];
-    const picture = `url("data:image/svg+xml,${encodeURIComponent(art.backs[back] ?? "")}")`;
-    setVariables(this.element, { "felt-top": top, "felt-bottom": bottom, back: picture });
-    for (const [suit, ink] of Object.entries(inks)) {
-      setVariables(this.element, { [`ink-${suit}`]: ink });
-    }
-  });
 
   private drawScene = whenChanged((scene: Scene) => {
     setVariables(this.felt, { width: scene.width, height: scene.height });
@@ -179,16 +162,6 @@ export class Frame {
   private drawMessage = whenChanged(([warning, caption]: [string, string]) => {
     this.message.textContent = warning || caption;
     this.message.classList.toggle("cw-warning", warning !== "");
-  });
-
-  /** Hide the still picture in the next output. Without a kernel, its record is left in view. */
-  private coverStill = whenChanged((health: Health) => {
-    const still = `.${this.model.get("_still_class")}`;
-    const hidden =
-      health === "live"
-        ? `${still},.jp-OutputArea-child:has(>*>${still})`
-        : `${still}>img,${still}.cw-still>p`;
-    this.stillStyle.textContent = `${hidden}{display:none!important}`;
   });
 
   private hear({ notice, dialog }: Reply): void {

@@ -13,6 +13,16 @@ export function addHistory(frame: Frame): void {
   frame.status.before(slider.element);
   frame.rail.append(list);
 
+  function showCurrent(): void {
+    if (list.matches(":hover")) return;
+    const top = list.querySelector<HTMLElement>("[aria-current]")?.offsetTop ?? 0;
+    list.scrollTop = top - Math.min(30, list.clientHeight / 2 - 12);
+  }
+  // It has no size until it is in the page, and gives up room to the panels.
+  const observer = new ResizeObserver(showCurrent);
+  observer.observe(list);
+  frame.closed.addEventListener("abort", () => observer.disconnect());
+
   const drawList = whenChanged(({ at, first, moves, tree }: History) => {
     const hadFocus = hasFocus(list);
     list.hidden = !moves;
@@ -31,9 +41,8 @@ export function addHistory(frame: Frame): void {
       const isCurrent = node ? node.current : number === at;
       setAttributes(button, { ...state, "aria-current": isCurrent ? "step" : null });
     }
-    const current = list.querySelector<HTMLElement>("[aria-current]");
     if (hadFocus && !hasFocus(list)) frame.refocus();
-    else if (!list.matches(":hover")) list.scrollTop = (current?.offsetTop ?? 0) - 30;
+    else if (moves) showCurrent();
   });
 
   frame.painters.push(({ history }) => {

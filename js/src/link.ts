@@ -37,6 +37,11 @@ export class Link {
     for (const [event, listener] of Object.entries(this.listeners)) model.on(event, listener);
   }
 
+  /** That of the still picture which stands in for this table. */
+  get stillClass(): string {
+    return this.model.get("_still_class");
+  }
+
   get waiting(): boolean {
     return this.unanswered.size > 0;
   }

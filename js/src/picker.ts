@@ -79,7 +79,7 @@ export function addPicker(frame: Frame): void {
     early = [];
   });
   frame.painters.push(({ picker }) => {
-    draw(picker ?? null);
+    draw(picker);
     if (link.health !== "live") early = [];
     if (!early.length || isWaiting()) return;
     const due = early;

@@ -6,13 +6,17 @@ import { addFitting } from "./fit";
 import { Frame } from "./frame";
 import { addClock, addHistory } from "./history";
 import { addCommentary } from "./lesson";
+import { addLooks } from "./looks";
 import { addPicker } from "./picker";
 import { addSound } from "./sound";
+import { coverStill } from "./still";
 import { addStrips } from "./strips";
 import type { Art, Looks, Model } from "./wire";
 
 /** Each adds its own elements and painters to a frame, which knows none of them. */
 const PARTS = [
+  addLooks,
+  coverStill,
   addStrips,
   addHistory,
   addClock,

@@ -157,7 +157,7 @@ export interface State {
   strips?: Record<string, Banner>;
   chart?: (Chart & { at: number; last: number }) | null;
   history?: History;
-  picker?: Picker | null;
+  picker: Picker | null;
   /** Whether a move may bring up the picker. */
   played_along?: boolean;
   lesson?: Commentary;
