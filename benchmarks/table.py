@@ -103,7 +103,7 @@ def main():
         lag = median(catch_up(notebook) for _ in range(5))
 
     size = sum(path.stat().st_size for path in STATIC.iterdir())
-    sent = sum(len(Board.class_traits()[name].default()) for name in ("_esm", "_looks"))
+    sent = sum(len(Board.class_traits()[name].default()) for name in ("_esm", "_bundle"))
     report("Pointer release to first movement", f"{moved:.0f} ms", "at most 32 ms")
     trip = f"kernel's answer painted: {answered:.0f} ms"
     report("  as a share of a round trip", f"{moved / answered:.2f} x", f"at most 0.5 x; {trip}")
@@ -111,7 +111,7 @@ def main():
     report("Cell run to first paint", f"{table / empty:.2f} x", f"at most 1.3 x; {peer}")
     report("10,000 scripted moves to the right picture", f"{lag:.0f} ms", "at most 500 ms")
     report("Bundle: script and styles", f"{size / 1000:.1f} KB", "under 70 KB")
-    report("  as sent, deflated in part, with card art", f"{sent / 1000:.1f} KB", "under 70 KB")
+    report("  as sent, deflated, with card art", f"{sent / 1000:.1f} KB", "under 70 KB")
 
 
 if __name__ == "__main__":

@@ -81,7 +81,7 @@ import courtyard_widget as cw
 game = cw.Game("coyote", deal=1)
 table = cw.Table(game)
 game.play("2S-f", "draw")
-print(json.dumps([cw.__file__, game.position.cards_home, len(str(table._esm))]))
+print(json.dumps([cw.__file__, game.position.cards_home, len(table._bundle)]))
 """
     location, cards_home, bundle_size = json.loads(run(sys.executable, "-c", script))
     assert Path(location).is_relative_to(site)

@@ -29,10 +29,11 @@ HEAD_START = 0.03
 show sooner if the still picture and the end of the cell come a little after them."""
 
 
-def _packed_looks() -> str:
-    """Each board sends these, and a notebook may save each, so they go at a third of their size."""
-    looks = {"styles": (STATIC / "table.css").read_text("utf-8"), "art": ART}
-    return b64encode(zlib.compress(json.dumps(looks).encode())).decode()
+def _packed_bundle() -> str:
+    """Each board sends this, and a notebook may save each, so it is deflated."""
+    script, styles = ((STATIC / name).read_text("utf-8") for name in ("table.js", "table.css"))
+    bundle = {"script": script, "styles": styles, "art": ART}
+    return b64encode(zlib.compress(json.dumps(bundle).encode())).decode()
 
 
 class Swatch(traitlets.CaselessStrEnum[str]):
@@ -47,8 +48,8 @@ class Board(anywidget.AnyWidget):
     """The felt, with a toolbar. `Table` and `Lesson` each give it a stage."""
 
     # As traits: given paths or plain text, anywidget watches them, and never lets a widget go.
-    _esm = traitlets.Unicode((STATIC / "table.js").read_text("utf-8")).tag(sync=True)
-    _looks = traitlets.Unicode(_packed_looks()).tag(sync=True)
+    _esm = traitlets.Unicode((STATIC / "loader.js").read_text("utf-8")).tag(sync=True)
+    _bundle = traitlets.Unicode(_packed_bundle()).tag(sync=True)
     # Sent as one string: nested, a saved notebook would give each of its numbers a line, and marimo
     # would not take cards and moves for text.
     _state = traitlets.Dict().tag(

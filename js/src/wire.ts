@@ -64,7 +64,8 @@ export interface Art {
   words: Record<string, string>;
 }
 
-export interface Looks {
+export interface Bundle {
+  script: string;
   styles: string;
   art: Art;
 }
@@ -190,9 +191,9 @@ export interface Attempt extends Hand {
 export interface Model {
   /** A `State`, as JSON. */
   get(name: "_state"): string;
-  /** `Looks`, as JSON, deflated, in base 64. */
-  get(name: "_looks"): string;
-  get(name: "_still_class" | "_esm"): string;
+  /** A `Bundle`, as JSON, deflated, in base 64. */
+  get(name: "_bundle"): string;
+  get(name: "_still_class"): string;
   on(event: string, callback: (reply: Reply) => void): void;
   off(event: string, callback: (reply: Reply) => void): void;
   send(message: unknown): void;

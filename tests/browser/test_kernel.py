@@ -182,7 +182,7 @@ def test_no_unseen_card_reaches_the_browser(notebook, game):
     player.tap("s")
     heard = player.page.evaluate("heard")
     for message in heard:
-        for code in ("_esm", "_looks"):
+        for code in ("_esm", "_bundle"):
             message.get("data", {}).get("state", {}).pop(code, None)
     words = set(re.findall(r"\w+", re.sub(r"base64,[\w+/=]+", "", json.dumps(heard))))
     view = cw.Position.deal(game, 1).after("draw").view()
