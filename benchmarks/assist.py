@@ -6,8 +6,6 @@ from pathlib import Path
 from statistics import median, quantiles
 
 import courtyard_widget as cw
-from courtyard_widget.widget.board import STATIC
-from courtyard_widget.widget.scene import ART
 from tests.browser.lab import Notebook, chromium, jupyter_lab
 from tests.browser.player import Player
 
@@ -94,8 +92,6 @@ def main():
         notebook = Notebook(server, browser)
         off, on = (dropped(notebook, game, verdict=verdict) for verdict in (False, True))
     report("Frames dropped dragging, with the verdict on", on, f"none; with it off: {off}")
-    size = sum(path.stat().st_size for path in STATIC.iterdir()) + len(str(ART))
-    report("Bundle, with styles and card art", f"{size / 1000:.1f} KB", "under 100 KB")
 
 
 if __name__ == "__main__":

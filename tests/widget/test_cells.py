@@ -1,5 +1,7 @@
 """Which boards go when a cell is run again."""
 
+from unittest.mock import Mock
+
 import ipywidgets
 import pytest
 from jupyter_client import run_kernel
@@ -102,3 +104,11 @@ def test_tables_that_nothing_shows_are_closed_in_a_host_that_names_no_cells():
         for source in sources:
             reply = kernel.execute_interactive(source, timeout=120, output_hook=lambda _: None)
             assert reply["content"]["status"] == "ok", reply["content"]
+
+
+def test_only_the_first_board_of_a_cell_holds_the_cell_up(run, monkeypatch):
+    pauses = []
+    monkeypatch.setattr("courtyard_widget.widget.board.time", Mock(sleep=pauses.append))
+    for cell in "ab":
+        run(cell, "for deal in 1, 2, 3: display(cw.Game('coyote', deal))")
+    assert len(pauses) == 2

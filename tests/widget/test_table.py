@@ -115,3 +115,13 @@ def test_a_table_plays_a_move_given_as_text(table, autoplay):
 
 def test_a_click_that_was_meant_for_another_stage_is_refused_as_stale():
     assert Page(cw.Table(cw.Game("coyote", 1))).ask("start") == STALE
+
+
+def test_a_first_click_sets_the_searches_compiling(monkeypatch):
+    started = threading.Event()
+    monkeypatch.setattr("courtyard_widget.widget.transport.COMPILING_DELAY", 0)
+    monkeypatch.setattr("courtyard_widget.search.compiling.start", started.set)
+    page = Page(cw.Table(cw.Game("coyote", 1)))
+    assert not started.wait(0.1)
+    page.tap("s")
+    assert started.wait(60)
