@@ -20,7 +20,7 @@ _AT, _OWN = rf" at {_NUMBER}s", " by (?:player|finish)"
 _GAME = r"game (?P=number) "
 _PLAY = rf"play {_NUMBER}(?:{_OWN}{_AT}|){_MOVES}"
 _PLAIN_GAME = re.compile(
-    rf"game (?P<number>{_NUMBER}) (?:deal|start) 0: (?P<tags>"
+    rf"game (?P<number>{_NUMBER}) (?:deal|(?P<old>start)) 0: (?P<tags>"
     r'(?P<rules>\[Game "\w++"\](?: \[Rules "[^"\\\r\n]++"\])?)'
     rf' \[Deal "(?P<deal>[1-9][0-9]{{0,19}})"\] \[Date "(?P<date>[-0-9]++)"\]){_END}'
     rf"(?:{_GAME}(?:hint|verdict){_END})*+"
@@ -28,8 +28,8 @@ _PLAIN_GAME = re.compile(
     # Most of a journal is this one kind of line, which is quicker to match by itself.
     rf"(?:{_GAME}(?:play {_NUMBER} by player{_AT}{_MOVES}|{_PLAY}|goto {_NUMBER}(?:{_AT}|)"
     rf"|hint|verdict){_END})*+)?"
-    rf"(?P<won>{_GAME}(?:play {_NUMBER} won(?:{_OWN}{_AT}|)|(?(played)certain {_NUMBER}|(?!)))"
-    rf"{_MOVES}{_END})?".encode()
+    rf"(?P<won>{_GAME}(?:play {_NUMBER} won(?:{_OWN} at (?P<seconds>{_NUMBER})s|(?P<untimed>))"
+    rf"|(?(played)certain {_NUMBER}|(?!))){_MOVES}{_END})?".encode()
 )
 _UNREAD_OF_ENTRY = "moves", "author_codes", "played", "history", "win", "replaced"
 _UNREAD_OF_SCORE = "tally", "seconds", "is_timed"
@@ -97,6 +97,11 @@ def skim(ledger: Ledger, block: bytes, at: int, offset: int, blame: Blame) -> in
         entry.tags, entry.date = game["tags"].decode(), game["date"].decode()
         entry.rules, entry.kind, entry.start, entry.score = rules, kind, int(game["deal"]), score
         score.entry, score.result, score.assisted = entry, "not played", False
+        # A clock never runs back, so the best time needs no more than each win's last line.
+        if game["seconds"] and not game["old"]:
+            score.seconds = int(game["seconds"])
+        elif game["old"] and game["untimed"] is not None:
+            score.seconds = None
         ledger.add_game(entry, is_played=game.start("played") >= 0, is_won=game.start("won") >= 0)
         at = game.end()
     return at

@@ -59,7 +59,8 @@ def contents(path, *, skimming):
         with store_of(opened(path, skimming=skimming)).reading() as ledger:
             kinds = {
                 rules: (
-                    *(kind.scores.stats, kind.scores.outcomes, kind.latest.number),
+                    *(kind.scores.stats, kind.scores.outcomes, kind.scores.best_time),
+                    kind.latest.number,
                     [ledger.games[score].number for score in kind.scores.in_progress],
                     {start: [e.number for e in found] for start, found in kind.by_start.items()},
                 )
