@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import courtyard_widget
 from courtyard_widget import cli
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -17,6 +18,12 @@ NOTEBOOKS = sorted(path.name for path in COURSE)
 
 def names(folder):
     return sorted(path.name for path in folder.rglob("[!.]*") if path.is_file())
+
+
+def test_the_package_and_the_command_give_one_version(capsys):
+    with pytest.raises(SystemExit):
+        cli.main(["--version"])
+    assert capsys.readouterr().out.strip() == courtyard_widget.__version__
 
 
 def test_the_command_copies_what_is_missing_and_overwrites_nothing(tmp_path):

@@ -16,6 +16,7 @@ import courtyard_widget as cw
 
 from .._support.checks import whole_number
 from .._support.files import full_path
+from .._support.version import version
 from ..errors import explained
 from ..game.reading import read_record
 from ..position.deals import deal_number, typed_opening
@@ -34,8 +35,6 @@ def solve(arguments: Sequence[str]) -> int:
     game = _game(given)
     result = cw.solve(game, **_budget(given))
     if given.json:
-        from ..studies.provenance import version
-
         report = {
             "game": game.rules.standard.name,
             "rules": game.rules.changes,

@@ -2,7 +2,6 @@
 
 import argparse
 import difflib
-import importlib.metadata
 import importlib.util
 import json
 import os
@@ -10,6 +9,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from .._support.version import version
 from ..errors import CourtyardError
 from ..search import compiling
 from .copies import copy_notebooks
@@ -71,8 +71,7 @@ def parser() -> argparse.ArgumentParser:
     parser.add_argument("--copy-only", action="store_true", help="do not open JupyterLab")
     parser.add_argument("--port", type=int, help="the port for JupyterLab")
     parser.add_argument("--ip", help="the address for JupyterLab; default: this machine only")
-    version = importlib.metadata.version("courtyard-widget")
-    parser.add_argument("--version", action="version", version=version)
+    parser.add_argument("--version", action="version", version=version())
     return parser
 
 
