@@ -211,7 +211,7 @@ def test_a_long_line_takes_linear_memory(monkeypatch):
         yield
         return solution
 
-    monkeypatch.setattr(solver, "solving", solving)
+    monkeypatch.setattr(solver.api, "solving", solving)
     verdicts = Verdicts()
     tracemalloc.start()
     finish(verdicts.solve(position, 1))
