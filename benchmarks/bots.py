@@ -12,7 +12,8 @@ from courtyard_widget.search import solver
 
 FIRST_DEAL = 5_000_001
 STRENGTH = {
-    "courtyard": (0.70, "plain playouts 55%"),
+    "courtyard": (0.95, "plain playouts 55%"),
+    "forty_thieves": (0.30, "no peer known"),
     "coyote": (0.97, "playing every move about 90%"),
     "klondike3": (0.48, "lonelybot 47.6%"),
 }

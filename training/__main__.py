@@ -15,7 +15,9 @@ def main(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("search", choices=RECIPES)
     parser.add_argument("name", help="of a game, or of a variant that has weights of its own")
-    parser.add_argument("--games", type=int, help="instead of the recipe's number")
+    parser.add_argument(
+        "--games", type=int, help="instead of the recipe's number; skips later stages"
+    )
     parser.add_argument("--seed", type=int, help="instead of the recipe's")
     parser.add_argument("--into", type=Path, help="a folder, instead of the package's own")
     options = parser.parse_args(arguments)
@@ -24,6 +26,7 @@ def main(arguments=None):
         parser.error(f"the {options.search} has recipes for {', '.join(recipes)}")
     changes = {key: vars(options)[key] for key in ("games", "seed")}
     recipe = recipes[options.name]._replace(**{k: v for k, v in changes.items() if v is not None})
+    recipe = recipe._replace(then=None) if options.games else recipe
     folder = options.into or trainer.WEIGHTS_FOLDER
     folder.mkdir(parents=True, exist_ok=True)
     weights, draft = trainer.fit(options.name, recipe), folder / "draft.npz"

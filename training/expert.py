@@ -1,41 +1,43 @@
 """Fit the expert's weights, by temporal differences over its own play.
 
 Each round plays a batch of games with the weights so far, and moves the evaluation of each view met
-towards what followed it.
+towards what followed it. A game teaches most while it is in doubt. So many start from a doubtful
+view of the last round, with the unseen cards shuffled, and most are left once they look settled.
+Nothing depends on how many games are to come, so a longer recipe goes on where a shorter one ends.
 """
 
 import collections
-import math
 
 import numpy as np
 
 import courtyard_widget as cw
 from courtyard_widget.engine import CARDS_LEFT
-from courtyard_widget.search.common.kernels import (
-    BYTE,
-    DISCOUNT,
-    INT64,
-    LANES,
-    allocate,
-    copy_bytes,
-    kernel,
-)
+from courtyard_widget.search.common.kernels import BYTE, copy_bytes, kernel
 from courtyard_widget.search.expert import evaluation, rows
-from courtyard_widget.search.expert.evaluation import UNIT, chance_of, evaluate
-from courtyard_widget.search.expert.expert import FEW_UNSEEN
-from courtyard_widget.search.expert.features import describe
+from courtyard_widget.search.expert.evaluation import UNIT, chance_of, evaluate, list_rows
 from courtyard_widget.search.expert.planner import LOST, make_obvious_moves, plan
 from courtyard_widget.search.expert.playout import turn_up, unseen_cards
 from courtyard_widget.search.expert.tree import ROOT, new_tree, state_at
+from training.network import Learner, nudge
 from training.recipes import LAST_DEAL
 
 WEIGHTS_FOLDER, fingerprint = evaluation.WEIGHTS_FOLDER, evaluation.fingerprint
-GAMES_A_ROUND = 100
+GAMES_A_ROUND, RESTARTS = 100, 60
 MAX_VIEWS = 500 * GAMES_A_ROUND
-ROUNDS_KEPT = 8
-"""Views are learned from in random order over this many rounds, as those of one game are alike."""
-CONSOLATION = 0.03
-"""What a loss is worth with nearly every card home. It starts at 1, for a slope before any win."""
+ROUNDS_KEPT, SHARE_LEARNED = 8, 0.6
+"""Views are learned from in random order over some rounds, as those of one game are alike."""
+ENDGAME_BUDGET, ENDGAME_EFFORTS = 150, 4
+"""Once every card is seen, a plan has at least so many nodes, and so many times the usual."""
+CONSOLATION, WARM_UP = 0.03, 1000
+"""What a loss is worth with nearly every card home. It falls from 1 over the first games, which
+gives a slope before any win."""
+SETTLED, PLAYED_OUT = 0.02, 8
+"""A game may be left when its chance is this near to 0 or 1, but one in so many never is."""
+FEW_UNSEEN = 21
+"""With no more unseen cards than this, the luck of each is worth the time that it takes to tell."""
+TRACE = 0.85
+"""How much a target leans on how the game ended, and not on the next position's score."""
+DEALS_A_REPORT = 4000
 WITHIN_A_PLAN = -1
 
 
@@ -53,8 +55,11 @@ def luck(tree, cards, unseen):
 
 
 @kernel
-def play(tree, cards, unseen, views, values, lucks, first, limit):
-    """Play from the state at ROOT, noting views from `first` on. Returns where they end."""
+def play(tree, cards, unseen, effort, settled, views, values, lucks, first, limit):
+    """Play from the state at ROOT, noting views from `first` on.
+
+    Returns where they end, and whether the game was left because its chance had settled.
+    """
     state, end, dealt = tree.states, first, 0
     while state[CARDS_LEFT] and end + tree.budget + 3 < limit:
         if make_obvious_moves(tree, state):
@@ -62,7 +67,7 @@ def play(tree, cards, unseen, views, values, lucks, first, limit):
                 lucks[end - 1] += luck(tree, cards[dealt:], unseen - dealt)
             dealt += turn_up(state, cards[dealt:])
         elif state[CARDS_LEFT]:
-            goal = node = plan(tree, tree.budget, True)
+            goal = node = plan(tree, effort if dealt < unseen else tree.budget, True)
             while True:
                 copy_bytes(views[end * tree.size :], state_at(tree, node), tree.size)
                 values[end], lucks[end] = WITHIN_A_PLAN, 0
@@ -70,12 +75,13 @@ def play(tree, cards, unseen, views, values, lucks, first, limit):
                 if node == ROOT:
                     break
                 node = tree.parents[node]
+            chance = values[end - 1] = chance_of(tree.scores[goal])
             if tree.scores[goal] == LOST:
-                values[end - 1] = 0
                 break
-            values[end - 1] = chance_of(tree.scores[goal])
+            if min(chance, 1 - chance) < settled and dealt < unseen:
+                return end, True
             copy_bytes(state, state_at(tree, goal), tree.size)
-    return end
+    return end, False
 
 
 @kernel
@@ -90,68 +96,80 @@ def look_back(values, lucks, first, end, result, trace):
 
 
 @kernel
-def learn(weights, squares, features, lanes, views, size, values, order, count, rate):
-    """One step of gradient descent on the log loss for each view, scaled row by row."""
+def learn(tree, weights, squares, slopes, views, values, order, count, rate):
     for i in range(count):
-        found, score = describe(views[order[i] * size :], features), 0.0
-        for lane in range(LANES):
-            lanes[lane] = 0
-        for j in range(found):
-            row = weights[features[j] * LANES :]
-            for lane in range(LANES):
-                lanes[lane] += row[lane]
-        for lane in range(LANES):
-            slope = (-1 if lane % 2 else 1) * (1 if lanes[lane] > 0 else 1 / DISCOUNT)
-            score, lanes[lane] = score + slope * lanes[lane], slope
-        error = values[order[i]] - 1 / (1 + math.exp(-score))
-        for j in range(found):
-            squares[features[j]] += error * error
-            row, change = (
-                weights[features[j] * LANES :],
-                rate * error / math.sqrt(squares[features[j]]),
-            )
-            for lane in range(LANES):
-                row[lane] += change * lanes[lane]
+        found = list_rows(tree, views[order[i] * tree.size :])
+        nudge(weights, squares, slopes, tree.features, found, values[order[i]], rate)
 
 
-def rounded(weights):
-    return np.rint(weights * UNIT).astype(np.int16)
+class Fitting:
+    def __init__(self, name, recipe):
+        self.rules, self.rng = evaluation.FITTED[name], np.random.default_rng(recipe.seed)
+        self.learner = Learner(rows.ROWS, UNIT, self.rng)
+        self.network = evaluation.as_network(name, self.learner.table.ravel().data)
+        self.opening = self.new_deal()
+        self.views = np.empty((ROUNDS_KEPT * MAX_VIEWS, len(self.opening)), BYTE)
+        self.values, self.lucks = np.zeros((2, len(self.views)))
+        self.kept, self.doubtful = collections.deque(maxlen=ROUNDS_KEPT), []
+
+    def follow(self, recipe):
+        """Play and learn from the games of one stage. Yields the result of each new deal."""
+        budget = max(ENDGAME_BUDGET, ENDGAME_EFFORTS * recipe.effort)
+        self.recipe, self.tree = recipe, new_tree(self.rules, self.opening, budget, self.network)
+        for played in range(0, recipe.games, GAMES_A_ROUND):
+            yield from self.play_round(min(GAMES_A_ROUND, recipe.games - played))
+            self.learn_round()
+
+    def new_deal(self):
+        return cw.Position.deal(self.rules, self.rng.integers(1, LAST_DEAL)).view().state
+
+    def play_game(self, state, first, limit, may_leave):
+        """Returns the chance that each view's plan had, and the result. The views get targets."""
+        tree, notes = self.tree, (self.values.data, self.lucks.data)
+        tree.states[: tree.size] = state
+        cards = self.rng.permutation(unseen_cards(self.rules, state)).astype(BYTE).data
+        consolation = max(CONSOLATION, 1 - self.learner.rounds * GAMES_A_ROUND / WARM_UP)
+        settled = SETTLED * self.rng.random() * (may_leave and consolation == CONSOLATION)
+        game = tree, cards, len(cards), self.recipe.effort, settled
+        end, is_settled = play(*game, self.views.ravel().data, *notes, first, limit)
+        chances, left = self.values[first:end].copy(), tree.states[CARDS_LEFT]
+        result = consolation * (1 - left / self.rules.pack_size) if left else 1.0
+        result = float(chances[-1]) if is_settled else result
+        look_back(*notes, first, end, result, TRACE)
+        return chances, result
+
+    def play_round(self, games):
+        """Returns the results of the new deals."""
+        first = end = self.learner.rounds % ROUNDS_KEPT * MAX_VIEWS
+        starts = self.doubtful[:games] + [self.new_deal() for _ in range(len(self.doubtful), games)]
+        doubts, results = [], []
+        for number, state in enumerate(starts):
+            chances, result = self.play_game(state, end, first + MAX_VIEWS, number % PLAYED_OUT > 0)
+            doubts.append(np.maximum(chances * (1 - chances), 1e-12))
+            results.append(result)
+            end += len(chances)
+        doubt, results = np.concatenate(doubts), results[len(self.doubtful) :]
+        picks = self.rng.choice(len(doubt), RESTARTS, p=doubt / doubt.sum())
+        self.doubtful = [self.views[first + pick].tobytes() for pick in picks]
+        self.kept.append(np.arange(first, end))
+        return results
+
+    def learn_round(self):
+        count = int(SHARE_LEARNED * len(self.kept[-1]))
+        order = self.rng.choice(np.concatenate(self.kept), count)
+        examples = self.views.ravel().data, self.values.data, order.data, count
+        learn(self.tree, *self.learner.model, *examples, self.recipe.rate)
+        self.learner.end_round()
 
 
 def fit(name, recipe):
-    """The rate falls through the second half of the games."""
-    rules, rng = evaluation.FITTED[name], np.random.default_rng(recipe.seed)
-    weights, squares = np.zeros((rows.ROWS, LANES)), np.ones(rows.ROWS)
-    totals = weights[rows.TOTAL[0] : rows.RANK[0]]
-    totals[:] = rng.normal(0, 0.03, totals.shape)  # or the lanes would all learn the same
-    model = (
-        weights.ravel().data,
-        squares.data,
-        allocate(rows.MAX_FEATURES, INT64),
-        allocate(LANES, "d"),
-    )
-    # Where the stock is seen but once, games are long and the result must carry far back.
-    trace, opening = 0.94 if rules.passes == 1 else 0.6, cw.Position.deal(rules, 1).state
-    views = allocate(ROUNDS_KEPT * MAX_VIEWS * len(opening), BYTE)
-    values, lucks = (allocate(ROUNDS_KEPT * MAX_VIEWS, "d") for _ in range(2))
-    kept, wins = collections.deque(maxlen=ROUNDS_KEPT), []
-    for played in range(0, recipe.games, GAMES_A_ROUND):
-        table, done = rounded(weights).ravel().data, played / recipe.games
-        first = end = played // GAMES_A_ROUND % ROUNDS_KEPT * MAX_VIEWS
-        for deal in rng.integers(1, LAST_DEAL, min(GAMES_A_ROUND, recipe.games - played)):
-            state = cw.Position.deal(rules, deal).view().state
-            tree = new_tree(rules, state, recipe.effort, table)
-            tree.states[: tree.size], start = state, end
-            cards = rng.permutation(unseen_cards(rules, state)).astype(BYTE).data
-            end = play(tree, cards, len(cards), views, values, lucks, end, first + MAX_VIEWS)
-            left = tree.states[CARDS_LEFT] / rules.pack_size
-            result = max(CONSOLATION, 1 - 3 * done) * (1 - left) if left else 1.0
-            look_back(values, lucks, start, end, result, trace)
-            wins.append(not left)
-        kept.append(np.arange(first, end))
-        order, rate = rng.choice(np.concatenate(kept), end - first), min(1, 2.1 - 2 * done)
-        learn(*model, views, len(opening), values, order.data, len(order), recipe.rate * rate)
-        if len(wins) >= recipe.games / 10:
-            print(f"{name}: {done:.0%} played, lately {np.mean(wins):.1%} won", flush=True)
-            wins = []
-    return rounded(weights)
+    fitting, results = Fitting(name, recipe), []
+    while recipe:
+        for result in fitting.follow(recipe):
+            results.append(result)
+            if len(results) == DEALS_A_REPORT:
+                games = fitting.learner.rounds * GAMES_A_ROUND
+                print(f"{name}: {games:,} games, lately {np.mean(results):.1%} won", flush=True)
+                results = []
+        recipe = recipe.then
+    return fitting.learner.result()

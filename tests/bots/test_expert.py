@@ -6,8 +6,13 @@ from hypothesis import given, settings
 
 import courtyard_widget as cw
 from courtyard_widget.bots import expert, greedy, play_out
-from courtyard_widget.search.expert import evaluation, features
-from courtyard_widget.search.expert.rows import MAX_FEATURES, ROWS
+from courtyard_widget.engine.state import played
+from courtyard_widget.moves import move_from_code
+from courtyard_widget.search.common.kernels import END_OF_GROUP, LANES
+from courtyard_widget.search.common.runs import add_run_steps, legal_steps
+from courtyard_widget.search.expert import evaluation, timetable
+from courtyard_widget.search.expert.rows import ROWS
+from courtyard_widget.search.expert.tree import Network, new_tree
 from tests import strategies
 from tests.boards import board, narrow
 
@@ -60,8 +65,8 @@ def test_another_process_plays_the_same_game():
 
 def test_each_game_has_weights_of_its_own_that_fit_the_features():
     for name, rules in evaluation.FITTED.items():
-        assert evaluation.weights_for(rules) is evaluation.load_weights(name)
-        assert len(evaluation.weights_for(rules)) == ROWS * evaluation.LANES
+        assert evaluation.network_for(rules) is evaluation.load_network(name)
+        assert len(evaluation.network_for(rules).weights) == ROWS * LANES
 
 
 @pytest.mark.parametrize(
@@ -75,14 +80,53 @@ def test_each_game_has_weights_of_its_own_that_fit_the_features():
     ],
 )
 def test_a_variant_gets_the_weights_of_its_own_kind(rules, name):
-    assert evaluation.weights_for(rules) is evaluation.load_weights(name)
+    assert evaluation.network_for(rules) is evaluation.load_network(name)
 
 
-@given(strategies.positions())
-def test_features_stay_within_the_weights(position):
+def rows_of(view, by_suit):
     """In plain Python, as compiled code checks no bounds."""
-    rows = {}
-    count = features.describe(position.view().state, rows)
-    assert sorted(rows) == list(range(count))
-    assert count <= MAX_FEATURES
-    assert all(0 <= row < ROWS for row in rows.values())
+    tree = new_tree(view.rules, view.state, 0, Network(memoryview(b""), by_suit))
+    return tree, tree.features[: evaluation.list_rows(tree, view.state)].tolist()
+
+
+@pytest.mark.parametrize("by_suit", [False, True])
+@given(strategies.positions())
+def test_features_stay_within_the_weights(by_suit, position):
+    view = position.view()
+    for each in view, *map(view.after, view.legal_moves[-2:]):  # these may await a card
+        rows = rows_of(each, by_suit)[1]
+        assert rows[-1] == END_OF_GROUP
+        assert all(0 <= row < ROWS or row == END_OF_GROUP for row in rows)
+
+
+def test_the_timetable_counts_the_columns_that_digging_out_the_waste_takes():
+    """5H and 4H wait for the two. Then 3H comes up onto 4H, which is by then on 5H."""
+    rules = narrow(cw.BUSY_ACES, 2).replace(decks=1, ranks=5)
+    view = board(rules, "5H | ", home="AH", waste="2H 3H 4H", rest="home").view()
+    table = rows_of(view, by_suit=True)[0].timetable
+    assert table[timetable.LOOSE + timetable.DEALT :][:4].tolist() == [1, 1, 1, 0]
+    view = board(rules, "5H | ", home="AH", waste="2H 4H 3H", rest="home").view()
+    table = rows_of(view, by_suit=True)[0].timetable
+    assert table[timetable.LOOSE + timetable.DEALT :][:4].tolist() == [1, 2, 1, 0]
+
+
+@pytest.mark.parametrize(("spaces", "moves"), [(1, None), (2, 9), (3, 7)])
+def test_a_run_moves_card_by_card_if_there_are_spaces_enough(spaces, moves):
+    rules = narrow(cw.BUSY_ACES, 2 + spaces).replace(decks=1, ranks=6)
+    position = board(rules, "5H 4H 3H 2H | 6H" + " | " * spaces, stock="AH", rest="home")
+    steps = {}
+    count = add_run_steps(position.state, steps, 0)
+    assert count == (moves is not None)
+    for step in list(steps.values())[:count]:
+        line = [move_from_code(move) for move in legal_steps(position.state, step)]
+        assert len(line) == moves
+        assert position.after(*line).state == played(position.state, step)
+
+
+def test_it_sees_the_move_of_a_run_through():
+    """The waste's cards need three columns, so the hearts must be joined first."""
+    rules = narrow(cw.BUSY_ACES, 4).replace(decks=1, ranks=7)
+    position = board(
+        rules, "6H 5H 4H 3H | 7H | | ", home="AH 5C 5D 5S", waste="2H 6S 6D 6C 7S 7D 7C"
+    )
+    assert play_out(expert, position).won

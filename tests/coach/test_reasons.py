@@ -145,7 +145,7 @@ def checked_claims(game):
 
 @pytest.mark.parametrize("name", cw.GAMES)
 def test_every_reason_is_true(name):
-    claims = set().union(*(checked_claims(cw.Game(name, deal)) for deal in (1, 2)))
+    claims = set().union(*(checked_claims(cw.Game(name, deal)) for deal in (1, 4)))
     assert len(claims) > 5
     if name == "courtyard":
         assert {"so that _ can then go on it", "where it can hold another card"} <= claims

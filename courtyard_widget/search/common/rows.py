@@ -20,6 +20,9 @@ class Layout:
 
 def row(block: Block, first: int, second: int, third: int = 0, fourth: int = 0) -> int:
     """The row for a feature. A part that is too large counts as the last that there is."""
-    index = min(first, block[1] - 1) * block[2] + min(second, block[2] - 1)
-    index = index * block[3] + min(third, block[3] - 1)
-    return block[0] + index * block[4] + min(fourth, block[4] - 1)
+    start, firsts, seconds, thirds, fourths = block
+    # Uncompiled, `min` would take a sixth of a search's time.
+    index = first if first < firsts else firsts - 1
+    index = index * seconds + (second if second < seconds else seconds - 1)
+    index = index * thirds + (third if third < thirds else thirds - 1)
+    return start + index * fourths + (fourth if fourth < fourths else fourths - 1)

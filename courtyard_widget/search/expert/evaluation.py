@@ -1,8 +1,6 @@
 """How good a view looks: a small network over its features, in whole numbers.
 
-The rows of weights that describe the view are added up. Half of the lanes of the sum count for it
-and half against, each at a discount when negative. Whole numbers give the same choices on every
-machine.
+`score_rows` is the whole of its arithmetic. Whole numbers give the same choices on every machine.
 """
 
 import functools
@@ -11,13 +9,14 @@ from pathlib import Path
 
 from ...position import Position
 from ...rules import GAMES, KLONDIKE, KLONDIKE3, Rules
-from ..common.kernels import END_OF_GROUP, LANES, Pointer, score_rows
+from ..common.kernels import LANES, Pointer, score_rows
 from ..common.weights import read_weights
 from .features import describe
 from .rows import ROWS
-from .tree import Tree
+from .suit_features import describe_by_suit
+from .tree import Network, Tree, new_tree
 
-UNIT = 256
+UNIT = 1024
 """The score that multiplies the odds of winning by e."""
 
 WEIGHTS_FOLDER = Path(__file__).with_name("weights")
@@ -29,11 +28,16 @@ FITTED = {
 """The rules to which each file of weights was fitted."""
 
 
+def list_rows(tree: Tree, state: Pointer) -> int:
+    """Write the rows that describe the state of a view into `tree.features`; return how many."""
+    if tree.by_suit:
+        return describe_by_suit(state, tree.timetable, tree.features)
+    return describe(state, tree.features)
+
+
 def evaluate(tree: Tree, state: Pointer) -> int:
     """The log of the odds of winning from the state of a view, in UNITs."""
-    count = describe(state, tree.features)
-    tree.features[count] = END_OF_GROUP
-    return score_rows(tree.weights, tree.features, count + 1)
+    return score_rows(tree.weights, tree.features, list_rows(tree, state))
 
 
 def chance_of(score: int) -> float:
@@ -41,9 +45,9 @@ def chance_of(score: int) -> float:
 
 
 @functools.lru_cache(maxsize=256)
-def weights_for(rules: Rules) -> Pointer:
-    """The weights fitted to the game that plays most like these rules."""
-    return load_weights(min(FITTED, key=lambda name: _differences(rules, FITTED[name])))
+def network_for(rules: Rules) -> Network:
+    """The network fitted to the game that plays most like these rules."""
+    return load_network(min(FITTED, key=lambda name: _differences(rules, FITTED[name])))
 
 
 def _differences(rules: Rules, game: Rules) -> tuple[bool, ...]:
@@ -60,12 +64,17 @@ def _differences(rules: Rules, game: Rules) -> tuple[bool, ...]:
 
 
 @functools.cache
-def load_weights(name: str) -> Pointer:
-    return read_weights(WEIGHTS_FOLDER / f"{name}.npz", ROWS * LANES, fingerprint(name))
+def load_network(name: str) -> Network:
+    file = WEIGHTS_FOLDER / f"{name}.npz"
+    return as_network(name, read_weights(file, ROWS * LANES, fingerprint(name)))
+
+
+def as_network(name: str, weights: Pointer) -> Network:
+    return Network(weights, by_suit=FITTED[name].decks == 2)
 
 
 def fingerprint(name: str) -> int:
     """A number that changes with the features: the sum of their rows, in one view."""
-    features: dict[int, int] = {}
-    describe(Position.deal(FITTED[name], 1).after("draw", "draw", "draw").view().state, features)
-    return sum(features.values())
+    state = Position.deal(FITTED[name], 1).after("draw", "draw", "draw").view().state
+    tree = new_tree(FITTED[name], state, 0, as_network(name, memoryview(b"")))
+    return sum(tree.features[: list_rows(tree, memoryview(state))])

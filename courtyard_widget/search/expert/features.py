@@ -1,4 +1,4 @@
-"""What the evaluation sees of a view: a list of rows of its table of weights.
+"""What the evaluation sees of a game of the Klondike and Canfield families: one group of rows.
 
 Each card is described by where it lies, and by where the cards are that matter to it: its hosts,
 on which it could be built; its guests, which could be built on it; and its twin. No row names a
@@ -10,10 +10,11 @@ from typing import NamedTuple
 from ... import engine
 from ...engine import COLUMN, DECKS, HEIGHT, TOP, UNSEEN, Readable, Writable, from_base, has, talon
 from ...engine.tactics import cards_to_free, count_spaces, is_built_on
-from ..common.digging import crowding, with_card
+from ..common.digging import with_card
+from ..common.kernels import END_OF_GROUP
+from ..common.rows import row
 from . import rows, zones
 from .prospects import add_prospects
-from .rows import row
 from .steps import shows_card, stock_is_known
 from .survey import Survey, known_talon, take_survey
 
@@ -125,19 +126,6 @@ def _add_talon(state: Readable, survey: Survey, found: Writable, n: int) -> int:
     return n
 
 
-def _add_digging(state: Readable, found: Writable, n: int) -> int:
-    """How crowded the columns will be as the waste is dug out, once the stock is spent."""
-    stage = (state[HEIGHT + engine.STOCK] + 11) // 12
-    once = twice = most = 0
-    for index in range(state[HEIGHT + engine.WASTE] - 1):
-        once, twice = with_card(from_base(state, talon.card_at(state, index)), once, twice)
-        runs = crowding(state, once, twice)
-        found[n] = row(rows.CROWDING, stage, runs)
-        most, n = max(most, runs), n + 1
-    found[n] = row(rows.BOTTLENECK, stage, most)
-    return n + 1
-
-
 def _add_totals(state: Readable, found: Writable) -> int:
     stock, waste = state[HEIGHT + engine.STOCK], state[HEIGHT + engine.WASTE]
     if state[engine.REDEALS] == engine.UNLIMITED:
@@ -170,8 +158,6 @@ def describe(state: Readable, found: Writable) -> int:
     for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
         n = _add_column(state, column, survey, found, n)
     n = _add_talon(state, survey, found, n)
-    if state[DECKS] == 2 and not state[engine.REDEALS]:
-        n = _add_digging(state, found, n)
     if state[TOP + engine.RESERVE] > UNSEEN:
         at = Setting(
             zones.RESERVE_TOP,
@@ -188,6 +174,7 @@ def describe(state: Readable, found: Writable) -> int:
         for card in range(4, 4 * state[engine.RANKS] + 4):
             if has(survey.unseen, card):
                 n = _add_card(state, card, at, survey, found, n)
-    return (
-        add_prospects(state, survey, found, n) if state[engine.REDEALS] == engine.UNLIMITED else n
-    )
+    if state[engine.REDEALS] == engine.UNLIMITED:
+        n = add_prospects(state, survey, found, n)
+    found[n] = END_OF_GROUP
+    return n + 1

@@ -81,6 +81,7 @@ def plan(tree: Tree, budget: int, detours: bool) -> int:
                 tree.scores[nodes] = WON
                 return nodes
             tree.scores[nodes] = evaluate(tree, child)
+            tree.work[0] += 1
             if shown:
                 tree.goals[goals], tree.goals[goals + 1] = nodes, ROOT
                 goals += 1

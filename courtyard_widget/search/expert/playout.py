@@ -13,7 +13,7 @@ from ...engine.state import unseen_in
 from ...rules import Rules
 from .. import scaled
 from ..common.kernels import BYTE, Pointer, allocate, copy_bytes, kernel
-from .evaluation import chance_of, evaluate, weights_for
+from .evaluation import chance_of, evaluate, network_for
 from .planner import LOST, make_obvious_moves, plan
 from .tree import ROOT, Tree, new_tree, state_at
 
@@ -64,7 +64,7 @@ def play_on(
 
 def plan_once(rules: Rules, state: bytes, budget: int, detours: bool) -> tuple[Tree, int]:
     """Search from a state that has no obvious move. Returns the tree and the node to make for."""
-    tree = new_tree(rules, state, budget, weights_for(rules))
+    tree = new_tree(rules, state, budget, network_for(rules))
     tree.states[: tree.size] = state
     return tree, play_on(tree, allocate(1, BYTE), 0, budget, -1, detours)[0]
 
@@ -76,7 +76,13 @@ def play_each(
 
     A game that outlasts so many turn-ups gets the evaluation's chance of a win.
     """
-    tree, results = new_tree(rules, state, max(budget, endgame_budget), weights_for(rules)), []
+    tree = new_tree(rules, state, max(budget, endgame_budget), network_for(rules))
+    return play_from(tree, state, shuffles, budget, turn_ups)
+
+
+def play_from(tree: Tree, state: bytes, shuffles: Any, budget: int, turn_ups: int) -> list[float]:
+    """`play_each`, in a given tree."""
+    results = []
     for cards in np.ascontiguousarray(shuffles, BYTE):
         tree.states[: tree.size] = state
         results.append(play_on(tree, cards.data, len(cards), budget, turn_ups, True)[1])

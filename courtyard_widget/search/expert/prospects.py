@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from ... import engine
 from ...engine import COLUMN, FACE_DOWN, TOP, UNSEEN, Readable, Writable, from_base, has, talon
+from ..common.rows import row
 from . import rows, zones
-from .rows import row
 from .survey import Survey
 
 # The kinds of place that rivals care about. A card in a column may lead a run, top one, or both.

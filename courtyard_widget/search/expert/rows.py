@@ -3,26 +3,19 @@
 Change this, or what picks a row, and the weights must be fitted again.
 """
 
-import math
-
-from ..common.digging import CROWDINGS
+from ..common.rows import Layout
+from . import timetable
 from .zones import ZONES
-
-Block = tuple[int, int, int, int, int]
-"""Its first row, and how many values each of the four parts of its feature has."""
 
 RANKS, RANK_GROUPS, COUNTS, GAPS, DEPTHS = 13, 5, 32, 8, 8
 PLACES, KINDS, PROSPECTS = 32, 9, 64
 TWINS, BLOCKERS, PLAYS, NOTES = 5, 3, 4, 4
-MAX_FEATURES = 6 * 104 + 40
+STAGES, PHASES, GROUPS, WAITS, LEVELS, CROWDINGS = 16, 5, 5, 10, 12, 24
+PAIRS = timetable.KINDS**2
+MAX_FEATURES = 8 * 104 + 200
 
-_sizes: list[int] = []
-
-
-def _block(first: int, second: int, third: int = 1, fourth: int = 1) -> Block:
-    _sizes.append(math.prod((first, second, third, fourth)))
-    return sum(_sizes[:-1]), first, second, third, fourth
-
+_layout = Layout()
+_block = _layout.block
 
 STAGE = _block(COUNTS, COUNTS)
 TOTAL = _block(7, COUNTS)
@@ -35,13 +28,19 @@ OUTLOOK = _block(4, COUNTS, COUNTS)
 PROSPECT = _block(ZONES, RANK_GROUPS, PROSPECTS)
 RIVAL = _block(KINDS, KINDS, KINDS, KINDS)
 TURN_UP = _block(DEPTHS, COUNTS)
-CROWDING = _block(DEPTHS, CROWDINGS)
-BOTTLENECK = _block(DEPTHS, CROWDINGS)
-ROWS = sum(_sizes)
-
-
-def row(block: Block, first: int, second: int, third: int = 0, fourth: int = 0) -> int:
-    """The row for a feature. A part that is too large counts as the last that there is."""
-    index = min(first, block[1] - 1) * block[2] + min(second, block[2] - 1)
-    index = index * block[3] + min(third, block[3] - 1)
-    return block[0] + index * block[4] + min(fourth, block[4] - 1)
+# For the Forty Thieves family.
+SETTING = _block(GROUPS, STAGES, 5)
+PRESSURE = _block(GROUPS, PHASES, CROWDINGS)
+STAGE_TOTAL = _block(7, STAGES, COUNTS)
+CROWDING = _block(PHASES, 2, CROWDINGS, 8)
+BOTTLENECK = _block(PHASES, CROWDINGS, 8)
+COPY = _block(2, RANKS, timetable.PLACES)
+NEIGHBOURS = _block(timetable.PLACES, WAITS, 6, 4)
+WAY_HOME = _block(PHASES, timetable.KINDS, 10, WAITS)
+LINK = _block(PAIRS, PAIRS, 4)
+CHAINS = _block(RANKS, WAITS, WAITS)
+COLUMN_END = _block(DEPTHS, PAIRS)
+RUN_HOST = _block(LEVELS, 4, PAIRS)
+RUN_HOME = _block(LEVELS, GAPS, WAITS, 3)
+RUN_LEAD = _block(LEVELS, RANKS, timetable.KINDS, 4)
+ROWS = _layout.rows

@@ -5,6 +5,7 @@ from ...engine import COLUMN, HEIGHT, REDEALS, TOP, UNLIMITED, WASTE, Readable, 
 from ...engine.safety import safe_move
 from ...engine.shortcuts import LATE_DRAWS, TWIN_HOSTS
 from ..common.kernels import Pointer
+from ..common.runs import add_run_steps
 from ..common.steps import add_waste_steps
 
 _DIGIT = 256  # more than any one term of `distance`
@@ -90,4 +91,6 @@ def list_steps(state: Readable, shortcuts: int, detours: bool, steps: Pointer) -
         if wanted:
             steps[count] = move
             count += 1
+    if detours and state[engine.RUNS] == engine.RUNS_NONE:
+        count = add_run_steps(state, steps, count)
     return add_waste_steps(state, shortcuts, (1, known * talon.walk_length(state)), steps, count)[0]

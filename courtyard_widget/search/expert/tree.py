@@ -5,14 +5,21 @@ from typing import NamedTuple
 from ... import engine
 from ...engine.shortcuts import SAFE_WASTE, sound_shortcuts
 from ...rules import Rules
-from ..common.kernels import BYTE, INT16, INT64, LANES, Pointer, allocate
+from ..common.kernels import BYTE, INT64, Pointer, allocate, zeros
 from ..common.steps import MAX_STEPS
 from ..common.visited import ENTRY
 from .rows import MAX_FEATURES
+from .timetable import TIMETABLE
 
 ROOT = 0
 SPARE_NODES = 64
 """Beyond the budget, so that the last node to be opened seldom loses a child."""
+
+
+class Network(NamedTuple):
+    weights: Pointer
+    by_suit: bool
+    """Whether they were fitted to `suit_features`, and not to `features`."""
 
 
 class Tree(NamedTuple):
@@ -23,6 +30,7 @@ class Tree(NamedTuple):
     budget: int
     shortcuts: int
     weights: Pointer
+    by_suit: bool
     states: Pointer
     parents: Pointer
     steps: Pointer
@@ -37,7 +45,9 @@ class Tree(NamedTuple):
     choices: Pointer
     moves: Pointer
     features: Pointer
-    lanes: Pointer
+    timetable: Pointer
+    work: Pointer
+    """One number: how many nodes have been judged."""
 
 
 def shortcuts_for(rules: Rules, state: bytes) -> int:
@@ -45,14 +55,20 @@ def shortcuts_for(rules: Rules, state: bytes) -> int:
     return sound_shortcuts(rules, state[engine.BASE]) | (SAFE_WASTE if rules.turn == 1 else 0)
 
 
-def new_tree(rules: Rules, state: bytes, budget: int, weights: Pointer) -> Tree:
+def new_tree(rules: Rules, state: bytes, budget: int, network: Network) -> Tree:
     """Room for searches of up to `budget` nodes."""
     nodes = budget + SPARE_NODES + 1
     lengths = (*[nodes] * 6, 4 * ENTRY * nodes, MAX_STEPS, engine.MAX_MOVES, MAX_FEATURES)
     lists = [allocate(length, INT64) for length in lengths]
-    settings = len(state), budget, shortcuts_for(rules, state), weights
+    settings = len(state), budget, shortcuts_for(rules, state), *network
     return Tree._make(
-        (*settings, allocate(nodes * len(state), BYTE), *lists, allocate(LANES, INT16))
+        (
+            *settings,
+            allocate(nodes * len(state), BYTE),
+            *lists,
+            zeros(TIMETABLE, INT64),
+            zeros(1, INT64),
+        )
     )
 
 
