@@ -33,7 +33,7 @@ HALF_THE_TIME = "no fewer decided than the peers, in half its time"
 CASES = [
     Case(cw.COURTYARD, 1, 5000, 20, "99% decided; median under 5 ms"),
     Case(cw.BUSY_ACES, 1, 3000, 10, "99% decided"),
-    Case(cw.FORTY_THIEVES, 2, 60, 5, "90% decided"),
+    Case(cw.FORTY_THIEVES, 2, 100, 5, "90% decided"),
     Case(cw.COYOTE, 1, 10_000, 0, "all decided"),
     Case(cw.COYOTE.replace(passes=None), 2, 3000, 3000, "twice Solvitaire's rate"),
     Case(cw.ACME, 1, 5000, 0, "99.9% decided"),

@@ -1,95 +1,117 @@
-"""Fit the weights that steer the solver's beam.
+"""Fit the weights that steer the solver's beam, by temporal differences over its own lines.
 
-A narrow beam plays training deals. The score of each position on its best line is then nudged
-towards the log-odds of how that line ended (temporal-difference learning, by Adagrad).
+Each round, a narrow beam plays a batch of games with the weights so far. The score of each position
+on its best line then moves towards what followed it. The solver's time goes on hard deals, so many
+games start from a poor position of the last round, with the stock shuffled.
 """
 
+import collections
 import math
-import operator
-from typing import NamedTuple
 
 import numpy as np
-from numba.extending import overload
 
 import courtyard_widget as cw
 from courtyard_widget.engine import CARDS_LEFT, HEIGHT, STOCK
-from courtyard_widget.search.common.kernels import INT32, allocate, copy_bytes, kernel
+from courtyard_widget.engine.state import cards_in, with_cards
+from courtyard_widget.engine.tactics import cards_to_free
+from courtyard_widget.search.common.kernels import BYTE, INT32, allocate, copy_bytes, kernel
 from courtyard_widget.search.solver import scoring
-from courtyard_widget.search.solver.beam import Beam, beam_shortcuts
+from courtyard_widget.search.solver.beam import Beam
+from courtyard_widget.search.solver.features import FOUND, ROWS, WORK, describe
+from courtyard_widget.search.solver.scoring import UNIT, score_of
 from courtyard_widget.search.solver.steps import SCRATCH, take_step
+from training.network import Learner, nudge
 from training.recipes import LAST_DEAL
 
 WEIGHTS_FOLDER, fingerprint = scoring.WEIGHTS_FOLDER, scoring.fingerprint
-POINTS = 400  # of score, for one unit of log-odds
-TRACE = 0.85  # how much a target leans on the ending, and not on the next position's score
-MAX_FEATURES = 1024
-
-
-class Recorder(NamedTuple):
-    """Stands in for the weights, and lists the ones that are read: a count, then the indexes."""
-
-    read: memoryview
-    weight: int = 0
-
-    def __getitem__(self, index):
-        self.read[0] += 1
-        self.read[self.read[0]] = index
-        return self.weight
-
-
-@overload(operator.getitem)
-def _compile_recorder(self, index):
-    return Recorder.__getitem__ if getattr(self, "instance_class", None) is Recorder else None
+GAMES_A_ROUND, RESTARTS, ROUNDS_KEPT = 100, 60, 12
+TRACE = 0.8  # how much a target leans on the ending, and not on the next score
+FIRST_PAR, LAST_PAR, PAR_FADES_IN, PAR_SPREAD = 135, 50, 200, 18
+"""A loss is worth a half if it leaves a *par* of cards, those still to free counting twice. Par
+falls over some rounds, so that there is a slope before any win."""
 
 
 @kernel
-def learn(states, size, steps, count, shortcuts, scratch, recorder, weights, squares, rate):
-    """`states` starts with the deal, and has room for a state after each step."""
+def look_back(states, size, steps, count, shortcuts, work, weights, targets, chances, par):
+    """Make the steps from the first state, and give each position a target: TD(lambda)."""
     for i in range(count):
-        copy_bytes(states[(i + 1) * size :], states[i * size :], size)
-        take_step(states[(i + 1) * size :], steps[i], shortcuts, scratch)
-    left, read = states[count * size + CARDS_LEFT], recorder.read
-    target = 0.5 * (1 - left / states[CARDS_LEFT]) if left else 1.0  # near misses count a little
-    for i in range(count - (left == 0), 0, -1):
-        state = states[i * size :]
-        stock = state[HEIGHT + STOCK]
-        if stock and i < count and stock == state[size + HEIGHT + STOCK]:
-            continue  # a score stands for stopping here and turning the next card
-        read[0], score = 0, 0.0
-        scoring.write_forecast(state, scratch)
-        scoring.score_of(state, scratch, recorder)
-        for j in range(1, read[0] + 1):
-            score += weights[read[j]]
-        estimate = 1 / (1 + math.exp(-score))
-        error = target - estimate
-        for j in range(1, read[0] + 1):
-            squares[read[j]] += error * error
-            weights[read[j]] += rate * error / math.sqrt(squares[read[j]])
-        target = TRACE * target + (1 - TRACE) * estimate
-    return left
+        if i:
+            copy_bytes(states[i * size :], states[(i - 1) * size :], size)
+        take_step(states[i * size :], steps[i], shortcuts, work)
+    last, later = states[(count - 1) * size :], 1.0
+    if last[CARDS_LEFT]:
+        later = 1 / (1 + math.exp((last[CARDS_LEFT] + cards_to_free(last) - par) / PAR_SPREAD))
+    for i in range(count - 1, -1, -1):
+        state, targets[i] = states[i * size :], later
+        if i and state[HEIGHT + STOCK] != states[(i - 1) * size + HEIGHT + STOCK]:
+            chances[i] = 1 / (1 + math.exp(-score_of(state, weights, work) / UNIT))
+            later = TRACE * later + (1 - TRACE) * chances[i]
+
+
+@kernel
+def learn(weights, squares, slopes, work, states, size, targets, order, count, rate):
+    for i in range(count):
+        found = describe(states[order[i] * size :], work)
+        nudge(weights, squares, slopes, work[FOUND:], found, targets[order[i]], rate)
+
+
+class Fitting:
+    def __init__(self, name, recipe):
+        self.rules, self.recipe = cw.GAMES[name], recipe
+        self.rng, self.work = np.random.default_rng(recipe.seed), allocate(SCRATCH + WORK, INT32)
+        self.learner = Learner(ROWS, UNIT, self.rng)
+        self.kept, self.poor = collections.deque(maxlen=ROUNDS_KEPT), []
+
+    def new_deal(self):
+        return cw.Position.deal(self.rules, self.rng.integers(1, LAST_DEAL))
+
+    def reshuffled(self, state):
+        cards = self.rng.permutation(list(cards_in(state, STOCK)))
+        return cw.Position(
+            self.rules, with_cards(state, {(STOCK, i): card for i, card in enumerate(cards)})
+        )
+
+    def play_game(self, position):
+        """The best line's states, their targets, and the chances of those that start a layer."""
+        weights, size = self.learner.table.ravel().data, len(position.state)
+        beam = Beam(position, weights, self.recipe.effort)
+        beam.run(10**9)
+        steps = np.array(beam.best_steps(), INT32)
+        states, (targets, chances) = np.empty((len(steps), size), BYTE), np.zeros((2, len(steps)))
+        if len(steps):
+            states[0] = np.frombuffer(position.state, BYTE)
+            par = LAST_PAR + (FIRST_PAR - LAST_PAR) * math.exp(-self.learner.rounds / PAR_FADES_IN)
+            line = states.ravel().data, size, steps.data, len(steps), beam.shortcuts, self.work
+            look_back(*line, weights, targets.data, chances.data, par)
+        return states, targets, chances
+
+    def play_round(self, games):
+        """Returns whether each new deal was won."""
+        again = [self.reshuffled(state) for state in self.poor[:games]]
+        starts = again + [self.new_deal() for _ in range(len(again), games)]
+        lines = [self.play_game(position) for position in starts]
+        states, targets, chances = map(np.concatenate, zip(*lines, strict=True))
+        poverty = chances * (1 - chances) ** 3 + 1e-12  # greatest at a chance of a quarter
+        picks = self.rng.choice(len(states), RESTARTS, p=poverty / poverty.sum())
+        self.poor = [states[pick].tobytes() for pick in picks]
+        self.kept.append((states, targets))
+        self.learn_round(len(states))
+        return [not states[-1, CARDS_LEFT] for states, _, _ in lines[len(again) :]]
+
+    def learn_round(self, count):
+        """In random order over some rounds, as the positions of one game are alike."""
+        states, targets = map(np.concatenate, zip(*self.kept, strict=True))
+        order = self.rng.integers(len(states), size=count)
+        examples = states.ravel().data, states.shape[1], targets.data, order.data, count
+        learn(*self.learner.model, self.work, *examples, self.recipe.rate)
+        self.learner.end_round()
 
 
 def fit(name, recipe):
-    weights, mean = np.zeros((2, scoring.WEIGHTS))
-    squares, wins = np.full(len(weights), 10.0), []
-    work = allocate(SCRATCH, INT32), Recorder(allocate(MAX_FEATURES, INT32))
-    deals = np.random.default_rng(recipe.seed).integers(1, LAST_DEAL, recipe.games)
-    for done, deal in enumerate(deals, 1):
-        position, table = cw.Position.deal(name, deal), (weights * POINTS).astype(np.int16)
-        beam = Beam(position, table.data, recipe.effort, beam_shortcuts(position))
-        beam.run(10**9)
-        steps, size = np.array(beam.best_steps(), INT32), len(position.state)
-        line = (
-            memoryview(bytearray(position.state * (len(steps) + 1))),
-            size,
-            steps.data,
-            len(steps),
-        )
-        wins.append(
-            not learn(*line, beam.shortcuts, *work, weights.data, squares.data, recipe.rate)
-        )
-        mean += (weights - mean) * 5 / (done + 4)  # steadier than the last; leans to the later ones
-        if len(wins) >= recipe.games / 10:
-            print(f"{name}: {done:,} games, lately {np.mean(wins):.1%} won", flush=True)
-            wins = []
-    return np.rint(mean * POINTS).astype(np.int16)
+    fitting, results = Fitting(name, recipe), []
+    for played in range(0, recipe.games, GAMES_A_ROUND):
+        results += fitting.play_round(min(GAMES_A_ROUND, recipe.games - played))
+        if len(results) >= recipe.games / 25:
+            print(f"{name}: {played:,} games, lately {np.mean(results):.1%} won", flush=True)
+            results = []
+    return fitting.learner.result()

@@ -15,7 +15,7 @@ from ..search import COMPILED, scaled
 NODES_EVERYWHERE = 10_000
 """Enough to win a two-deck game, and few enough for a browser, whose day has the same deal."""
 NODES_TO_CHOOSE = scaled(300_000, least=NODES_EVERYWHERE)
-NODES_TO_CHECK = scaled(20_000_000, least=5 * NODES_EVERYWHERE)
+NODES_TO_CHECK = scaled(10_000_000, least=3 * NODES_EVERYWHERE)
 MAX_DEALS = 5000
 MAX_SECONDS = 10 if COMPILED else 120
 

@@ -12,7 +12,7 @@ from ..position import Position
 from ..position.partial import PartialPosition, arrangements
 from ..search import scaled
 
-QUICK_NODES = scaled(250_000, least=5000)  # no fewer win a two-deck game
+QUICK_NODES = scaled(120_000, least=3000)  # no fewer win a two-deck game
 """For each position of a bisection."""
 THOROUGH = 4
 """Times as many go to the position after the last that the bisection won."""

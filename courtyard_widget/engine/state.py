@@ -132,7 +132,7 @@ def _full_foundation(header: bytes, suit: int) -> bytes:
 
 def identity(state: bytes) -> bytes:
     """The same bytes for equal states, however much room their piles were given."""
-    return state[engine.DECKS : SLOTS] + state[SLOTS:].replace(b"\0", b"")
+    return state[engine.DECKS : SLOTS] + state[SLOTS:].translate(None, b"\0")
 
 
 def offsets(state: bytes, piles: Sequence[int], depth: int, talon: int) -> dict[str, list[Any]]:

@@ -10,7 +10,8 @@ import courtyard_widget as cw
 from courtyard_widget.engine.shortcuts import DEEP_WASTE, sound_shortcuts
 from courtyard_widget.engine.state import played
 from courtyard_widget.search.common.kernels import kernel
-from courtyard_widget.search.solver.beam import Beam, beam_shortcuts
+from courtyard_widget.search.solver.beam import Beam
+from courtyard_widget.search.solver.beam_steps import beam_shortcuts
 from courtyard_widget.search.solver.deep_waste import is_too_deep
 from courtyard_widget.search.solver.lines import spelled_out
 from courtyard_widget.search.solver.scoring import fitted_weights
@@ -61,11 +62,15 @@ def test_it_gives_up_no_winnable_position_of_an_ending():
 
 
 @pytest.mark.parametrize("game", ["courtyard", "busy_aces", "forty_thieves"])
-def test_it_gives_up_no_position_on_a_winning_line_that_was_found_without_it(game):
+def test_it_gives_up_no_position_on_a_winning_line_that_was_found_without_it(game, monkeypatch):
+    monkeypatch.setattr(
+        "courtyard_widget.search.solver.beam.beam_shortcuts",
+        lambda *arguments: beam_shortcuts(*arguments) & ~DEEP_WASTE,
+    )
     states = []
     for deal in range(1, GAMES):
         position = cw.Position.deal(game, deal)
-        beam = Beam(position, fitted_weights(game), 16, beam_shortcuts(position) & ~DEEP_WASTE)
+        beam = Beam(position, fitted_weights(game), 16)
         if beam.run(10**6) == WON:
             line = [position.state]
             for move in spelled_out(position.state, beam.best_steps(), beam.shortcuts):

@@ -1,3 +1,4 @@
+import dataclasses
 import math
 import pickle
 import signal
@@ -57,6 +58,8 @@ def test_a_solution_opens_as_a_game_and_displays_itself():
     assert solution.game().undone == solution.moves
     assert f"Winnable in {len(solution.moves)} moves" in solution._repr_html_()
     assert pickle.loads(pickle.dumps(solution)) == solution
+    brief = dataclasses.replace(solution, moves=solution.moves[:1], nodes=1, seconds=0.00005)
+    assert str(brief) == "Winnable in 1 move (1 position, 0.05 ms)"
 
 
 @pytest.mark.parametrize("position", [HARD, HARD_ONE_DECK, cw.Position.deal("courtyard", 3)])

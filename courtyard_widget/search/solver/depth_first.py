@@ -26,7 +26,7 @@ DEPTH, PENDING, VISITED, NODES, TALLEST, WAS_CUT, COUNTERS = range(7)
 TAKEN, FIRST_STEP, FRAME = range(3)
 STEPS_A_DEPTH = 32
 TABLE_FULL, STACK_FULL = OUT_OF_MEMORY + 1, OUT_OF_MEMORY + 2
-GROUPS = 1 << 14
+GROUPS = 1 << 16
 
 _COPY_SLICE = 1 << 18  # words copied to a larger table between chances for Ctrl-C
 
@@ -55,7 +55,12 @@ def is_over_quota(search: Descent, state: Pointer) -> bool:
     group = (((cards_to_free(state) << 8) | talon.size(state)) << 8) | state[engine.CARDS_LEFT]
     if search.seed % 2:  # every other scout also tells tidy columns from others, to fail anew
         group = (((group << 8) | blockers(state)) << 8) | count_spaces(state)
-    tally = search.tallies[with_word((0, 0), group)[0] % GROUPS :]
+    leads = 0
+    # Hard wins then come of joining just the right columns.
+    if state[engine.WRAPS] and not state[engine.TAKE_BACK]:
+        for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
+            leads |= 1 << state[engine.bottom(state, column)]
+    tally = search.tallies[with_word(with_word((0, 0), leads), group)[0] % GROUPS :]
     tally[0] += 1
     search.counters[WAS_CUT] |= tally[0] > search.quota
     return tally[0] > search.quota

@@ -5,6 +5,7 @@ from array import array
 from ... import engine
 from ...engine import COLUMN, FOUNDATION, HEIGHT, talon
 from ..common.kernels import BYTE, INT32, Pointer, allocate, copy_bytes, kernel
+from ..common.runs import legal_steps
 from ..common.steps import turns_of
 from .steps import MAX_STEP_LENGTH, SCRATCH, take_step
 
@@ -26,7 +27,19 @@ def write_moves(state: Pointer, steps: Pointer, count: int, shortcuts: int, line
 def spelled_out(start: bytes, steps: list[int], shortcuts: int) -> list[int]:
     line = allocate(sum(map(turns_of, steps)) + len(steps) * MAX_STEP_LENGTH + SCRATCH, INT32)
     state, packed = memoryview(bytearray(start)), memoryview(array(INT32, steps))
-    return line[: write_moves(state, packed, len(steps), shortcuts, line)].tolist()
+    moves = line[: write_moves(state, packed, len(steps), shortcuts, line)].tolist()
+    return _card_by_card(start, moves)
+
+
+def _card_by_card(start: bytes, moves: list[int]) -> list[int]:
+    """A beam moves runs as one even where only single cards may move."""
+    if start[engine.RUNS] != engine.RUNS_NONE or engine.count_of(max(moves, default=0)) < 2:
+        return moves
+    state, line = bytearray(start), []
+    for move in moves:
+        line += legal_steps(bytes(state), move)
+        engine.play(state, move)
+    return line
 
 
 def replays(state: Pointer, line: Pointer, length: int, moves: Pointer) -> bool:

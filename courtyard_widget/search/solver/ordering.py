@@ -10,6 +10,8 @@ from ..common.visited import with_word
 TAKE_BACK, SHUFFLE, DRAW, END_PASS, FROM_WASTE, HOME, UNCOVER = 0, 10, 20, 350, 400, 450, 600
 FROM_RESERVE, BONUS, EACH_FACE_DOWN = 700, 100, 5
 NOISE = 256
+THRIFT = 500
+"""While there is a reserve, a scout is slow to send home the cards that could take its cards."""
 
 
 def promise(state: Pointer, step: int) -> int:
@@ -36,7 +38,10 @@ def sort_steps(state: Pointer, steps: Pointer, count: int, scores: Pointer, seed
     """Put the most promising last, where it is taken first. A seed other than 0 adds noise."""
     for i in range(count):
         step, score, place = steps[i], promise(state, steps[i]), i
-        score += with_word((seed << 32, 0), step)[0] % NOISE if seed else 0
+        if seed:
+            score += with_word((seed << 32, 0), step)[0] % NOISE
+            sends_home = engine.target_of(step) == FOUNDATION and engine.source_of(step) != RESERVE
+            score -= THRIFT * (sends_home and state[HEIGHT + RESERVE] > 0)
         while place and scores[place - 1] >= score:
             steps[place], scores[place] = steps[place - 1], scores[place - 1]
             place -= 1

@@ -6,6 +6,7 @@ import dataclasses
 import html
 from typing import Literal
 
+from ..._support.wording import counted
 from ...game import Game, ready_to_redo
 from ...moves import Move
 from ...position import Position
@@ -34,12 +35,12 @@ class Solution:
 
     def __str__(self) -> str:
         finding = {
-            "winnable": f"Winnable in {len(self.moves)} moves",
+            "winnable": f"Winnable in {counted(len(self.moves), 'move')}",
             "unwinnable": "Unwinnable: every line loses",
             "unknown": "Unknown: no win and no proof within the budget",
         }[self.verdict]
-        effort = f"{self.nodes:,} position{'s' * (self.nodes != 1)}"
-        return f"{finding} ({effort}, {self.seconds:.3f} s)"
+        took = f"{1000 * self.seconds:.2f} ms" if self.seconds < 0.1 else f"{self.seconds:.2f} s"
+        return f"{finding} ({counted(self.nodes, 'position')}, {took})"
 
     def __repr__(self) -> str:
         return f"<Solution: {self}>"

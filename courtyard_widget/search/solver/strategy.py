@@ -99,7 +99,8 @@ def _proof_share(position: Position, shortcuts: int) -> float:
     """The exhaustive search's nodes for each of a scout's: more where proofs are within reach."""
     rules = position.rules
     if rules.decks == 1 and rules.wraps and rules.build_on_base:
-        return 0.3  # columns can grow without end, and the hard deals are wins
+        # Columns can grow without end, and many hard deals are wins.
+        return 0.3 if rules.take_back else 2.0
     if rules.decks == 1:
         return 3.0 if shortcuts & DEAD_ENDS else 8.0
     return 2.0 if position.state[engine.HEIGHT + engine.STOCK] <= LOW_STOCK else 0.04

@@ -14,7 +14,7 @@ from ..controls import Banner, Control
 from ..stage import command
 from .panel import FIRST_TIME, Host, Panel, close_button
 
-NODES = scaled(5_000_000, least=30_000)
+NODES = scaled(4_000_000, least=15_000)
 SHOWING_DELAY = 0.45
 PEEKS = "The solver looks at unseen cards."
 
