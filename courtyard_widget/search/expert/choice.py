@@ -126,4 +126,5 @@ def _trial(rules: Rules, state: bytes, seed: int) -> _Trial:
     shuffles = ring[np.add.outer(places, np.arange(len(ring))) % len(ring)]
     budget = TRIAL_BUDGET // max(len(places), LEAST_SHARES)
     tree = new_tree(rules, state, budget, network_for(rules))
-    return _Trial(copies @ play_from(tree, state, shuffles, budget, 1) / len(ring), tree.work[0])
+    total = copies @ play_from(tree, state, shuffles, budget, 1)
+    return _Trial(float(total) / len(ring), tree.work[0])

@@ -161,7 +161,12 @@ class Beam:
         shortcuts = beam_shortcuts(position, is_thorough)
         self.start, self.shortcuts, self.counters = start, shortcuts, zeros(COUNTERS, INT64)
         self._search = search = Sweep(
-            *(len(start), shortcuts, is_thorough, width, last_layer(position), weights),
+            size=len(start),
+            shortcuts=shortcuts,
+            is_thorough=is_thorough,
+            width=width,
+            last_layer=last_layer(position),
+            weights=weights,
             memo=zeros(MEMO if shortcuts & DEAD_ENDS else 1, INT64),
             counters=self.counters,
             trial=allocate(len(start), BYTE),
