@@ -36,6 +36,8 @@ SURE = 5 * UNIT
 FINALISTS, CLOSE = 4, 3 * UNIT // 4
 TRIAL_BUDGET, LEAST_SHARES = 600, 4
 """Nodes for the plans that follow one finalist, shared among the cards that may turn up."""
+MOST_WORK = 7000
+"""Nodes after which no further finalist is tried."""
 
 
 class Choice(NamedTuple):
@@ -57,13 +59,15 @@ def choose(rules: Rules, seed: int, effort: Effort, state: bytes, detours: bool)
     if tree.scores[best] < SURE and detours:
         tree, best = plan_once(rules, state, budget, True)
         work[state] += tree.work[0]
-    if unseen <= effort.few_unseen and abs(tree.scores[best]) < SURE:
+    if detours and unseen <= effort.few_unseen and abs(tree.scores[best]) < SURE:
         finalists = _finalists(tree)
         if len({_first_step(tree, node) for node in finalists}) > 1:
             ends = {unordered(_state(tree, node)): node for node in finalists}
-            trials = {end: _trial(rules, end, seed) for end in ends}
-            work |= {end: trial.nodes for end, trial in trials.items()}
-            best = ends[max(ends, key=lambda end: trials[end].chance)]
+            chances = {}
+            for end, node in ends.items():
+                if sum(work.values()) < MOST_WORK:
+                    chances[node], work[end] = _trial(rules, end, seed)
+            best = max(chances, key=chances.__getitem__)
         elif finalists:
             best = finalists[0]
     return Choice(_first_step(tree, best), work)
