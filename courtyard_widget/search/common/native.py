@@ -23,7 +23,7 @@ from . import kernels
 
 # Compiled code allocates nothing (Python owns all memory) and never divides by zero.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_notices = ["Compiling the search. This takes about ten seconds, the first time only."]
+_notices = ["Compiling the search. This takes about fifteen seconds, the first time only."]
 _PATIENCE = 60  # seconds to wait for another process, which may have been suspended
 _helpers = set()
 _PRIMITIVES = set(filter(inspect.isfunction, vars(kernels).values()))

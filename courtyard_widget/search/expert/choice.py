@@ -29,7 +29,7 @@ class Effort(NamedTuple):
 
 
 BRISK = Effort(scaled(500, least=12), scaled(2000, least=60), 21 if COMPILED else 0)
-THOROUGH = Effort(2000, 3000, 104)
+THOROUGH = Effort(2000, 2000, 104)
 """For the Forty Thieves family, once compiled."""
 SURE = 5 * UNIT
 """Beyond this score either way, odds of 150 to 1, there is little left to gain."""

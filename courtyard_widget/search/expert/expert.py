@@ -17,7 +17,7 @@ from .tree import shortcuts_for
 
 Chooser = Callable[[bytes, bool], Choice]
 """From a state, and whether detours are allowed."""
-DETOUR_NODES = scaled(15_000, least=2_400)
+DETOUR_NODES = scaled(12_000, least=2_400)
 """For choosing a step and seeing a detour through. This is what limits the time of a move."""
 _OVERHEAD = 200  # the Python around one search, as nodes
 _distance = functools.lru_cache(maxsize=64)(distance)
