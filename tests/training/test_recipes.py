@@ -5,7 +5,7 @@ import courtyard_widget as cw
 from courtyard_widget import search
 from courtyard_widget.search.common.weights import read_weights
 from training.__main__ import TRAINERS, main
-from training.recipes import RECIPES
+from training.recipes import RECIPES, Recipe
 
 
 @pytest.mark.parametrize("kind", RECIPES)
@@ -16,7 +16,8 @@ def test_each_shipped_file_has_a_recipe(kind):
 @pytest.mark.parametrize(("kind", "name"), [("beam", "busy_aces"), ("expert", "acme")])
 def test_the_seed_fixes_the_weights(kind, name, tmp_path, monkeypatch):
     monkeypatch.setattr(search, "COMPILED", False)  # one game is quicker than compiling
-    monkeypatch.setitem(RECIPES[kind], name, RECIPES[kind][name]._replace(games=1, effort=2))
+    brief = Recipe(games=1, effort=2, rate=0.02, then=Recipe(games=1, effort=4, rate=0.01))
+    monkeypatch.setitem(RECIPES[kind], name, brief)
     file, fingerprint = tmp_path / f"{name}.npz", TRAINERS[kind].fingerprint(name)
     count = np.load(TRAINERS[kind].WEIGHTS_FOLDER / file.name)["weights"].size
 

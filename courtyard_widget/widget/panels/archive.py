@@ -26,23 +26,27 @@ class ArchivePanel(Panel):
         super().__init__(host)
         self._dealer = dealer
         self._sought = ""
-        self._scores: dict[str, str] = {}
-        self._trouble = ""
 
     def controls(self) -> list[Control]:
         entries = ("games", "Earlier games"), ("scores", "Scores")
         return [Control(*entry, in_menu=True) for entry in entries if self._game.journal]
 
     def facts(self) -> dict[str, str]:
-        self._trouble = ""
-        try:
-            stats = self._game.journal and self._game.journal.stats(self._host.now.position.rules)
-        except CourtyardError as error:  # the cards must show all the same
-            self._trouble, stats = str(error), None
-        return {name.title(): str(n) for name, n in stats._asdict().items()} if stats else {}
+        return self._figures()[0]
 
     def strip(self) -> Banner | None:
-        return Banner("Journal", self._trouble) if self._trouble else None
+        trouble = self._figures()[1]
+        return Banner("Journal", trouble) if trouble else None
+
+    def _figures(self) -> tuple[dict[str, str], str]:
+        """The scores, or else why the journal can't be read."""
+        if not (journal := self._game.journal):
+            return {}, ""
+        try:
+            stats = journal.stats(self._host.now.position.rules)
+        except CourtyardError as error:  # the cards must show all the same
+            return {}, str(error)
+        return {name.title(): str(n) for name, n in stats._asdict().items()}, ""
 
     @property
     def _store(self) -> Store:
