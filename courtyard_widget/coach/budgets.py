@@ -31,10 +31,10 @@ class Budget(NamedTuple):
 
 FULL = Budget(
     looks=(
-        Look(range(16)),
-        Look(range(16, 56), decisions=12),
+        Look(range(12)),
+        Look(range(12, 44), decisions=12),
         # By now the network's misjudgement outweighs the noise, so longer playouts beat more.
-        Look(range(56, 152), decisions=4, horizon=24),
+        Look(range(44, 108), decisions=4, horizon=24),
     ),
     solver_nodes=50_000,
     rankings=(Look(range(16)), Look(range(64)), Look(range(200)), Look(range(800))),
