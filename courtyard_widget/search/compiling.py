@@ -18,7 +18,7 @@ _PROGRAM = """
 import os, signal, sys
 signal.signal(signal.SIGINT, signal.SIG_IGN)  # an interrupt is meant for the user's cell
 if hasattr(os, "nice"):
-    os.nice(5)
+    os.nice(15)
 sys.path[:] = sys.argv[1:]
 import courtyard_widget as cw
 """

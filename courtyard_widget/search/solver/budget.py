@@ -16,9 +16,9 @@ DEFAULT_SECONDS = 10.0
 DEFAULT_MEMORY = 512 * 2**20
 MIN_MEMORY = 2**20
 
-SLICE = scaled(10_000)
+SLICE = scaled(5000)
 """Nodes between looks at the clock, and chances for Ctrl-C: a few milliseconds."""
-PLAIN_SLICE = min(SLICE, 40)
+PLAIN_SLICE = min(SLICE, 20)
 
 
 class Budget:
