@@ -176,3 +176,9 @@ def test_tidying_shortens_lines_and_never_lengthens_them():
         assert len(tidy.moves) <= len(rough.moves)
         saved += len(rough.moves) - len(tidy.moves)
     assert saved > 50
+
+
+@pytest.mark.parametrize("deal", [817, 818, 895])
+def test_a_beam_that_meets_many_dead_ends_still_returns(deal):
+    start = cw.Position.deal("klondike", deal)
+    assert start.after(*cw.solve(start, nodes=10**6).moves).won

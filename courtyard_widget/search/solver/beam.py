@@ -133,10 +133,11 @@ def sweep(search: Sweep, until: int) -> int:
         made = turns_of(step) + take_step(state, step, search.shortcuts, search.scratch)
         if search.shortcuts & DEEP_WASTE and is_too_deep(state):
             continue
+        if search.shortcuts & DEAD_ENDS and is_dead_end(state, search.memo):
+            continue
+        # This test comes last, so that each entry in the table uses up some of the layer's room.
         key = position_key(state, search.shortcuts & ~LATE_DRAWS)
         if not visit(search.table, count[ENTRIES], key):
-            continue
-        if search.shortcuts & DEAD_ENDS and is_dead_end(state, search.memo):
             continue
         has_drawn = step == engine.DRAW and made == 1
         made += 0 if origin == NO_PARENT else search.trail[origin * LINK + MOVES_MADE]
