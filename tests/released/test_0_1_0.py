@@ -1,7 +1,4 @@
-"""What a release saved opens whole in every later one.
-
-The files in each folder were written by that release, and are never made again.
-"""
+"""What 0.1.0 saved opens whole. That release wrote the files, and they are never made again."""
 
 import dataclasses
 import json
