@@ -12,7 +12,7 @@ from .art import CARD_HEIGHT, CARD_WIDTH
 from .layout import FACE_UP_STEP, Layout, Pile, lay_out
 from .parts import Part
 
-AMBER = "#ff9d1c"
+AMBER, GREY = "#ff9d1c", "#c3c9d1"
 HEAD, EDGE = 30, 4
 
 
@@ -24,6 +24,8 @@ class Marks:
     """Each is a pile, and how far from its top the card lies, from 1; 0 for the whole pile."""
     arrows: tuple[Move, ...] = ()
     caption: str = ""
+    played: tuple[Move, ...] = ()
+    """Moves that were made in place of the `arrows`. They are drawn thinner, and in grey."""
 
     @classmethod
     def read(
@@ -44,7 +46,8 @@ class Marks:
     def parts(self, view: View, layout: Layout) -> list[Part]:
         """The highlights and arrows, to lay over the cards."""
         rings = [_ring(layout.piles[pile], depth) for pile, depth in self.highlights]
-        return rings + [_arrow(view, layout, move) for move in self.arrows]
+        played = [_arrow(view, layout, move, GREY, width=5) for move in self.played]
+        return rings + played + [_arrow(view, layout, move) for move in self.arrows]
 
 
 NO_MARKS = Marks()
@@ -89,7 +92,7 @@ def _ring(pile: Pile, depth: int) -> Part:
     return Part(ring, left - 2, top - 2, *size)
 
 
-def _arrow(view: View, layout: Layout, move: Move) -> Part:
+def _arrow(view: View, layout: Layout, move: Move, fill: str = AMBER, width: int = 9) -> Part:
     """A bowed arrow, which stays clear of the cards between its ends."""
     middle = complex(CARD_WIDTH / 2, CARD_HEIGHT / 2)
     start = complex(*layout.piles[move.source].corner(move.count)) + middle
@@ -109,9 +112,9 @@ def _arrow(view: View, layout: Layout, move: Move) -> Part:
     head = f"M{_xy(tip)}L{_xy(neck + barb)}L{_xy(neck - barb)}Z"
     arrow = "".join(
         f'<g stroke="{colour}" stroke-linecap="round" stroke-linejoin="round">'
-        f'<path d="{shaft}" fill="none" stroke-width="{9 + edge}"/>'
+        f'<path d="{shaft}" fill="none" stroke-width="{width + edge}"/>'
         f'<path d="{head}" fill="{colour}" stroke-width="{2 + edge}"/></g>'
-        for colour, edge in (("#4a2a00", EDGE), (AMBER, 0))
+        for colour, edge in (("#4a2a00", EDGE), (fill, 0))
     )
     size = round(max(across) - corner.real + EDGE), round(max(down) - corner.imag + EDGE)
     return Part(arrow, corner.real, corner.imag, *size)

@@ -16,6 +16,7 @@ from ..drawing import art
 from ..drawing.marks import Marks
 from ..position import View
 from . import cells
+from .controls import Place, switch
 from .internals import forget_closing, keep_showable
 from .scene import ART
 from .stage import Stage
@@ -41,7 +42,7 @@ class Swatch(traitlets.CaselessStrEnum[str]):
 
     def __init__(self, colours: dict[str, str]) -> None:
         super().__init__(list(colours), next(iter(colours)))
-        self.tag(swatches=list(colours.items()))
+        self.tag(swatches=list(colours.items()), place=Place.LOOKS)
 
 
 class Board(anywidget.AnyWidget):
@@ -62,13 +63,13 @@ class Board(anywidget.AnyWidget):
     _is_open = False  # `comm` cannot tell: marimo sets it before `open` is called
     _was_closed = False
 
-    four_colours = traitlets.Bool(False).tag(label="Four-colour suits")
+    four_colours = switch("Four-colour suits", "Gives each suit its own colour.", Place.LOOKS)
     """Whether each suit has a colour of its own."""
-    pile_names = traitlets.Bool(False).tag(label="Pile names")
+    pile_names = switch("Pile names", "Labels the piles t1, t2, w and so on.", Place.SHOW)
     """Whether each pile shows the name that moves use for it."""
-    tap_to_pick = traitlets.Bool(False).tag(label="Tap a card, then its target")
+    tap_to_pick = switch("Tap to pick up", "Tap a card, and then where it goes.", Place.OPTIONS)
     """Whether a tap picks cards up for a second tap to place, instead of playing the best move."""
-    sound = traitlets.Bool(False).tag(label="Sound")
+    sound = switch("Sound", "Plays quiet sounds for moves and wins.", Place.OPTIONS)
     """Whether moves, refusals and wins make quiet sounds."""
     felt = Swatch({name: top for name, (top, _) in art.FELTS.items()}).tag(label="Felt")
     """The colour of the felt: "green", "blue", "wine" or "slate"."""
@@ -99,6 +100,11 @@ class Board(anywidget.AnyWidget):
         stage.turns.run(join_page)
         self.observe(lambda _: stage.refresh(), settings)
         self.on_msg(self._transport.receive)
+
+    @property
+    def stage(self) -> Stage:
+        # For the package's own use, so it has no docstring: a table can show a lesson's stage.
+        return self._stage
 
     def point(
         self,
@@ -150,9 +156,9 @@ class Board(anywidget.AnyWidget):
 
     def __dir__(self) -> list[str]:
         """What completion offers: ipywidgets' own workings would bury our names."""
-        ours = [kind for kind in type(self).__mro__ if issubclass(kind, Board)]
+        ours = [kind for kind in type(self).__mro__ if kind not in anywidget.AnyWidget.__mro__]
         names = {name for kind in ours for name in vars(kind) if not name.startswith("_")}
-        return sorted(names - {"open"} | {"layout", "observe"})
+        return sorted(names - {"open", "stage"} | {"layout", "observe"})
 
     def _view(self) -> View:
         """As it is now, which the stage may not yet have caught up with."""

@@ -2,7 +2,25 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Literal
+
+import traitlets
+
+
+class Place(StrEnum):
+    """Where a control goes: on the toolbar, under the Coach button, or in a group of the menu.
+
+    The values are the headings of the groups, which appear in this order.
+    """
+
+    TOOLBAR = ""
+    COACH = "Coach"
+    PLAY = "Play"
+    MY_GAMES = "My games"
+    OPTIONS = "Options"
+    SHOW = "Show"
+    LOOKS = "Looks"
 
 
 @dataclass(frozen=True)
@@ -12,7 +30,7 @@ class Control:
     A button passes on its `value`, if it has one, and any other kind its new value. The `options`
     of a select are values with their labels, and those of swatches are values with their colours.
     `icon` is an SVG path on a 24 by 24 grid, shown in place of the label. `key` is a lower-case
-    shortcut.
+    shortcut. In a menu, the `note` is a line under the label that says what the control does.
     """
 
     command: str
@@ -23,12 +41,19 @@ class Control:
     icon: str = ""
     key: str = ""
     enabled: bool = True
-    in_menu: bool = False
+    place: Place = Place.TOOLBAR
+    note: str = ""
 
 
 GAP = Control("", "", "gap")
 UNDO_ICON = "M9 14L4 9l5-5M4 9h10.5a5.5 5.5 0 0 1 0 11H11"
-MENU_RULE = Control("", "", "gap", in_menu=True)
+
+
+def switch(
+    label: str, note: str, place: Place, *, default: bool = False
+) -> traitlets.Bool[bool, bool | int]:
+    """Make a setting that is on or off: a trait that has a switch in a menu, and is remembered."""
+    return traitlets.Bool(default, help=note).tag(label=label, place=place)
 
 
 @dataclass(frozen=True)

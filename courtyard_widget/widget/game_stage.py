@@ -1,9 +1,9 @@
 """`GameStage`: what a `Table` shows of its game, and what its controls do."""
 
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict
-from typing import Any
+from typing import Any, TypeVar
 
 from ..cards import with_symbols
 from ..coach.autoplay import Autoplay, left_to_the_player
@@ -14,31 +14,24 @@ from ..errors import CourtyardError
 from ..game import Game, holding
 from ..journal import store_of
 from ..position import View
-from .controls import GAP, MENU_RULE, UNDO_ICON, Banner, Control, Dialog
-from .history import history
+from .controls import Banner, Control
 from .news import ending, narrate
-from .panels.along import AlongPanel
-from .panels.archive import ArchivePanel
-from .panels.chances import ChancesPanel
-from .panels.dealer import DealerPanel
-from .panels.panel import Panel
-from .panels.review import ReviewPanel
-from .panels.tutor import TutorPanel
-from .panels.verdict import VerdictPanel
-from .panels.watch import WatchPanel
+from .panels import PANELS
+from .panels.panel import SomePanel
 from .picker import Picker
 from .scene import Step
 from .stage import Stage, command
 
-REDO_ICON = "M15 14l5-5-5-5M20 9H9.5a5.5 5.5 0 0 0 0 11H13"
-RESTART_ICON = "M6 5v14M19 5.5v13L9.5 12z"
 MAX_NARRATED = 12
-COACHING = "chances", "tutor"
+
+Item = TypeVar("Item")
 
 _ON_SHOW: set["GameStage"] = set()
 
 
 class GameStage(Stage):
+    """Follows a game, and puts together what its panels have to show."""
+
     def __init__(self, game: Game, settings: Any) -> None:
         super().__init__(settings)
         self.game = game
@@ -47,22 +40,13 @@ class GameStage(Stage):
         self.verdicts = Verdicts()
         self.chosen: dict[str, str | bool] = {}
         """The settings that have been changed since the table was made."""
-        self._autoplay = Autoplay(game)
-        self._dealer, self._watch = DealerPanel(self), WatchPanel(self)
-        self.review, self._archive = ReviewPanel(self), ArchivePanel(self, self._dealer)
-        self._chances, self._tutor = ChancesPanel(self), TutorPanel(self)
-        self._along = AlongPanel(self, self._dealer)
-        self._panels: dict[str, Panel] = {
-            "dealer": self._dealer,
-            "watch": self._watch,
-            "verdict": VerdictPanel(self),
-            "review": self.review,
-            "chances": self._chances,
-            "tutor": self._tutor,
-            "journal": self._archive,
-            "along": self._along,
-        }
-        self.commanders += self._panels.values()
+        self.autoplay = Autoplay(game)
+        self.panels = [kind(self) for kind in PANELS]
+        self.commanders += self.panels
+
+    def panel(self, kind: type[SomePanel]) -> SomePanel:
+        """Find this table's panel of a class."""
+        return next(panel for panel in self.panels if isinstance(panel, kind))
 
     def view(self) -> View:
         return self.now.position.view()
@@ -72,22 +56,31 @@ class GameStage(Stage):
         return self.now.revision
 
     def play(self, move: str) -> None:
-        self._require_named()
-        with self._tutor.watching():
-            (self._autoplay if self.settings.autoplay else self.game).play(move)
-        for panel in self._panels.values():
+        self.require_named()
+        with self.player_moves():
+            (self.autoplay if self.settings.autoplay else self.game).play(move)
+        for panel in self.panels:
             panel.after_move()
+
+    @contextlib.contextmanager
+    def player_moves(self) -> Iterator[None]:
+        """Let each panel refuse or observe a change that the player makes on this table."""
+        with contextlib.ExitStack() as stack:
+            for panel in self.panels:
+                stack.enter_context(panel.around_move())
+            yield
 
     def open(self) -> None:
         self.game.observe(self.on_change, ["revision", "winnable", "watcher"])
         self.appear()
-        self.follow_switches()
+        for panel in self.panels:
+            panel.follow_switches()
 
     def close(self) -> None:
         self.game.unobserve(self.on_change, ["revision", "winnable", "watcher"])
         self.vanish()
         self.catch_up()
-        for panel in self._panels.values():
+        for panel in self.panels:
             panel.close()
 
     def appear(self) -> None:
@@ -102,9 +95,11 @@ class GameStage(Stage):
     def on_change(self, _change: object) -> None:
         self.refresh()
 
-    def follow_switches(self) -> None:
-        self._chances.follow()
-        self._tutor.follow()
+    def switched(self, name: str) -> None:
+        """Tell the panel that declared a setting that it has changed."""
+        for panel in self.panels:
+            if name in panel.traits:
+                panel.follow_switches()
 
     def remember(self, name: str, value: str | bool) -> None:
         self.chosen[name] = value
@@ -115,7 +110,7 @@ class GameStage(Stage):
         before, self.now = self.now, self.game.snapshot
         if self.now.revision != before.revision:
             self._before = before
-            for panel in self._panels.values():
+            for panel in self.panels:
                 panel.follow(new_deal=self.now.deal.serial != before.deal.serial)
 
     @command("pause_bot", changes_game=False)
@@ -139,51 +134,28 @@ class GameStage(Stage):
             yield
 
     def toolbar(self) -> Sequence[Control]:
-        game, now = self.game, self.now
-        rule, *settings = super().toolbar()
-        coaching = [switch for switch in settings if switch.command in COACHING]
-        return [
-            self._dealer.chooser(),
-            Control("deal", "Deal", "field", str(now.deal.number or "")),
-            Control("deal", "New deal"),
-            GAP,
-            Control("undo", "Undo", icon=UNDO_ICON, key="z", enabled=now.move_count > 0),
-            Control("redo", "Redo", icon=REDO_ICON, key="y", enabled=bool(now.ahead)),
-            Control("restart", "Restart", icon=RESTART_ICON, enabled=now.move_count > 0),
-            Control("hint", "Hint", key="h"),
-            Control("rules", "Rules"),
-            Control("verdict", "Can it still be won?", key="c", in_menu=True),
-            Control("review", "Review the game", in_menu=True),
-            *coaching,
-            Control("watch", "Watch the expert", in_menu=True),
-            Control("daily", "Deal of the day", in_menu=True),
-            Control("set_up", "Play along with real cards", in_menu=True),
-            self._dealer.way_back(),
-            *self._archive.controls(),
-            MENU_RULE,
-            Control("record", "Copy or paste the game", in_menu=True),
-            Control("python", "Copy as Python", in_menu=True),
-            rule,
-            Control("winnable", "Winnable deals only", "toggle", game.winnable, in_menu=True),
-            *(switch for switch in settings if switch not in coaching),
-        ]
+        controls = [control for panel in self.panels for control in panel.controls()]
+        return [*controls, Control("rules", "Rules"), *super().toolbar()]
 
     def facts(self) -> dict[str, str]:
-        return super().facts() | {"Moves": str(self.now.move_count)} | self._archive.facts()
+        facts = super().facts()
+        for panel in self.panels:
+            facts |= panel.facts()
+        return facts
 
     @property
     def marks(self) -> Marks:
-        if asked_for := self._along.marks():
+        if asked_for := _first(panel.marks() for panel in self.panels):
             return asked_for
         if (pointed := super().marks) != NO_MARKS or not self.settings.autoplay:
             return pointed
         return Marks(caption=with_symbols(left_to_the_player(self.view())))
 
     def banner(self) -> Banner | None:
-        return ending(self.now) or self._watch.offer()
+        return ending(self.now) or _first(panel.banner() for panel in self.panels)
 
     def picker(self) -> Picker | None:
-        return self._along.picker()
+        return _first(panel.picker() for panel in self.panels)
 
     def last_step(self) -> Step | None:
         return next(iter(self._steps()), None)
@@ -202,7 +174,7 @@ class GameStage(Stage):
         return f"{words} {banner.title}. {banner.text}" if banner else words
 
     def still(self, css_class: str) -> str:
-        now, review = self.now, self.review.review
+        now = self.now
         # The record of a custom position lists unseen cards, so then only the moves are kept.
         is_custom = now.deal.number is None and not now.is_played_along
         is_secret = is_custom and now.position.view().unseen
@@ -211,26 +183,22 @@ class GameStage(Stage):
             self.marks,
             four_colours=self.settings.four_colours,
             record=" ".join(now.moves) if is_secret else str(now.record),
-            footer=review._repr_html_() if review else "",
+            footer="".join(panel.still() for panel in self.panels),
             css_class=css_class,
         )
 
     def printed(self) -> list[dict[str, object]]:
-        return super().printed() + self.review.printed()
+        return super().printed() + [data for panel in self.panels for data in panel.printed()]
 
     def describe(self) -> dict[str, Any]:
-        strips = {name: panel.strip() for name, panel in self._panels.items()}
-        return super().describe() | {
-            "played_along": self.now.is_played_along,
-            "strips": {name: asdict(strip) for name, strip in strips.items() if strip},
-            "chart": self.review.chart(),
-            "history": history(self.now, listed=self.settings.move_list),
-            "clock": dict(zip(("seconds", "until"), self.now.clock, strict=True))
-            if self.settings.timer
-            else None,
-        }
+        state: dict[str, Any] = super().describe() | {"strips": {}}
+        for panel in self.panels:
+            state |= panel.state()
+            if strip := panel.strip():
+                state["strips"][panel.name] = asdict(strip)
+        return state
 
-    def _require_named(self) -> None:
+    def require_named(self) -> None:
         if self.game.unnamed:
             raise CourtyardError("Name the card that has turned up first, or undo.")
 
@@ -242,45 +210,6 @@ class GameStage(Stage):
         plies = self.now.made(before.move_count)
         return [(p.before.position.view(), p.move) for p in plies if plies[0].before is before.ply]
 
-    @command("hint", changes_game=False)
-    def _hint(self) -> None:
-        self._require_named()
-        self.pause_bot()
-        hint = self.game.hint()
-        self.point(hint.view, Marks.read(hint.view, *hint.marks))
 
-    @command("name_card")
-    def _reveal(self, card: str) -> None:
-        with self._tutor.watching():
-            self.game.reveal(card)
-            if self.settings.autoplay and self.game.snapshot.ply.author == "player":
-                self._autoplay.play()
-
-    @command("go_to")
-    def _go_to(self, move_count: int) -> None:
-        self.game.go_to(move_count)
-
-    @command("python", changes_game=False)
-    def _show_python(self) -> Dialog:
-        advice = {"Copy": "this into a cell to replay the game."}
-        return Dialog("The game as Python", advice, self.game.as_python())
-
-    @command("undo")
-    def _undo(self) -> None:
-        self.game.undo()
-
-    @command("redo")
-    def _redo(self) -> None:
-        self.game.redo()
-
-    @command("restart")
-    def _restart(self) -> None:
-        self.game.restart()
-
-    @command("record", changes_game=False)
-    def _show_record(self) -> Dialog:
-        advice = {
-            "Copy": "this text to keep or share the game.",
-            "Paste": "another game over it, or a deck or another program's deal, and open that.",
-        }
-        return Dialog("Game record", advice, str(self.game.record), Control("open", "Open"))
+def _first(items: Iterable[Item | None]) -> Item | None:
+    return next(filter(None, items), None)

@@ -12,7 +12,7 @@ from ..drawing.picture import draw, still_png
 from ..errors import CourtyardError
 from ..moves import Move
 from ..position import View
-from .controls import MENU_RULE, Banner, Control, Dialog
+from .controls import Banner, Control, Dialog, Place
 from .picker import Picker
 from .scene import Step, scene
 
@@ -34,6 +34,12 @@ def command(name: str, *, changes_game: bool = True) -> Callable[[Method], Metho
         return method
 
     return mark
+
+
+def _in_order(control: Control) -> tuple[int, bool]:
+    """Sort by place, with each group's commands before its settings."""
+    is_setting = control.place != Place.TOOLBAR and control.kind != "button"
+    return list(Place).index(control.place), is_setting
 
 
 class Stage:
@@ -99,19 +105,22 @@ class Stage:
         yield
 
     def toolbar(self) -> Sequence[Control]:
-        """The controls, in order. These are the menu's last entries."""
-        switches = []
-        for name, trait in self.settings.traits(label=bool).items():
-            label, swatches = trait.metadata["label"], trait.metadata.get("swatches", ())
-            value = trait.get(self.settings)
-            switches.append(
-                Control(
-                    name, label, "swatches" if swatches else "toggle", value, swatches, in_menu=True
-                )
+        """List the controls of the toolbar and its menus. Every board ends with these."""
+        settings = [
+            Control(
+                name,
+                trait.metadata["label"],
+                "swatches" if "swatches" in trait.metadata else "toggle",
+                trait.get(self.settings),
+                trait.metadata.get("swatches", ()),
+                place=trait.metadata["place"],
+                note=trait.help,
             )
-        switches.sort(key=lambda control: control.kind == "swatches")
-        keys = Control("keys", "Keyboard help", key="?", in_menu=True)
-        return [*self.way_out, MENU_RULE, *switches, MENU_RULE, keys]
+            for name, trait in self.settings.traits(label=bool).items()
+        ]
+        settings.sort(key=lambda control: control.kind == "swatches")
+        keys = Control("keys", "Keyboard help", key="?", place=Place.PLAY)
+        return [*self.way_out, *settings, keys]
 
     def facts(self) -> dict[str, str]:
         """The figures in the status line, by label. These are the position's own."""
@@ -153,7 +162,7 @@ class Stage:
             "revision": self.revision,
             "scene": cards | {"moves": []} if picker else cards,
             "picker": picker and asdict(picker),
-            "toolbar": [vars(control) for control in self.toolbar()],
+            "toolbar": [vars(control) for control in sorted(self.toolbar(), key=_in_order)],
             "banner": banner and asdict(banner),
             "facts": self.facts(),
             "announcement": self.announcement(),

@@ -12,27 +12,32 @@ from ..journal import store_of
 from ..position import View
 from . import cells
 from .board import Board
+from .controls import Place, switch
 from .game_stage import GameStage
+from .panels import PANELS
+from .panels.review import ReviewPanel
+
+# A base class with the traits that the panels declare.
+_PanelTraits: Any = type(
+    "_PanelTraits",
+    (traitlets.HasTraits,),
+    {name: trait for panel in PANELS for name, trait in panel.traits.items()},
+)
 
 
-class Table(Board):
+class Table(Board, _PanelTraits):  # type: ignore[misc]
     """The live table of a game, as a widget for any ipywidgets layout.
 
-    Evaluating a `Game` shows one. Keyword arguments set the usual `layout`, and the settings
-    below, which you can also `observe`. A setting that is changed is kept in the game's journal,
-    or without one for the next table of the same cell.
+    Evaluating a `Game` shows one. Keyword arguments set the usual `layout`, and the settings. Each
+    switch in the menus is a setting that you can `observe` and link: those below, and `chances`,
+    `tutor`, `move_list` and `timer`. A setting that is changed is kept in the game's journal, or
+    without one for the next table of the same cell.
     """
 
-    autoplay = traitlets.Bool(False).tag(label="Autoplay safe cards")
+    autoplay = switch(
+        "Autoplay safe cards", "Sends home cards that you cannot need.", Place.OPTIONS
+    )
     """Whether each move on the table is followed by the moves home that cannot cost the game."""
-    chances = traitlets.Bool(False).tag(label="Rank the moves")
-    """Whether the best moves are listed with their chances, from the cards seen."""
-    tutor = traitlets.Bool(False).tag(label="Tutor")
-    """Whether a clear mistake made on the table stops you, with an offer to take it back."""
-    move_list = traitlets.Bool(False).tag(label="Move list")
-    """Whether the moves are listed under the table."""
-    timer = traitlets.Bool(True).tag(label="Timer")
-    """Whether the time spent on the deal is shown."""
 
     _stage: GameStage
 
@@ -53,7 +58,7 @@ class Table(Board):
                 setattr(self, name, stage.chosen[name])
         super().__init__(stage, **traits)
         self.observe(lambda change: stage.remember(change.name, change.new), settings)
-        self.observe(lambda _: stage.in_turn(stage.follow_switches), ["chances", "tutor"])
+        self.observe(lambda change: stage.in_turn(lambda: stage.switched(change.name)), settings)
 
     @property
     def game(self) -> Game:
@@ -66,7 +71,7 @@ class Table(Board):
 
     def show_review(self, review: Review) -> None:
         """Put a review of this table's game under it."""
-        self._stage.in_turn(lambda: self._stage.review.open(review))
+        self._stage.in_turn(lambda: self._stage.panel(ReviewPanel).open(review))
 
     def _view(self) -> View:
         return self.game.view()

@@ -63,7 +63,7 @@ export class Toolbar {
 
   draw(controls: Control[]): void {
     this.controls = controls;
-    this.drawLine(controls.filter((control) => !control.in_menu));
-    if (this.isOpen) this.drawMenu(controls.filter((control) => control.in_menu));
+    this.drawLine(controls.filter((control) => !control.place));
+    if (this.isOpen) this.drawMenu(controls.filter((control) => control.place));
   }
 }

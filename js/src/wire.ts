@@ -80,7 +80,9 @@ export interface Control {
   icon: string;
   key: string;
   enabled: boolean;
-  in_menu: boolean;
+  /** The heading of its group in a menu, or "" for the toolbar itself. */
+  place: string;
+  note: string;
 }
 
 export interface Row {

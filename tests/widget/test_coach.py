@@ -8,7 +8,7 @@ import courtyard_widget as cw
 from courtyard_widget.cards import CARD_IN_PROSE, SUIT_SYMBOLS
 from courtyard_widget.coach import Watcher
 from courtyard_widget.game import play_as
-from courtyard_widget.widget.panels import panel
+from courtyard_widget.widget.panels import ReviewPanel, TutorPanel, panel
 from tests.coach.games import in_plain_sight, only_drawing, passing_by
 
 from .page import Page
@@ -19,7 +19,7 @@ def reviewed(sit_at):
     page = sit_at(only_drawing())
     page.press("review")
     page.strip("review", "Export")
-    return page, page.table.game, page.table._stage.review.review
+    return page, page.table.game, page.table._stage.panel(ReviewPanel).review
 
 
 def click(page, row):
@@ -173,7 +173,7 @@ def test_slow_work_that_ends_during_a_set_up_leaves_it_alone(reviewed, monkeypat
     monkeypatch.setattr(panel, "SETTLING_TIME", 0.2)
     page.press(command)
     page.press("set_up")
-    page.wait_for(lambda _: not page.table._stage.review._task)
+    page.wait_for(lambda _: not page.table._stage.panel(ReviewPanel)._task)
     page.press("ping")
     assert page.table._state["picker"]
 
@@ -196,7 +196,7 @@ def test_a_review_still_shows_its_own_game_after_a_new_deal(monkeypatch):
     game.new_deal(1)
     review._ipython_display_()
     assert [table.game is game for table in tables] == [True, False]
-    assert tables[1].game.start == start and tables[1]._stage.review.review is review
+    assert tables[1].game.start == start and tables[1]._stage.panel(ReviewPanel).review is review
     for table in tables:
         table.close()
 
@@ -274,7 +274,7 @@ def test_the_tutor_stops_a_mistake_and_takes_it_back(sit_at):
 def test_the_tutor_lets_good_moves_pass_and_goes_when_turned_off(sit_at):
     page = sit_at(game := cw.Game(in_plain_sight()), tutor=True)
     page.tap("w")
-    tutor = page.table._stage._tutor
+    tutor = page.table._stage.panel(TutorPanel)
     page.wait_for(lambda _: not (tutor._task or tutor._waiting))
     assert "tutor" not in page.table._state["strips"]
     page.press("undo")

@@ -1,23 +1,29 @@
 """Playing along with cards that lie elsewhere: setting them up, and naming each as it turns up."""
 
+from typing import Any
+
 from ...drawing.marks import Marks
 from ...engine import RESERVE, WASTE
 from ...game import deal_by_hand
 from ...moves import PILE_NAMES
 from ...position import View
 from ...position.partial import from_view, possible_cards, unnamed
-from ..controls import Control
+from ..controls import Control, Place
 from ..picker import Picker
 from ..setup_stage import SetupStage
 from ..stage import Stage, command
 from .dealer import DealerPanel
-from .panel import Host, Panel
+from .panel import Panel
 
 
 class AlongPanel(Panel):
-    def __init__(self, host: Host, dealer: DealerPanel) -> None:
-        super().__init__(host)
-        self._dealer = dealer
+    name = "along"
+
+    def controls(self) -> list[Control]:
+        return [Control("set_up", "Play along with real cards", place=Place.PLAY)]
+
+    def state(self) -> dict[str, Any]:
+        return {"played_along": self._host.now.is_played_along}
 
     def picker(self) -> Picker | None:
         position = self._host.now.position
@@ -49,12 +55,21 @@ class AlongPanel(Panel):
         if isinstance(self._host.stand_in, SetupStage):
             self._host.stand_in = None
 
+    @command("name_card")
+    def _reveal(self, card: str) -> None:
+        with self._host.player_moves():
+            self._game.reveal(card)
+            if self._host.settings.autoplay and self._game.snapshot.ply.author == "player":
+                self._host.autoplay.play()
+
     @command("set_up")
     def _set_up(self) -> None:
         assert isinstance(self._host, Stage)
-        self._host.stand_in = SetupStage(self._host, self._dealer.chooser(), self._end_set_up)
+        chooser = self._host.panel(DealerPanel).chooser()
+        self._host.stand_in = SetupStage(self._host, chooser, self._end_set_up)
 
     def _end_set_up(self, view: View | None) -> None:
         if view:
-            self._dealer.replace(lambda: deal_by_hand(self._game, from_view(view)))
+            dealer = self._host.panel(DealerPanel)
+            dealer.replace(lambda: deal_by_hand(self._game, from_view(view)))
         self.close()

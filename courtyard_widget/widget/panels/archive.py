@@ -10,7 +10,7 @@ from ...game.snapshot import Snapshot
 from ...journal import Entry, Store, store_of
 from ...position.partial import PartialPosition
 from ...rules.wording import full_title
-from ..controls import Banner, Chart, Control, Dialog, Row
+from ..controls import Banner, Chart, Control, Dialog, Place, Row
 from ..stage import command
 from .dealer import DealerPanel
 from .panel import Host, Panel
@@ -22,14 +22,15 @@ MAX_POINTS = 200
 
 
 class ArchivePanel(Panel):
-    def __init__(self, host: Host, dealer: DealerPanel) -> None:
+    name = "journal"
+
+    def __init__(self, host: Host) -> None:
         super().__init__(host)
-        self._dealer = dealer
         self._sought = ""
 
     def controls(self) -> list[Control]:
         entries = ("games", "Earlier games"), ("scores", "Scores")
-        return [Control(*entry, in_menu=True) for entry in entries if self._game.journal]
+        return [Control(*entry, place=Place.MY_GAMES) for entry in entries if self._game.journal]
 
     def facts(self) -> dict[str, str]:
         return self._figures()[0]
@@ -47,6 +48,10 @@ class ArchivePanel(Panel):
         except CourtyardError as error:  # the cards must show all the same
             return {}, str(error)
         return {name.title(): str(n) for name, n in stats._asdict().items()}, ""
+
+    @property
+    def _dealer(self) -> DealerPanel:
+        return self._host.panel(DealerPanel)
 
     @property
     def _store(self) -> Store:

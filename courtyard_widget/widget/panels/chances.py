@@ -1,5 +1,7 @@
 """The moves of the position on the table, ranked by their chances."""
 
+from typing import ClassVar
+
 from ... import bots
 from ..._support.wording import counted
 from ...cards import with_symbols
@@ -12,7 +14,7 @@ from ...moves import Move
 from ...odds.chances import Choice, ranked
 from ...odds.forecasts import Forecaster
 from ...position import View
-from ..controls import Banner, Control, Row
+from ..controls import Banner, Control, Place, Row, switch
 from ..stage import command
 from .panel import FIRST_TIME, Host, Panel, close_button
 
@@ -22,6 +24,13 @@ MAX_ROWS = 6
 
 class ChancesPanel(Panel):
     """A rough ranking comes first, and finer ones take its place."""
+
+    name = "chances"
+    traits: ClassVar = {
+        "chances": switch(
+            "Rank the moves", "Lists the best moves, with their chances.", Place.COACH
+        )
+    }
 
     def __init__(self, host: Host) -> None:
         super().__init__(host)
@@ -40,7 +49,10 @@ class ChancesPanel(Panel):
         rows = [_row(self._view, choice) for choice in self._choices[:MAX_ROWS]]
         return Banner(TITLE, f"From the cards seen, {precision}.", close, rows)
 
-    def follow(self, *, new_deal: bool = False) -> None:
+    def follow(self, *, new_deal: bool) -> None:
+        self.follow_switches()
+
+    def follow_switches(self) -> None:
         position = self._host.now.position
         view = position.view() if self._host.settings.chances and position.legal_moves else None
         if view != self._view:

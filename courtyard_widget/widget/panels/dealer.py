@@ -12,7 +12,7 @@ from ...position.deals import deal_number
 from ...record.opening import record_from
 from ...rules import GAMES, Rules, find_rules
 from ...rules.wording import full_title
-from ..controls import Banner, Control
+from ..controls import Banner, Control, Dialog, Place
 from ..stage import command
 from .panel import Host, Panel, close_button
 
@@ -22,16 +22,35 @@ HOUSE_RULES = "house"
 class DealerPanel(Panel):
     """Looks for winnable deals in the background. Playing on meanwhile calls the search off."""
 
+    name = "dealer"
+
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self._house_rules: Rules | None = None
         self._set_aside: Snapshot | None = None
         self._offering = False
 
-    def way_back(self) -> Control:
-        """For the menu, where it stays after the strip's offer has gone."""
-        enabled = self._set_aside is not None
-        return Control("bring_back", "Back to the last game", enabled=enabled, in_menu=True)
+    def controls(self) -> list[Control]:
+        can_go_back = self._set_aside is not None
+        return [
+            self.chooser(),
+            Control("deal", "Deal", "field", str(self._host.now.deal.number or "")),
+            Control("deal", "New deal"),
+            Control("daily", "Deal of the day", place=Place.PLAY),
+            Control(
+                "bring_back", "Back to the last game", enabled=can_go_back, place=Place.MY_GAMES
+            ),
+            Control("record", "Copy or paste the game", place=Place.MY_GAMES),
+            Control("python", "Copy as Python", place=Place.MY_GAMES),
+            Control(
+                "winnable",
+                "Winnable deals only",
+                "toggle",
+                self._game.winnable,
+                place=Place.OPTIONS,
+                note="Deals only what the solver can win.",
+            ),
+        ]
 
     def chooser(self) -> Control:
         """House rules stay on the list after the player has looked at another game."""
@@ -67,6 +86,19 @@ class DealerPanel(Panel):
         self.take_up(game)
         if self._set_aside is game:
             self._set_aside = None
+
+    @command("record", changes_game=False)
+    def _show_record(self) -> Dialog:
+        advice = {
+            "Copy": "this text to keep or share the game.",
+            "Paste": "another game over it, or a deck or another program's deal, and open that.",
+        }
+        return Dialog("Game record", advice, str(self._game.record), Control("open", "Open"))
+
+    @command("python", changes_game=False)
+    def _show_python(self) -> Dialog:
+        advice = {"Copy": "this into a cell to replay the game."}
+        return Dialog("The game as Python", advice, self._game.as_python())
 
     @command("open")
     def _open(self, text: str) -> None:

@@ -15,7 +15,7 @@ from ...game.keeping import line_of
 from ...game.snapshot import Snapshot
 from ...moves import Move, shared_length
 from ...record import Record
-from ..controls import Banner, Control, Dialog, Row
+from ..controls import Banner, Control, Dialog, Place, Row
 from ..lesson import Lesson
 from ..lesson.printing import to_latex
 from ..stage import command
@@ -26,6 +26,8 @@ MAX_TRIED_LINES = 3
 
 class ReviewPanel(Panel):
     """It stays while the player tries other lines, and goes with the deal."""
+
+    name = "review"
 
     def __init__(self, host: Host) -> None:
         super().__init__(host)
@@ -42,6 +44,10 @@ class ReviewPanel(Panel):
             self.close()
             self.review, self._chart = review, review.chart
             self._moves = _played(review._snapshot)
+
+    def controls(self) -> list[Control]:
+        note = "Finds your mistakes, and shows better moves."
+        return [Control("review", "Review the game", place=Place.COACH, note=note)]
 
     def strip(self) -> Banner | None:
         close = close_button("close_review")
@@ -67,13 +73,16 @@ class ReviewPanel(Panel):
         buttons = [control for is_wanted, control in offers if is_wanted]
         return Banner(review.headline, review.summary, [*buttons, close], rows)
 
-    def chart(self) -> dict[str, Any] | None:
+    def state(self) -> dict[str, Any]:
         """The chart, and the last of its positions that the game has come through."""
         if not self.review:
-            return None
+            return {"chart": None}
         at, last = shared_length(self._moves, _played(self._host.now)), len(self._moves)
         legend = with_symbols(f"{self.review.verdict}\n{LEGEND}".strip())
-        return {"svg": self._chart, "legend": legend, "at": at, "last": last}
+        return {"chart": {"svg": self._chart, "legend": legend, "at": at, "last": last}}
+
+    def still(self) -> str:
+        return self.review._repr_html_() if self.review else ""
 
     def printed(self) -> list[dict[str, object]]:
         """Its words for an export to PDF, under a title, as the table may have gone on since."""
@@ -160,7 +169,7 @@ class ReviewPanel(Panel):
         for name in lesson.trait_names(label=bool):
             setattr(lesson, name, getattr(table, name))
             lesson.observe(lambda change: setattr(table, change.name, change.new), name)
-        self._lesson, stage = lesson, lesson._stage
+        self._lesson, stage = lesson, lesson.stage
         stage.refresh = lambda: self._host.on_change(None)
         stage.way_out = [Control("end_lesson", "Back to my game")]
         stage.commanders.append(self)

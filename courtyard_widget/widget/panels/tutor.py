@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from ...cards import with_symbols
 from ...coach.decisions import Decision, Judgement, cost_in_words, judge
@@ -11,7 +11,7 @@ from ...errors import CourtyardError
 from ...game import count_help
 from ...game.snapshot import Ply
 from ...position.partial import unnamed
-from ..controls import Banner, Control
+from ..controls import Banner, Control, Place, switch
 from ..stage import command
 from .panel import Host, Panel, close_button
 
@@ -26,6 +26,9 @@ class Slip(NamedTuple):
 
 class TutorPanel(Panel):
     """Moves are judged in the background, so a quick player may be stopped a move or two late."""
+
+    name = "tutor"
+    traits: ClassVar = {"tutor": switch("Tutor", "Stops you after a clear mistake.", Place.COACH)}
 
     def __init__(self, host: Host) -> None:
         super().__init__(host)
@@ -50,7 +53,7 @@ class TutorPanel(Panel):
         return Banner(f"{which} cost {cost_in_words(mistake)}", with_symbols(text), buttons)
 
     @contextlib.contextmanager
-    def watching(self) -> Iterator[None]:
+    def around_move(self) -> Iterator[None]:
         """Surrounds a move or a naming on the table, which is refused while a warning is up."""
         if self._warning:
             raise CourtyardError(
@@ -64,7 +67,10 @@ class TutorPanel(Panel):
             made = [ply for ply in made if ply.author == "player" and not unnamed(ply.position)]
             self._host.in_turn(lambda: self._judge_next(*made))
 
-    def follow(self, *, new_deal: bool = False) -> None:
+    def follow_switches(self) -> None:
+        self.follow(new_deal=False)
+
+    def follow(self, *, new_deal: bool) -> None:
         if new_deal or not self._host.settings.tutor:
             self.close()
         elif self._warning and not self._stands(self._warning.ply):

@@ -10,7 +10,7 @@ from ...moves import Move
 from ...position import Position
 from ...position.partial import PartialPosition
 from ...search import scaled
-from ..controls import Banner, Control
+from ..controls import Banner, Control, Place
 from ..stage import command
 from .panel import FIRST_TIME, Host, Panel, close_button
 
@@ -52,12 +52,18 @@ def _with_unknown_cards(position: Position, assessment: Assessment | None) -> tu
 class VerdictPanel(Panel):
     """Every change to the game wipes what it found, so none is shown for another position."""
 
+    name = "verdict"
+
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self._verdicts = host.verdicts
         self._asked = self._stays_on = self._has_answered = False
         self._assessment: Assessment | None = None
         self._way_back: int | None = None
+
+    def controls(self) -> list[Control]:
+        note = "Asks the solver, which sees every card."
+        return [Control("verdict", "Can it still be won?", key="c", place=Place.COACH, note=note)]
 
     def strip(self) -> Banner | None:
         if not self._asked:

@@ -5,7 +5,7 @@ from ...coach.autoplay import finish
 from ...coach.watching import Watcher
 from ...errors import CourtyardError
 from ...game import play_as
-from ..controls import Banner, Control
+from ..controls import Banner, Control, Place
 from ..stage import command
 from .panel import Host, Panel, close_button
 
@@ -13,10 +13,16 @@ WATCHING_DELAY = 0.5
 
 
 class WatchPanel(Panel):
+    name = "watch"
+
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self._watcher: Watcher | None = None
         self._dismissed: Watcher | None = None
+
+    def controls(self) -> list[Control]:
+        note = "It plays on from here, until you take over."
+        return [Control("watch", "Watch the expert", place=Place.COACH, note=note)]
 
     def strip(self) -> Banner | None:
         self._meet(self._game.watcher)
@@ -33,8 +39,7 @@ class WatchPanel(Panel):
             return Banner("Your turn", watcher.trouble, [close])
         return None
 
-    def offer(self) -> Banner | None:
-        """For the felt."""
+    def banner(self) -> Banner | None:
         is_busy = self._game.watcher and self._game.watcher.state == "playing"
         if is_busy or not finish(self._host.now.position.view()):
             return None
