@@ -1,21 +1,17 @@
 """`Game`, the one thing that changes, and its snapshots."""
 
-from .access import begun, count_help, deal_by_hand, play_as, return_to, take_up, waiting
 from .conversions import as_position, load, ready_to_redo
-from .core import holding
 from .game import Game
+
+count_help, holding, play_as, return_to = Game.count_help, Game.batch, Game.play_as, Game.return_to
 
 __all__ = [
     "Game",
     "as_position",
-    "begun",
     "count_help",
-    "deal_by_hand",
     "holding",
     "load",
     "play_as",
     "ready_to_redo",
     "return_to",
-    "take_up",
-    "waiting",
 ]

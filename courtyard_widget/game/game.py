@@ -2,26 +2,30 @@
 
 from __future__ import annotations
 
+import contextlib
+import functools
+import itertools
+import operator
 import os
-from typing import TYPE_CHECKING, Any, Self, SupportsIndex
+import threading
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, Literal, Self, SupportsIndex
 
 import traitlets
 
 from .. import upward
 from .._support import files, scheduler
-from .._support.traits import Derived
+from .._support.traits import Derived, announce
 from ..drawing.animation import Animation
-from ..errors import InvalidCard, InvalidDeal, InvalidPosition
-from ..journal import Journal, Tally, store_of
-from ..moves import Move
+from ..errors import CourtyardError, InvalidCard, InvalidDeal, InvalidPosition, quoted
+from ..journal import Author, Journal, Tally, store_of
+from ..moves import Move, shared_length
 from ..position import Position, View, partial
 from ..position.deals import deal_number, random_deal
 from ..position.piles import Status
 from ..record import Record
 from ..rules import COURTYARD, Rules, find_rules
 from . import keeping
-from .access import count_help, play_as, take_up, waiting
-from .core import GameCore
 from .reading import read_record
 from .script import as_python
 from .snapshot import Snapshot
@@ -32,8 +36,11 @@ if TYPE_CHECKING:
     from ..coach.review import Review
     from ..coach.watching import Watcher
 
+_SNAPSHOT_TRAITS = "position", "status", "move_count", "can_undo", "can_redo", "revision"
+"""The traits that are read from the snapshot, in the order in which observers hear of them."""
 
-class Game(GameCore):
+
+class Game(traitlets.HasTraits):
     """A game in progress, with unlimited undo. Evaluate it in a notebook to get the live table.
 
     `game` is a name, a `Rules`, a `Position` to start from or a `Record` to open. Without a `deal`
@@ -48,10 +55,25 @@ class Game(GameCore):
     game that is resumed is not checked. Left out, it is as the journal's table was last set.
     """
 
+    position = Derived[Position](lambda game: game.snapshot.ply.position)
+    """The current position. Like each trait, it can be observed and linked."""
+    status = Derived[Status](lambda game: game.snapshot.status)
+    """A trait: `"playing"`, `"won"` or `"stuck"`."""
+    move_count = Derived[int](lambda game: game.snapshot.move_count)
+    """A trait: `len(game.moves)`, at no cost in a long game."""
+    can_undo = Derived[bool](lambda game: game.snapshot.can_undo)
+    """A trait: whether a move has been made."""
+    can_redo = Derived[bool](lambda game: game.snapshot.can_redo)
+    """A trait: whether a move has been undone."""
+    revision = Derived[int](lambda game: game.snapshot.revision)
+    """A trait that rises with every change, even one that leaves the same position."""
     winnable = traitlets.Bool(False)
     """Whether `new_deal` deals only games that the solver has won."""
     watcher = Derived["Watcher | None"](lambda game: game._watcher)
     """The `Watcher` of the bot that last played here, if one has."""
+
+    snapshot: Snapshot  # It is replaced whole, under the lock, so reading it needs no lock.
+    _observed: tuple[str, ...] = ()
 
     def __init__(
         self,
@@ -69,7 +91,13 @@ class Game(GameCore):
         elif isinstance(game, Position):
             partial.require_named(game, InvalidPosition)
         self._journal = journal if isinstance(journal, Journal | None) else Journal(journal)
-        super().__init__(store_of(self._journal) if self._journal else None)
+        super().__init__()
+        self.lock = threading.RLock()
+        """Hold it to make several steps with no other change in between. Reading needs no lock."""
+        self._store = store_of(self._journal) if self._journal else None
+        self._left: dict[Rules, Snapshot] = {}  # the game last left under each set of rules
+        self._news = scheduler.Serial()
+        self._is_in_batch = False
         self._watcher: Watcher | None = None
         last_rules, was_winnable = keeping.as_last_left(self._store)
         stays_winnable = winnable is None and was_winnable
@@ -118,11 +146,6 @@ class Game(GameCore):
         return self.snapshot.undone
 
     @property
-    def move_count(self) -> int:
-        """`len(game.moves)`, at no cost in a long game."""
-        return self.snapshot.move_count
-
-    @property
     def positions(self) -> tuple[Position, ...]:
         """The start, and the position after each of `moves`."""
         return self.snapshot.positions
@@ -136,21 +159,6 @@ class Game(GameCore):
     def unnamed(self) -> int:
         """How many cards have turned up that `reveal` must name before the next move."""
         return len(partial.unnamed(self.position))
-
-    @property
-    def status(self) -> Status:
-        """`"playing"`, `"won"` or `"stuck"`."""
-        return self.position.status
-
-    @property
-    def can_undo(self) -> bool:
-        """Whether a move has been made."""
-        return self.move_count > 0
-
-    @property
-    def can_redo(self) -> bool:
-        """Whether a move has been undone."""
-        return self.snapshot.ahead is not None
 
     @property
     def journal(self) -> Journal | None:
@@ -190,7 +198,15 @@ class Game(GameCore):
 
     def play(self, *moves: str) -> None:
         """Make moves, given as `Move` objects or text: all of them, or none if one is refused."""
-        play_as(self, "player", *moves)
+        self.play_as("player", *moves)
+
+    def play_as_one(self, *moves: str) -> None:
+        """Make moves that one `undo` takes back, such as those that carry a run through spaces."""
+        self._change(lambda now: now.after_step(moves) if moves else now)
+
+    def play_as(self, author: Author, *moves: str) -> None:
+        """Make moves for someone. A win that needed moves by a `"bot"` is not the player's."""
+        self._change(lambda now: now.after(moves, author) if moves else now)
 
     def reveal(self, *cards: str) -> None:
         """Name what the last move turned up, in a game from a `View`. Of a draw, the top one last.
@@ -229,8 +245,8 @@ class Game(GameCore):
 
     def switch(self, rules: Rules | str) -> None:
         """Go to another game, where it was left or else newly dealt. This one waits."""
-        if game := waiting(self, find_rules(rules)):
-            take_up(self, game)
+        if game := self.waiting(find_rules(rules)):
+            self.take_up(game)
         else:
             self.new_deal(rules=rules)
 
@@ -240,7 +256,7 @@ class Game(GameCore):
         Until the expert has compiled, a hard position gets a quick hint, unless you `wait`.
         """
         hint = upward.coach.hint(self.snapshot, wait=wait)
-        count_help(self, "hint")
+        self.count_help("hint")
         return hint
 
     def review(self) -> Review:
@@ -266,10 +282,128 @@ class Game(GameCore):
         """A cell that replays the game."""
         return as_python(self.snapshot)
 
+    def observe(self, handler: Any, names: Any = traitlets.All, type: Any = "change") -> None:
+        """Call `handler(change)` whenever a trait, such as `"position"`, changes.
+
+        Changes are told in order, so one that an observer makes waits until all have heard.
+        """
+        wanted = traitlets.parse_notifier_name(names)
+        for name in wanted:
+            if isinstance(name, str) and not self.has_trait(name):
+                choices = ", ".join(self.trait_names())
+                raise CourtyardError(f"{quoted(name)} can't be observed. These can: {choices}.")
+        observed = _SNAPSHOT_TRAITS if traitlets.All in wanted else {*self._observed, *wanted}
+        self._observed = tuple(name for name in _SNAPSHOT_TRAITS if name in observed)
+        super().observe(handler, names, type)
+
+    # The table and the coach use the methods from here to `_deal`. Scripts seldom need them.
+
+    @contextlib.contextmanager
+    def batch(self) -> Iterator[Callable[[Callable[[], object]], None]]:
+        """Hold the lock, and tell observers only afterwards. It yields a way to tell them more."""
+        was_in_batch = True
+        try:
+            with self.lock:
+                was_in_batch, self._is_in_batch = self._is_in_batch, True
+                try:
+                    yield self._news.waiting.append
+                finally:
+                    self._is_in_batch = was_in_batch
+        finally:
+            if not was_in_batch:
+                self._news.run()
+
+    def seat_watcher(self, watcher: Watcher) -> None:
+        """Make this the game's `watcher`, and stop the one before it."""
+        with self.batch() as tell:
+            before, self._watcher = self._watcher, watcher
+            if before:
+                before.stop()
+            tell(functools.partial(announce, self, "watcher", before, watcher))
+
+    def count_help(self, what: Literal["hint", "verdict"]) -> None:
+        """Count a hint or a verdict that the player was given."""
+
+        def count(now: Snapshot) -> Snapshot:
+            if self._store and now.bookmark:
+                self._store.count(now.bookmark, what)
+            return now._replace(tally=now.tally.plus(f"{what}s"))
+
+        if not self.position.won:
+            self._change(count)
+
+    def return_to(self, earlier: Snapshot) -> None:
+        """Look at a place in some line of this deal. Its moves stay those of whoever made them."""
+        with self.batch():
+            now, line = self.snapshot.line, earlier.line
+            pairs = [[*zip(each.moves, each.authors, strict=True)] for each in (now, line)]
+            shared = shared_length(*pairs)
+            if shared < len(line.moves):
+                self._change(lambda now: now.at(shared))
+                for author, run in itertools.groupby(pairs[1][shared:], operator.itemgetter(1)):
+                    self.play_as(author, *[move for move, _ in run])
+            self._change(lambda now: now.looking().at(line.played))
+
+    def set_up(self, start: Position) -> None:
+        """Begin a new deal of the player's own cards, which is never checked to be winnable."""
+        self._begin(Snapshot.dealt(start))
+
+    def waiting(self, rules: Rules, deal: int | None = None) -> Snapshot | None:
+        """Find the unfinished game under some rules, perhaps of one deal."""
+        now = self.snapshot
+        if rules == now.position.rules and deal in (None, now.deal.number):
+            return None if deal and now.position.won else now
+        if self._store:
+            return next(keeping.waiting(self._store, rules, deal), None)
+        left = self._left.get(rules)
+        return left if left and not deal and not left.position.won else None
+
+    def take_up(self, other: Snapshot) -> None:
+        """Put an earlier game on the table, unless it is there."""
+        if other.deal is not self.snapshot.deal:
+            store, other = self._store, other.dealt_again()
+            self._replace(lambda _: keeping.resumed(store, other) if store else other)
+
     def _deal(self, start: Position, number: int | None = None) -> None:
         if self.winnable:
             scheduler.finish(upward.coach.require_winnable(start, number))
         self._begin(Snapshot.dealt(start, number))
+
+    def _begin(self, new: Snapshot) -> None:
+        store = self._store
+        self._replace(lambda old: keeping.dealt(store, new, old) if store else new)
+
+    def _replace(self, make: Callable[[Snapshot | None], Snapshot]) -> None:
+        """Leave this deal for another, which `make` gives. It is shown the one left, if any."""
+        if "snapshot" not in vars(self):
+            self.snapshot = make(None)._replace(revision=1)
+            return
+
+        def leave(old: Snapshot) -> Snapshot:
+            if self._store:
+                keeping.left(self._store, old)
+            new = make(old)
+            self._left[old.position.rules] = old.dealt_again()
+            return new._replace(revision=old.revision + 1)
+
+        self._change(leave)
+
+    def _change(self, change: Callable[[Snapshot], Snapshot]) -> None:
+        """It is journalled before it is made, so a failed write leaves the game as it was."""
+        with self.lock:  # as `batch` does, but quicker, and an interrupt can't leave it held
+            if (new := change(old := self.snapshot)) is old:
+                return
+            if self._store and new.deal is old.deal and new.ply is not old.ply:
+                new = keeping.moved(self._store, old, new)
+            self.snapshot = new
+            for name in self._observed:  # Telling nobody would take a third of a script's time.
+                self._news.waiting.append(functools.partial(self._announce, name, old, new))
+            if self._is_in_batch:
+                return
+        self._news.run()
+
+    def _announce(self, name: str, old: Snapshot, new: Snapshot) -> None:
+        announce(self, name, getattr(old, name), getattr(new, name))
 
     def __copy__(self) -> Self:
         return self.copy()
@@ -279,7 +413,7 @@ class Game(GameCore):
 
     def __reduce__(self) -> tuple[Any, ...]:
         now = self.snapshot
-        moves, authors, played = keeping.line_of(now)
+        moves, authors, played = now.line
         game = now.deal.number, tuple(moves), played, now.deal.commentary
         state = {"game": game, "authors": authors, "winnable": self.winnable}
         return type(self), (now.deal.start,), state

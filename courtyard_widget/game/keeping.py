@@ -3,19 +3,18 @@
 import itertools
 from collections.abc import Container, Iterator
 
-from .. import upward
 from ..journal import Bookmark, Change, Entry, Line, Store
 from ..position import Position, partial
 from ..record import Record
 from ..rules import Rules
+from .finish import finishing_moves
 from .snapshot import Snapshot, first_known
 
 _UNLIKE_ANY = -1  # no checksum is this, so the next change begins another version of the game
 
 
 def line_of(game: Snapshot) -> Line:
-    plies = [*game.made(), *game.to_redo()]
-    return Line([ply.text for ply in plies], [ply.author for ply in plies], game.move_count)
+    return game.line
 
 
 def restored(store: Store, entry: Entry, *, as_won: bool = False) -> Snapshot:
@@ -55,7 +54,7 @@ def waiting(store: Store, rules: Rules, start: Position | int | None) -> Iterato
 def left(store: Store, game: Snapshot) -> None:
     """Leaving a game wins it, if Finish is on offer."""
     if game.move_count and not game.is_looking:
-        rest = upward.coach.finish(game.position.view())
+        rest = finishing_moves(game.position.view())
         if rest:
             written(store, game, game, Change(0, "certain", game.move_count, moves=rest))
 
@@ -127,7 +126,11 @@ def moved(store: Store, old: Snapshot, new: Snapshot) -> Snapshot:
         old = written(store, old, old, Change(0, "goto", old.move_count, seconds=int(old.seconds)))
     change = Change(0, "goto", new.move_count, seconds=int(new.seconds))
     if new.move_count >= old.move_count and new.ply not in old.to_redo():
-        moves = [ply.text for ply in new.made(old.move_count) or [new.ply]]
+        plies = new.made(old.move_count) or [new.ply]
+        if plies[0].author != new.ply.author:
+            middle = moved(store, old, new.at(plies[0].number)._replace(ahead=None))
+            return moved(store, middle, new)
+        moves = [ply.text for ply in plies]
         won, author = new.position.won, new.ply.author
         change = change._replace(verb="play", won=won, author=author, moves=moves)
     return written(store, old, new, change)

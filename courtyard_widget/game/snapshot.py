@@ -11,9 +11,10 @@ from typing import NamedTuple
 from .._support.checks import as_int
 from ..cards import Card
 from ..errors import CourtyardError, InvalidCard, quoted
-from ..journal import Author, Bookmark, Tally
+from ..journal import Author, Bookmark, Line, Tally
 from ..moves import Move
 from ..position import Position, partial
+from ..position.piles import Status
 from ..record import Record, main_line
 
 LONGEST_THOUGHT = 120
@@ -38,6 +39,11 @@ class Ply:
     def text(self) -> str:
         """The move with those names, such as `draw=7H`."""
         return partial.written(self.move, self.named)
+
+    @property
+    def continues_step(self) -> bool:
+        """Whether one undo takes back both this move and the one before it."""
+        return self.author == "run" or self.author == "finish" == self.before.author
 
     def then(self, text: str, author: Author, *names: str) -> Ply:
         """The next ply, in a game that is played along."""
@@ -127,6 +133,24 @@ class Snapshot(NamedTuple):
         return self.ply.number
 
     @property
+    def status(self) -> Status:
+        return self.position.status
+
+    @property
+    def can_undo(self) -> bool:
+        return self.ply.number > 0
+
+    @property
+    def can_redo(self) -> bool:
+        return self.ahead is not None
+
+    @property
+    def line(self) -> Line:
+        """All of its moves, with their authors and with the names of the cards turned up."""
+        plies = [*self.made(), *self.to_redo()]
+        return Line([ply.text for ply in plies], [ply.author for ply in plies], self.move_count)
+
+    @property
     def moves(self) -> tuple[Move, ...]:
         return tuple([ply.move for ply in self.made()])
 
@@ -188,6 +212,12 @@ class Snapshot(NamedTuple):
             ply = Ply(ply, move, ply.position.after(move), ply.number + 1, author)
         return self._played(ply)
 
+    def after_step(self, moves: Sequence[str]) -> Snapshot:
+        """Make moves of the player's that one undo takes back."""
+        self.after(moves)  # It says which of the moves is refused, if one is.
+        game = self.after(moves[:1])
+        return game.after(moves[1:], "run") if moves[1:] else game
+
     def naming(self, cards: Sequence[str]) -> Snapshot:
         """After giving names to cards that the last move turned up."""
         ply = self.ply
@@ -232,15 +262,17 @@ class Snapshot(NamedTuple):
         return self._replace(deal=deal, seconds=self.clock[0], ticking=None)
 
     def back(self) -> Snapshot:
-        """After an undo, for which Finish is one move."""
+        """Undo one step."""
         ply = self.ply
-        while ply.author == "finish" and ply.before.author == "finish":
+        while ply.continues_step:
             ply = ply.before
         return self.at(ply.number - 1) if ply.number else self
 
     def forward(self) -> Snapshot:
-        finish = itertools.takewhile(lambda ply: ply.author == "finish", self.to_redo())
-        return self.at(self.move_count + (len([*finish]) or 1)) if self.ahead else self
+        """Redo one step."""
+        later = itertools.islice(self.to_redo(), 1, None)
+        rest = list(itertools.takewhile(lambda ply: ply.continues_step, later))
+        return self.at(self.move_count + 1 + len(rest)) if self.ahead else self
 
     def _played(self, ply: Ply) -> Snapshot:
         tally = self.tally.plus("undos") if self.is_looking_back else self.tally

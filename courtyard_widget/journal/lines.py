@@ -11,7 +11,7 @@ from ..record import scanning
 FORMAT = 2
 HEADING = f"Courtyard journal, format {FORMAT}."
 
-Author = Literal["player", "finish", "bot", "other"]
+Author = Literal["player", "finish", "bot", "other", "run"]
 """Who made a move. Finish is the player's too, and `"other"` is whoever wrote an opened record."""
 AUTHORS: tuple[Author, ...] = get_args(Author)
 Note = Literal["hint", "verdict"]

@@ -1,10 +1,12 @@
 import json
+import pickle
 import random
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+import traitlets
 from hypothesis import given
 
 import courtyard_widget as cw
@@ -196,8 +198,39 @@ def test_every_public_name_loads():
 
 
 def test_observing_what_would_never_fire_is_refused():
-    with pytest.raises(cw.CourtyardError, match="'status' can't be observed"):
-        cw.Game().observe(print, ["position", "status"])
+    with pytest.raises(cw.CourtyardError, match="'moves' can't be observed"):
+        cw.Game().observe(print, ["position", "moves"])
+
+
+@pytest.mark.parametrize("name", ["status", "move_count", "can_undo", "can_redo"])
+def test_a_trait_can_be_linked_and_is_told_only_when_it_changes(name):
+    class Dial(traitlets.HasTraits):
+        value = traitlets.Any()
+
+    game, dial, heard = cw.Game(NEARLY_WON), Dial(), []
+    traitlets.dlink((game, name), (dial, "value"))
+    game.observe(heard.append, name)
+    for change in (lambda: game.play(*WINNING_MOVES), game.undo, game.restart, game.new_deal):
+        change()
+        assert dial.value == getattr(game, name)
+    assert heard and all(change.old != change.new for change in heard)
+    with pytest.raises(traitlets.TraitError, match="read-only"):
+        setattr(game, name, dial.value)
+
+
+def test_moves_played_as_one_are_one_undo_and_one_redo_even_tomorrow(tmp_path):
+    game = cw.Game("coyote", 1, journal=tmp_path / "games.txt")
+    game.play("draw")
+    game.play_as_one("2S", "draw", "draw")
+    game.play("draw")
+    with pytest.raises(cw.IllegalMove):
+        game.play_as_one("draw", "redeal")
+    for each in (pickle.loads(pickle.dumps(game)), cw.Game(journal=game.journal), game):
+        counts = []
+        for change in (each.undo, each.undo, each.undo, each.redo, each.redo, each.redo):
+            change()
+            counts.append(each.move_count)
+        assert counts == [4, 1, 0, 1, 4, 5]
 
 
 def test_a_list_of_moves_needs_unpacking():

@@ -4,7 +4,6 @@ from typing import Any
 
 from ...drawing.marks import Marks
 from ...engine import RESERVE, WASTE
-from ...game import deal_by_hand
 from ...moves import PILE_NAMES
 from ...position import View
 from ...position.partial import from_view, possible_cards, unnamed
@@ -71,5 +70,5 @@ class AlongPanel(Panel):
     def _end_set_up(self, view: View | None) -> None:
         if view:
             dealer = self._host.panel(DealerPanel)
-            dealer.replace(lambda: deal_by_hand(self._game, from_view(view)))
+            dealer.replace(lambda: self._game.set_up(from_view(view)))
         self.close()

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from ..._support.scheduler import Work
 from ...coach.dealing import daily_deals, require_winnable, winnable_deal
 from ...errors import CourtyardError
-from ...game import begun, take_up, waiting
 from ...game.snapshot import Snapshot
 from ...position import Position
 from ...position.deals import deal_number
@@ -105,7 +104,7 @@ class DealerPanel(Panel):
         self.replace(lambda: self._game.open(record_from(text, self._game.rules)))
 
     def take_up(self, game: Snapshot) -> None:
-        self.replace(lambda: take_up(self._game, game))
+        self.replace(lambda: self._game.take_up(game))
 
     def replace(self, change: Callable[[], None]) -> None:
         """A game without moves is not kept, so a double click loses nothing either."""
@@ -125,7 +124,7 @@ class DealerPanel(Panel):
     @command("game")
     def _choose_game(self, name: str) -> None:
         rules = self._house_rules if name == HOUSE_RULES and self._house_rules else find_rules(name)
-        if game := waiting(self._game, rules):
+        if game := self._game.waiting(rules):
             self.take_up(game)
         else:
             self._deal(rules=rules)
@@ -133,7 +132,7 @@ class DealerPanel(Panel):
     @command("daily")
     def _deal_of_the_day(self) -> None:
         def deal(number: int) -> None:
-            if game := begun(self._game, number):
+            if game := self._game.waiting(self._game.rules, number):
                 self.take_up(game)
             else:
                 self.replace(lambda: self._game.new_deal(number))
