@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from .coach.hints import Hint
     from .coach.review import Review
     from .coach.watching import Watcher
+    from .lessons.gradebook import gradebook
     from .lessons.puzzles import puzzles
     from .search.solver import Solution, solve
     from .studies import (
@@ -63,6 +64,7 @@ _LAZY = {
     "Hint": ".coach",
     "Review": ".coach",
     "Watcher": ".coach",
+    "gradebook": ".lessons.gradebook",
     "puzzles": ".lessons.puzzles",
     "Solution": ".search.solver",
     "solve": ".search.solver",
@@ -117,6 +119,7 @@ __all__ = [
     "bots",
     "compare",
     "daily_deal",
+    "gradebook",
     "interrupted_study",
     "load",
     "odds",

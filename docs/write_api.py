@@ -22,7 +22,7 @@ SECTIONS = {
     "The table": "Table Hint Watcher",
     "The coach": "Review coach.decisions.Decision coach.proof.Alternative coach.Report "
     "coach.report.Habit",
-    "Lessons": "Lesson puzzles lessons.judging.Feedback",
+    "Lessons": "Lesson lessons.judging.Feedback puzzles gradebook lessons.gradebook.Gradebook",
     "The solver": "solve Solution",
     "Bots": "bots.random bots.greedy bots.expert bots.BuiltInBot bots.play_out bots.Outcome "
     "bots.BotError bots.warm_up bots.is_warm",
@@ -37,7 +37,7 @@ SECTIONS = {
 MADE_BY_OTHERS = {"Position", "View", "Piles", "Node", "Hint", "Review", "Alternative", "Watcher"}
 MADE_BY_OTHERS |= {"Decision", "Report", "Habit"}
 MADE_BY_OTHERS |= {"Feedback", "Solution", "BuiltInBot", "BotError", "MoveChances", "Study", "Row"}
-MADE_BY_OTHERS |= {"Picture", "Animation"}
+MADE_BY_OTHERS |= {"Picture", "Animation", "Gradebook"}
 HIDDEN_BASES = {"Board", "GameCore", "Pictured"}
 FOR_EACH_OTHER = {"BuiltInBot.small_seed"}
 LINE_LENGTH = 96

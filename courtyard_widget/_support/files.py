@@ -1,6 +1,7 @@
 """Reading and writing the user's files, so that a failure is explained and loses nothing."""
 
 import contextlib
+import functools
 import itertools
 import os
 import secrets
@@ -46,10 +47,11 @@ def explaining(action: str, path: Path) -> Iterator[None]:
         raise FileError(f"Can't {action} {path}: it is not UTF-8. Save it as UTF-8.") from error
 
 
-def read_text(path: FilePath, limit: int) -> str:
+def read_text(path: FilePath, limit: int, patience: float = PATIENCE) -> str:
     """Return a UTF-8 file's text, or just enough of it to show that it is longer than `limit`."""
     path = full_path(path)
-    with explaining("read", path), path.open(encoding="utf-8-sig") as file:
+    opening = functools.partial(path.open, encoding="utf-8-sig")
+    with explaining("read", path), once_free(path, opening, patience) as file:
         return file.read(limit + 1)
 
 

@@ -2,16 +2,16 @@
 
 import copy
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
 
 from ..errors import CourtyardError
 from ..moves import Move
 from ..position import Position
 from ..record import Node, Record
 from .columns import matching_piles, renamed, unordered
-from .judging import REVERSIBLE, WON, Feedback, by_seen_cards
-from .notes import BAD_MARKS, read_note, right_answers
+from .judging import REVERSIBLE, WON, Feedback, by_seen_cards, reason_for_miss
+from .notes import BAD_MARKS, main_answer, read_note, right_answers
 
 
 @dataclass(frozen=True)
@@ -20,10 +20,12 @@ class Question:
 
     step: int
     """Where it is asked."""
-    status: Literal["open", "solved", "shown"]
+    status: Literal["open", "solved", "shown"] = "open"
     """`"shown"` if the learner asked for the answer before finding it."""
-    tries: int
-    hints: int
+    tries: int = 0
+    hints: int = 0
+    moves: tuple[str, ...] = field(default=(), repr=False)
+    """The moves from the lesson's start that solved it, or else those of the last try."""
 
 
 @dataclass(eq=False)
@@ -37,12 +39,15 @@ class Moment:
     before: Position | None
     move: Move | None
     detour: bool = False
+    """Whether the learner has left the recorded moves."""
     free: bool = False
     """Whether moves go unjudged, even at a question."""
     missed: Node | None = None
     """The question to try again, while the learner looks at what a miss leads to."""
     feedback: Feedback | None = None
     awaits_solver: bool = False
+    line: tuple[Move, ...] = ()
+    """If the move was an answer, all the moves from the lesson's start to here."""
 
 
 class Attempt:
@@ -51,18 +56,23 @@ class Attempt:
     def __init__(self, record: Record) -> None:
         self.record, self.title = record, record.tags.get("Title", record.rules.title)
         self.notes = {node: read_note(node) for node in record.walk()}
-        self.ids = {node: index for index, node in enumerate(self.notes)}
+        self.start_again()
+
+    def start_again(self) -> None:
+        """Go to the start, with every question open."""
         asked = (node for node, note in self.notes.items() if note.asks)
-        self.scores = {node: Question(node.number, "open", 0, 0) for node in asked}
-        self.go(record)
+        self.scores = {node: Question(node.number) for node in asked}
+        self.go(self.record)
 
     def copy(self) -> "Attempt":
-        """This moment, to read while the attempt goes on."""
+        """Return a copy of this moment, which can be read while the attempt goes on."""
         twin = copy.copy(self)
-        twin._trail, twin.scores = [copy.copy(self.now)], self.scores.copy()
+        twin.scores = self.scores.copy()
+        twin._trail = [copy.copy(self.now)]
         return twin
 
     def go(self, node: Node) -> None:
+        """Jump to a recorded move, and forget the way here."""
         before = node.parent.position if node.parent else None
         self._trail = [Moment(node, node.position, before, node.move)]
 
@@ -79,8 +89,9 @@ class Attempt:
         return self.now.position
 
     @property
-    def questions(self) -> tuple[Question, ...]:
-        return tuple(self.scores.values())
+    def main_line_step(self) -> int:
+        """The learner's place on the main line: here, or where they left it."""
+        return self.forks[0].number if self.forks else self.node.number
 
     @property
     def solved(self) -> int:
@@ -106,6 +117,18 @@ class Attempt:
     def has_hint(self) -> bool:
         return len(self.hints) < len(self._all_hints())
 
+    @property
+    def can_show_answer(self) -> bool:
+        """Whether there is a question to answer, and the record holds its answer."""
+        is_unanswered = self.asking or self.now.missed
+        return bool(is_unanswered and self.question and self.question.children)
+
+    @property
+    def is_at_end(self) -> bool:
+        """Whether the game is won, or the main line is over and leaves nothing to answer."""
+        goes_on = self.node.next or self.forks or self.now.missed or self.is_open(self.node)
+        return self.position.won or not goes_on
+
     def is_open(self, node: Node) -> bool:
         return node in self.scores and self.scores[node].status == "open"
 
@@ -115,7 +138,8 @@ class Attempt:
 
     def forward(self) -> None:
         if self.asking and self.is_open(self.node):
-            raise CourtyardError("Make your move on the table, or choose Show answer.")
+            other_way = ", or choose Show answer" if self.can_show_answer else ""
+            raise CourtyardError(f"Make your move on the table{other_way}.")
         if self.can_go_forward and self.node.next:
             self._follow(self.node.next)
 
@@ -148,7 +172,8 @@ class Attempt:
             self._return_to(now.missed)
         elif now.detour or now.free:
             self._return_to(now.node)
-            if self.notes[now.node].asks and not now.free:  # the detour began with a right answer
+            began_with_right_answer = self.notes[now.node].asks and not now.free
+            if began_with_right_answer and now.node.children:
                 self._follow(right_answers(now.node)[0])
         elif self.forks and (fork := self.forks[-1]).next:
             self._return_to(fork)
@@ -162,25 +187,27 @@ class Attempt:
 
     def play(self, move: Move) -> Moment:
         """Make the learner's move. If it `awaits_solver`, pass that verdict to `judge`."""
-        last, is_answer, after = self.now, self.asking, self.position.after(move)
+        last, is_answer = self.now, self.asking
+        after = last.position.after(move)
         node = None if last.free else self._recorded(move, after)
-        now = Moment(node or last.node, after, last.position, move, not node, last.free)
+        now = Moment(node or last.node, after, last.position, move, detour=not node, free=last.free)
         now.missed = None if last.feedback is REVERSIBLE else last.missed
         self._trail.append(now)
         if is_answer:
-            score = self.scores[last.node]
-            self.scores[last.node] = replace(score, tries=score.tries + self.is_open(last.node))
+            now.line = self._line()
+            if self.is_open(last.node):
+                self._update(last.node, tries=self.scores[last.node].tries + 1, moves=now.line)
             self.judge(now, last.node, self._quick_verdict(last, now, move))
         if node and not (is_answer and node.parent is last.node):  # it came by another way
             self._credit(_passed(node, last.node.number))
         if after.won:
-            ahead = [*self.forks, now.missed or last.node][0].walk()
-            self._credit(asked for asked in ahead if self.notes[asked].otherwise is None)
+            left_at = self.forks[0] if self.forks else now.missed or last.node
+            self._credit(asked for asked in left_at.walk() if self.notes[asked].otherwise is None)
             now.feedback, now.awaits_solver = WON, False
         return now
 
     def answer(self, text: str) -> Moment:
-        """`play` from the position of the question. An illegal move changes nothing."""
+        """Play a move from the position of the question. An illegal move changes nothing."""
         question = self.question or self.ask_again()
         visits = (m.position for m in self._trail if m.node is question and not m.detour)
         move = next(visits, question.position).parse_move(text)
@@ -193,18 +220,23 @@ class Attempt:
         moment.missed = question
         if feedback and feedback.verdict == "right":
             moment.missed = None
-            self._credit([question])
+            self._credit([question], moment.line)
 
     def hint(self) -> str:
-        """The next hint, or the last one again."""
+        """Give the next hint, or the last one again."""
+        if self.question and not self._all_hints():
+            raise CourtyardError("This question has no hints.")
         question = self.ask_again()
-        score = self.scores[question]
-        self.scores[question] = replace(score, hints=score.hints + self.has_hint)
+        if self.has_hint:
+            self._update(question, hints=self.scores[question].hints + 1)
         return self.hints[-1]
 
     def show_answer(self) -> Move | None:
+        if self.question and not self.question.children:
+            raise CourtyardError("This question came without its answer.")
         question = self.ask_again()
-        self._settle(question, "shown")
+        if self.is_open(question):
+            self._update(question, status="shown")
         self._follow(right_answers(question)[0])
         return self.now.move
 
@@ -215,7 +247,13 @@ class Attempt:
         self._return_to(question)
         return question
 
+    def _line(self) -> tuple[Move, ...]:
+        """List the moves from the lesson's start to the position on the table."""
+        steps: list[Node | Moment] = [*self._trail[0].node.path(), *self._trail[1:]]
+        return tuple(step.move for step in steps if step.move)
+
     def _follow(self, child: Node) -> None:
+        """Make a recorded move, with the columns where the learner has them."""
         assert child.move
         before = self.position
         move = renamed(child.move, matching_piles(self.node.position, before))
@@ -229,7 +267,7 @@ class Attempt:
         self.now.free, self.now.feedback = False, None
 
     def _recorded(self, move: Move, after: Position) -> Node | None:
-        """The node that a move reaches: a recorded move, or the lesson's line in another order."""
+        """Find the node that a move reaches: a recorded one, or the line in another order."""
         key = unordered(after)
 
         def twin_among(nodes: Iterable[Node]) -> Node | None:
@@ -245,7 +283,7 @@ class Attempt:
         return right_answers(node) if self.notes[node].asks else node.children[:1]
 
     def _lines_on(self) -> Iterator[Node]:
-        """The nodes after this one, by right answers alone."""
+        """Yield the nodes that come after this one by right answers alone."""
         waiting = [self.node]
         while waiting:
             onward = self._onward(waiting.pop())
@@ -253,39 +291,41 @@ class Attempt:
             yield from onward
 
     def _quick_verdict(self, asked: Moment, answer: Moment, move: Move) -> Feedback | None:
+        """Judge an answer, unless that needs the solver."""
         question, node = asked.node, answer.node
         if not answer.detour:
             if node.parent is not question or node in right_answers(question):
                 return Feedback("right", self.notes[node].text)
-            return Feedback(
-                "wrong" if node.mark in BAD_MARKS else "playable", self.notes[node].text
-            )
+            text = self.notes[node].text or reason_for_miss(question, asked.position, move)
+            return Feedback("wrong" if node.mark in BAD_MARKS else "playable", text)
         if (words := self.notes[question].otherwise) is not None:
             return Feedback("unknown", words)
         return by_seen_cards(question, asked.position, move)
 
-    def _settle(self, question: Node, status: Literal["solved", "shown"]) -> None:
-        if self.is_open(question):
-            self.scores[question] = replace(self.scores[question], status=status)
+    def _update(self, question: Node, **changes: Any) -> None:
+        self.scores[question] = replace(self.scores[question], **changes)
 
-    def _credit(self, nodes: Iterable[Node]) -> None:
+    def _credit(self, nodes: Iterable[Node], line: tuple[Move, ...] = ()) -> None:
+        """Mark the open questions among some nodes as solved by a line, or by the way here."""
         solved = {node for node in nodes if self.notes[node].asks}
-        for question in solved:
-            self._settle(question, "solved")
+        for question in filter(self.is_open, solved):
+            self._update(question, status="solved", moves=line or self._line())
         for moment in self._trail if solved else ():
             if moment.missed in solved and (moment is self.now or not moment.feedback):
                 moment.missed = None
 
     def _all_hints(self) -> list[str]:
-        """The author's, and then one that gives away the card."""
+        """List the author's hints, and then one that gives away the card to move."""
         if not (question := self.question):
             return []
-        move = right_answers(question)[0].move
-        card = question.position.card(move) if move else None
-        return [*self.notes[question].hints, f"Move {card}." if card else "Turn to the stock."]
+        hints = self.notes[question].hints
+        if answer := main_answer(question):
+            card = question.position.card(answer)
+            hints.append(f"Move {card}." if card else "Turn to the stock.")
+        return hints
 
 
 def _passed(node: Node, since: int) -> Iterator[Node]:
-    """The nodes on the way to one, back as far as a step."""
+    """Yield the nodes on the way to one, back as far as a step."""
     while node.parent and node.number > since:
         yield (node := node.parent)

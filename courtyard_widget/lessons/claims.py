@@ -16,7 +16,7 @@ Claim = tuple[str, Position, str]
 
 
 def doubts(notes: Mapping[Node, Note], nodes: int) -> list[str]:
-    """A sentence for each claim that the solver refutes, or cannot prove within `nodes`."""
+    """Return a sentence for each claim that the solver refutes, or cannot prove within `nodes`."""
     verdict = functools.cache(lambda position: finish(solver_verdict(position, nodes)))
     return [
         f"{place_in_words(node, node.line, node.column)}: the game should be {claimed} {when}, but "
@@ -33,6 +33,8 @@ def claims(node: Node, notes: Mapping[Node, Note]) -> Iterator[Claim]:
     for verdict in ("winnable", "unwinnable"):
         if notes[node].all(verdict):
             yield here, node.position, verdict
+    if notes[node].asks and not node.children:
+        yield f"{here}, if its question is to have an answer", node.position, "winnable"
     if notes[node].asks and not node.position.view().unseen:
         for move, after in _turned_down(node, notes[node]):
             yield f"after {move}, if that answer is to be turned down", after, "unwinnable"
@@ -49,7 +51,7 @@ def claims(node: Node, notes: Mapping[Node, Note]) -> Iterator[Claim]:
 
 
 def _turned_down(question: Node, note: Note) -> Iterator[tuple[Move, Position]]:
-    """The answers that get no credit even if they win. A `?` makes its own claim."""
+    """Find the answers that get no credit even if they win. A `?` makes its own claim."""
     others = _other_moves(question, right_answers(question))
     if note.otherwise is not None:
         return others

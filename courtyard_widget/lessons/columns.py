@@ -8,12 +8,12 @@ from ..position import Position
 
 
 def unordered(position: Position) -> Hashable:
-    """A key that is the same for all such positions."""
+    """Return a key that is the same for all such positions."""
     return state.identity(state.unordered(position.state)), position.pass_number
 
 
 def matching_piles(position: Position, twin: Position) -> dict[str, str]:
-    """Where `twin` keeps each pile that it does not have in the same place."""
+    """Find where `twin` keeps each pile that it does not have in the same place."""
     ours, theirs = _contents(position), _contents(twin)
     moved = [name for name in ours if ours[name] != theirs[name]]
     names = (sorted(moved, key=piles.__getitem__) for piles in (ours, theirs))
@@ -21,6 +21,7 @@ def matching_piles(position: Position, twin: Position) -> dict[str, str]:
 
 
 def renamed(move: Move, piles: Mapping[str, str]) -> Move:
+    """Translate a move to the piles that `matching_piles` found."""
     if move.turns_stock:
         return move
     source, target = (piles.get(name, name) for name in (move.source, move.target))

@@ -12,7 +12,7 @@ from ..position.partial import PartialPosition
 from ..record import Node
 from ..search import scaled
 from .columns import unordered
-from .notes import right_answers
+from .notes import main_answer, right_answers
 
 NODES = scaled(3_000_000)
 """The solver's budget for a position. It is not in seconds, so a move always hears the same."""
@@ -35,6 +35,7 @@ WON = Feedback("right", "Every card is home.")
 
 
 def solver_verdict(position: Position, nodes: int) -> Work[str]:
+    """Find whether a position is "winnable", "unwinnable" or "unknown"."""
     if isinstance(position, PartialPosition) and not position.stuck:
         return "unknown"
     from ..search.solver import solving  # only now, as stepping through must not wait for numba
@@ -43,7 +44,7 @@ def solver_verdict(position: Position, nodes: int) -> Work[str]:
 
 
 def is_reversible(position: Position, move: Move) -> bool:
-    """Whether a move changes nothing, or nothing that the next move cannot put back."""
+    """Tell whether a move changes nothing, or nothing that the next move cannot put back."""
     return _is_within_a_move(position.after(move), position)
 
 
@@ -52,7 +53,7 @@ def by_seen_cards(question: Node, position: Position, move: Move) -> Feedback | 
     if is_reversible(position, move):
         return REVERSIBLE
     view, after = position.view(), position.after(move)
-    if not view.unseen:
+    if not view.unseen or not question.children:
         return None
     shortcuts = sound_shortcuts(view.rules, view.base)
     if safety.cannot_cost(view.state, move.code, shortcuts):
@@ -61,23 +62,49 @@ def by_seen_cards(question: Node, position: Position, move: Move) -> Feedback | 
     return DETOUR if any(_is_within_a_move(after, a.position) for a in answers) else None
 
 
-def by_solver(position: Position, move: Move, nodes: int = NODES) -> Work[Feedback]:
-    """A win makes a move right only if nothing is hidden. Otherwise it may be luck."""
-    hidden = position.view().unseen
-    solver = "The solver" + (", which looks at unseen cards," if hidden else "")
+def by_solver(question: Node, position: Position, move: Move, nodes: int = NODES) -> Work[Feedback]:
+    """Judge a move by whether the game can be won after it.
+
+    A win makes the move right only if no card is unseen. Otherwise it may be luck.
+    """
+    is_hidden = bool(position.view().unseen)
+    solver = "The solver, which looks at unseen cards," if is_hidden else "The solver"
+    reason = reason_for_miss(question, position, move)
     after = yield from solver_verdict(position.after(move), nodes)
-    if after == "winnable" and not hidden:
-        return Feedback("right", "That is not the lesson's move, but the solver wins with it too.")
+    if after == "winnable" and not is_hidden:
+        if question.children:
+            return Feedback(
+                "right", "That is not the lesson's move, but the solver wins with it too."
+            )
+        return Feedback("right", "The solver can win after that move.")
     if after == "winnable":
-        text = f"{solver} can still win after that, though that may be luck."
-        return Feedback("playable", text + " The lesson has another move in mind.")
+        return Feedback("playable", reason or f"{solver} can still win. Play on, and win the game.")
     if after == "unknown":
-        text = f"That is not the lesson's move. {solver} found neither a win nor a proof of loss."
-        return Feedback("unknown", text)
+        unsure = f"{solver} found neither a win nor a proof of loss."
+        return Feedback("unknown", reason if reason and is_hidden else f"{reason} {unsure}".strip())
     if (yield from solver_verdict(position, nodes)) == "unwinnable":
-        text = f"That is not the lesson's move. {solver} finds the game lost whatever you play."
-        return Feedback("unknown", text)
-    return Feedback("wrong", f"{solver} has proved that the game cannot be won after that move.")
+        lost = f"{solver} finds the game lost whatever you play."
+        return Feedback("unknown", f"{reason} {lost}".strip())
+    proof = f"{solver} has proved that the game cannot be won after that move."
+    return Feedback("wrong", f"{reason} {proof}".strip())
+
+
+def reason_for_miss(question: Node, position: Position, move: Move) -> str:
+    """Say how a move differs from the answer, without giving the answer away."""
+    if not (answer := main_answer(question)):
+        return ""
+    wanted, moved = question.position.card(answer), position.card(move)
+    if not moved:
+        if move == "draw" and answer.source == "w" and wanted in position.waste[-1:]:
+            return f"That buries {wanted}, which has a place now."
+        return "There is a card to play before you turn to the stock."
+    if not wanted:
+        return f"That is legal, but the lesson leaves {moved} where it is for now."
+    if moved == wanted:
+        return f"The question is about {moved}, but the lesson has another move for it."
+    if not move.to_foundation and wanted in position.pile(move.target)[-1:]:
+        return f"That covers {wanted}, which has a move of its own to make."
+    return f"{moved} can go there, but the question is about another card."
 
 
 def _is_within_a_move(position: Position, goal: Position) -> bool:

@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from ..errors import CourtyardError, InvalidRecord, quoted
-from ..record import Node
+from ..moves import Move
+from ..record import Node, Record
 
 MAX_COMMENT = 20_000
 
@@ -17,14 +18,22 @@ _BARE = ("ask", "winnable", "unwinnable")
 _WITH_TEXT = ("hint", "otherwise", "arrow", "highlight", "show")
 _LISTED_PILES = ("waste", "stock")
 
-# Code spans are matched so as to be passed over. Brackets may nest once, for a link in a hint.
 _DIRECTION = re.compile(
-    r"`[^`\n]*`|\[\s*%\s*(?P<name>\w*+)(?P<text>(?:[^\[\]]|\[[^\[\]%]*+\])*+)(?P<end>\]?)"
+    r"""
+      `[^`\n]*`                                            # code, which is passed over
+    | \[ \s*+ (?: (?P<percent>%) \s* | (?=ask\s*\]|hint\s|otherwise\s) )
+      (?P<name> \w*+ )
+      (?P<text> (?: [^\[\]] | \[[^\[\]%]*+\] )*+ )          # brackets nest once, for a link
+      (?P<end> \]? )
+    """,
+    re.VERBOSE | re.IGNORECASE,
 )
 
 
 @dataclass(frozen=True)
 class Direction:
+    """An instruction in a comment, such as `[%hint Look left.]`."""
+
     name: str
     text: str
     index: int
@@ -60,30 +69,38 @@ class Note:
 
 
 def read_note(node: Node) -> Note:
-    """A node's comment. A mistake in it raises an error that says where it is."""
+    """Read a node's comment. A mistake in it raises an error that says where it is."""
     with located(node):
         if max(len(node.comment), len(node.intro)) > MAX_COMMENT:
             raise InvalidRecord(f"A lesson's comment has at most {MAX_COMMENT:,} characters.")
-        if any(found["name"] is not None for found in _DIRECTION.finditer(node.intro)):
+        if _directions_in(node.intro):
             raise InvalidRecord("Put [%...] in the comment after a variation's move, not before.")
-    directions = []
-
-    def take(found: re.Match[str]) -> str:
-        if found["name"] is None:
-            return found[0]
+    directions, prose, end = [], "", 0
+    for found in _directions_in(node.comment):
         direction = Direction(found["name"].lower(), found["text"].strip(), found.start())
         with located(node, direction):
             if not found["end"]:
                 raise InvalidRecord(f"{quoted('[%' + direction.name)} is never closed with ].")
             _check(direction, node)
         directions.append(direction)
-        return ""
-
-    note = Note(_DIRECTION.sub(take, node.comment).strip(), tuple(directions))
+        prose += node.comment[end : found.start()]
+        end = found.end()
+    note = Note((prose + node.comment[end:]).strip(), tuple(directions))
     if not note.asks and (stray := note.all("hint") + note.all("otherwise")):
         with located(node, stray[0]):
             raise InvalidRecord(f"[%{stray[0].name}] needs a question: add [%ask] to this comment.")
     return note
+
+
+def _directions_in(comment: str) -> list[re.Match[str]]:
+    """Find a comment's directions. `ask`, and with it `hint` and `otherwise`, may lack the %."""
+    found = [
+        match
+        for match in _DIRECTION.finditer(comment)
+        if match["percent"] or (match["name"] and not comment.startswith("(", match.end()))
+    ]
+    asks = any(match["name"].lower() == "ask" for match in found)
+    return [match for match in found if asks or match["percent"]]
 
 
 def _check(direction: Direction, node: Node) -> None:
@@ -97,12 +114,14 @@ def _check(direction: Direction, node: Node) -> None:
         raise InvalidRecord(f"[%{name}] is empty.")
     if name == "show" and any(pile.lower() not in _LISTED_PILES for pile in direction.items):
         raise InvalidRecord("Write [%show waste], [%show stock] or [%show waste, stock].")
-    if name == "ask" and not right_answers(node):
+    if name == "ask" and node.children and not right_answers(node):
         raise InvalidRecord("A question needs an answer: a next move that is not marked with ?.")
+    if name == "ask" and not node.position.legal_moves:
+        raise InvalidRecord("A question needs an answer, and no move can be made here.")
 
 
 def right_answers(question: Node) -> list[Node]:
-    """The main move, unless its mark finds fault with it, and each variation marked as good."""
+    """List the main move, unless its mark finds fault with it, and each variation marked good."""
     return [
         child
         for child in question.children
@@ -110,8 +129,30 @@ def right_answers(question: Node) -> list[Node]:
     ]
 
 
+def main_answer(question: Node) -> Move | None:
+    """Return the first right answer, or `None` if the record leaves it to the solver."""
+    return next((answer.move for answer in right_answers(question)), None)
+
+
+def handout(record: Record) -> Record:
+    """Copy a lesson as far as its first question, leaving out the answers and hints.
+
+    Later questions go too, since the way to them is the answer to the first.
+    """
+    copy = record.copy()
+    for node in copy:
+        note = read_note(node)
+        for child in node.children if note.asks else node.children[1:]:
+            child.remove()
+        if note.asks:
+            shown = (f"[%show {direction.text}]" for direction in note.all("show"))
+            node.comment = " ".join([note.text, "[%ask]", *shown]).strip()
+            break
+    return copy
+
+
 def caption(node: Node) -> str:
-    """A recorded move as a book would print it."""
+    """Write a recorded move as a book would print it."""
     assert node.parent and node.move
     return f"{node.number}. {node.parent.position.describe(node.move)}{node.mark}"
 

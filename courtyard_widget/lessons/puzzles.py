@@ -1,6 +1,7 @@
 """`puzzles`: fresh endings with a trap, graded and put into words."""
 
 import random
+import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,8 +13,7 @@ from ..moves import Move
 from ..position import Position
 from ..record import Node, Record
 from ..rules import COURTYARD, COYOTE, Rules, find_rules
-from .endings import knotted, random_ending
-from .traps import Line, NoPuzzle, Trap, fills_space, find_traps
+from .endings import Line, NoPuzzle, Trap, fills_space, find_traps, knotted, random_ending
 
 GRADES = ("easy", "medium", "hard")
 MOST_FORESIGHT = {COURTYARD: (2, 4), COYOTE: (5, 7)}
@@ -27,9 +27,11 @@ KNOTTED_SHARE = 0.6
 
 
 def puzzles(
-    game: Rules | str, count: int = 10, seed: int | None = None, *, grade: str | None = None
+    game: Rules | str, count: int = 10, seed: int | str | None = None, *, grade: str | None = None
 ) -> list[Record]:
-    """Fresh endings of Courtyard or Coyote, for `Lesson`. The same seed gives the same ones.
+    """Make fresh endings of Courtyard or Coyote, for `Lesson`.
+
+    The same `seed`, which is a number or a name, gives the same ones.
 
     Each hides no card, is proved to have just one answer, and has a natural move that loses. They
     run from `"easy"` through `"medium"` to `"hard"`, unless you choose one `grade`.
@@ -39,9 +41,7 @@ def puzzles(
         raise CourtyardError("Puzzles are made for Courtyard and Coyote, without house rules.")
     if grade is not None and (grade := str(grade).strip().lower()) not in GRADES:
         raise CourtyardError(f'grade must be "easy", "medium" or "hard", not {quoted(grade)}.')
-    # As text, since `Random` takes a number and its negative for the same seed.
-    rng = random.Random(None if seed is None else hex(whole_number("seed", seed)))
-    supply, chosen = _supply(rules, rng), []
+    supply, chosen = _supply(rules, random_source(seed)), []
     spare: dict[str, list[Record]] = {name: [] for name in GRADES}
     for index in range(count):
         wanted = grade or GRADES[index * len(GRADES) // count]
@@ -51,6 +51,16 @@ def puzzles(
         chosen.append(record := spare[wanted].pop(0))
         record.tags["Title"] = f"{rules.title} puzzle {index + 1} ({wanted})"
     return chosen
+
+
+def random_source(seed: int | str | None) -> random.Random:
+    """Seed a generator with a number, or with a name whose case and spacing do not matter."""
+    if seed is None:
+        return random.Random()
+    if isinstance(seed, str):
+        return random.Random(unicodedata.normalize("NFKC", " ".join(seed.split())).casefold())
+    # As text, since `Random` takes a number and its negative for the same seed.
+    return random.Random(hex(whole_number("seed", seed, also=" or a name")))
 
 
 def _supply(rules: Rules, rng: random.Random) -> Iterator[Record]:
@@ -92,7 +102,7 @@ def _written(line: Line, traps: dict[Position, Trap]) -> Record:
 
 
 def _escape(line: Line, trap: Trap) -> Line:
-    """The winning line as far as the move that frees the card which the trap would strand."""
+    """Cut the winning line after the move that frees the card which the trap would strand."""
     freed = (at for at, (p, m) in enumerate(line) if len(p.after(m).waste) < trap.stranded)
     return line[: next(freed) + 1]
 
@@ -132,7 +142,7 @@ def _covers_lone_card(position: Position, move: Move) -> bool:
 
 
 def _effect(position: Position, move: Move) -> str:
-    """What a move does to the spaces, which is what both games turn on."""
+    """Say what a move does to the spaces, which is what both games turn on."""
     spaces = position.tableau.count(())
     if move.turns_stock:
         return "The space stays open." if spaces == 1 else ""

@@ -12,11 +12,13 @@ from courtyard_widget._support.scheduler import finish
 from courtyard_widget.lessons import attempt, judging
 from courtyard_widget.lessons.columns import unordered
 from courtyard_widget.widget.lesson import stage
+from courtyard_widget.widget.lesson.prose import to_html
 
 from .samples import LESSON, START, UNFORESEEN
 from .test_course import FOLDER, PUZZLES, RECORDS, title
 from .test_lesson import statuses
 
+ENDINGS = [record for record in RECORDS if not record.start.view().unseen]
 WHOLE_GAME = cw.Record.load(FOLDER / "lessons" / "coyote-game.txt")
 
 
@@ -28,7 +30,7 @@ def panel(lesson):
     return lesson._transport.state()["lesson"]
 
 
-@pytest.mark.parametrize("record", [r for r in RECORDS if r.deal is None], ids=title)
+@pytest.mark.parametrize("record", ENDINGS, ids=title)
 def test_with_nothing_hidden_a_move_is_right_just_when_it_wins(record):
     lesson = cw.Lesson(record)
     for question in lesson.questions:
@@ -79,11 +81,15 @@ def test_a_move_called_as_good_from_the_cards_seen_is_so_however_the_rest_lie():
 
 
 def test_a_browsers_budget_settles_the_courses_endings_and_a_smaller_one_says_nothing_untrue():
-    for before in (record.start for record in RECORDS if record.deal is None):
+    for record in ENDINGS:
+        before = record.start
         for move in before.view().useful_moves:
             truth = "right" if wins(before.after(move)) else "wrong"
-            assert finish(judging.by_solver(before, move, nodes=5000)).verdict == truth
-            assert finish(judging.by_solver(before, move, nodes=3)).verdict in (truth, "unknown")
+            assert finish(judging.by_solver(record, before, move, nodes=5000)).verdict == truth
+            assert finish(judging.by_solver(record, before, move, nodes=3)).verdict in (
+                truth,
+                "unknown",
+            )
 
 
 def test_without_threads_the_verdict_comes_from_the_event_loop(monkeypatch):
@@ -104,7 +110,32 @@ def test_without_threads_the_verdict_comes_from_the_event_loop(monkeypatch):
 def test_the_solver_calls_no_move_right_for_the_luck_of_unseen_cards():
     feedback = cw.Lesson('[Game "courtyard"] [Deal "89"] draw {[%ask]} 9D-10D', 1).answer("draw")
     assert feedback.verdict == "playable"
-    assert "looks at unseen cards" in feedback.text
+    assert feedback.text == "There is a card to play before you turn to the stock."
+
+
+@pytest.mark.parametrize(
+    ("moves", "miss", "reason"),
+    [
+        ("AS-f 3H-4H draw {[%ask]} 5D-6D", "draw", "That buries 5D, which has a place now."),
+        ("AS-f 3H-4H {[%ask]} draw", "AH-f", "the lesson leaves AH where it is for now."),
+        ("{[%ask]} AS-f", "AH-f", "the question is about another card."),
+        ("{[%ask]} AS-f (draw?!)", "draw", "There is a card to play"),
+    ],
+)
+def test_a_beginners_miss_gets_a_reason_from_the_cards_on_show(moves, miss, reason):
+    lesson = cw.Lesson('[Game "courtyard"] [Deal "172"] ' + moves)
+    lesson.step = lesson.questions[0].step
+    feedback = lesson.answer(miss)
+    assert reason in feedback.text and "solver" not in feedback.text
+    assert to_html(feedback.text) in panel(lesson)["html"]
+
+
+def test_a_take_back_that_can_be_put_straight_back_answers_nothing():
+    line = "draw KH-t4 QH-KH draw QD-KD JS-t2 JD-QD 10D-JD 9D-f {[%ask]} 10S-f"
+    lesson = cw.Lesson(START + line, step=-2)
+    for move in "9D-10D", "9D-f":
+        lesson.play(move)
+        assert (lesson.feedback, lesson.solved) == (judging.REVERSIBLE, 0)
 
 
 def test_an_author_may_be_the_only_judge(monkeypatch):

@@ -138,8 +138,8 @@ def test_the_solver_blames_no_move_for_a_game_that_was_already_lost():
 
 
 def test_the_solver_says_when_it_cannot_tell():
-    position = cw.Position.deal("courtyard", 89)
-    feedback = finish(judging.by_solver(position, position.parse_move("draw"), nodes=10))
+    record = cw.Record("courtyard", 89)
+    feedback = finish(judging.by_solver(record, record.start, cw.Move("draw"), nodes=10))
     assert feedback.verdict == "unknown"
     assert "neither a win nor a proof" in feedback.text
 
@@ -147,7 +147,7 @@ def test_the_solver_says_when_it_cannot_tell():
 def test_a_verdict_that_comes_after_the_learner_has_moved_on_is_dropped(monkeypatch):
     may_finish, judges = threading.Event(), []
 
-    def slow(position, move):
+    def slow(*_):
         judges.append(threading.current_thread())
         may_finish.wait(60)
         return judging.Feedback("wrong", "Late.")
@@ -206,12 +206,16 @@ def test_whatever_the_learner_does_the_page_can_be_drawn_and_they_can_come_back(
         requests += [("go_to", choice % (state["history"]["last"] + 1))]
         if (
             choice % 2
-            and not lesson._stage.latest.asking
+            and not lesson.stage.latest.attempt.asking
             and (moves := lesson.position.legal_moves)
         ):
             lesson.play(moves[choice % len(moves)])
-        elif choice % 2 and lesson._stage.latest.asking and not lesson._stage.latest.now.detour:
-            lesson.answer(lesson._stage.latest.node.children[-(choice % 4 == 1)].move)
+        elif (
+            choice % 2
+            and lesson.stage.latest.attempt.asking
+            and not lesson.stage.latest.attempt.now.detour
+        ):
+            lesson.answer(lesson.stage.latest.attempt.node.children[-(choice % 4 == 1)].move)
         else:
             name, *value = requests[choice // 2 % len(requests)]
             lesson._stage.method_for(name)(*value)

@@ -62,6 +62,14 @@ def test_directions_may_be_typed_loosely_or_quoted_as_code():
     assert "<code>[%ask]</code>" in quoting._transport.state()["lesson"]["html"]
 
 
+def test_a_question_may_leave_out_its_percent_signs_but_a_link_is_a_link():
+    typed = LESSON.replace("[%ask]", "[Ask]").replace("[%hint", "[hint")
+    assert cw.Lesson(typed).questions == cw.Lesson(LESSON).questions
+    assert cw.Lesson(typed).hint() == "Not the jack."
+    prose = cw.Lesson(START + "{[ask](https://example.org), or [hint at it].} draw")
+    assert not prose.questions and "[hint at it]" in prose.stage.describe()["lesson"]["html"]
+
+
 def test_a_listed_stock_shows_only_cards_that_were_seen():
     first_pass = cw.Lesson('[Game "coyote"] [Deal "1"] {[%show stock]}')._transport.state()[
         "lesson"

@@ -53,7 +53,7 @@ def test_they_are_graded_short_proved_and_trap_the_natural_move(game):
 
 
 def test_the_first_answer_in_coyote_is_as_likely_to_spend_the_space_as_to_keep_it():
-    records = cw.puzzles("coyote", count=12, seed=3)
+    records = [*made("coyote"), *cw.puzzles("coyote", count=6, seed=3)]
     assert all(() in record.start.tableau and record.start.stock for record in records)
     assert 3 <= sum(record.moves[0] == "draw" for record in records) <= 9
 
@@ -110,12 +110,13 @@ def test_what_a_move_is_said_to_do_it_does(game):
 
 
 def test_a_seed_gives_the_same_puzzles_in_any_process_and_no_seed_fresh_ones():
-    script = "import courtyard_widget as cw; print(*cw.puzzles('coyote', 1, 1), end='')"
+    script = "import courtyard_widget as cw; print(*cw.puzzles('courtyard', 1, 1), end='')"
     environment = os.environ | {"PYTHONHASHSEED": "7"}
     printed = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
-    assert printed == str(made("coyote")[0])
-    others = [cw.puzzles("coyote", 1, seed, grade=" Medium")[0] for seed in (2, -2, None)]
-    assert len({record.start for record in others}) == 3
+    assert printed == str(made("courtyard")[0])
+    seeds = 2, -2, None, "ann", " Ann"
+    others = [cw.puzzles("courtyard", 1, seed, grade=" Medium")[0] for seed in seeds]
+    assert len({record.start for record in others}) == 4 and others[-1] == others[-2]
     assert {record.tags["Grade"] for record in others} == {"medium"}
 
 
@@ -126,7 +127,7 @@ def test_a_seed_gives_the_same_puzzles_in_any_process_and_no_seed_fresh_ones():
         ({"game": cw.COYOTE.replace(passes=3)}, "house rules"),
         ({"count": -1}, "count must be"),
         ({"count": 10**6}, "to 1000"),
-        ({"seed": "a"}, "seed must be"),
+        ({"seed": 1.5}, "seed must be"),
         ({"grade": "tough"}, "not 'tough'"),
     ],
 )

@@ -31,7 +31,7 @@ _CHARACTERS = str.maketrans(
 
 
 def printed(parts: Sequence[str | Diagram]) -> Iterator[dict[str, object]]:
-    """Outputs for HTML and diagrams: a sheet of numbered diagrams, their words, and so on."""
+    """Turn HTML and diagrams into outputs: a sheet of numbered diagrams, their words, and so on."""
     sheet: list[Drawing] = []
     words, count = "", 0
     for part in [*parts, None]:
@@ -49,7 +49,7 @@ def printed(parts: Sequence[str | Diagram]) -> Iterator[dict[str, object]]:
 
 
 def to_latex(markup: str) -> str:
-    """For our own markup, in which every `<` starts a tag. Other tags are dropped."""
+    """Convert our own markup, in which every `<` starts a tag. Unknown tags are dropped."""
     return re.sub(r"<(/?)(\w+)[^>]*>|[^<]+", _converted, markup) + _PARAGRAPH
 
 

@@ -43,12 +43,12 @@ def _markdown() -> Any:
 
 @functools.lru_cache(maxsize=256)
 def to_html(markdown: str) -> str:
-    """Raw HTML stays text, an image becomes a link to it, and `7H` becomes a red 7♥."""
+    """Render Markdown. Raw HTML stays text, an image becomes a link, and `7H` a red 7♥."""
     return str(_markdown().render(markdown))
 
 
 def listed_piles(note: Note, view: View) -> str:
-    """The piles that a note asks to show, as far as their cards have been seen."""
+    """List the piles that a note asks to show, as far as their cards have been seen."""
     piles = {"waste": ("Waste, top first", view.waste), "stock": ("Stock, next first", view.stock)}
     names = dict.fromkeys(name.lower() for show in note.all("show") for name in show.items)
     return "".join(

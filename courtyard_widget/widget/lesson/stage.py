@@ -1,4 +1,4 @@
-"""`LessonStage`: what a `Lesson` shows of an attempt at its record, and what its controls do."""
+"""`LessonStage`: what a `Lesson` shows of its records, and what its controls do."""
 
 import contextlib
 import functools
@@ -9,6 +9,8 @@ from typing import Any
 
 from ..._support.scheduler import Serial, Task, Work
 from ..._support.traits import announce
+from ..._support.wording import counted
+from ...cards import with_symbols
 from ...drawing.marks import NO_MARKS, Marks
 from ...errors import IllegalMove
 from ...lessons import judging
@@ -16,98 +18,109 @@ from ...lessons.attempt import Attempt, Moment
 from ...lessons.columns import matching_piles, renamed
 from ...lessons.judging import Feedback
 from ...lessons.notes import Note, located
-from ...lessons.scores import ScoreFile
+from ...lessons.progress import ProgressFile
+from ...lessons.series import Series, is_finished
 from ...moves import Move
 from ...position import View
 from ...position.partial import unnamed
 from ...record import Node
-from ..controls import Control
+from ..controls import Banner, Control
 from ..news import narrate
 from ..scene import Step
 from ..stage import Stage, command
 from . import commentary
-from .move_list import history
+from .commentary import NEXT_LESSON
 from .printing import printed
-from .still import Diagram, lesson_html, lesson_parts
+from .prose import to_html
+from .still import Diagram, lesson_html, lesson_parts, with_few_diagrams
 
 DOUBLE_CLICK_SECONDS = 0.5
 
 
 class LessonStage(Stage):
-    def __init__(self, attempt: Attempt, lesson: Any, scores: ScoreFile | None) -> None:
+    """Shows a series of lessons. Every change to it is made within `changing`."""
+
+    def __init__(self, series: Series, lesson: Any, progress: ProgressFile | None = None) -> None:
         super().__init__(lesson)
-        self._attempt = attempt
-        self.latest = self._shown = attempt.copy()
-        """The attempt as its last change left it, which any thread may read."""
-        self._pointers = {
-            node: _pointed_at(node, note)
-            for node, note in attempt.notes.items()
-            if note.all("arrow") or note.all("highlight")
-        }
+        self._series = series
+        self.latest = self._shown = series.copy()
+        """The series as its last change left it, which any thread may read."""
+        for attempt in series.attempts:  # now, so that a mistake in an arrow is reported at once
+            _pointers(attempt)
         self._lock, self._news = threading.Lock(), Serial()
         self._revision = 0
         self._last_step: Step | None = None
-        self._pictures = ""
-        self._printed: list[dict[str, object]] = []
+        self._html = ""
         self._answer_shown_at = float("-inf")
-        self._scores = scores
-        if scores:  # now, so that a file that can't be written is refused before any work is done
-            scores.save(attempt)
+        self._progress = progress
+        if progress:  # now, so that a file that can't be written is refused before any work is done
+            progress.save(series)
 
     @contextlib.contextmanager
-    def changing(self) -> Iterator[Attempt]:
-        with self._lock:
-            yield self._attempt
-            before, self.latest = self.latest, self._attempt.copy()
+    def changing(self) -> Iterator[Series]:
+        """Let the caller change the series. Then save it, show it, and tell observers."""
+        with contextlib.ExitStack() as afterwards, self._lock:
+            if self._progress:
+                self._progress.refresh(self._series)
+            yield self._series
+            before, self.latest = self.latest, self._series.copy()
             self._news.waiting.append(functools.partial(self._announce, before, self.latest))
-            if self._scores:
-                self._news.waiting.append(functools.partial(self._scores.save, self.latest))
-        self.refresh()
-        self._news.run()
+            afterwards.callback(self._news.run)
+            afterwards.callback(self.refresh)
+            if self._progress:
+                self._progress.save(self._series)
 
-    def _announce(self, old: Attempt, new: Attempt) -> None:
-        announce(self.settings, "step", old.node.number, new.node.number)
-        announce(self.settings, "position", old.position, new.position)
+    def _announce(self, old: Series, new: Series) -> None:
+        announce(self.settings, "index", old.index, new.index)
+        announce(self.settings, "step", old.attempt.node.number, new.attempt.node.number)
+        announce(self.settings, "position", old.attempt.position, new.attempt.position)
         announce(self.settings, "questions", old.questions, new.questions)
 
     def catch_up(self) -> None:
-        before, self._shown = self._shown.position, self.latest
-        position, move = self._shown.position, self._shown.now.move
+        before, self._shown = self._shown.attempt.position, self.latest
+        position, move = self._attempt.position, self._attempt.now.move
         if position != before:
             led_here = move in before.legal_moves and before.after(move) == position
             self._last_step = (before.view(), move) if move and led_here else None
             self._revision += 1
 
     @property
+    def _attempt(self) -> Attempt:
+        """The attempt as the page shows it."""
+        return self._shown.attempt
+
+    @property
     def revision(self) -> int:
         return self._revision
 
     def view(self) -> View:
-        return self._shown.position.view()
+        return self._attempt.position.view()
 
     def play(self, move: str) -> None:
-        with self.changing() as attempt:
+        with self.changing() as series:
+            attempt = series.attempt
             if unnamed(attempt.position):
                 raise IllegalMove("Nobody knows the card that has turned up. Go back a move.")
             answer = attempt.play(attempt.position.parse_move(move))
         if answer.awaits_solver:  # it may have to be compiled, and the table must answer meanwhile
-            Task(self.judge(answer))
+            Task(self.judge(attempt, answer))
 
-    def judge(self, answer: Moment) -> Work[None]:
+    def judge(self, attempt: Attempt, answer: Moment) -> Work[None]:
+        """Ask the solver about an answer, and give the answer its verdict."""
         assert answer.before and answer.move
         try:
-            feedback = yield from judging.by_solver(answer.before, answer.move)
+            feedback = yield from judging.by_solver(answer.node, answer.before, answer.move)
         except Exception as error:  # raised in the background, it would appear nowhere
             feedback = Feedback("unknown", f"The solver could not run: {error}")
-        with self.changing() as attempt:
+        with self.changing():
             attempt.judge(answer, answer.node, feedback)
 
     @property
     def marks(self) -> Marks:
-        attempt = self._shown
+        attempt = self._attempt
         if (pointed := super().marks) != NO_MARKS or attempt.now.detour:
             return pointed
-        marks = self._pointers.get(attempt.node, NO_MARKS)
+        marks = _pointed_at(attempt.node, attempt.notes[attempt.node])
         piles = matching_piles(attempt.node.position, attempt.position)
         return Marks(
             tuple((piles.get(pile, pile), depth) for pile, depth in marks.highlights),
@@ -115,39 +128,100 @@ class LessonStage(Stage):
         )
 
     def toolbar(self) -> Sequence[Control]:
-        return [*commentary.toolbar(self._shown), *super().toolbar()]
+        return [*self.own_controls(), *super().toolbar()]
+
+    def own_controls(self) -> list[Control]:
+        """List the toolbar's controls, but for those that every board has."""
+        series = self._shown
+        options = [
+            (str(index), f"{index + 1}. {attempt.title}" + " ✓" * is_finished(attempt))
+            for index, attempt in enumerate(series.attempts)
+        ]
+        chooser = Control("choose_lesson", "Lesson", "select", str(series.index), options)
+        return [chooser] * (len(options) > 1) + commentary.toolbar(series.attempt)
 
     def facts(self) -> dict[str, str]:
-        node, questions = self._shown.node, self._shown.questions
-        facts = {"Move": f"{node.number} of {node.end.number}"} | super().facts()
+        node, questions = self._attempt.node, self._shown.questions
+        facts = {"Move": f"{node.number} of {node.end.number}"} if node.end.number else {}
+        facts |= super().facts()
         if questions:
             facts["Solved"] = f"{self._shown.solved} of {len(questions)}"
         return facts
+
+    def banner(self) -> Banner | None:
+        if not self._attempt.position.won:
+            return None
+        return Banner("Every card is home", self._finish(), [NEXT_LESSON] * self._shown.has_next)
+
+    def _finish(self) -> str:
+        """Say how the lessons have gone, at the end of one."""
+        series = self._shown
+        left = sum(not is_finished(attempt) for attempt in series.attempts)
+        count, questions = len(series.attempts), len(series.questions)
+        sentences = []
+        if count > 1:
+            sentences.append(
+                f"{count - left} of {count} lessons finished."
+                if left
+                else "Every lesson is finished."
+            )
+        if questions:
+            sentences.append(
+                f"You have solved {series.solved} of {counted(questions, 'question')}."
+            )
+        return " ".join(sentences)
 
     def last_step(self) -> Step | None:
         return self._last_step
 
     def announcement(self) -> str:
         step = self._last_step
-        return narrate(step, self.view()) if step else f"Move {self._shown.node.number}."
+        return narrate(step, self.view()) if step else f"Move {self._attempt.node.number}."
 
     def describe(self) -> dict[str, Any]:
-        attempt = self._shown
+        tone, headline, html = self.words()
+        panel = {
+            "title": self._attempt.title,
+            "tone": tone,
+            "headline": with_symbols(headline),
+            "html": html,  # the only field that is markup
+            "buttons": [vars(button) for button in self.buttons()],
+        }
         return super().describe() | {
-            "lesson": commentary.describe(attempt),
-            "history": history(attempt),
+            "lesson": panel,
+            "history": commentary.move_list(self._attempt),
         }
 
+    def words(self) -> tuple[str, str, str]:
+        """Return the tone, the headline and the HTML of the panel beside the cards."""
+        attempt = self._attempt
+        tone, headline, html = commentary.words(attempt)
+        if attempt.is_at_end and not attempt.position.won and len(self._shown.attempts) > 1:
+            html += to_html(f"*{self._finish()}*")
+        return tone, headline, html
+
+    def buttons(self) -> list[Control]:
+        """List the buttons of the panel beside the cards."""
+        return commentary.buttons(self._attempt, has_next=self._shown.has_next)
+
     def still(self, css_class: str) -> str:
-        self._pictures = self._pictures or lesson_html(self._parts(), css_class)
-        return self._pictures
+        self._html = self._html or lesson_html(self._parts, css_class)
+        return self._html
 
     def printed(self) -> list[dict[str, object]]:
-        self._printed = self._printed or list(printed(self._parts()))
         return self._printed
 
+    @functools.cached_property
+    def _printed(self) -> list[dict[str, object]]:
+        return list(printed(self._parts))
+
+    @functools.cached_property
     def _parts(self) -> list[str | Diagram]:
-        return lesson_parts(self._shown.record, self._shown.notes, self._pointers)
+        return with_few_diagrams(
+            part
+            for attempt in self._shown.attempts
+            for part in lesson_parts(attempt.record, attempt.notes, _pointers(attempt))
+        )
 
     @command("hint", changes_game=False)
     def _give_hint(self) -> None:
@@ -162,19 +236,35 @@ class LessonStage(Stage):
 
     @command("free")
     def _play_freely(self) -> None:
-        with self.changing() as attempt:
-            attempt.now.free, attempt.now.feedback = True, None
+        with self.changing() as series:
+            series.attempt.now.free = True
+            series.attempt.now.feedback = None
+
+    @command("choose_lesson", changes_game=False)
+    def _choose_lesson(self, index: str) -> None:
+        self.settings.index = int(index)
 
     @command("go_to", changes_game=False)
     def _seek(self, step: int) -> None:
-        """The slider runs along the line on show, which may be a variation."""
-        with self.changing() as attempt:
+        """Move the slider along the line on show, which may be a variation."""
+        with self.changing() as series:
+            attempt = series.attempt
             attempt.go([attempt.record, *attempt.node.end.path()][step])
 
     @command("visit", changes_game=False)
     def _visit(self, index: int) -> None:
-        with self.changing() as attempt:
-            attempt.go([*attempt.notes][index])
+        """Go to a move of the move list."""
+        with self.changing() as series:
+            series.attempt.go([*series.attempt.notes][index])
+
+
+def _pointers(attempt: Attempt) -> dict[Node, Marks]:
+    """Read the arrows and highlights of each comment that has any."""
+    return {
+        node: _pointed_at(node, note)
+        for node, note in attempt.notes.items()
+        if note.all("arrow") or note.all("highlight")
+    }
 
 
 def _pointed_at(node: Node, note: Note) -> Marks:

@@ -1,6 +1,7 @@
 """A whole lesson as pictures with their commentary, for a page without a kernel."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import itertools
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
 
 from ..._support import markup
@@ -17,6 +18,12 @@ MAX_PICTURES = 50  # so that the notebook stays small; later comments go without
 Diagram = tuple[View, Marks]
 
 
+def with_few_diagrams(parts: Iterable[str | Diagram]) -> list[str | Diagram]:
+    """Keep all of the words, and the first `MAX_PICTURES` diagrams."""
+    numbers = itertools.count()
+    return [part for part in parts if isinstance(part, str) or next(numbers) < MAX_PICTURES]
+
+
 def lesson_html(parts: Sequence[str | Diagram], css_class: str) -> str:
     html = "".join(part if isinstance(part, str) else still_html(*part) for part in parts)
     return markup.without_maths(html, css_class)
@@ -25,10 +32,11 @@ def lesson_html(parts: Sequence[str | Diagram], css_class: str) -> str:
 def lesson_parts(
     record: Record, notes: Mapping[Node, Note], marks: Mapping[Node, Marks]
 ) -> list[str | Diagram]:
-    """HTML, and a diagram for the start, each question and each comment that points at cards."""
+    """List a lesson's HTML, with a diagram for the start, each question and each arrow or ring."""
     title = record.tags.get("Title")
     parts: list[str | Diagram] = [f"<h4>{escape(title)}</h4>"] if title else []
-    pictures, moves, folded = 0, [], False
+    moves: list[str] = []
+    folded = False
     for node in record:
         note, parent = notes[node], node.parent
         asked = parent is not None and notes[parent].asks
@@ -47,9 +55,8 @@ def lesson_parts(
         parts.append(to_html(", ".join(moves)))
         moves = []
         illustrates = node in marks and not (asked or folded)
-        if (not parent or note.asks or illustrates) and pictures < MAX_PICTURES:
+        if not parent or note.asks or illustrates:
             parts.append((node.position.view(), marks.get(node, NO_MARKS)))
-            pictures += 1
         parts += to_html(note.text), listed_piles(note, node.position.view())
         parts += (f"<details><summary>Hint</summary>{to_html(h)}</details>" for h in note.hints)
         parts += (f"<blockquote>{''.join(_variation(o, notes))}</blockquote>" for o in others)
