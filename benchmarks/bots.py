@@ -8,7 +8,6 @@ import math
 import time
 
 import courtyard_widget as cw
-from courtyard_widget.search import solver
 
 FIRST_DEAL = 5_000_001
 STRENGTH = {
@@ -40,7 +39,7 @@ def expert(game, count):
     positions = [cw.Position.deal(game, FIRST_DEAL + i) for i in range(count)]
     name = f"expert, {game}, {count:,} deals"
     if game == "coyote":
-        positions = [p for p in positions if solver.decide(p).verdict == "winnable"]
+        positions = [p for p in positions if cw.solve(p).verdict == "winnable"]
         name = f"expert, coyote, {len(positions):,} winnable of {count:,}"
     bot = Timed(cw.bots.expert)
     start = time.process_time()

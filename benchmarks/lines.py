@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 import courtyard_widget as cw
-from courtyard_widget.search.solver import compile_solver, decide
+from courtyard_widget.search.solver import compile_solver
 
 TARGET = 1.15
 WIN = re.compile(r'SolveGame\((\d+), 52, \w+, "(\d{156})", (\d), 10,')
@@ -36,12 +36,12 @@ def main():
     positions = [its_position(digits, int(turn)) for _, digits, turn in wins]
     shortest = sum(int(moves) for moves, _, _ in wins)
     compile_solver()
-    for solver in decide, cw.solve:
+    for line in "rough_moves", "moves":
         started = time.process_time()
-        moves = [move for position in positions for move in solver(position).moves]
+        moves = [move for position in positions for move in getattr(cw.solve(position), line)]
         ratio = (len(moves) - moves.count("redeal")) / shortest  # it does not count redeals
         each = 1000 * (time.process_time() - started) / len(wins)
-        print(f"{solver.__name__}: {ratio:.3f} times the shortest, {each:.0f} ms each")
+        print(f"{line}: {ratio:.3f} times the shortest, {each:.0f} ms each")
     print(
         f"{len(wins)} deals. Target for solve: {TARGET}, {'met' if ratio <= TARGET else 'MISSED'}"
     )

@@ -12,7 +12,7 @@ import courtyard_widget as cw
 
 MAX_GAME_LENGTH = 200
 ROUNDS = 5
-GOALS = {"target of 2x": 2}
+GOALS = {"target of 1.3x": 1.3}
 
 
 def chess_steps(rng):

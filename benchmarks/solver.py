@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import courtyard_widget as cw
 from benchmarks import lonelybot, solvitaire
-from courtyard_widget.search.solver import compile_solver, decide
+from courtyard_widget.search.solver import compile_solver
 
 FIRST_DEAL = 7_000_001  # nothing was tuned on these
 
@@ -55,7 +55,7 @@ def race(case, scale, binary, specialist):
     for deal in range(FIRST_DEAL, FIRST_DEAL + round(case.deals * scale)):
         started = time.perf_counter()
         positions.append(cw.Position.deal(case.rules, deal))
-        verdicts.append(decide(positions[-1], seconds=case.seconds).verdict)
+        verdicts.append(cw.solve(positions[-1], seconds=case.seconds).verdict)
         times.append(time.perf_counter() - started)
     print(f"{case.rules!r}, cap {case.seconds} s. Target: {case.target}")
     median = 1000 * statistics.median(times)
@@ -84,7 +84,7 @@ def report_peer(name, theirs, seconds, ours):
 def canfield(scale):
     deals = range(FIRST_DEAL, FIRST_DEAL + round(500 * scale))
     started = time.perf_counter()
-    verdicts = [decide(cw.Position.deal("canfield", deal), nodes=10**6).verdict for deal in deals]
+    verdicts = [cw.solve(cw.Position.deal("canfield", deal), nodes=10**6).verdict for deal in deals]
     print("CANFIELD, cap a million nodes. Target: 99% decided")
     print(f"  ours        {tally(verdicts, time.perf_counter() - started)}", flush=True)
 

@@ -14,11 +14,12 @@ import courtyard_widget as cw
 from courtyard_widget.engine import CARDS_LEFT, HEIGHT, STOCK
 from courtyard_widget.engine.state import cards_in, with_cards
 from courtyard_widget.engine.tactics import cards_to_free
-from courtyard_widget.search.common.kernels import BYTE, INT32, allocate, copy_bytes, kernel
+from courtyard_widget.search.common.kernels import BYTE, INT32, copy_bytes, kernel, zeros
+from courtyard_widget.search.common.network import UNIT, chance_of
 from courtyard_widget.search.solver import scoring
 from courtyard_widget.search.solver.beam import Beam
 from courtyard_widget.search.solver.features import FOUND, ROWS, WORK, describe
-from courtyard_widget.search.solver.scoring import UNIT, score_of
+from courtyard_widget.search.solver.scoring import evaluate
 from courtyard_widget.search.solver.steps import SCRATCH, take_step
 from training.network import Learner, nudge
 from training.recipes import LAST_DEAL
@@ -44,7 +45,7 @@ def look_back(states, size, steps, count, shortcuts, work, weights, targets, cha
     for i in range(count - 1, -1, -1):
         state, targets[i] = states[i * size :], later
         if i and state[HEIGHT + STOCK] != states[(i - 1) * size + HEIGHT + STOCK]:
-            chances[i] = 1 / (1 + math.exp(-score_of(state, weights, work) / UNIT))
+            chances[i] = chance_of(evaluate(state, weights, work))
             later = TRACE * later + (1 - TRACE) * chances[i]
 
 
@@ -58,7 +59,7 @@ def learn(weights, squares, slopes, work, states, size, targets, order, count, r
 class Fitting:
     def __init__(self, name, recipe):
         self.rules, self.recipe = cw.GAMES[name], recipe
-        self.rng, self.work = np.random.default_rng(recipe.seed), allocate(SCRATCH + WORK, INT32)
+        self.rng, self.work = np.random.default_rng(recipe.seed), zeros(SCRATCH + WORK, INT32)
         self.learner = Learner(ROWS, UNIT, self.rng)
         self.kept, self.poor = collections.deque(maxlen=ROUNDS_KEPT), []
 

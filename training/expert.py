@@ -13,8 +13,9 @@ import numpy as np
 import courtyard_widget as cw
 from courtyard_widget.engine import CARDS_LEFT
 from courtyard_widget.search.common.kernels import BYTE, copy_bytes, kernel
+from courtyard_widget.search.common.network import UNIT, chance_of
 from courtyard_widget.search.expert import evaluation, rows
-from courtyard_widget.search.expert.evaluation import UNIT, chance_of, evaluate, list_rows
+from courtyard_widget.search.expert.evaluation import evaluate, list_rows
 from courtyard_widget.search.expert.planner import LOST, make_obvious_moves, plan
 from courtyard_widget.search.expert.playout import turn_up, unseen_cards
 from courtyard_widget.search.expert.tree import ROOT, new_tree, state_at
@@ -85,13 +86,13 @@ def play(tree, cards, unseen, effort, settled, views, values, lucks, first, limi
 
 
 @kernel
-def look_back(values, lucks, first, end, result, trace):
+def look_back(values, lucks, first, end, result):
     """Turn a game's values into targets: TD(lambda), with the luck of the cards taken out."""
     later = target = result
     for view in range(end - 1, first - 1, -1):
         if values[view] != WITHIN_A_PLAN:
             target = later - lucks[view]
-            later = trace * target + (1 - trace) * values[view]
+            later = TRACE * target + (1 - TRACE) * values[view]
         values[view] = target
 
 
@@ -135,7 +136,7 @@ class Fitting:
         chances, left = self.values[first:end].copy(), tree.states[CARDS_LEFT]
         result = consolation * (1 - left / self.rules.pack_size) if left else 1.0
         result = float(chances[-1]) if is_settled else result
-        look_back(*notes, first, end, result, TRACE)
+        look_back(*notes, first, end, result)
         return chances, result
 
     def play_round(self, games):

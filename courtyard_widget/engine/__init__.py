@@ -7,6 +7,9 @@ stores nothing outside 0..127.
 A buffer (a *state*) holds its own rules, then a height and top card for each pile, then the cards,
 bottom to top, with zeros in unused slots. A card is `4 * rank + suit`. A *set* of cards is an
 integer with one bit for each card.
+
+A call is dear in plain Python, so the functions that run for every move spell out one-line helpers
+such as `has` and `source_of`.
 """
 
 from typing import Protocol
@@ -20,7 +23,8 @@ class Writable(Readable, Protocol):
     def __setitem__(self, index: int, value: int, /) -> None: ...
 
 
-# Piles. FOUNDATION and COLUMN are the first of their kind.
+# Piles. FOUNDATION and COLUMN are the first of their kind. Ask a pile's kind with `is_column` and
+# its like, as only they rely on this order.
 STOCK, WASTE, RESERVE, FOUNDATION, COLUMN = 0, 1, 2, 3, 11
 PILES = 32
 
@@ -45,12 +49,17 @@ FILL_NONE, FILL_WASTE, FILL_RESERVE = range(3)
 SPACE_ANY, SPACE_KING, SPACE_RESERVE = range(3)
 UNLIMITED = 127
 
+# Families. In the first, a game turns on getting through a long stock in order. In the second,
+# which has Coyote and Canfield too, it turns on freeing the cards that are face down.
+FORTY_THIEVES_FAMILY, KLONDIKE_FAMILY = range(2)
+
 NO_CARD = 0
 UNSEEN = 1
 """Stands for a card in the state of a `View`."""
 NO_PILE = -1
 
 # Sets of cards.
+NOT_ASKED = -1
 A_SPACE = 1 << NO_CARD
 ACES = 0b1111 << 4
 CLUBS = sum(1 << (4 * rank) for rank in range(1, 14))
@@ -58,11 +67,15 @@ ALL_CARDS = CLUBS * 0b1111
 RED_SUITS, BLACK_SUITS = 0b0110, 0b1001
 
 # A move is one integer: source pile, target pile and number of cards.
-PILE_BITS, COUNT_SHIFT = 5, 10
+PILE_BITS = 5
+PILE_MASK = (1 << PILE_BITS) - 1
+COUNT_SHIFT = 2 * PILE_BITS
 DRAW = STOCK | (WASTE << PILE_BITS) | (1 << COUNT_SHIFT)
 REDEAL = WASTE | (STOCK << PILE_BITS) | (1 << COUNT_SHIFT)
+MOVE_LIMIT = 128 << COUNT_SHIFT
+"""More than the number of any move."""
 MAX_MOVES = 2560
-"""More than any position has: 104 cards, each to one of 20 columns or a foundation."""
+"""More moves than any position has: 104 cards, each to one of 20 columns or a foundation."""
 
 
 def make_move(source: int, target: int, count: int) -> int:
@@ -70,19 +83,46 @@ def make_move(source: int, target: int, count: int) -> int:
 
 
 def source_of(move: int) -> int:
-    return move & (PILES - 1)
+    return move & PILE_MASK
 
 
 def target_of(move: int) -> int:
-    return (move >> PILE_BITS) & (PILES - 1)
+    return (move >> PILE_BITS) & PILE_MASK
 
 
 def count_of(move: int) -> int:
     return move >> COUNT_SHIFT
 
 
+def turns_stock(move: int) -> bool:
+    """Whether a move is a draw or a redeal."""
+    return move in (DRAW, REDEAL)
+
+
+def is_supply(pile: int) -> bool:
+    """Whether a pile is the stock, the waste or the reserve, onto which nothing is played."""
+    return pile < FOUNDATION
+
+
 def is_foundation(pile: int) -> bool:
     return FOUNDATION <= pile < COLUMN
+
+
+def is_column(pile: int) -> bool:
+    return pile >= COLUMN
+
+
+def columns(state: Readable) -> range:
+    return range(COLUMN, COLUMN + state[COLUMNS])
+
+
+def foundations(state: Readable) -> range:
+    return range(FOUNDATION, FOUNDATION + 4 * state[DECKS])
+
+
+def family_of(state: Readable) -> int:
+    """The family that a game plays most like. It guides the searches, and is no rule."""
+    return FORTY_THIEVES_FAMILY if state[DECKS] == 2 else KLONDIKE_FAMILY
 
 
 def bottom(state: Readable, pile: int) -> int:
@@ -125,7 +165,7 @@ def foundation_for(state: Readable, card: int) -> int:
 
 
 def has(cards: int, card: int) -> int:
-    """1 if a set holds a card, else 0. The engine's own loops spell it out, to spare a call."""
+    """1 if a set holds a card, else 0."""
     return (cards >> card) & 1
 
 
@@ -137,17 +177,6 @@ def ranks_up_to(rank: int) -> int:
     return ALL_CARDS & ((1 << (4 * (rank + 1))) - 1)
 
 
-def matching_suits(state: Readable, cards: int) -> int:
-    """The cards of the same ranks as these, in the suits that build with them."""
-    if state[BUILD] == BUILD_SUIT:
-        return cards
-    black = (cards | (cards >> 3)) & CLUBS
-    red = ((cards >> 1) | (cards >> 2)) & CLUBS
-    if state[BUILD] == BUILD_ALTERNATE:
-        return (black * RED_SUITS) | (red * BLACK_SUITS)
-    return (black | red) * (RED_SUITS | BLACK_SUITS)
-
-
 def guests(state: Readable, cards: int) -> int:
     """The set of cards that may be built on any of a set."""
     if not state[BUILD_ON_BASE]:
@@ -155,7 +184,7 @@ def guests(state: Readable, cards: int) -> int:
     lower = (cards >> 4) & ALL_CARDS
     if state[WRAPS]:
         lower |= (cards & ACES) << (4 * (state[RANKS] - 1))
-    return matching_suits(state, lower)
+    return lower if state[BUILD] == BUILD_SUIT else across_suits(state, lower)
 
 
 def hosts(state: Readable, cards: int) -> int:
@@ -165,7 +194,16 @@ def hosts(state: Readable, cards: int) -> int:
         higher |= (cards >> (4 * (state[RANKS] - 1))) & ACES
     if not state[BUILD_ON_BASE]:
         higher &= ~rank_cards(state[BASE])
-    return matching_suits(state, higher)
+    return higher if state[BUILD] == BUILD_SUIT else across_suits(state, higher)
+
+
+def across_suits(state: Readable, cards: int) -> int:
+    """Unless columns build in suit, the cards of these ranks in the suits that build with them."""
+    black = (cards | (cards >> 3)) & CLUBS
+    red = ((cards >> 1) | (cards >> 2)) & CLUBS
+    if state[BUILD] == BUILD_ALTERNATE:
+        return black * RED_SUITS + red * BLACK_SUITS
+    return (black | red) * (RED_SUITS | BLACK_SUITS)
 
 
 def space_takes(state: Readable, source: int) -> int:
@@ -203,19 +241,26 @@ def run_length(state: Readable, column: int) -> int:
     """How many face-up cards at the top of a column are built on one another."""
     face_up = state[HEIGHT + column] - state[FACE_DOWN + column]
     top = bottom(state, column) + state[HEIGHT + column] - 1
-    length = min(face_up, 1)
-    while length < face_up:
-        if not has(guests(state, 1 << state[top - length]), state[top - length + 1]):
-            break
-        length += 1
-    return length
+    card = state[TOP + column]
+    for length in range(1, face_up):
+        host = state[top - length]
+        if not (guests(state, 1 << host) >> card) & 1:
+            return length
+        card = host
+    return face_up
 
 
-def run_may_move(state: Readable, column: int, count: int) -> bool:
-    """Whether the rules let a run of `count` cards, two or more, move as one."""
-    if state[RUNS] == RUNS_WHOLE:
-        return count == state[HEIGHT + column] - state[FACE_DOWN + column]
-    return state[RUNS] == RUNS_ANY
+def may_lift(state: Readable, source: int, count: int) -> bool:
+    """Whether the rules let the top `count` cards of a pile leave it together."""
+    if count == 1:
+        if state[TOP + source] <= UNSEEN or source == STOCK:
+            return False
+        return state[TAKE_BACK] != 0 or not is_foundation(source)
+    if state[RUNS] == RUNS_NONE or not is_column(source):
+        return False
+    if state[RUNS] == RUNS_WHOLE and count != state[HEIGHT + source] - state[FACE_DOWN + source]:
+        return False
+    return count <= run_length(state, source)
 
 
 def stock_move(state: Readable) -> int:
@@ -237,68 +282,100 @@ def fill_source(state: Readable) -> int:
     return NO_PILE
 
 
-def add_column_moves(
-    state: Readable, source: int, card: int, count: int, moves: Writable, n: int
+def add_moves(
+    state: Readable, source: int, card: int, count: int, targets: range, moves: Writable, n: int
 ) -> int:
-    """Add the moves of a card, or the run that it leads, to each column that takes it."""
-    fits = hosts(state, 1 << card) | ((space_takes(state, source) >> card) & A_SPACE)
-    lift = make_move(source, 0, count)
-    for target in range(COLUMN, COLUMN + state[COLUMNS]):
-        if (fits >> state[TOP + target]) & 1 and target != source:
+    """Add the moves of a lifted card, or of the run that it leads, and return the new length.
+
+    This decides where cards may go. Of the columns, it looks only at the `targets`.
+    """
+    lift = source | (count << COUNT_SHIFT)
+    if count == 1 and foundation_for(state, card) != NO_PILE and not is_foundation(source):
+        moves[n] = lift | (FOUNDATION << PILE_BITS)
+        n += 1
+    # Each set is worked out only if it is needed, and then only once.
+    holders = for_a_space = NOT_ASKED
+    for target in targets:
+        top = state[TOP + target]
+        if top == NO_CARD:
+            if for_a_space == NOT_ASKED:
+                for_a_space = space_takes(state, source)
+            fits = (for_a_space >> card) & 1
+        else:
+            if holders == NOT_ASKED:
+                holders = hosts(state, 1 << card)
+            fits = (holders >> top) & 1
+        if fits and target != source:
             moves[n] = lift | (target << PILE_BITS)
             n += 1
     return n
 
 
-def add_run_moves(state: Readable, column: int, wanted: int, moves: Writable, n: int) -> int:
-    height = state[HEIGHT + column]
-    end = bottom(state, column) + height
-    length = 0  # measured only if a card in it is wanted, which is rare
-    for count in range(2, height - state[FACE_DOWN + column] + 1):
-        card = state[end - count]
-        if (wanted >> card) & 1 and run_may_move(state, column, count):
-            length = length or run_length(state, column)
-            if count > length:
-                break
-            n = add_column_moves(state, column, card, count, moves, n)
-    return n
+def first_space(state: Readable) -> int:
+    """The leftmost empty column. There must be one."""
+    column = COLUMN
+    while state[HEIGHT + column]:
+        column += 1
+    return column
 
 
-def add_top_moves(
-    state: Readable, source: int, home: int, wanted: int, moves: Writable, n: int
-) -> int:
-    """Add the moves of a pile's top card: home, and to the columns if it is in the set `wanted`."""
-    card = state[TOP + source]
-    on_foundation = is_foundation(source)
-    if (home >> card) & 1 and not on_foundation:
-        moves[n] = make_move(source, FOUNDATION, 1)
-        n += 1
-    if (wanted >> card) & 1 and (state[TAKE_BACK] or not on_foundation):
-        n = add_column_moves(state, source, card, 1, moves, n)
-    return n
+def last_space(state: Readable) -> int:
+    """The rightmost empty column. There must be one."""
+    column = COLUMN + state[COLUMNS] - 1
+    while state[HEIGHT + column]:
+        column -= 1
+    return column
 
 
 def legal_moves(state: Readable, moves: Writable) -> int:
-    """Write every legal move into `moves`, and return how many there are."""
+    """Write every legal move into `moves`, and return how many there are.
+
+    A move is legal if `may_lift` and `add_moves` allow it. The sets of cards here only save asking
+    them about cards that have nowhere to go, so they may hold too many but never too few.
+    """
     if not state[CARDS_LEFT]:
         return 0
     n = 0
-    home = foundations_take(state)
-    # The reserve may fill a space whenever any pile may, so no playable card is missed.
-    wanted = columns_take(state, column_tops(state), RESERVE)
-    playable = home | wanted
-    for source in range(WASTE, COLUMN + state[COLUMNS]):
-        if (playable >> state[TOP + source]) & 1:
-            n = add_top_moves(state, source, home, wanted, moves, n)
+    every_column, spaces = columns(state), range(0)
+    tops = column_tops(state)
+    has_host = has_column = guests(state, tops)
+    if tops & A_SPACE:
+        spaces = range(first_space(state), last_space(state) + 1)
+        has_column |= space_takes(state, RESERVE)  # which may fill a space whenever any pile may
+    playable = has_column | foundations_take(state)
+    for source in range(WASTE, every_column.stop):
+        card = state[TOP + source]
+        if (playable >> card) & 1 and may_lift(state, source, 1):
+            targets = every_column if (has_host >> card) & 1 else spaces
+            n = add_moves(state, source, card, 1, targets, moves, n)
     if state[RUNS] != RUNS_NONE:
-        for column in range(COLUMN, COLUMN + state[COLUMNS]):
-            if state[HEIGHT + column] - state[FACE_DOWN + column] > 1:
-                n = add_run_moves(state, column, wanted, moves, n)
+        for source in every_column:
+            face_up = state[HEIGHT + source] - state[FACE_DOWN + source]
+            if face_up > 1:
+                end = bottom(state, source) + state[HEIGHT + source]
+                for count in range(2, face_up + 1):
+                    card = state[end - count]
+                    if (has_column >> card) & 1 and may_lift(state, source, count):
+                        targets = every_column if (has_host >> card) & 1 else spaces
+                        n = add_moves(state, source, card, count, targets, moves, n)
     turn = stock_move(state)
     if turn:
         moves[n] = turn
         n += 1
     return n
+
+
+def is_legal(state: Readable, move: int, moves: Writable) -> bool:
+    """Whether `legal_moves` would list a move. `moves` is room for two, to work in."""
+    source, target, count = move & PILE_MASK, (move >> PILE_BITS) & PILE_MASK, move >> COUNT_SHIFT
+    if target in (STOCK, WASTE):
+        return move == stock_move(state)
+    if not (state[CARDS_LEFT] and may_lift(state, source, count)):
+        return False
+    targets = range(target, target + 1) if COLUMN <= target < COLUMN + state[COLUMNS] else range(0)
+    card = moved_card(state, source, count)
+    found = add_moves(state, source, card, count, targets, moves, 0)
+    return found > 0 and (moves[0] == move or moves[found - 1] == move)
 
 
 def set_foundation(state: Writable, foundation: int, height: int) -> None:
@@ -364,8 +441,8 @@ def turn_stock(state: Writable) -> None:
 
 def play(state: Writable, move: int) -> None:
     """Make a legal move, with the fill that it causes and the card that it turns up."""
-    source, target = source_of(move), target_of(move)
-    if target <= WASTE:
+    source, target = move & PILE_MASK, (move >> PILE_BITS) & PILE_MASK
+    if target in (STOCK, WASTE):
         turn_stock(state)
         return
     card = state[TOP + source]
@@ -377,6 +454,6 @@ def play(state: Writable, move: int) -> None:
         set_foundation(state, source, state[HEIGHT + source] - 1)
         push(state, target, card)
     else:
-        transfer(state, source, target, count_of(move), False)
-    if source >= COLUMN:
+        transfer(state, source, target, move >> COUNT_SHIFT, False)
+    if is_column(source):
         settle(state, source)

@@ -8,13 +8,12 @@ never looks at an unseen card.
 import functools
 import operator
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from .. import engine
 from . import (
     CARDS_LEFT,
-    COLUMN,
     FACE_DOWN,
     HEIGHT,
     RESERVE,
@@ -25,8 +24,7 @@ from . import (
     tactics,
     talon,
 )
-from .listing import legal_codes
-from .state import cards_in, columns, concealed, foundations, played
+from .state import cards_in, columns, concealed, foundations, legal_codes, played
 
 MAX_ARRANGEMENTS = 4000
 """How many arrangements of the columns, repeats included, before the question is left unsettled."""
@@ -51,7 +49,7 @@ def outlook(state: bytes, *, stock_seen: bool, legal: Sequence[int] = ()) -> Out
         return Outlook(stuck=False)
     if state[HEIGHT + engine.STOCK] and not stock_seen:
         return Outlook(False, (engine.DRAW,))
-    moves = _card_moves(legal or legal_codes(state))
+    moves = _card_moves(state, legal or legal_codes(state))
     if way_on := _progress_by(state, moves, cards_left):
         return Outlook(False, way_on)
     # Until there is progress no card leaves the stock or waste, so turning them is independent of
@@ -81,7 +79,7 @@ def _search(state: bytes, moves: list[int], coming: list[int], offered: int) -> 
             if tried >= MAX_ARRANGEMENTS:
                 return Outlook(stuck=False)
             seen.add(arrangement)
-            onward = _card_moves(legal_codes(here))
+            onward = _card_moves(here, legal_codes(here))
             tried += len(onward)
             way_on = _progress_by(here, onward, state[CARDS_LEFT])
             if way_on := way_on or _play_from_waste(here, coming, offered):
@@ -129,8 +127,12 @@ def _might_progress(state: bytes, offered: int) -> bool:
     return False
 
 
-def _card_moves(legal: Sequence[int]) -> list[int]:
-    return [move for move in legal if move != engine.DRAW and move != engine.REDEAL]
+def _card_moves(state: bytes, legal: Iterable[int]) -> list[int]:
+    """The moves that lead to another arrangement of the columns."""
+    moves = [move for move in legal if not engine.turns_stock(move)]
+    if engine.column_tops(state) & engine.A_SPACE:
+        return [move for move in moves if not tactics.is_redundant(state, move)]
+    return moves
 
 
 def _progress_by(state: bytes, moves: list[int], cards_left_at_start: int) -> Line:
@@ -142,11 +144,11 @@ def _progress_by(state: bytes, moves: list[int], cards_left_at_start: int) -> Li
 
 def _is_progress(state: bytes, move: int, cards_left_at_start: int) -> bool:
     source = engine.source_of(move)
-    if source < engine.FOUNDATION:
+    if engine.is_supply(source):
         return True
     if engine.target_of(move) == engine.FOUNDATION and state[CARDS_LEFT] <= cards_left_at_start:
         return True
-    if source < COLUMN:
+    if engine.is_foundation(source):
         return False
     left = state[HEIGHT + source] - engine.count_of(move)
     if left:
@@ -173,8 +175,6 @@ def _play_from_waste(state: bytes, coming: list[int], offered: int) -> Line:
     if not (wanted := offered and offered & tactics.waste_plays(state)):
         return ()
     card = next(card for card in coming if (wanted >> card) & 1)
-    turned = bytearray(state)
-    turned[TOP + WASTE] = card  # all that the engine reads of the waste
     moves: dict[int, int] = {}
-    engine.add_top_moves(turned, WASTE, engine.foundations_take(state), wanted, moves, 0)
+    engine.add_moves(state, WASTE, card, 1, columns(state), moves, 0)
     return (*_walk(_talon_sizes(state))[1][: coming.index(card) + 1], moves[0])

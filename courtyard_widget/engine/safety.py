@@ -4,8 +4,11 @@ Like the engine, this runs as plain Python and is compiled unchanged. It reads n
 """
 
 from .. import engine
-from . import BUILD, COLUMN, DECKS, FOUNDATION, HEIGHT, RESERVE, TOP, WASTE, Readable, Writable
+from . import BUILD, DECKS, FOUNDATION, HEIGHT, RESERVE, TOP, WASTE, Readable, Writable
 from .shortcuts import SAFE_BUILDS, SAFE_CARDS, SAFE_WASTE
+
+MAX_SAFE_MOVES = 2 * 104
+"""No series of safe moves is longer: a card goes on its only host at most once, and home once."""
 
 
 def ranks_home(state: Readable, suit: int) -> int:
@@ -46,13 +49,13 @@ def safe_cards(state: Readable, shortcuts: int) -> int:
 
 def is_safe(state: Readable, move: int, card_is_safe: int, shortcuts: int) -> bool:
     source, target = engine.source_of(move), engine.target_of(move)
-    if target < FOUNDATION or engine.is_foundation(source):
+    if engine.turns_stock(move) or engine.is_foundation(source):
         return False
     if source == WASTE and not shortcuts & SAFE_WASTE:
         return False
-    if target >= COLUMN:
+    if engine.is_column(target):
         return shortcuts & SAFE_BUILDS != 0 and state[HEIGHT + target] > 0
-    if source >= COLUMN and state[HEIGHT + source] == 1:
+    if engine.is_column(source) and state[HEIGHT + source] == 1:
         filler = engine.fill_source(state)
         if filler != engine.NO_PILE and filler != RESERVE:
             return False

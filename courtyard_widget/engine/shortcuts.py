@@ -117,6 +117,7 @@ def sound_shortcuts(rules: Rules, base: int) -> int:
     )
 
 
+@functools.lru_cache(maxsize=256)
 def is_argued(rules: Rules) -> bool:
     """Whether the arguments above cover these rules. One that they don't list stops all pruning."""
     dealing = "name decks ranks columns cards_per_column staircase face_down reserve"

@@ -1,12 +1,15 @@
 """Engine states as plain Python sees them: packed from piles, read back, and played on."""
 
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, get_args
 
 from .. import engine
 from ..rules import Build, Fill, Rules, Runs, Space
 from . import COLUMN, FACE_DOWN, FOUNDATION, HEIGHT, RESERVE, SLOTS, STOCK, TOP, UNSEEN, WASTE
+from . import columns as columns
+from . import foundations as foundations
+from .shortcuts import is_argued
 
 WORD = 8
 """Piles start on multiples of this, so that a search can copy and hash them a word at a time."""
@@ -31,25 +34,14 @@ def pack(
     pass_number: int = 1,
 ) -> bytes:
     """A state from piles of card codes and foundation heights, with its spaces filled."""
-    tallest = max(1, *map(len, tableau)) + rules.ranks - 1
-    column_room = _whole_words(rules.pack_size if rules.wraps else min(tallest, rules.pack_size))
+    column_room = _whole_words(_tallest_column(rules, tableau))
     talon_room = _whole_words(len(stock) + len(waste))
     size = SLOTS + rules.columns * column_room + 2 * talon_room + _whole_words(len(reserve))
     state = bytearray(size)
     state[engine.COLUMN_ROOM] = column_room
     state[engine.TALON_ROOM] = talon_room
-    state[engine.DECKS] = rules.decks
-    state[engine.RANKS] = rules.ranks
-    state[engine.COLUMNS] = rules.columns
     state[engine.BASE] = base
-    state[engine.BUILD] = _BUILDS.index(rules.build)
-    state[engine.WRAPS] = rules.wraps
-    state[engine.BUILD_ON_BASE] = rules.build_on_base
-    state[engine.RUNS] = _RUNS.index(rules.runs)
-    state[engine.FILL] = _FILLS.index(rules.fill)
-    state[engine.SPACE] = _SPACES.index(rules.space)
-    state[engine.TURN] = rules.turn
-    state[engine.TAKE_BACK] = rules.take_back
+    _store_rules(state, rules)
     state[engine.REDEALS] = engine.UNLIMITED if rules.passes is None else rules.passes - pass_number
     state[engine.CARDS_LEFT] = rules.pack_size
     state[FACE_DOWN + COLUMN : FACE_DOWN + COLUMN + rules.columns] = face_down
@@ -68,20 +60,46 @@ def pack(
     return bytes(state)
 
 
+def _store_rules(state: bytearray, rules: Rules) -> None:
+    state[engine.DECKS] = rules.decks
+    state[engine.RANKS] = rules.ranks
+    state[engine.COLUMNS] = rules.columns
+    state[engine.BUILD] = _BUILDS.index(rules.build)
+    state[engine.WRAPS] = rules.wraps
+    state[engine.BUILD_ON_BASE] = rules.build_on_base
+    state[engine.RUNS] = _RUNS.index(rules.runs)
+    state[engine.FILL] = _FILLS.index(rules.fill)
+    state[engine.SPACE] = _SPACES.index(rules.space)
+    state[engine.TURN] = rules.turn
+    state[engine.TAKE_BACK] = rules.take_back
+
+
+def with_rules(state: bytes, rules: Rules) -> bytes:
+    """The same cards under other rules for runs, turning or taking back, or with endless passes."""
+    changed = bytearray(state)
+    _store_rules(changed, rules)
+    if rules.passes is None:
+        changed[engine.REDEALS] = engine.UNLIMITED
+    return bytes(changed)
+
+
+def _tallest_column(rules: Rules, tableau: Sequence[Sequence[int]]) -> int:
+    """The most cards that a column can ever hold.
+
+    Each card that is added is one rank lower than the last, so fewer than a suit go on what is
+    there now. That fails if ranks wrap, and may fail under a rule that nobody has thought through.
+    """
+    if rules.wraps or not is_argued(rules):
+        return rules.pack_size
+    return min(max(1, *map(len, tableau)) + rules.ranks - 1, rules.pack_size)
+
+
 def _whole_words(slots: int) -> int:
     return -(-slots // WORD) * WORD
 
 
-def columns(state: bytes) -> range:
-    return range(COLUMN, COLUMN + state[engine.COLUMNS])
-
-
-def foundations(state: bytes) -> range:
-    return range(FOUNDATION, FOUNDATION + 4 * state[engine.DECKS])
-
-
 def has_pile(state: bytes, pile: int) -> bool:
-    return pile < FOUNDATION or pile in columns(state) or pile in foundations(state)
+    return engine.is_supply(pile) or pile in columns(state) or pile in foundations(state)
 
 
 def height_of(state: bytes, pile: int) -> int:
@@ -160,24 +178,11 @@ def layout(state: bytes) -> bytes:
     return state[: engine.DECKS]
 
 
-def is_legal(state: bytes, move: int) -> bool:
-    """Whether a move is legal, asking the engine about its pile alone."""
-    if move in (engine.DRAW, engine.REDEAL):
-        return move == engine.stock_move(state)
-    source, count = engine.source_of(move), engine.count_of(move)
-    if not state[engine.CARDS_LEFT] or count > (state[HEIGHT + source] if source >= COLUMN else 1):
-        return False  # there is no card to ask about
-    target = engine.target_of(move)
-    if count == 1 and source >= COLUMN and target >= COLUMN and (top := state[TOP + target]):
-        return bool((engine.guests(state, 1 << top) >> state[TOP + source]) & 1)  # most moves
-    moves: dict[int, int] = {}
-    if target == FOUNDATION:
-        engine.add_top_moves(state, source, engine.foundations_take(state), 0, moves, 0)
-    elif count == 1:
-        engine.add_top_moves(state, source, 0, engine.ALL_CARDS, moves, 0)
-    else:
-        engine.add_run_moves(state, source, 1 << engine.moved_card(state, source, count), moves, 0)
-    return move in moves.values()
+def legal_codes(state: bytes) -> Collection[int]:
+    """The engine's number for each legal move."""
+    moves: dict[int, int] = {}  # grows as the engine writes, unlike a list
+    engine.legal_moves(state, moves)
+    return moves.values()
 
 
 def played(state: bytes, move: int) -> bytes:

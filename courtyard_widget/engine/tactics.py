@@ -5,7 +5,19 @@ card, so it answers alike for a position and for its view.
 """
 
 from .. import engine
-from . import COLUMN, FACE_DOWN, FOUNDATION, HEIGHT, RESERVE, TOP, WASTE, Readable, Writable, talon
+from . import (
+    COLUMN,
+    FACE_DOWN,
+    FOUNDATION,
+    HEIGHT,
+    RESERVE,
+    TOP,
+    WASTE,
+    Readable,
+    Writable,
+    is_column,
+    talon,
+)
 
 SEEDS = 2**31 - 1
 """A prime, and small enough that products of numbers below it fit in 64 bits."""
@@ -19,11 +31,11 @@ def appeal(state: Readable, move: int) -> int:
         return 5  # send a card home,
     if source == RESERVE:
         return 4  # or play from the reserve,
-    if source >= COLUMN and state[HEIGHT + target]:
+    if is_column(source) and state[HEIGHT + target]:
         return 3  # or build one column on another,
-    if source == WASTE and target >= COLUMN:
+    if source == WASTE and is_column(target):
         return 2  # or play from the waste,
-    return 1 if source >= COLUMN else 0  # or move into a space, or else turn the stock.
+    return 1 if is_column(source) else 0  # or move into a space, or else turn the stock.
 
 
 def greedy_choice(state: Readable, moves: Readable, count: int) -> int:
@@ -49,7 +61,7 @@ def useful_moves(state: Readable, moves: Writable, stock_seen: bool) -> int:
     count = 0
     for i in range(engine.legal_moves(state, moves)):
         move = moves[i]
-        if engine.target_of(move) <= WASTE:
+        if engine.turns_stock(move):
             useful = state[engine.REDEALS] != engine.UNLIMITED or turning_helps(state, stock_seen)
         else:
             useful = gains_ground(state, move) and not is_redundant(state, move)
@@ -62,9 +74,9 @@ def useful_moves(state: Readable, moves: Writable, stock_seen: bool) -> int:
 def gains_ground(state: Readable, move: int) -> bool:
     """Whether a move of cards brings them nearer home. No series of such moves is a circle."""
     source, target = engine.source_of(move), engine.target_of(move)
-    if source < FOUNDATION or target == FOUNDATION:
+    if engine.is_supply(source) or target == FOUNDATION:
         return True
-    if source < COLUMN:
+    if engine.is_foundation(source):
         return False
     left = state[HEIGHT + source] - engine.count_of(move)
     return not is_built_on(state, source, left) if left else state[HEIGHT + target] > 0
@@ -87,12 +99,11 @@ def frees_a_card(state: Readable, move: int) -> bool:
 def is_redundant(state: Readable, move: int) -> bool:
     """Whether a move puts a whole column in a space, or anything in a space but the first."""
     source, target = engine.source_of(move), engine.target_of(move)
-    if target < COLUMN or state[HEIGHT + target]:
+    if not is_column(target) or state[HEIGHT + target]:
         return False
-    first = COLUMN
-    while state[HEIGHT + first]:
-        first += 1
-    return target != first or (source >= COLUMN and state[HEIGHT + source] == engine.count_of(move))
+    if is_column(source) and state[HEIGHT + source] == engine.count_of(move):
+        return True
+    return target != engine.first_space(state)
 
 
 def turning_helps(state: Readable, stock_seen: bool) -> bool:
@@ -109,7 +120,7 @@ def waste_plays(state: Readable) -> int:
 
 def count_spaces(state: Readable) -> int:
     spaces = 0
-    for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
+    for column in engine.columns(state):
         spaces += not state[HEIGHT + column]
     return spaces
 
@@ -117,6 +128,6 @@ def count_spaces(state: Readable) -> int:
 def cards_to_free(state: Readable) -> int:
     """How many cards are in the talon, in the reserve or face down. No move adds to them."""
     count = talon.size(state) + state[HEIGHT + RESERVE]
-    for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
+    for column in engine.columns(state):
         count += state[FACE_DOWN + column]
     return count

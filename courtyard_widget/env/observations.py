@@ -40,8 +40,8 @@ class Encoder:
         )
 
     def encode(self, view: View) -> Observation:
-        take = np.frombuffer(view.state, np.int8).take
-        return {key: take(slots) for key, slots in self._slots_in(view.state).items()}
+        state = np.frombuffer(view.state, np.int8)
+        return {key: state[slots] for key, slots in self._slots_in(view.state).items()}
 
     def check_fits(self, position: Position) -> None:
         """Refuse a position whose piles are, or could grow, larger than those of any deal."""

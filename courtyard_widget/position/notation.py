@@ -7,8 +7,7 @@ from collections.abc import Iterable
 
 from .. import engine
 from ..cards import CARD_PATTERN, CARDS, Card, plain
-from ..engine import COLUMN, FOUNDATION, RESERVE, WASTE
-from ..engine.listing import legal_codes
+from ..engine import FOUNDATION, RESERVE, WASTE, runs
 from ..engine.state import (
     cards_in,
     cards_left,
@@ -17,8 +16,10 @@ from ..engine.state import (
     foundations,
     has_pile,
     height_of,
+    legal_codes,
     played,
     top_of,
+    with_rules,
 )
 from ..errors import AmbiguousMove, IllegalMove, InvalidMove, quoted
 from ..moves import PILE_NUMBERS, STOCK_MOVES, Move, move_from_code
@@ -74,15 +75,24 @@ def read_move(rules: Rules, state: bytes, text: str) -> int:
     return moves[0]
 
 
+def read_carried_run(rules: Rules, state: bytes, text: str) -> int:
+    """The run that a text means, where cards move singly and it means no legal move."""
+    if_runs_moved = rules.replace(runs="any")
+    move = read_move(if_runs_moved, with_rules(state, if_runs_moved), text)
+    if move in runs.carried_moves(state):
+        return move
+    raise IllegalMove(refusals.why_not_carry(state, move))
+
+
 def best_place(state: bytes, legal: Iterable[int], lift: Lift) -> int | None:
     """The move that a tap makes: home, else onto a card, else into a space."""
     source, count = lift
-    whole_column = source >= COLUMN and count == height_of(state, source)
+    whole_column = engine.is_column(source) and count == height_of(state, source)
     into_space = None
     for move in legal:  # the engine lists a card's move home first
         if (engine.source_of(move), engine.count_of(move)) == lift and move != engine.REDEAL:
             target = engine.target_of(move)
-            if target < COLUMN or height_of(state, target):
+            if engine.is_foundation(target) or height_of(state, target):
                 return move
             if not whole_column:
                 into_space = into_space or move
@@ -118,7 +128,7 @@ def _moves_between(rules: Rules, state: bytes, lifts: list[Lift], targets: list[
                 move = engine.make_move(source, FOUNDATION, count)
                 if (target - FOUNDATION) // rules.decks != top_of(state, source) & 3:
                     continue
-            if target >= FOUNDATION and move in legal and move not in moves:
+            if not engine.is_supply(target) and move in legal and move not in moves:
                 moves.append(move)
     if not moves:
         source, count = lifts[0]

@@ -6,8 +6,7 @@ from typing import Generic, Literal, Self, TypeVar, cast
 
 from .. import engine
 from ..cards import CARDS, Card
-from ..engine import RESERVE, STOCK, WASTE, progress
-from ..engine.listing import legal_codes
+from ..engine import RESERVE, STOCK, WASTE, progress, runs
 from ..engine.state import (
     base_rank,
     cards_in,
@@ -18,10 +17,10 @@ from ..engine.state import (
     has_pile,
     height_of,
     identity,
-    is_legal,
+    legal_codes,
     played,
 )
-from ..errors import CourtyardError, quoted
+from ..errors import CourtyardError, IllegalMove, quoted
 from ..moves import PILE_NAMES, PILE_NUMBERS, Move, move_from_code
 from ..rules import Rules
 from . import notation
@@ -131,6 +130,14 @@ class Piles(Generic[MaybeCard]):
             self._legal_moves = tuple(map(move_from_code, legal_codes(self._state)))
         return self._legal_moves
 
+    @property
+    def carried_runs(self) -> tuple[Move, ...]:
+        """Where cards move singly, the moves of runs that the spaces would carry card by card.
+
+        They are not legal moves themselves: `single_moves` spells them out.
+        """
+        return tuple(map(move_from_code, runs.carried_moves(self._state)))
+
     def pile(self, name: str) -> tuple[MaybeCard, ...]:
         """A pile by its name: `"t3"`, `"f1"`, `"w"`, `"r"` or `"s"`."""
         return self._cards(self._pile_number(name))
@@ -147,10 +154,20 @@ class Piles(Generic[MaybeCard]):
         else:
             short = isinstance(move, str) and len(move) <= notation.MAX_MOVE_TEXT
             plain = notation.plain_move(move) if short else None
-        if plain is None or not is_legal(self._state, plain.code):
+        if plain is None or not engine.is_legal(self._state, plain.code, [0, 0]):
             plain = move_from_code(notation.read_move(self._rules, self._state, move))
         self._parsed = plain
         return plain
+
+    def single_moves(self, move: str) -> tuple[Move, ...]:
+        """The legal moves that a text stands for: one, or those of one of the `carried_runs`."""
+        try:
+            return (self.parse_move(move),)
+        except IllegalMove:
+            if self._rules.runs != "none":
+                raise
+        run = notation.read_carried_run(self._rules, self._state, move)
+        return tuple(map(move_from_code, runs.single_moves(self._state, run)))
 
     def after(self, *moves: str) -> Self:
         """The table after one or more moves, given as `Move` objects or text.
@@ -201,7 +218,7 @@ class Piles(Generic[MaybeCard]):
         """Whether a legal move takes a column's last card."""
         move = self.parse_move(move)
         source = PILE_NUMBERS[move.source]
-        return source >= engine.COLUMN and height_of(self._state, source) == move.count
+        return engine.is_column(source) and height_of(self._state, source) == move.count
 
     def fill_source(self, move: str) -> str | None:
         """The pile that fills the space that a legal move leaves, if one does."""

@@ -1,17 +1,20 @@
 """Why a move is refused, as a dealer would say it. The engine alone decides that it is."""
 
 from .. import engine
+from .._support.wording import counted
 from ..cards import CARDS, SUIT_NAMES
-from ..engine import COLUMN, FOUNDATION, RESERVE, STOCK, UNSEEN, WASTE
-from ..engine.listing import legal_codes
+from ..engine import RESERVE, STOCK, UNSEEN, WASTE
+from ..engine.runs import longest_carried
 from ..engine.state import (
     base_rank,
     face_down_in,
     has_pile,
     height_of,
+    legal_codes,
     redeals_left,
     top_of,
 )
+from ..engine.tactics import count_spaces
 from ..moves import PILE_NAMES, move_from_code
 from ..rules import Rules
 from ..rules.wording import BUILDING, rank_name
@@ -51,13 +54,13 @@ def why_not(rules: Rules, state: bytes, source: int, target: int, count: int) ->
     if reason := why_not_lift(rules, state, source, count):
         return reason
     card = engine.moved_card(state, source, count)
-    if target >= COLUMN and top_of(state, target) == UNSEEN:
+    if engine.is_column(target) and top_of(state, target) == UNSEEN:
         return f"The top card of {pile_words(target)} has not been seen."
     if target == source:
         return f"{CARDS[card]} is already on {pile_words(target)}."
-    if target < FOUNDATION:
+    if engine.is_supply(target):
         return f"{CARDS[card]} can't go there: no card is ever played onto {pile_words(target)}."
-    if target < COLUMN:
+    if engine.is_foundation(target):
         return _why_not_home(state, source, card, count)
     return _why_not_column(rules, state, card, target) + _other_count(state, source, target)
 
@@ -75,7 +78,7 @@ def why_not_lift(rules: Rules, state: bytes, source: int, count: int) -> str | N
         return f"{CARDS[top_of(state, source)]} can't come back: cards stay on the foundations."
     if count == 1:
         return None
-    if source < COLUMN:
+    if not engine.is_column(source):
         return f"Only the top card of {where} can be played."
     if rules.runs == "none":
         return "Cards move one at a time in this game, never as a run."
@@ -85,9 +88,20 @@ def why_not_lift(rules: Rules, state: bytes, source: int, count: int) -> str | N
     if count > engine.run_length(state, source):
         but = "" if rules.build_on_base else ", and nothing goes on the base rank"
         return f"The top {count} cards of {where} are not a run: {_building(rules)}{but}."
-    if not engine.run_may_move(state, source, count):
+    if not engine.may_lift(state, source, count):
         return "Part of a column can't move: only its top card, or all that is face up."
     return None
+
+
+def why_not_carry(state: bytes, move: int) -> str:
+    """For a run that would fit where it is going, in a game where cards move singly."""
+    count, spaces = engine.count_of(move), count_spaces(state)
+    if not spaces or not longest_carried(state, engine.source_of(move), spaces):
+        return "Cards move one at a time in this game, and no space is free to carry a run."
+    needed = counted((count - 1).bit_length(), "space")
+    if not height_of(state, engine.target_of(move)):
+        needed += " besides that one"
+    return f"Cards move one at a time in this game. Carrying a run of {count} takes {needed}."
 
 
 def _building(rules: Rules) -> str:

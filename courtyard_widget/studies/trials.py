@@ -85,7 +85,7 @@ class SolverTrial:
 
     def run(self, deal: int, tracker: Tracker | None = None) -> RowData:
         position = Position.deal(self.rules, deal)
-        found = _solver().decide(position, **self.budget)
+        found = _solver().solve(position, **self.budget)
         result = _RESULTS[found.verdict]
         return RowData(result, found.verdict, found.seconds, found.nodes, memory=self.memory)
 

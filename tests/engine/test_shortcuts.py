@@ -8,8 +8,8 @@ from pathlib import Path
 
 from hypothesis import given, settings
 
-from courtyard_widget import Rules, engine
-from courtyard_widget.engine import listing, progress, shortcuts, state
+from courtyard_widget import Position, Rules, engine
+from courtyard_widget.engine import progress, shortcuts, state
 from courtyard_widget.moves import PILE_NAMES
 from tests.strategies import positions, random_position, random_rules
 
@@ -20,21 +20,10 @@ def test_checking_one_move_agrees_with_listing_them_all(position):
     piles = range(engine.WASTE, len(PILE_NAMES))
     targets = engine.FOUNDATION, *range(engine.COLUMN, engine.COLUMN + 13)
     moves = [engine.make_move(s, t, n) for s in piles for t in targets for n in range(1, 15)]
-    expected = set(listing.legal_codes(position.state))
+    expected = set(state.legal_codes(position.state))
     for seen in (position, position.view()):
         tried = {*moves, *expected, engine.DRAW, engine.REDEAL}
-        assert {move for move in tried if state.is_legal(seen.state, move)} == expected
-
-
-@settings(max_examples=150)
-@given(positions())
-def test_remembered_moves_are_the_engines_own_in_order(position):
-    rng = random.Random(1)
-    for _ in range(30):
-        for seen in (position, position.view()):
-            engine.legal_moves(seen.state, moves := {})
-            assert listing.legal_codes(seen.state) == list(moves.values())
-        position = position.after(*rng.sample(position.legal_moves, bool(moves)))
+        assert {move for move in tried if engine.is_legal(seen.state, move, [0, 0])} == expected
 
 
 def test_the_quick_proof_of_stuck_never_hides_a_way_on(monkeypatch):
@@ -71,6 +60,8 @@ def test_nothing_is_pruned_under_a_rule_that_no_argument_covers():
 
     assert shortcuts.sound_shortcuts(Newer("mine"), 1)
     assert shortcuts.sound_shortcuts(Newer("mine", waste_to_space=False), 1) == 0
+    opening = Position.deal(Newer("mine", waste_to_space=False), 1).state
+    assert opening[engine.COLUMN_ROOM] >= 52  # such a rule might let a column grow without end
     object.__setattr__(reworded := Rules("mine"), "space", "queen")
     assert shortcuts.sound_shortcuts(reworded, 1) == 0
     rng = random.Random(1)

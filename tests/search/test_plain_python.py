@@ -20,10 +20,15 @@ def both_ways(answer):
         assert answer() == compiled
 
 
+def solved(position, nodes):
+    solution = cw.solve(position, nodes=nodes)
+    return solution, solution.moves
+
+
 @pytest.mark.parametrize("game", cw.GAMES)
 def test_the_solver_and_the_playouts(game):
     position = cw.Position.deal(game, 2)
-    both_ways(lambda: cw.solve(position, nodes=1500))
+    both_ways(lambda: solved(position, 1500))
     both_ways(
         lambda: finish(playing_shuffled(position.rules, position.view().state, 1, range(2), 6))
     )
@@ -34,7 +39,7 @@ def test_the_solver_and_the_playouts(game):
 @given(positions())
 def test_any_rules(position):
     """Plain Python also checks the bounds that compiled code does not."""
-    both_ways(lambda: cw.solve(position, nodes=200))
+    both_ways(lambda: solved(position, 200))
 
 
 def test_everything_answers_where_numba_cannot_be_imported():

@@ -9,7 +9,6 @@ import pytest
 import courtyard_widget as cw
 from courtyard_widget.engine import shortcuts
 from courtyard_widget.search.common.kernels import INT64, zeros
-from courtyard_widget.search.solver import decide
 from courtyard_widget.search.solver.dead_ends import MEMO
 from courtyard_widget.search.solver.depth_first import TALLEST, DepthFirst
 from courtyard_widget.search.solver.steps import EXHAUSTED, WON
@@ -97,7 +96,7 @@ def test_these_positions_expose_a_rule_used_where_it_does_not_hold(rule):
 
 def test_the_whole_solver_agrees_with_exhaustive_search():
     for position, winnable in judged_positions():
-        solution = decide(position, nodes=10**6)
+        solution = cw.solve(position, nodes=10**6)
         assert solution.verdict == ("winnable" if winnable else "unwinnable"), position.to_dict()
         assert position.after(*solution.moves).won == winnable
 
@@ -109,7 +108,7 @@ def test_klondikes_own_rules_change_no_verdict_of_a_larger_pack(turn):
     flags = shortcuts.sound_shortcuts(rules, 1) & ~(shortcuts.DEAD_ENDS | shortcuts.LATE_PLAYS)
     deals = [cw.Position.deal(rules, deal) for deal in range(1, 2 * GAMES)]
     truths = ["winnable" if finds_a_win(deal, flags) else "unwinnable" for deal in deals]
-    assert [decide(deal, nodes=10**6).verdict for deal in deals] == truths
+    assert [cw.solve(deal, nodes=10**6).verdict for deal in deals] == truths
     assert truths.count("unwinnable") > GAMES // 50
 
 

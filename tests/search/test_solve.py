@@ -4,12 +4,16 @@ import pickle
 import signal
 import threading
 import tracemalloc
+from array import array
 
 import pytest
 from hypothesis import given
 
 import courtyard_widget as cw
-from courtyard_widget.search.solver import compile_solver, decide
+from courtyard_widget.search.common.kernels import INT64, zeros
+from courtyard_widget.search.common.visited import ENTRY, copy_entries
+from courtyard_widget.search.solver import compile_solver
+from courtyard_widget.search.solver import lines as tidying
 from courtyard_widget.search.solver.lines import tidied
 from tests import naive
 from tests.strategies import positions
@@ -57,23 +61,25 @@ def test_a_solution_opens_as_a_game_and_displays_itself():
     solution = cw.solve(cw.Position.deal("courtyard", 617))
     assert solution.game().undone == solution.moves
     assert f"Winnable in {len(solution.moves)} moves" in solution._repr_html_()
-    assert pickle.loads(pickle.dumps(solution)) == solution
-    brief = dataclasses.replace(solution, moves=solution.moves[:1], nodes=1, seconds=0.00005)
+    copied = pickle.loads(pickle.dumps(solution))
+    assert (copied, copied.moves) == (solution, solution.moves)
+    last_move = cw.solve(solution.position.after(*solution.moves[:-1]))
+    brief = dataclasses.replace(last_move, nodes=1, seconds=0.00005)
     assert str(brief) == "Winnable in 1 move (1 position, 0.05 ms)"
 
 
 @pytest.mark.parametrize("position", [HARD, HARD_ONE_DECK, cw.Position.deal("courtyard", 3)])
 def test_a_budget_in_nodes_is_reproducible_and_kept(position):
     first, second = (cw.solve(position, nodes=50_000) for _ in range(2))
-    assert first == second
+    assert (first, first.moves) == (second, second.moves)
     assert first.nodes < 50_100
 
 
 @pytest.mark.parametrize("game", ["courtyard", "klondike3", "acme"])
 def test_a_small_budget_never_says_unwinnable(game):
     deals = [cw.Position.deal(game, deal) for deal in range(1, 30)]
-    winnable = [deal for deal in deals if deal.after(*decide(deal, nodes=10**5).moves).won]
-    verdicts = {decide(deal, nodes=n).verdict for deal in winnable for n in (1, 2, 10, 100)}
+    winnable = [deal for deal in deals if deal.after(*cw.solve(deal, nodes=10**5).rough_moves).won]
+    verdicts = {cw.solve(deal, nodes=n).verdict for deal in winnable for n in (1, 2, 10, 100)}
     assert verdicts - {"winnable"} == {"unknown"}
 
 
@@ -165,16 +171,16 @@ def test_a_line_makes_few_needless_trips_round_the_stock():
     deals = [cw.Position.deal("klondike", deal) for deal in (1, 2, 3, 4)]
     lines = [cw.solve(deal, nodes=10**6).moves for deal in deals]
     assert all(deal.after(*line).won for deal, line in zip(deals, lines, strict=True))
-    assert sum(map(len, lines)) < 0.8 * sum(len(decide(deal).moves) for deal in deals)
+    assert sum(map(len, lines)) < 0.8 * sum(len(cw.solve(deal).rough_moves) for deal in deals)
 
 
 def test_tidying_shortens_lines_and_never_lengthens_them():
     saved = 0
     for deal in range(1, 20):
         position = cw.Position.deal("busy_aces", deal)
-        rough, tidy = decide(position, nodes=50_000), cw.solve(position, nodes=50_000)
-        assert len(tidy.moves) <= len(rough.moves)
-        saved += len(rough.moves) - len(tidy.moves)
+        solution = cw.solve(position, nodes=50_000)
+        assert len(solution.moves) <= len(solution.rough_moves)
+        saved += len(solution.rough_moves) - len(solution.moves)
     assert saved > 50
 
 
@@ -182,3 +188,19 @@ def test_tidying_shortens_lines_and_never_lengthens_them():
 def test_a_beam_that_meets_many_dead_ends_still_returns(deal):
     start = cw.Position.deal("klondike", deal)
     assert start.after(*cw.solve(start, nodes=10**6).moves).won
+
+
+def test_a_full_table_is_an_error_and_no_hang():
+    three_keys = memoryview(array("q", [1, 0, 3, 0, 5, 0]))
+    with pytest.raises(MemoryError, match="full"):
+        copy_entries(three_keys, len(three_keys), zeros(2 * ENTRY, INT64), 2)
+
+
+def test_a_line_is_tidied_when_first_asked_for_and_only_once(monkeypatch):
+    compile_solver()
+    calls = []
+    monkeypatch.setattr(tidying, "tidied", lambda *line: calls.append(1) or tidied(*line))
+    solution = cw.solve(cw.Game("klondike", 1))
+    assert (solution.verdict, len(calls)) == ("winnable", 0)
+    assert solution.moves == solution.moves
+    assert len(calls) == 1

@@ -3,7 +3,7 @@ import pytest
 
 import courtyard_widget as cw
 from courtyard_widget import search
-from courtyard_widget.search.common.weights import read_weights
+from courtyard_widget.search.common.network import read_weights
 from training.__main__ import TRAINERS, main
 from training.recipes import RECIPES, Recipe
 

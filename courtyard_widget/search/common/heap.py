@@ -1,6 +1,7 @@
 """A priority queue of integers, greatest first: a binary heap, with its length in item 0.
 
-numba's heapq needs a list, which allocates, and knows no limit on size.
+numba's heapq needs a list, which allocates, and knows no limit on size. Each loop here halves or
+doubles its place, so it ends.
 """
 
 from .kernels import Pointer
@@ -9,7 +10,7 @@ LENGTH, BEST = 0, 1
 
 
 def push(heap: Pointer, room: int, entry: int) -> None:
-    """A full heap loses a leaf to make room."""
+    """Add an entry to a heap that has `room` items in all. A full heap loses a leaf."""
     place = heap[LENGTH] = min(heap[LENGTH] + 1, room - 1)
     while place > BEST and heap[place // 2] < entry:
         heap[place] = heap[place // 2]
@@ -18,7 +19,10 @@ def push(heap: Pointer, room: int, entry: int) -> None:
 
 
 def pop(heap: Pointer) -> int:
-    best, last, length = heap[BEST], heap[heap[LENGTH]], heap[LENGTH] - 1
+    """Take the greatest entry from a heap that is not empty."""
+    best = heap[BEST]
+    last = heap[heap[LENGTH]]
+    length = heap[LENGTH] - 1
     place, child = BEST, 2 * BEST
     while child <= length:
         child += child < length and heap[child + 1] > heap[child]

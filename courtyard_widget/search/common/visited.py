@@ -6,7 +6,7 @@ chance 2**-111, so a search of a billion positions meets a collision with chance
 """
 
 from ... import engine
-from ...engine import COLUMN, FACE_DOWN, FOUNDATION, HEIGHT, REDEALS, RESERVE, STOCK, TURN, WASTE
+from ...engine import FACE_DOWN, HEIGHT, REDEALS, RESERVE, STOCK, TURN, WASTE
 from ...engine.shortcuts import LATE_DRAWS, TWIN_HOSTS
 from ...engine.state import WORD
 from .kernels import Pointer, as_words, kernel, wrapped
@@ -43,7 +43,7 @@ def with_cards(key: Key, cards: Pointer, count: int) -> Key:
 def columns_key(state: Pointer, ignore_twins: bool) -> Key:
     """A sum, so that the order of columns is left out."""
     first = second = built = 0
-    for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
+    for column in engine.columns(state):
         cards, count = state[engine.bottom(state, column) :], state[HEIGHT + column]
         for _ in range(engine.run_length(state, column) - 1 if ignore_twins else 0):
             count -= 1
@@ -63,7 +63,7 @@ def position_key(state: Pointer, shortcuts: int) -> Key:
     else:
         # The other piles tell which cards are in the talon, whose order never changes.
         home = 0
-        for foundation in range(FOUNDATION, FOUNDATION + 4):
+        for foundation in engine.foundations(state):
             home = (home << 8) | state[HEIGHT + foundation]
         key = with_word(key, home)
         if shortcuts & LATE_DRAWS and state[REDEALS] == engine.UNLIMITED:
@@ -80,8 +80,16 @@ def with_slack(key: Key, slack: int) -> Key:
     return key[0] | 1, (key[1] & ~SLACK) | slack
 
 
+def table_length(positions: int) -> int:
+    """Enough items for twice as many entries as positions, rounded up to a power of two."""
+    return 4 * ENTRY * positions
+
+
 def cleared(table: Pointer, positions: int) -> int:
-    """Empty enough of a table for so many positions, and return that number of entries."""
+    """Empty enough of a table for so many positions, and return that number of entries.
+
+    The table must have `table_length(positions)` items.
+    """
     entries = 1
     while entries < 2 * positions:
         entries *= 2
@@ -93,20 +101,17 @@ def cleared(table: Pointer, positions: int) -> int:
 def visit(table: Pointer, entries: int, key: Key) -> bool:
     """Note a position. False if one at least as good was there.
 
-    `entries` is a power of two, and not all are in use.
+    `entries` is a power of two. Each caller keeps a quarter of them empty, so probes are few.
     """
-    index = key[0] >> 1
-    while True:
-        entry = table[(index & (entries - 1)) * ENTRY :]
-        if not entry[0]:
-            break
-        if entry[0] == key[0] and (entry[1] ^ key[1]) & ~SLACK == 0:
-            if entry[1] & SLACK >= key[1] & SLACK:
-                return False
-            break
-        index += 1
-    entry[0], entry[1] = key
-    return True
+    for probe in range(entries):
+        entry = table[(((key[0] >> 1) + probe) & (entries - 1)) * ENTRY :]
+        is_same = entry[0] == key[0] and (entry[1] ^ key[1]) & ~SLACK == 0
+        if is_same and entry[1] & SLACK >= key[1] & SLACK:
+            return False
+        if is_same or not entry[0]:
+            entry[0], entry[1] = key
+            return True
+    raise MemoryError("A search's table of positions is full.")
 
 
 @kernel

@@ -8,13 +8,12 @@ import numpy as np
 
 from ... import engine
 from ...engine import CARDS_LEFT, talon
-from ...engine.listing import legal_codes
-from ...engine.state import unordered, unseen_count
+from ...engine.state import legal_codes, unordered, unseen_count
 from ...rules import Rules
 from .. import COMPILED, scaled
-from ..common.runs import legal_steps
-from ..common.steps import move_of, play_step
-from .evaluation import UNIT, network_for
+from ..common.network import UNIT
+from ..common.steps import legal_steps, move_of, play_step
+from .evaluation import network_for
 from .playout import plan_once, play_from, unseen_cards
 from .steps import obvious_move
 from .tree import ROOT, Tree, new_tree, shortcuts_for, state_at

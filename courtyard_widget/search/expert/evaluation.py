@@ -4,20 +4,17 @@
 """
 
 import functools
-import math
 from pathlib import Path
 
+from ... import engine
 from ...position import Position
 from ...rules import GAMES, KLONDIKE, KLONDIKE3, Rules
-from ..common.kernels import LANES, Pointer, score_rows
-from ..common.weights import read_weights
+from ..common.kernels import LANES, Pointer
+from ..common.network import read_weights, score_of
 from .features import describe
 from .rows import ROWS
 from .suit_features import describe_by_suit
 from .tree import Network, Tree, new_tree
-
-UNIT = 1024
-"""The score that multiplies the odds of winning by e."""
 
 WEIGHTS_FOLDER = Path(__file__).with_name("weights")
 FITTED = {
@@ -37,11 +34,7 @@ def list_rows(tree: Tree, state: Pointer) -> int:
 
 def evaluate(tree: Tree, state: Pointer) -> int:
     """The log of the odds of winning from the state of a view, in UNITs."""
-    return score_rows(tree.weights, tree.features, list_rows(tree, state))
-
-
-def chance_of(score: int) -> float:
-    return 1 / (1 + math.exp(-score / UNIT))
+    return score_of(tree.weights, tree.features, list_rows(tree, state))
 
 
 @functools.lru_cache(maxsize=256)
@@ -70,7 +63,8 @@ def load_network(name: str) -> Network:
 
 
 def as_network(name: str, weights: Pointer) -> Network:
-    return Network(weights, by_suit=FITTED[name].decks == 2)
+    family = engine.family_of(Position.deal(FITTED[name], 1).state)
+    return Network(weights, by_suit=family == engine.FORTY_THIEVES_FAMILY)
 
 
 def fingerprint(name: str) -> int:

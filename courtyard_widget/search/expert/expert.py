@@ -67,7 +67,7 @@ def expert_move(view: View, seed: int) -> int:
     state = _rewound(view.state)
     steps = _steps_to_try(chosen, state)
     step = next((step for step in steps if _gets_further(chosen, state, step)), 0)
-    if engine.source_of(move_of(step)) != WASTE or engine.target_of(move_of(step)) <= WASTE:
+    if engine.source_of(move_of(step)) != WASTE or engine.turns_stock(move_of(step)):
         return move_of(step)
     # The step plays a waste card: turn the stock until that card is on top.
     if state == view.state:

@@ -8,11 +8,11 @@ suit.
 from typing import NamedTuple
 
 from ... import engine
-from ...engine import COLUMN, DECKS, HEIGHT, TOP, UNSEEN, Readable, Writable, from_base, has, talon
+from ...engine import DECKS, HEIGHT, TOP, UNSEEN, Readable, Writable, from_base, has, talon
 from ...engine.tactics import cards_to_free, count_spaces, is_built_on
 from ..common.digging import with_card
 from ..common.kernels import END_OF_GROUP
-from ..common.rows import row
+from ..common.network import row
 from . import rows, zones
 from .prospects import add_prospects
 from .steps import shows_card, stock_is_known
@@ -155,7 +155,7 @@ def describe(state: Readable, found: Writable) -> int:
     """Write the rows that describe a view's state, and return how many there are."""
     survey = take_survey(state)
     n = _add_totals(state, found)
-    for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
+    for column in engine.columns(state):
         n = _add_column(state, column, survey, found, n)
     n = _add_talon(state, survey, found, n)
     if state[TOP + engine.RESERVE] > UNSEEN:

@@ -1,12 +1,13 @@
 """A best-first search among the cards that have been seen, for the best way to turn up another."""
 
 from ... import engine
-from ...engine import COLUMN, FOUNDATION, HEIGHT, REDEALS, RESERVE, STOCK, TOP, UNSEEN, talon
+from ...engine import FOUNDATION, HEIGHT, REDEALS, RESERVE, STOCK, TOP, UNSEEN, talon
 from ..common import heap
 from ..common.kernels import Pointer, copy_bytes
+from ..common.network import UNIT
 from ..common.steps import play_step
 from ..common.visited import Key, cleared, columns_key, visit, with_slack, with_word
-from .evaluation import UNIT, evaluate
+from .evaluation import evaluate
 from .steps import distance, is_in_cycle, list_steps, obvious_move, shows_card
 from .tree import ROOT, SPARE_NODES, Tree, state_at
 
@@ -20,7 +21,7 @@ def _key(state: Pointer) -> Key:
     """Equal for states that differ only in the order of columns, or by turns that can be undone."""
     to_turn = 0 if is_in_cycle(state) else state[HEIGHT + STOCK] + 1
     word = (((state[REDEALS] << 8) | to_turn) << 8) | talon.size(state)
-    for foundation in range(FOUNDATION, COLUMN):
+    for foundation in engine.foundations(state):
         word = (word << 4) | state[HEIGHT + foundation]
     return with_slack(with_word(columns_key(state, False), word), 0)
 
@@ -30,7 +31,10 @@ def _best_waiting(tree: Tree) -> int:
 
 
 def make_obvious_moves(tree: Tree, state: Pointer) -> bool:
-    """Stop at the first that turns up a card, and return whether one is turned up."""
+    """Stop at the first that turns up a card, and return whether one is turned up.
+
+    It ends because safe moves are few (see `safety.MAX_SAFE_MOVES`), and a draw turns up a card.
+    """
     while not shows_card(state):
         move = obvious_move(state, tree.shortcuts, tree.moves)
         if not move:
@@ -53,6 +57,9 @@ def plan(tree: Tree, budget: int, detours: bool) -> int:
 
     That node is a win, or turns up a card, or is as far as the search could see. Each step is
     followed by the obvious moves, of which ROOT must have none left.
+
+    It ends because each round opens a waiting node, and no more than `room` nodes are ever made.
+    Each takes one place in each list of the tree, and one entry in its table.
     """
     room, waiting = budget + SPARE_NODES, tree.waiting
     entries = cleared(tree.visited, room)

@@ -13,7 +13,8 @@ from ...engine.state import unseen_in
 from ...rules import Rules
 from .. import scaled
 from ..common.kernels import BYTE, Pointer, allocate, copy_bytes, kernel
-from .evaluation import chance_of, evaluate, network_for
+from ..common.network import chance_of
+from .evaluation import evaluate, network_for
 from .planner import LOST, make_obvious_moves, plan
 from .tree import ROOT, Tree, new_tree, state_at
 
@@ -27,7 +28,10 @@ _CARD_PLACES = 128  # two for each card's code
 
 
 def turn_up(state: Pointer, cards: Pointer) -> int:
-    """Name the cards that have just been turned up after these, and return how many it took."""
+    """Name the cards that have just been turned up after these, and return how many it took.
+
+    There are enough, as the caller has one for each unseen card of the state.
+    """
     count = 0
     for pile in range(WASTE, COLUMN + state[COLUMNS]):
         if state[TOP + pile] == UNSEEN:
@@ -47,6 +51,8 @@ def play_on(
 
     Plans have `budget` nodes until all the `unseen` cards are dealt, and then the whole tree.
     With `turn_ups` below 0 it stops at the first plan, as a second kernel would compile all twice.
+
+    It ends because each round deals an unseen card, or reaches a state of less `distance`.
     """
     state, node, dealt = tree.states, ROOT, 0
     while state[CARDS_LEFT]:

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from ... import engine
-from ...engine import COLUMN, FACE_DOWN, TOP, UNSEEN, Readable, Writable, from_base, has, talon
-from ..common.rows import row
+from ...engine import FACE_DOWN, TOP, UNSEEN, Readable, Writable, from_base, has, talon
+from ..common.network import row
 from . import rows, zones
 from .survey import Survey
 
@@ -26,12 +26,15 @@ class Prospects(NamedTuple):
 
 
 def _prospects(state: Readable, holders: int, to_home: int) -> Prospects:
-    """Grow two sets until they settle: the cards that top columns, and those that can go home."""
+    """Grow two sets until they settle: the cards that top columns, and those that can go home.
+
+    It ends because each round but the last adds a card to a set, and none takes one away.
+    """
     reached = played = 0
     while True:
         before, openings, blocked = (reached, played, holders), 0, 0
         to_column = engine.guests(state, holders)
-        for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
+        for column in engine.columns(state):
             start, face_down = engine.bottom(state, column), state[FACE_DOWN + column]
             takes = engine.columns_take(state, holders, engine.WASTE) if face_down else to_column
             is_free, bit = True, 0
@@ -117,7 +120,7 @@ def add_prospects(state: Readable, survey: Survey, found: Writable, n: int) -> i
         if card < card ^ 3 or has(survey.home, card ^ 3):
             found[n] = _rival_row(card, survey)
             n += 1
-    for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
+    for column in engine.columns(state):
         if state[TOP + column] == UNSEEN:
             found[n] = row(rows.TURN_UP, state[FACE_DOWN + column], hidden)
             n += 1

@@ -3,7 +3,7 @@
 Change this, or what picks a row, and the weights must be fitted again.
 """
 
-from ..common.rows import Layout
+from ..common.network import Layout
 from . import timetable
 from .zones import ZONES
 
@@ -13,6 +13,7 @@ TWINS, BLOCKERS, PLAYS, NOTES = 5, 3, 4, 4
 STAGES, PHASES, GROUPS, WAITS, LEVELS, CROWDINGS = 16, 5, 5, 10, 12, 24
 PAIRS = timetable.KINDS**2
 MAX_FEATURES = 8 * 104 + 200
+"""Room for a view's rows: no card has more than 8, and the columns and totals fewer than 200."""
 
 _layout = Layout()
 _block = _layout.block

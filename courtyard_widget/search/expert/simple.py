@@ -29,7 +29,10 @@ def _play(
 def play_simply(
     state: bytes, pass_number: int, *, at_random: bool, seed: int
 ) -> tuple[list[int], bytes, int]:
-    """Play until no move is useful. Returns the moves, and the last state and pass number."""
+    """Play until no move is useful. Returns the moves, and the last state and pass number.
+
+    It ends because no series of useful moves is a circle.
+    """
     buffer = memoryview(bytearray(state))
     line = allocate(_MOVES_A_CALL + engine.MAX_MOVES, INT32)
     moves: list[int] = []

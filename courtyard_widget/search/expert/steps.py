@@ -5,8 +5,7 @@ from ...engine import COLUMN, HEIGHT, REDEALS, TOP, UNLIMITED, WASTE, Readable, 
 from ...engine.safety import safe_move
 from ...engine.shortcuts import LATE_DRAWS, TWIN_HOSTS
 from ..common.kernels import Pointer
-from ..common.runs import add_run_steps
-from ..common.steps import add_waste_steps
+from ..common.steps import add_run_steps, add_waste_steps
 
 _DIGIT = 256  # more than any one term of `distance`
 
@@ -34,7 +33,7 @@ def distance(state: Readable) -> int:
     """A number that falls with every useful move, except turns of a known stock without end."""
     to_free = tactics.cards_to_free(state)
     disorder = 0
-    for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
+    for column in engine.columns(state):
         for index in range(state[HEIGHT + column]):
             if not tactics.is_built_on(state, column, index):
                 disorder += 2 if index else 1
@@ -54,14 +53,14 @@ def obvious_move(state: Readable, shortcuts: int, moves: engine.Writable) -> int
 def _worth_taking_back(state: Readable) -> int:
     """The set of cards that would hold a card that is out, at once or with one more taken back."""
     waiting, home = (1 << state[TOP + WASTE]) | (1 << state[TOP + engine.RESERVE]), 0
-    for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
+    for column in engine.columns(state):
         if state[HEIGHT + column]:
             lead = 1 if state[engine.RUNS] == engine.RUNS_NONE else engine.run_length(state, column)
             waiting |= 1 << engine.moved_card(state, column, lead)
     if stock_is_known(state) and engine.stock_move(state):
         for index in range(talon.size(state)):
             waiting |= 1 << talon.card_at(state, index)
-    for foundation in range(engine.FOUNDATION, engine.FOUNDATION + 4 * state[engine.DECKS]):
+    for foundation in engine.foundations(state):
         home |= 1 << state[TOP + foundation]
     holders = engine.hosts(state, waiting & engine.ALL_CARDS)
     return holders | engine.hosts(state, holders & home)
@@ -77,7 +76,7 @@ def list_steps(state: Readable, shortcuts: int, detours: bool, steps: Pointer) -
     for i in range(engine.legal_moves(state, steps)):
         move = steps[i]
         source = engine.source_of(move)
-        if engine.target_of(move) <= WASTE:
+        if engine.turns_stock(move):
             wanted = not known or (not shortcuts & LATE_DRAWS and state[REDEALS] != UNLIMITED)
         elif tactics.is_redundant(state, move):
             wanted = False
@@ -91,6 +90,6 @@ def list_steps(state: Readable, shortcuts: int, detours: bool, steps: Pointer) -
         if wanted:
             steps[count] = move
             count += 1
-    if detours and state[engine.RUNS] == engine.RUNS_NONE:
+    if detours:
         count = add_run_steps(state, steps, count)
     return add_waste_steps(state, shortcuts, (1, known * talon.walk_length(state)), steps, count)[0]

@@ -5,10 +5,11 @@ and what is learned of one holds for the others. The totals and the top of the w
 """
 
 from ... import engine
-from ...engine import COLUMN, HEIGHT, RANKS, STOCK, TOP, UNSEEN, WASTE, Readable, from_base, has
+from ...engine import HEIGHT, RANKS, STOCK, TOP, UNSEEN, WASTE, Readable, from_base, has
 from ...engine.tactics import count_spaces
+from ..common.digging import FULL
 from ..common.kernels import END_OF_GROUP, Pointer
-from ..common.rows import row
+from ..common.network import band, bands, row
 from . import rows
 from .steps import shows_card
 from .timetable import (
@@ -30,26 +31,22 @@ from .timetable import (
 )
 
 A_SUIT, A_COLUMN, A_NEW_COLUMN, THE_WASTE, THE_TOTALS = range(5)
-_FULL = 12  # the crowding at which the waiting cards need every column
+_WAIT_BANDS = bands(1, 3, 7, 15)
 _WASTE_LEVEL, _WASTE_CARDS = 8, 3
-
-
-def _band(count: int) -> int:
-    return (count > 0) + (count > 2) + (count > 6) + (count > 14)
 
 
 def _wait(until: int, since: int) -> int:
     """What a card waits for, as one of WAITS: nothing, columns (3), the stock, or the waste (5)."""
     if until < DIGGING:
         return min(until, 3) + (until == DEALT)
-    return 5 + _band(until - max(since, DEALT))
+    return 5 + band(until - max(since, DEALT), _WAIT_BANDS)
 
 
 def _add_copy(table: Pointer, copy: int, phase: int, found: Pointer, n: int) -> int:
     time, place = free_at(table, copy), place_of(table, copy)
     host, guest = free_at(table, copy + NEXT_RANK), free_at(table, copy - NEXT_RANK)
     wait = _wait(table[LEAVES + copy - NEXT_RANK], time)
-    host_comes = 1 + _band(host - time) if host else 0
+    host_comes = 1 + band(host - time, _WAIT_BANDS) if host else 0
     guest_comes = (guest > 0) + (guest > time) + (guest > max(time, host))
     found[n] = row(rows.COPY, copy % 2, copy // NEXT_RANK - 1, place)
     found[n + 1] = row(rows.NEIGHBOURS, place, wait, host_comes, guest_comes)
@@ -131,7 +128,7 @@ def _add_totals(
     stock, waste = state[HEIGHT + STOCK], state[HEIGHT + WASTE]
     loosest = stiffest = worst_depth = 0
     for depth in range(waste):
-        loose = max(_FULL + table[LOOSE + DEALT + depth] - state[engine.COLUMNS], 0)
+        loose = max(FULL + table[LOOSE + DEALT + depth] - state[engine.COLUMNS], 0)
         more = table[STIFF + DEALT + depth]
         found[n + depth] = row(rows.CROWDING, phase, depth > 3, loose, more)
         worst_depth = depth if loose + more > stiffest else worst_depth
@@ -187,7 +184,7 @@ def describe_by_suit(state: Readable, table: Pointer, found: Pointer) -> int:
     n = _end_group(THE_WASTE, setting, found, _add_waste(state, table, found, n))
     for suit in range(4):
         n = _end_group(A_SUIT, setting, found, _add_suit(state, table, suit, phase, found, n))
-    for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
+    for column in engine.columns(state):
         if state[TOP + column] == UNSEEN:
             n = _end_group(A_NEW_COLUMN, setting, found, n)
         elif state[TOP + column]:

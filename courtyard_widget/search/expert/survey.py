@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ... import engine
-from ...engine import COLUMN, DECKS, FOUNDATION, HEIGHT, TOP, UNSEEN, WASTE, Readable, talon
+from ...engine import DECKS, FOUNDATION, HEIGHT, TOP, UNSEEN, WASTE, Readable, talon
 from . import zones
 from .steps import stock_is_known
 
@@ -42,7 +42,7 @@ def take_survey(state: Readable) -> Survey:
         twice |= home & cards
         home |= cards
     once, tops, covered, leads, built, space = home, 0, 0, 0, 0, 0
-    for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
+    for column in engine.columns(state):
         start, height = engine.bottom(state, column), state[HEIGHT + column]
         space |= not height
         takes = 0

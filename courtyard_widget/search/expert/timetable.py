@@ -6,7 +6,7 @@ its suit's first *chain* and the later in the second. With one deck, the first c
 """
 
 from ... import engine
-from ...engine import COLUMN, DECKS, HEIGHT, RANKS, UNSEEN, WASTE, Readable, from_base
+from ...engine import DECKS, HEIGHT, RANKS, UNSEEN, WASTE, Readable, from_base
 from ..common.kernels import Pointer
 
 # Kinds of place. A place is DETAILS times its kind, plus what the card lies on, or a band of depth.
@@ -18,7 +18,7 @@ NOW, DEALT, DIGGING = 1, 7, 8
 _AWAITED = DEALT * PLACES + TO_COME * DETAILS
 
 # A timetable is six lists. Four are by copy, which is twice the card plus its chain:
-_LIST = 128
+_LIST = 128  # more than the last copy of a king's host, and than DIGGING plus 104 cards
 SPOT = 0  # PLACES times the time at which it comes free, plus its place;
 LEAVES = _LIST  # the time at which it could go home;
 MISSING = 2 * _LIST  # how many cards of its chain, up to itself, are still to come;
@@ -73,7 +73,7 @@ def _note_places(state: Readable, table: Pointer) -> None:
             spots = table[SPOT + 2 * (4 * rank + suit) :]
             spots[0] = _AWAITED if rank > max(one, other) else HOME
             spots[1] = _AWAITED if rank > min(one, other) else HOME
-    for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
+    for column in engine.columns(state):
         _note_column(state, column, table)
     top = engine.bottom(state, WASTE) + state[HEIGHT + WASTE] - 1
     for depth in range(state[HEIGHT + WASTE]):

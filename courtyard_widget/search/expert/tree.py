@@ -7,7 +7,7 @@ from ...engine.shortcuts import SAFE_WASTE, sound_shortcuts
 from ...rules import Rules
 from ..common.kernels import BYTE, INT64, Pointer, allocate, zeros
 from ..common.steps import MAX_STEPS
-from ..common.visited import ENTRY
+from ..common.visited import table_length
 from .rows import MAX_FEATURES
 from .timetable import TIMETABLE
 
@@ -57,18 +57,26 @@ def shortcuts_for(rules: Rules, state: bytes) -> int:
 
 def new_tree(rules: Rules, state: bytes, budget: int, network: Network) -> Tree:
     """Room for searches of up to `budget` nodes."""
-    nodes = budget + SPARE_NODES + 1
-    lengths = (*[nodes] * 6, 4 * ENTRY * nodes, MAX_STEPS, engine.MAX_MOVES, MAX_FEATURES)
-    lists = [allocate(length, INT64) for length in lengths]
-    settings = len(state), budget, shortcuts_for(rules, state), *network
-    return Tree._make(
-        (
-            *settings,
-            allocate(nodes * len(state), BYTE),
-            *lists,
-            zeros(TIMETABLE, INT64),
-            zeros(1, INT64),
-        )
+    nodes = budget + SPARE_NODES + 1  # the heap's length, or the end of the goals, takes one
+    return Tree(
+        size=len(state),
+        budget=budget,
+        shortcuts=shortcuts_for(rules, state),
+        weights=network.weights,
+        by_suit=network.by_suit,
+        states=allocate(nodes * len(state), BYTE),
+        parents=allocate(nodes, INT64),
+        steps=allocate(nodes, INT64),
+        scores=allocate(nodes, INT64),
+        openers=allocate(nodes, INT64),
+        goals=allocate(nodes, INT64),
+        waiting=allocate(nodes, INT64),
+        visited=allocate(table_length(nodes), INT64),
+        choices=allocate(MAX_STEPS, INT64),
+        moves=allocate(engine.MAX_MOVES, INT64),
+        features=allocate(MAX_FEATURES, INT64),
+        timetable=zeros(TIMETABLE, INT64),
+        work=zeros(1, INT64),
     )
 
 

@@ -1,6 +1,6 @@
 """The solver. It looks at every card, seen or not."""
 
-from .api import compile_solver, decide, solve, solving
+from .api import compile_solver, solve, solving
 from .solution import Solution
 
-__all__ = ["Solution", "compile_solver", "decide", "solve", "solving"]
+__all__ = ["Solution", "compile_solver", "solve", "solving"]

@@ -2,20 +2,18 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any
 
 from ..._support.scheduler import Work, finish
 from ...game import Game, as_position
-from ...moves import Move, move_from_code
 from ...position import Position
 from ...position.partial import PartialPosition
 from .. import compiling
 from ..common.kernels import INT64, zeros
 from ..common.visited import ENTRY, copy_entries
 from .budget import DEFAULT_MEMORY, Budget
-from .lines import spelled_out, tidied
+from .lines import Win
 from .solution import Solution
-from .strategy import search, shortened
+from .strategy import search
 
 
 def solve(
@@ -35,11 +33,6 @@ def solve(
     return finish(solving(position, seconds=seconds, nodes=nodes, memory=memory, stop=stop))
 
 
-def decide(position: Position | Game, **budget: Any) -> Solution:
-    """`solve`, for when the verdict is what matters: the line keeps its detours."""
-    return finish(solving(position, **budget, tidy=False))
-
-
 def solving(
     position: Position | Game,
     *,
@@ -47,9 +40,9 @@ def solving(
     nodes: int | None = None,
     memory: int = DEFAULT_MEMORY,
     stop: Callable[[], bool] | None = None,
-    tidy: bool = True,
+    tidy: bool = False,
 ) -> Work[Solution]:
-    """`solve`, a slice at a time."""
+    """`solve`, a slice at a time. With `tidy`, the line is made ready in those slices too."""
     budget = Budget(seconds, nodes, memory, stop)
     position = position.position if isinstance(position, Game) else position
     if isinstance(position, PartialPosition) and position.stuck:
@@ -61,10 +54,10 @@ def solving(
 
 
 def solving_at_once(position: Position, nodes: int) -> Work[Solution]:
-    """`solving`, but as plain Python for as long as another process is compiling the solver."""
+    """`solving` with a tidy line, as plain Python while another process compiles the solver."""
     if compiling.SOLVER.start():
         with compiling.plainly():
-            work = solving(position, nodes=nodes)
+            work = solving(position, nodes=nodes, tidy=True)
         while compiling.SOLVER.start():
             try:
                 with compiling.plainly():
@@ -73,25 +66,23 @@ def solving_at_once(position: Position, nodes: int) -> Work[Solution]:
                 return end.value  # type: ignore[no-any-return]
             yield None
         work.close()
-    return (yield from solving(position, nodes=nodes))
+    return (yield from solving(position, nodes=nodes, tidy=True))
 
 
 def _lost_anyway(position: Position) -> Work[Solution]:
     yield None
-    return Solution(position, "unwinnable", (), 0, 0.0)
+    return Solution(position, "unwinnable", 0, 0.0)
 
 
 def _answer(position: Position, budget: Budget, *, tidy: bool) -> Work[Solution]:
     budget.start()
     verdict, winner = yield from search(position, budget)
-    nodes = budget.spent
-    moves: tuple[Move, ...] = ()
-    if winner:
-        line = spelled_out(winner.start, winner.best_steps(), winner.shortcuts)
-        if tidy:
-            line = tidied(position.state, (yield from shortened(position, line, budget)))
-        moves = tuple(map(move_from_code, line))
-    return Solution(position, verdict, moves, nodes, budget.elapsed)
+    win = Win(position, winner, budget) if winner else None
+    solution = Solution(position, verdict, budget.spent, budget.elapsed, win)
+    if win and tidy:
+        del winner  # before a beam takes its memory
+        yield from win.tidying()
+    return solution
 
 
 @functools.cache

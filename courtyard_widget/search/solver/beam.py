@@ -1,41 +1,52 @@
-"""Beam search: finds wins with two decks, and short wins with one. It proves no loss.
+"""Beam search: finds wins in the Forty Thieves family, and short wins in others.
 
-A *layer* is the positions with the same number of cards turned from the stock; with one deck, of
-steps that freed a card. The beam keeps the `width` best of a layer, best first, and so never spends
-itself on one early mistake.
+A *layer* is the positions with the same number of cards turned from the stock; in other families,
+with the same number of steps that freed a card. The beam keeps the `width` best of a layer, best
+first, and so never spends itself on one early mistake. It proves no loss.
 """
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ... import engine
-from ...engine import CARDS_LEFT, DECKS, HEIGHT, STOCK, WASTE
+from ...engine import CARDS_LEFT, FORTY_THIEVES_FAMILY, HEIGHT, STOCK, WASTE
 from ...engine.shortcuts import DEAD_ENDS, DEEP_WASTE, LATE_DRAWS
 from ...engine.tactics import cards_to_free
 from ...position import Position
 from ..common import heap
-from ..common.kernels import BYTE, INT32, INT64, Kind, Pointer, allocate, copy_bytes, kernel, zeros
+from ..common.kernels import (
+    BYTE,
+    INT16,
+    INT32,
+    INT64,
+    Kind,
+    Pointer,
+    allocate,
+    copy_bytes,
+    kernel,
+    zeros,
+)
 from ..common.steps import MAX_STEPS, NO_MOVE, STEP_LIMIT, turns_of
-from ..common.visited import ENTRY, cleared, position_key, visit
+from ..common.visited import cleared, position_key, table_length, visit
 from .beam_steps import beam_shortcuts, list_beam_steps
-from .dead_ends import MEMO, is_dead_end
+from .dead_ends import EFFORT, is_dead_end, new_memo
 from .deep_waste import is_too_deep
 from .features import WORK
-from .scoring import HARDEST, fitted_weights, moves_left, nearest_game, score_of
+from .scoring import HARDEST, evaluate, fitted_weights, moves_left, nearest_game
 from .steps import EXHAUSTED, PAUSED, SCRATCH, WON, take_step
 
 FIRST_WIDTH = 4
 THOROUGH_WIDTH = 32
-"""A two-deck deal that needs more than narrower beams may lie in a blind spot of theirs. So from
+"""A deal that needs more than narrower beams may lie in a blind spot of theirs. So from
 here on beams are thorough, and every other one is steered by the hardest game's network."""
 WIDE = 500
-"""A one-deck beam this wide follows some that failed, so cares more to win than to be quick."""
+"""A beam for a short win that is this wide follows some that failed, so cares less for length."""
 ENDGAME, LEAST_ENDGAME = 4, 256
 """The last layer has the whole waste still to play, so it is this many times wider, and more."""
 CANDIDATES = 16
 """Room in a heap, for each position of the last layer."""
 FOR_A_DRAW, FOR_A_CARD = 150, 20
-"""Taken from a two-deck score for the draw that starts a layer, and for each card in the waste or
+"""Taken from a network's score for the draw that starts a layer, and for each card in the waste or
 not home. They lean the beam towards positions that have made use of the new card."""
 
 # What a search counts.
@@ -46,9 +57,10 @@ NO_PARENT = -1
 
 # A candidate is one integer that sorts by score, then by its parent's slot, then by its step.
 ONE_SLOT = STEP_LIMIT
-ONE_POINT = ONE_SLOT << 20
+ONE_POINT = ONE_SLOT << 19
 WINNING_SCORE = (1 << 63) // ONE_POINT - 1
 MAX_WIDTH = ONE_POINT // ONE_SLOT // (ENDGAME + 3)
+"""With a wider beam, the number of a slot might not fit in a candidate."""
 
 
 class Sweep(NamedTuple):
@@ -103,22 +115,27 @@ def offer_steps(search: Sweep, slot: int, moves_made: int, has_drawn: bool) -> N
         made = turns_of(steps[i]) + take_step(trial, steps[i], search.shortcuts, search.scratch)
         if not trial[CARDS_LEFT]:
             score, moves_on = WINNING_SCORE, False
-        elif state[DECKS] == 2:
+        elif engine.family_of(state) == FORTY_THIEVES_FAMILY:
             moves_on = trial[HEIGHT + STOCK] != state[HEIGHT + STOCK]
-            score = score_of(trial, search.weights, work) - FOR_A_DRAW * moves_on
+            score = evaluate(trial, search.weights, work) - FOR_A_DRAW * moves_on
             score -= FOR_A_CARD * (trial[HEIGHT + WASTE] + trial[CARDS_LEFT])
         else:
             score = -moves_left(trial) - (10 if search.width < WIDE else 1) * (moves_made + made)
             moves_on = cards_to_free(trial) < max(cards_to_free(state), 1) and not is_last
-        candidate = score * ONE_POINT + slot * ONE_SLOT + steps[i]
+        candidate = max(score, -WINNING_SCORE) * ONE_POINT + slot * ONE_SLOT + steps[i]
         heap.push(candidates(search, count[LAYER] + moves_on), room, candidate)
 
 
 @kernel
 def sweep(search: Sweep, until: int) -> int:
-    """Search on until `until` nodes have been tried in all."""
+    """Search on until `until` nodes have been tried in all, or the same effort has been spent.
+
+    Each round tries a node or begins a layer, so it ends. A position takes a slot, a link of the
+    trail and an entry of the table only while its layer has ROOM, and `_lists` allows for that.
+    """
     count, size = search.counters, search.size
-    while count[NODES] < until:
+    search.memo[EFFORT] = 0
+    while count[NODES] + search.memo[EFFORT] < until:
         waiting = candidates(search, count[LAYER])
         if not (waiting[heap.LENGTH] and count[ROOM]):
             if count[LAYER] == search.last_layer:
@@ -158,7 +175,7 @@ class Beam:
 
     def __init__(self, position: Position, weights: Pointer, width: int) -> None:
         start, root = position.state, 2 * width + last_room(width)
-        is_thorough = width >= THOROUGH_WIDTH and position.rules.decks == 2
+        is_thorough = is_thorough_at(position, width)
         shortcuts = beam_shortcuts(position, is_thorough)
         self.start, self.shortcuts, self.counters = start, shortcuts, zeros(COUNTERS, INT64)
         self._search = search = Sweep(
@@ -168,7 +185,7 @@ class Beam:
             width=width,
             last_layer=last_layer(position),
             weights=weights,
-            memo=zeros(MEMO if shortcuts & DEAD_ENDS else 1, INT64),
+            memo=new_memo(shortcuts),
             counters=self.counters,
             trial=allocate(len(start), BYTE),
             scratch=zeros(SCRATCH + WORK + MAX_STEPS, INT32),
@@ -205,12 +222,22 @@ def beams(position: Position, memory: int, width: int = FIRST_WIDTH) -> Iterator
         lists = _lists(position, width).values()
         if sum(count * zeros(1, kind).itemsize for count, kind in lists) > memory:
             return
-        is_stand_in = width >= THOROUGH_WIDTH and width.bit_length() % 2
-        game = HARDEST if is_stand_in else nearest_game(position.rules)
-        beam = Beam(position, fitted_weights(game), width)
+        beam = Beam(position, _weights(position, width), width)
         yield beam
-        width, was_cut = width * 2, bool(beam.counters[WAS_CUT] or not beam.counters[ROOM])
+        was_cut = bool(beam.counters[WAS_CUT] or not beam.counters[ROOM])
+        width *= 2
         del beam  # before the next takes its memory
+
+
+def is_thorough_at(position: Position, width: int) -> bool:
+    return width >= THOROUGH_WIDTH and engine.family_of(position.state) == FORTY_THIEVES_FAMILY
+
+
+def _weights(position: Position, width: int) -> Pointer:
+    if engine.family_of(position.state) != FORTY_THIEVES_FAMILY:
+        return zeros(1, INT16)  # never read
+    is_stand_in = is_thorough_at(position, width) and width.bit_length() % 2
+    return fitted_weights(HARDEST if is_stand_in else nearest_game(position.rules))
 
 
 def _lists(position: Position, width: int) -> dict[str, tuple[int, Kind]]:
@@ -222,13 +249,14 @@ def _lists(position: Position, width: int) -> dict[str, tuple[int, Kind]]:
         "origins": (slots, INT32),
         "trail": ((last_layer(position) * width + last) * LINK, INT32),
         "heaps": (2 * CANDIDATES * last, INT64),
-        "table": (4 * ENTRY * last, INT64),
+        "table": (table_length(last), INT64),
     }
 
 
 def last_layer(position: Position) -> int:
-    """With two decks, how often the stock can change in at most three more passes."""
-    if position.rules.decks == 1:
+    """The number of the last layer, counting from 0."""
+    if engine.family_of(position.state) != FORTY_THIEVES_FAMILY:
         return cards_to_free(position.state)
+    # This is how often the stock can change in at most three more passes.
     stock, waste = position.state[HEIGHT + STOCK], position.state[HEIGHT + WASTE]
     return stock + min(position.state[engine.REDEALS], 3) * (stock + waste + 1)

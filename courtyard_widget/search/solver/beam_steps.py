@@ -4,12 +4,12 @@ A *thorough* beam leaves out fewer, as some hard deals are won only by taking se
 """
 
 from ... import engine
-from ...engine import COLUMN, DECKS, HEIGHT, STOCK, TOP, WASTE
+from ...engine import FORTY_THIEVES_FAMILY, HEIGHT, STOCK, TOP, WASTE
 from ...engine.shortcuts import LATE_DRAWS, SAFE_WASTE, sound_shortcuts
 from ...engine.tactics import frees_a_card, is_built_on
 from ...position import Position
 from ..common.kernels import Pointer
-from ..common.runs import add_run_steps
+from ..common.steps import add_run_steps
 from .steps import list_steps
 
 NEAR, FAR = 2, 6
@@ -17,9 +17,9 @@ NEAR, FAR = 2, 6
 
 
 def beam_shortcuts(position: Position, is_thorough: bool) -> int:
-    """With two decks a beam turns a card each layer, and may send home what could fill a space."""
+    """In the Forty Thieves family a beam turns a card each layer, and may send home a filler."""
     sound = sound_shortcuts(position.rules, position.base)
-    if position.rules.decks == 1:
+    if engine.family_of(position.state) != FORTY_THIEVES_FAMILY:
         return sound & ~SAFE_WASTE  # which would go round the stock for one card
     return (sound & ~LATE_DRAWS) | (0 if is_thorough else SAFE_WASTE)
 
@@ -35,14 +35,16 @@ def is_idle_take_back(state: Pointer, source: int, reach: int) -> bool:
 
 def is_idle(state: Pointer, step: int, has_drawn: bool, is_thorough: bool) -> bool:
     source, target = engine.source_of(step), engine.target_of(step)
-    if source <= WASTE:
+    if source in (STOCK, WASTE):
         return False
     if engine.is_foundation(source):
         return has_drawn or is_idle_take_back(state, source, FAR if is_thorough else NEAR)
     left = state[HEIGHT + source] - engine.count_of(step)
     if has_drawn and (left or state[engine.FILL] != engine.FILL_WASTE):
         return True  # it could have come before the draw
-    if state[DECKS] == 1 or min(source, target) < COLUMN or state[HEIGHT + target]:
+    if engine.family_of(state) != FORTY_THIEVES_FAMILY:
+        return False
+    if not (engine.is_column(source) and engine.is_column(target)) or state[HEIGHT + target]:
         return False
     return is_built_on(state, source, left) and not frees_a_card(state, step)
 
@@ -52,7 +54,7 @@ def list_beam_steps(
 ) -> int:
     """`has_drawn` says that the last step only turned the stock."""
     found, kept = list_steps(state, shortcuts, steps), 0
-    if state[DECKS] == 2 and state[engine.RUNS] == engine.RUNS_NONE and not has_drawn:
+    if engine.family_of(state) == FORTY_THIEVES_FAMILY and not has_drawn:
         found = add_run_steps(state, steps, found)
     for i in range(found):
         steps[kept] = steps[i]

@@ -1,5 +1,6 @@
 """How much a search may spend."""
 
+import copy
 import math
 import numbers
 import time
@@ -22,6 +23,8 @@ PLAIN_SLICE = min(SLICE, 20)
 
 
 class Budget:
+    """Limits on a search's seconds, nodes and memory, and how many nodes it has spent."""
+
     def __init__(
         self, seconds: float | None, nodes: int | None, memory: int, stop: Callable[[], bool] | None
     ) -> None:
@@ -32,11 +35,19 @@ class Budget:
         self.memory = int(min(_checked("memory, in bytes,", memory, MIN_MEMORY - 1), 2**48))
         if not (stop is None or callable(stop)):
             raise CourtyardError(f"stop must be a function, not {quoted(stop)}.")
-        self._stop, self._slice = stop, PLAIN_SLICE if compiling.is_plain() else SLICE
-        self.counts_nodes, self.spent = nodes is not None, 0
+        self._stop = stop
+        self.counts_nodes = nodes is not None
+        self.spent = 0
 
     def start(self) -> None:
         self._started = time.perf_counter()
+
+    def leftover(self) -> "Budget":
+        """What is left now, to be spent at some later `start`."""
+        rest = copy.copy(self)
+        rest._seconds -= self.elapsed
+        rest._stop = None
+        return rest
 
     @property
     def elapsed(self) -> float:
@@ -53,7 +64,8 @@ class Budget:
         ending, limit = PAUSED, min(self.spent + share, self._nodes)
         while ending == PAUSED and self.spent < limit and not self.is_spent:
             before = search.nodes
-            ending = search.run(math.ceil(min(self._slice, limit - self.spent)))
+            most = PLAIN_SLICE if compiling.is_plain() else SLICE
+            ending = search.run(math.ceil(min(most, limit - self.spent)))
             self.spent += search.nodes - before
             if ending == PAUSED:
                 yield None

@@ -5,10 +5,11 @@ are *hidden*. A *spare* card needs no place, though it may be given one. The res
 """
 
 from ... import engine
-from ...engine import ALL_CARDS, BLACK_SUITS, COLUMN, RANKS, RED_SUITS, talon
+from ...engine import ALL_CARDS, BLACK_SUITS, RANKS, RED_SUITS, talon
+from ...engine.shortcuts import DEAD_ENDS
 from ...engine.tactics import is_built_on
 from ..common.digging import and_higher
-from ..common.kernels import Pointer, count_cards
+from ..common.kernels import INT64, Pointer, count_cards, zeros
 from ..common.visited import with_word
 
 # What is remembered of a position: spare cards that were too few, some that were enough, and the
@@ -16,16 +17,27 @@ from ..common.visited import with_word
 HIDDEN, LEADS, LOST_WITH, WON_WITH, FIRST_LEAD, RECORD = range(6)
 UNTRIED = LOST_WITH
 REMEMBERED, CODES = 1 << 13, 64
-STACK = REMEMBERED * RECORD
+# The parts of a memo, which serves every position of one game.
+EFFORT = 0  # moves tried, which a search counts against its slice so that it can't run long
+RECORDS = 1
+STACK = RECORDS + REMEMBERED * RECORD  # each depth moves one of the 52 cards
 BENEATH = STACK + CODES * RECORD
 MEMO = BENEATH + CODES
-"""The items that `is_dead_end` needs, all 0 at first. They serve every position of one game."""
-PATIENCE = 100_000
+PATIENCE = 20_000
 """Moves of the easier game, after which a position is given the benefit of the doubt."""
 SUIT_COUNTS = sum(suits.bit_count() << (4 * suits) for suits in range(16))
 FIRST_TO_STOP = 0b0011, 0b1100, 0b0101, 0b1010
 """Each way to pick one suit of each colour."""
 NO_ROOM = -1
+
+
+def new_memo(shortcuts: int) -> Pointer:
+    return zeros(MEMO if shortcuts & DEAD_ENDS else RECORDS, INT64)
+
+
+def lowest_card(cards: int) -> int:
+    """The set of just the first card of a set."""
+    return cards & -cards
 
 
 def count_suits(suits: int) -> int:
@@ -71,7 +83,7 @@ def can_be_arranged(hidden: int, leads: int, spare: int, spaces: int, ranks: int
 def easier_position(state: Pointer, beneath: Pointer) -> tuple[int, int, int]:
     """The hidden cards, leads and spare cards. It also notes what each lead will uncover."""
     hidden = leads = spare = 0
-    for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
+    for column in engine.columns(state):
         cards, lead, built = state[engine.bottom(state, column) :], engine.NO_CARD, 0
         for i in range(state[engine.HEIGHT + column]):
             if is_built_on(state, column, i):
@@ -90,7 +102,8 @@ def easier_position(state: Pointer, beneath: Pointer) -> tuple[int, int, int]:
 
 def record_of(memo: Pointer, here: Pointer) -> Pointer:
     """What is remembered of a position. It takes the place of any other that was there."""
-    record = memo[with_word((3 * here[HIDDEN], 0), here[LEADS])[0] % REMEMBERED * RECORD :]
+    place = with_word((3 * here[HIDDEN], 0), here[LEADS])[0] % REMEMBERED
+    record = memo[RECORDS + place * RECORD :]
     if record[HIDDEN] != here[HIDDEN] or record[LEADS] != here[LEADS]:
         record[HIDDEN], record[LEADS] = here[HIDDEN], here[LEADS]
         record[LOST_WITH], record[WON_WITH], record[FIRST_LEAD] = 0, -1, 0
@@ -103,6 +116,7 @@ def is_dead_end(state: Pointer, memo: Pointer) -> bool:
     hidden, leads, spare = easier_position(state, beneath)
     stack[HIDDEN], stack[LEADS], stack[UNTRIED] = hidden, leads, leads
     for _ in range(PATIENCE):
+        memo[EFFORT] += 1
         here = stack[depth * RECORD :]
         record, untried = record_of(memo, here), here[UNTRIED]
         if not here[HIDDEN] or not record[WON_WITH] & ~spare:
@@ -114,13 +128,19 @@ def is_dead_end(state: Pointer, memo: Pointer) -> bool:
                 return True
             depth -= 1
             continue
-        lead = here[FIRST_LEAD] = (untried & record[FIRST_LEAD]) or (untried & -untried)
-        here[UNTRIED], leads = untried ^ lead, here[LEADS] ^ lead
+        lead = untried & record[FIRST_LEAD]  # the one that won here last time
+        if not lead:
+            lead = lowest_card(untried)
+        here[FIRST_LEAD] = lead
+        here[UNTRIED] = untried ^ lead
+        leads = here[LEADS] ^ lead
         spaces = state[engine.COLUMNS] - count_cards(here[LEADS])
         if can_be_arranged(here[HIDDEN], leads, spare, spaces, state[RANKS]):
-            shown, after = (1 << beneath[count_cards(lead - 1)]) & ALL_CARDS, here[RECORD:]
-            after[HIDDEN], depth = here[HIDDEN] ^ shown, depth + 1
+            shown = (1 << beneath[count_cards(lead - 1)]) & ALL_CARDS
+            after = here[RECORD:]
+            after[HIDDEN] = here[HIDDEN] ^ shown
             after[LEADS] = after[UNTRIED] = leads | shown
+            depth += 1
     for i in range(depth):
         record = record_of(memo, stack[i * RECORD :])
         record[WON_WITH], record[FIRST_LEAD] = spare, stack[i * RECORD + FIRST_LEAD]

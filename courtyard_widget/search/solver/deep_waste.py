@@ -1,7 +1,7 @@
 """A waste that is too deep to dig out. `shortcuts.DEEP_WASTE` has the argument."""
 
 from ... import engine
-from ...engine import COLUMN, HEIGHT, STOCK, WASTE
+from ...engine import HEIGHT, STOCK, WASTE
 from ...engine.tactics import is_built_on
 from ..common.digging import runs_left, with_card, without_card
 from ..common.kernels import Pointer
@@ -10,7 +10,7 @@ from ..common.kernels import Pointer
 def room_for_runs(state: Pointer) -> int:
     """One for each column, and one for each card that was dealt where it could not be built."""
     room = state[engine.COLUMNS]
-    for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
+    for column in engine.columns(state):
         for index in range(1, state[HEIGHT + column]):
             room += not is_built_on(state, column, index)
     return room

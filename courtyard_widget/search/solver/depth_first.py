@@ -4,19 +4,18 @@ It can spend itself below one early mistake. With a *quota* it is a scout instea
 so many of the positions that have got about as far.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ... import engine
-from ...engine import COLUMN, HEIGHT, NO_PILE, WASTE, talon
+from ...engine import FACE_DOWN, FOUNDATION, HEIGHT, NO_PILE, RESERVE, WASTE, talon
 from ...engine.shortcuts import DEAD_ENDS, DEEP_WASTE, LATE_PLAYS
 from ...engine.tactics import cards_to_free, count_spaces
 from ..common.kernels import BYTE, INT32, INT64, Pointer, allocate, copy_bytes, kernel, zeros
-from ..common.steps import MAX_STEPS, NO_MOVE
+from ..common.steps import MAX_STEPS, NO_MOVE, THEN_HOME, move_of, turns_of
 from ..common.visited import ENTRY, copy_entries, position_key, visit, with_word
 from . import steps
-from .dead_ends import is_dead_end
+from .dead_ends import EFFORT, is_dead_end
 from .deep_waste import is_too_deep
-from .ordering import sort_steps
 from .scoring import blockers
 from .steps import EXHAUSTED, OUT_OF_MEMORY, PAUSED, WON
 
@@ -25,8 +24,16 @@ DEPTH, PENDING, VISITED, NODES, TALLEST, WAS_CUT, COUNTERS = range(7)
 # What is kept for each depth: the step taken from it, and where its untried steps begin.
 TAKEN, FIRST_STEP, FRAME = range(3)
 STEPS_A_DEPTH = 32
+FIRST_ENTRIES, FIRST_DEPTHS = 512, 64
 TABLE_FULL, STACK_FULL = OUT_OF_MEMORY + 1, OUT_OF_MEMORY + 2
 GROUPS = 1 << 16
+
+# How much each kind of step promises. This only orders the steps: no verdict rests on it.
+TAKE_BACK, SHUFFLE, DRAW, END_PASS, FROM_WASTE, HOME, UNCOVER = 0, 10, 20, 350, 400, 450, 600
+FROM_RESERVE, BONUS, EACH_FACE_DOWN = 700, 100, 5
+NOISE = 256
+THRIFT = 500
+"""While there is a reserve, a scout is slow to send home the cards that could take its cards."""
 
 _COPY_SLICE = 1 << 18  # words copied to a larger table between chances for Ctrl-C
 
@@ -39,26 +46,68 @@ class Descent(NamedTuple):
     seed: int
     counters: Pointer
     tallies: Pointer
+    """How many positions of each group a scout has met."""
     memo: Pointer
     scratch: Pointer
     entries: int
+    """How many the table has."""
     table: Pointer
     depths: int
+    """How many `states` and `frames` have room for."""
     states: Pointer
     frames: Pointer
     pending: Pointer
     """The untried steps of every depth."""
 
 
+def promise(state: Pointer, step: int) -> int:
+    """Higher for a step that is more likely to lead to a win."""
+    move = move_of(step)
+    source, target = engine.source_of(move), engine.target_of(move)
+    home = target == FOUNDATION or step & THEN_HOME != 0
+    into_space = engine.is_column(target) and state[HEIGHT + target] == 0
+    if move == NO_MOVE:
+        return END_PASS
+    if engine.turns_stock(move):
+        return DRAW
+    if engine.is_foundation(source):
+        return TAKE_BACK
+    if source == WASTE:
+        return FROM_WASTE + BONUS * home - BONUS * into_space - turns_of(step)
+    if source == RESERVE:
+        return FROM_RESERVE + BONUS * home
+    left = state[HEIGHT + source] - engine.count_of(move)
+    if left == state[FACE_DOWN + source]:
+        return UNCOVER + BONUS * home + EACH_FACE_DOWN * left
+    return HOME if home else SHUFFLE
+
+
+def sort_steps(state: Pointer, steps: Pointer, count: int, scores: Pointer, seed: int) -> None:
+    """Put the most promising last, where it is taken first. A seed other than 0 adds noise."""
+    for i in range(count):
+        step, score, place = steps[i], promise(state, steps[i]), i
+        if seed:
+            score += with_word((seed << 32, 0), step)[0] % NOISE
+            sends_home = engine.target_of(step) == FOUNDATION and engine.source_of(step) != RESERVE
+            score -= THRIFT * (sends_home and state[HEIGHT + RESERVE] > 0)
+        while place and scores[place - 1] >= score:
+            steps[place], scores[place] = steps[place - 1], scores[place - 1]
+            place -= 1
+        steps[place], scores[place] = step, score
+
+
 def is_over_quota(search: Descent, state: Pointer) -> bool:
     """Count a position into the group of those that have got about as far."""
-    group = (((cards_to_free(state) << 8) | talon.size(state)) << 8) | state[engine.CARDS_LEFT]
+    group = cards_to_free(state)
+    group = (group << 8) | talon.size(state)
+    group = (group << 8) | state[engine.CARDS_LEFT]
     if search.seed % 2:  # every other scout also tells tidy columns from others, to fail anew
-        group = (((group << 8) | blockers(state)) << 8) | count_spaces(state)
+        group = (group << 8) | blockers(state)
+        group = (group << 8) | count_spaces(state)
     leads = 0
     # Hard wins then come of joining just the right columns.
     if state[engine.WRAPS] and not state[engine.TAKE_BACK]:
-        for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
+        for column in engine.columns(state):
             leads |= 1 << state[engine.bottom(state, column)]
     tally = search.tallies[with_word(with_word((0, 0), leads), group)[0] % GROUPS :]
     tally[0] += 1
@@ -81,9 +130,14 @@ def is_dropped(search: Descent, state: Pointer, is_passing: bool) -> bool:
 
 @kernel
 def descend(search: Descent, until: int) -> int:
-    """Search on until `until` nodes have been tried in all."""
+    """Search on until `until` nodes have been tried in all, or the same effort has been spent.
+
+    Each round tries a node or goes back up the stack, so it ends. Before a node is tried, there is
+    room for its entry in the table, its state and frame, and MAX_STEPS more pending steps.
+    """
     count, size, shortcuts = search.counters, search.size, search.shortcuts
-    while count[NODES] < until:
+    search.memo[EFFORT] = 0
+    while count[NODES] + search.memo[EFFORT] < until:
         depth = count[DEPTH]
         frame = search.frames[depth * FRAME :]
         if count[PENDING] == frame[FIRST_STEP]:
@@ -97,19 +151,21 @@ def descend(search: Descent, until: int) -> int:
             return STACK_FULL
         count[NODES] += 1
         count[PENDING] -= 1
-        untried, parent = search.pending[count[PENDING] :], search.states[depth * size :]
-        step, state, sequel = untried[0], parent[size:], (NO_PILE, 0)
-        frame[TAKEN] = step
+        untried = search.pending[count[PENDING] :]
+        step = frame[TAKEN] = untried[0]
+        parent = search.states[depth * size :]
+        state = parent[size:]
         copy_bytes(state, parent, size)
         made = steps.take_step(state, step, shortcuts, search.scratch)
         if not state[engine.CARDS_LEFT]:
             return WON
+        sequel = NO_PILE, 0
         if shortcuts & LATE_PLAYS and engine.source_of(step) == WASTE and made == 1:
             sequel = steps.sequel_to(parent, step, state, shortcuts)
         if is_dropped(search, state, sequel[0] != NO_PILE):
             continue
         count[DEPTH] += 1
-        for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
+        for column in engine.columns(state):
             count[TALLEST] = max(count[TALLEST], state[HEIGHT + column])
         found = steps.list_steps(state, shortcuts, untried)
         if sequel[0] != NO_PILE:
@@ -132,13 +188,23 @@ class DepthFirst:
         quota: int = 0,
         seed: int = 0,
     ) -> None:
-        self.start, self.shortcuts, self._memory = start, shortcuts, memory + memo.nbytes
+        self.start, self.shortcuts = start, shortcuts
+        self._memory = memory + memo.nbytes
         self.counters = count = zeros(COUNTERS, INT64)
         self.is_full = False
-        tallies, entries = zeros(GROUPS if quota else 1, INT32), 1 << 9
         self._search = Descent(
-            *(len(start), shortcuts, quota, seed, count, tallies, memo, allocate(MAX_STEPS, INT32)),
-            *(entries, zeros(entries * ENTRY, INT64), *_stack(64, len(start))),
+            size=len(start),
+            shortcuts=shortcuts,
+            quota=quota,
+            seed=seed,
+            counters=count,
+            tallies=zeros(GROUPS if quota else 1, INT32),
+            memo=memo,
+            scratch=allocate(MAX_STEPS, INT32),  # for `take_step`, or a score for each step
+            entries=FIRST_ENTRIES,
+            table=zeros(FIRST_ENTRIES * ENTRY, INT64),
+            depths=FIRST_DEPTHS,
+            **_stack(FIRST_DEPTHS, len(start)),
         )
         self._search.states[: len(start)] = start
         self._search.pending[0], count[PENDING] = NO_MOVE, 1  # which makes the safe moves
@@ -176,12 +242,17 @@ class DepthFirst:
         if 2 * sum(part.nbytes for part in parts) > spare:
             return False
         stack = _stack(2 * old.depths, old.size)
-        for part, larger in zip(parts, stack[1:], strict=True):
+        for name, larger in stack.items():
+            part = getattr(old, name)
             larger[: len(part)] = part
-        self._search = Descent._make(old[: -len(stack)] + stack)
+        self._search = old._replace(depths=2 * old.depths, **stack)
         return True
 
 
-def _stack(depths: int, size: int) -> tuple[int, Pointer, Pointer, Pointer]:
-    pending = allocate(STEPS_A_DEPTH * depths + MAX_STEPS, INT32)
-    return depths, allocate(depths * size, BYTE), zeros(depths * FRAME, INT32), pending
+def _stack(depths: int, size: int) -> dict[str, Any]:
+    """The parts of a `Descent` that grow with its depth."""
+    return {
+        "states": allocate(depths * size, BYTE),
+        "frames": zeros(depths * FRAME, INT32),
+        "pending": allocate(STEPS_A_DEPTH * depths + MAX_STEPS, INT32),
+    }

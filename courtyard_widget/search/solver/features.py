@@ -6,13 +6,13 @@ later ones its second. Unlike the expert's features, these turn on the order of 
 """
 
 from ... import engine
-from ...engine import COLUMN, HEIGHT, RANKS, STOCK, WASTE
+from ...engine import HEIGHT, RANKS, STOCK, WASTE
 from ...engine.tactics import count_spaces
 from ..common.digging import CROWDINGS, crowding, with_card
 from ..common.kernels import END_OF_GROUP, Pointer
-from ..common.rows import Layout, row
+from ..common.network import Layout, band, bands, row
 from . import places
-from .places import DIGGING, KINDS, PLACES, SPOTS, band, bands, kind_of, place_of, time_of
+from .places import DIGGING, KINDS, PLACES, SPOTS, kind_of, place_of, time_of
 
 _STAGE_BANDS, _GAP_BANDS = bands(1, 2, 4, 8, 13, 19, 26, 34, 42, 51, 61), bands(1, 2, 3, 5, 8)
 STAGES, PHASES, LEVELS = 12, 4, 8
@@ -40,7 +40,7 @@ GAP = 2 * SPOTS  # and how many of those are not home.
 CROWDING = 3 * SPOTS  # the columns that are needed if any run can be moved,
 STIFF = 4 * SPOTS  # and the change in how many more are if only single cards can.
 FOUND = 5 * SPOTS  # The rows come last.
-WORK = FOUND + 1024
+WORK = FOUND + 1024  # no card has more than 6 rows, and no column or other group more than 9
 
 
 def _add_chain(state: Pointer, work: Pointer, suit: int, chain: int, n: int) -> int:
@@ -126,7 +126,7 @@ def describe(state: Pointer, work: Pointer) -> int:
         for chain in range(2):
             n = _add_chain(state, work, suit, chain, n)
         n = _end_group(work, A_SUIT, setting, n)
-    for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
+    for column in engine.columns(state):
         if state[HEIGHT + column]:
             n = _end_group(work, A_COLUMN, setting, _add_column(state, work, column, n))
     return _end_group(work, THE_REST, setting, _add_rest(state, work, stage, phase, n)) - FOUND

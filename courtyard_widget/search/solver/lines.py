@@ -1,30 +1,83 @@
 """Turning a search's steps into a line of moves that a person can follow."""
 
+import copy
 from array import array
 
 from ... import engine
-from ...engine import COLUMN, FOUNDATION, HEIGHT, talon
+from ..._support.scheduler import Work
+from ...engine import FOUNDATION, HEIGHT, talon
+from ...moves import Move, move_from_code
+from ...position import Position
+from .. import COMPILED
 from ..common.kernels import BYTE, INT32, Pointer, allocate, copy_bytes, kernel
-from ..common.runs import legal_steps
-from ..common.steps import turns_of
-from .steps import MAX_STEP_LENGTH, SCRATCH, take_step
+from ..common.steps import legal_steps, turns_of
+from .beam import Beam, beams
+from .budget import Budget
+from .depth_first import DepthFirst
+from .steps import MAX_STEP_LENGTH, SCRATCH, WON, take_step
 
+SHORT_WIDTH, SHORT_EFFORT, LONG_EFFORT = 96, 250_000, 4_000_000
+MOVES_A_CARD = 7
+"""A line that is longer is worth more effort to shorten."""
 DROPPED = 0
 REACH = 200
 """How many moves apart the two halves of a detour may be. It keeps tidying linear in the line."""
 
 
+class Win:
+    """A win as a search found it. Making it fit to show can take far longer, so that waits."""
+
+    def __init__(self, position: Position, winner: Beam | DepthFirst, budget: Budget) -> None:
+        self._position = position
+        self._found = winner.start, winner.best_steps(), winner.shortcuts
+        self._budget = budget.leftover()
+        self._moves: tuple[Move, ...] | None = None
+
+    def rough(self) -> list[int]:
+        """The line with all its detours."""
+        return spelled_out(*self._found)
+
+    def tidying(self) -> Work[tuple[Move, ...]]:
+        """Work out a short line without detours, or give the one that was worked out before."""
+        if self._moves is None:
+            budget = copy.copy(self._budget)  # the work may be called off, and begun again
+            budget.start()
+            line = yield from shortened(self._position, self.rough(), budget)
+            self._moves = tuple(map(move_from_code, tidied(self._position.state, line)))
+        return self._moves
+
+
+def shortened(position: Position, line: list[int], budget: Budget) -> Work[list[int]]:
+    """A shorter win, if a beam soon finds one. That saves trips round the stock."""
+    if engine.family_of(position.state) == engine.FORTY_THIEVES_FAMILY:
+        return line  # its beams do not count their moves
+    is_long = len(line) > MOVES_A_CARD * position.rules.pack_size
+    is_worth_it = is_long or position.state[engine.REDEALS] > 1
+    if is_worth_it and (COMPILED or budget.counts_nodes):
+        limit = budget.spent + (LONG_EFFORT if is_long else SHORT_EFFORT)
+        for beam in beams(position, budget.memory // 4, SHORT_WIDTH):
+            if (yield from budget.run(beam, limit - budget.spent)) == WON:
+                other = spelled_out(beam.start, beam.best_steps(), beam.shortcuts)
+                return min(line, other, key=len)
+            if budget.spent >= limit or budget.is_spent:
+                break
+    return line
+
+
 @kernel
 def write_moves(state: Pointer, steps: Pointer, count: int, shortcuts: int, line: Pointer) -> int:
+    """Write out the moves of some steps, in a line that `spelled_out` has made room in."""
     length = 0
     for i in range(count):
         for number in range(turns_of(steps[i])):
-            line[length], length = talon.nth_turn(state, number), length + 1
+            line[length] = talon.nth_turn(state, number)
+            length += 1
         length += take_step(state, steps[i], shortcuts, line[length:])
     return length
 
 
 def spelled_out(start: bytes, steps: list[int], shortcuts: int) -> list[int]:
+    """The legal moves that a search's steps stand for."""
     line = allocate(sum(map(turns_of, steps)) + len(steps) * MAX_STEP_LENGTH + SCRATCH, INT32)
     state, packed = memoryview(bytearray(start)), memoryview(array(INT32, steps))
     moves = line[: write_moves(state, packed, len(steps), shortcuts, line)].tolist()
@@ -33,8 +86,6 @@ def spelled_out(start: bytes, steps: list[int], shortcuts: int) -> list[int]:
 
 def _card_by_card(start: bytes, moves: list[int]) -> list[int]:
     """A beam moves runs as one even where only single cards may move."""
-    if start[engine.RUNS] != engine.RUNS_NONE or engine.count_of(max(moves, default=0)) < 2:
-        return moves
     state, line = bytearray(start), []
     for move in moves:
         line += legal_steps(bytes(state), move)
@@ -46,10 +97,7 @@ def replays(state: Pointer, line: Pointer, length: int, moves: Pointer) -> bool:
     """Play a line for as long as it is legal."""
     for i in range(length):
         if line[i] != DROPPED:
-            place = engine.legal_moves(state, moves) - 1
-            while place >= 0 and moves[place] != line[i]:
-                place -= 1
-            if place < 0:
+            if not engine.is_legal(state, line[i], moves):
                 return False
             engine.play(state, line[i])
     return True
@@ -87,7 +135,7 @@ def cut_detour(state: Pointer, size: int, line: Pointer, length: int, moves: Poi
         return False
     first, second = line[0], line[later]
     source, target = engine.source_of(first), engine.target_of(second)
-    goes_back = source == target or (engine.is_foundation(source) and target < COLUMN)
+    goes_back = source == target or (engine.is_foundation(source) and engine.is_foundation(target))
     for attempt in range(2):
         direct = engine.make_move(source, target, engine.count_of(second if attempt else first))
         line[0] = DROPPED if goes_back or attempt else direct
@@ -101,9 +149,12 @@ def cut_detour(state: Pointer, size: int, line: Pointer, length: int, moves: Poi
 
 @kernel
 def cut_detours(state: Pointer, size: int, line: Pointer, length: int, moves: Pointer) -> None:
-    """One sweep along a line from the first of three states, marking moves as DROPPED."""
+    """One sweep along a line from the first of three states, marking moves as DROPPED.
+
+    Each cut drops a move, so there are no more cuts than moves.
+    """
     for i in range(length):
-        while engine.target_of(line[i]) >= FOUNDATION:
+        while line[i] != DROPPED and not engine.turns_stock(line[i]):
             if not cut_detour(state, size, line[i:], length - i, moves):
                 break
         if line[i] != DROPPED:
@@ -111,8 +162,11 @@ def cut_detours(state: Pointer, size: int, line: Pointer, length: int, moves: Po
 
 
 def tidied(start: bytes, line: list[int]) -> list[int]:
-    """A line that ends in the same position, without moves that the later ones make needless."""
-    states, moves = allocate(3 * len(start), BYTE), allocate(engine.MAX_MOVES, INT32)
+    """A line that ends in the same position, without moves that the later ones make needless.
+
+    Each sweep but the last makes it shorter.
+    """
+    states, moves = allocate(3 * len(start), BYTE), allocate(2, INT32)
     while True:
         states[: len(start)], marked = start, array(INT32, line)
         cut_detours(states, len(start), memoryview(marked), len(line), moves)

@@ -6,10 +6,12 @@ two copies have their spots side by side, the earlier first. A copy that is home
 """
 
 from ... import engine
-from ...engine import COLUMN, HEIGHT, RESERVE, STOCK
-from ..common.kernels import Pointer, count_cards
+from ...engine import HEIGHT, RESERVE, STOCK
+from ..common.kernels import Pointer
+from ..common.network import band, bands
 
 SPOTS = 2 * 64
+"""Room for both copies of each card, or for a number at each depth of a pile."""
 # Each kind of place starts a few: in a column by what covers the card, and elsewhere by depth.
 HOME, IN_COLUMN, IN_STOCK, IN_WASTE, KINDS = 0, 1, 5, 9, 12
 DETAILS = 4
@@ -18,15 +20,6 @@ ON_TABLE, ON_HOST, ON_STRANGER = range(3)
 PLACES = KINDS * DETAILS
 NOW, TURNING, DIGGING = 1, 8, 128
 _TIME_SHIFT = 6
-
-
-def bands(*starts: int) -> int:
-    """The set of the counts at which each band but the first starts."""
-    return sum(1 << start for start in starts)
-
-
-def band(count: int, starts: int) -> int:
-    return count_cards(starts & ((2 << min(count, 61)) - 1))
 
 
 _STOCK_BANDS = bands(1, 2, 3, 4, 6, 8, 11, 14, 18, 23, 28, 34, 42, 50, 60)
@@ -60,7 +53,7 @@ def write_spots(state: Pointer, spots: Pointer) -> None:
     """A reserve counts as a second waste."""
     for copy in range(SPOTS):
         spots[copy] = 0
-    for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
+    for column in engine.columns(state):
         cards, cover, runs = state[engine.bottom(state, column) :], 0, 0
         for index in range(state[HEIGHT + column] - 1, -1, -1):
             lies = lies_on(cards, index)

@@ -1,23 +1,21 @@
 """How promising a position looks, for the beam. It only steers the search: no verdict rests on it.
 
-Two decks are scored by a small network, and one deck by a guess at the moves that are left.
+The Forty Thieves family is scored by a small network, and others by a guess at the moves left.
 """
 
 import functools
 from pathlib import Path
 
 from ... import engine
-from ...engine import COLUMN, HEIGHT, talon
+from ...engine import HEIGHT, talon
 from ...engine.tactics import cards_to_free, count_spaces
 from ...position import Position
 from ...rules import Rules
-from ..common.kernels import INT32, LANES, Pointer, score_rows, zeros
-from ..common.weights import read_weights
+from ..common.kernels import INT32, LANES, Pointer, zeros
+from ..common.network import read_weights, score_of
 from .features import FOUND, ROWS, WORK, describe
 
 WEIGHTS_FOLDER = Path(__file__).with_name("weights")
-UNIT = 1024
-"""The score that multiplies the odds of winning by e."""
 HARDEST = "forty_thieves"
 
 
@@ -40,14 +38,14 @@ def fingerprint(game: str) -> int:
     return sum(work[FOUND : FOUND + describe(state, work)])
 
 
-def score_of(state: Pointer, weights: Pointer, work: Pointer) -> int:
-    return score_rows(weights, work[FOUND:], describe(state, work))
+def evaluate(state: Pointer, weights: Pointer, work: Pointer) -> int:
+    return score_of(weights, work[FOUND:], describe(state, work))
 
 
 def blockers(state: Pointer) -> int:
     """How many cards in the columns lie above one of a rank that goes home sooner."""
     count = 0
-    for column in range(COLUMN, COLUMN + state[engine.COLUMNS]):
+    for column in engine.columns(state):
         cards, lowest = state[engine.bottom(state, column) :], state[engine.RANKS]
         for i in range(state[HEIGHT + column]):
             rank = engine.from_base(state, cards[i]) >> 2
@@ -57,7 +55,7 @@ def blockers(state: Pointer) -> int:
 
 
 def moves_left(state: Pointer) -> int:
-    """For one deck: a guess, in tenths of a move, that leans towards positions that can be won."""
+    """A guess, in tenths of a move, that leans towards positions that can be won."""
     hidden, in_talon = cards_to_free(state) - talon.size(state), talon.size(state)
     cards = 16 * state[engine.CARDS_LEFT] + 29 * hidden + 10 * in_talon - 2 * count_spaces(state)
     crowded = (hidden * hidden + in_talon * in_talon // state[engine.TURN]) // 5

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import html
-from typing import Literal
+from typing import Any
 
+from ..._support.scheduler import finish
 from ..._support.wording import counted
 from ...game import Game, ready_to_redo
-from ...moves import Move
+from ...moves import Move, move_from_code
 from ...position import Position
 from ...record import Record
-
-Verdict = Literal["winnable", "unwinnable", "unknown"]
+from .lines import Win
+from .strategy import Verdict
 
 
 @dataclasses.dataclass(frozen=True, repr=False)
@@ -22,16 +24,32 @@ class Solution:
     position: Position
     verdict: Verdict
     """`"winnable"`, `"unwinnable"` (only by proof) or `"unknown"`."""
-    moves: tuple[Move, ...]
-    """A full winning line; empty unless the verdict is `"winnable"`."""
     nodes: int
     """How many positions were tried to reach the verdict."""
     seconds: float = dataclasses.field(compare=False)
     """How long that took, compiling aside."""
+    _win: Win | None = dataclasses.field(default=None, compare=False)
+
+    @functools.cached_property
+    def moves(self) -> tuple[Move, ...]:
+        """A full winning line; empty unless the verdict is `"winnable"`.
+
+        It is tidied when it is first asked for, within what the search left of its budget.
+        """
+        return finish(self._win.tidying()) if self._win else ()
+
+    @property
+    def rough_moves(self) -> tuple[Move, ...]:
+        """A winning line that may have detours. It is far quicker to get than `moves`."""
+        return tuple(map(move_from_code, self._win.rough())) if self._win else self.moves
 
     def game(self) -> Game:
         """A game at this position, in which each Redo makes the next move of the winning line."""
         return ready_to_redo(Record(self.position), self.moves)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # The moves, and not the search's steps, because a pickle must outlive the engine's layout.
+        return vars(self) | {"moves": self.moves, "_win": None}
 
     def __str__(self) -> str:
         finding = {

@@ -4,7 +4,7 @@ Each is followed by every safe move.
 """
 
 from ... import engine
-from ...engine import COLUMN, FOUNDATION, HEIGHT, TOP, WASTE, safety, tactics, talon
+from ...engine import FOUNDATION, HEIGHT, STOCK, TOP, WASTE, safety, tactics, talon
 from ...engine.shortcuts import LATE_DRAWS, SAFE_CARDS, TWIN_HOSTS
 from ..common.kernels import Pointer
 from ..common.steps import (
@@ -17,8 +17,8 @@ from ..common.steps import (
     turns_of,
 )
 
-MAX_STEP_LENGTH = 256
-"""More moves of cards than one step makes: two safe moves for each card."""
+MAX_STEP_LENGTH = 2 + safety.MAX_SAFE_MOVES
+"""The most moves of cards that one step makes."""
 SCRATCH = MAX_STEP_LENGTH + engine.MAX_MOVES
 """The items that `take_step` needs."""
 
@@ -27,16 +27,18 @@ PAUSED, WON, EXHAUSTED, OUT_OF_MEMORY = range(4)
 
 
 def take_step(state: Pointer, step: int, shortcuts: int, scratch: Pointer) -> int:
-    """Make a step. Its moves after the turns are left at the start of `scratch`: how many?"""
+    """Make a step. Returns how many moves follow its turns, and leaves them in `scratch`."""
     play_step(state, step)
-    scratch[0], made = move_of(step), int(move_of(step) != NO_MOVE)
+    scratch[0] = move_of(step)
+    made = int(move_of(step) != NO_MOVE)
     if step & THEN_HOME:
         move = engine.make_move(engine.source_of(step), FOUNDATION, 1)
     else:
         move = safety.safe_move(state, shortcuts, scratch[MAX_STEP_LENGTH:])
     while move:
         engine.play(state, move)
-        scratch[made], made = move, made + 1
+        scratch[made] = move
+        made += 1
         move = safety.safe_move(state, shortcuts, scratch[MAX_STEP_LENGTH:])
     return made
 
@@ -46,14 +48,14 @@ def step_for(state: Pointer, move: int, shortcuts: int) -> int:
     source, target, count = engine.source_of(move), engine.target_of(move), engine.count_of(move)
     if tactics.is_redundant(state, move):
         return 0
-    if source <= WASTE:
+    if source in (STOCK, WASTE):
         return 0 if shortcuts & LATE_DRAWS else move
     if engine.is_foundation(source):
         suit, height = state[TOP + source] & 3, state[HEIGHT + source] - 1
         is_last_copy = height < safety.ranks_home(state, suit)
         goes_straight_back = is_last_copy and safety.is_safe_height(state, suit, height)
         return 0 if shortcuts & SAFE_CARDS and goes_straight_back else move
-    if source < COLUMN or target < COLUMN:
+    if not (engine.is_column(source) and engine.is_column(target)):
         return move
     left = state[HEIGHT + source] - count
     if shortcuts & TWIN_HOSTS and tactics.is_built_on(state, source, left):
@@ -87,11 +89,11 @@ def sequel_to(before: Pointer, step: int, after: Pointer, shortcuts: int) -> tup
     That is NO_PILE if any step may follow. `shortcuts.LATE_PLAYS` has the argument.
     """
     card = talon.top_after(before, turns_of(step))
-    if engine.target_of(step) >= COLUMN:
+    if engine.is_column(engine.target_of(step)):
         return engine.target_of(step), engine.ALL_CARDS
     wanted = after[engine.NEEDS + FOUNDATION + (card & 3)]
     is_free = not wanted or engine.has(safety.safe_cards(before, shortcuts), card) == 1
-    for column in range(COLUMN, COLUMN + after[engine.COLUMNS]):
+    for column in engine.columns(after):
         cards = after[engine.bottom(after, column) :]
         for i in range(after[engine.FACE_DOWN + column], after[HEIGHT + column] - 1):
             is_free |= cards[i] == wanted
