@@ -4,9 +4,9 @@ Every function here runs as plain Python over `bytes` or a `bytearray`, and is c
 the search package. So it keeps to the subset that numba compiles, only ever indexes the buffer, and
 stores nothing outside 0..127.
 
-A buffer (a *state*) holds its own rules, then a height and top card for each pile, then the cards,
-bottom to top, with zeros in unused slots. A card is `4 * rank + suit`. A *set* of cards is an
-integer with one bit for each card.
+A buffer (a *state*) holds its own rules, then a height, top card, face-down count and run length
+for each pile, then the cards, bottom to top, with zeros in unused slots. A card is `4 * rank +
+suit`. A *set* of cards is an integer with one bit for each card.
 
 A call is dear in plain Python, so the functions that run for every move spell out one-line helpers
 such as `has` and `source_of`.
@@ -26,7 +26,9 @@ class Writable(Readable, Protocol):
 # Piles. FOUNDATION and COLUMN are the first of their kind. Ask a pile's kind with `is_column` and
 # its like, as only they rely on this order.
 STOCK, WASTE, RESERVE, FOUNDATION, COLUMN = 0, 1, 2, 3, 11
-PILES = 32
+FIRST_UNUSED = COLUMN + 20
+PILES = 40
+"""The numbers from FIRST_UNUSED on leave room for eight piles of another kind, such as cells."""
 
 # Offsets in a state: the slots for each column and for the stock or waste,
 COLUMN_ROOM, TALON_ROOM = 0, 1
@@ -40,7 +42,8 @@ NEEDS = CARDS_LEFT + 1 - FOUNDATION
 HEIGHT = (NEEDS + COLUMN + 7) // 8 * 8
 TOP = HEIGHT + PILES
 FACE_DOWN = TOP + PILES
-SLOTS = FACE_DOWN + PILES
+RUN = FACE_DOWN + PILES
+SLOTS = RUN + PILES
 
 # In the order of each rule's words in `Rules`.
 BUILD_SUIT, BUILD_ALTERNATE, BUILD_ANY = range(3)
@@ -67,7 +70,7 @@ ALL_CARDS = CLUBS * 0b1111
 RED_SUITS, BLACK_SUITS = 0b0110, 0b1001
 
 # A move is one integer: source pile, target pile and number of cards.
-PILE_BITS = 5
+PILE_BITS = 6
 PILE_MASK = (1 << PILE_BITS) - 1
 COUNT_SHIFT = 2 * PILE_BITS
 DRAW = STOCK | (WASTE << PILE_BITS) | (1 << COUNT_SHIFT)
@@ -109,7 +112,7 @@ def is_foundation(pile: int) -> bool:
 
 
 def is_column(pile: int) -> bool:
-    return pile >= COLUMN
+    return COLUMN <= pile < FIRST_UNUSED
 
 
 def columns(state: Readable) -> range:
@@ -239,15 +242,19 @@ def columns_take(state: Readable, tops: int, source: int) -> int:
 
 def run_length(state: Readable, column: int) -> int:
     """How many face-up cards at the top of a column are built on one another."""
+    return state[RUN + column]
+
+
+def measure_run(state: Writable, column: int) -> None:
+    """Count a column's `run_length` afresh. Whatever changes its face-up cards must do so."""
     face_up = state[HEIGHT + column] - state[FACE_DOWN + column]
     top = bottom(state, column) + state[HEIGHT + column] - 1
-    card = state[TOP + column]
-    for length in range(1, face_up):
-        host = state[top - length]
-        if not (guests(state, 1 << host) >> card) & 1:
-            return length
-        card = host
-    return face_up
+    length = min(face_up, 1)
+    while length < face_up and has(
+        guests(state, 1 << state[top - length]), state[top - length + 1]
+    ):
+        length += 1
+    state[RUN + column] = length
 
 
 def may_lift(state: Readable, source: int, count: int) -> bool:
@@ -260,7 +267,7 @@ def may_lift(state: Readable, source: int, count: int) -> bool:
         return False
     if state[RUNS] == RUNS_WHOLE and count != state[HEIGHT + source] - state[FACE_DOWN + source]:
         return False
-    return count <= run_length(state, source)
+    return count <= state[RUN + source]
 
 
 def stock_move(state: Readable) -> int:
@@ -350,10 +357,9 @@ def legal_moves(state: Readable, moves: Writable) -> int:
             n = add_moves(state, source, card, 1, targets, moves, n)
     if state[RUNS] != RUNS_NONE:
         for source in every_column:
-            face_up = state[HEIGHT + source] - state[FACE_DOWN + source]
-            if face_up > 1:
+            if state[RUN + source] > 1:
                 end = bottom(state, source) + state[HEIGHT + source]
-                for count in range(2, face_up + 1):
+                for count in range(2, state[RUN + source] + 1):
                     card = state[end - count]
                     if (has_column >> card) & 1 and may_lift(state, source, count):
                         targets = every_column if (has_host >> card) & 1 else spaces
@@ -418,7 +424,7 @@ def discard_top(state: Writable, pile: int) -> None:
 
 
 def settle(state: Writable, column: int) -> None:
-    """Fill a column if it is empty, or turn up its top card."""
+    """Once a column's run has gone, fill the column if it is empty, or turn up its top card."""
     height = state[HEIGHT + column]
     if not height:
         source = fill_source(state)
@@ -427,6 +433,7 @@ def settle(state: Writable, column: int) -> None:
             discard_top(state, source)
     elif state[FACE_DOWN + column] == height:
         state[FACE_DOWN + column] = height - 1
+    measure_run(state, column)
 
 
 def turn_stock(state: Writable) -> None:
@@ -441,7 +448,7 @@ def turn_stock(state: Writable) -> None:
 
 def play(state: Writable, move: int) -> None:
     """Make a legal move, with the fill that it causes and the card that it turns up."""
-    source, target = move & PILE_MASK, (move >> PILE_BITS) & PILE_MASK
+    source, target, count = move & PILE_MASK, (move >> PILE_BITS) & PILE_MASK, move >> COUNT_SHIFT
     if target in (STOCK, WASTE):
         turn_stock(state)
         return
@@ -454,6 +461,10 @@ def play(state: Writable, move: int) -> None:
         set_foundation(state, source, state[HEIGHT + source] - 1)
         push(state, target, card)
     else:
-        transfer(state, source, target, move >> COUNT_SHIFT, False)
+        transfer(state, source, target, count, False)
+    if target != FOUNDATION:
+        state[RUN + target] += count  # a legal move brings a run, and builds it on what is there
     if is_column(source):
-        settle(state, source)
+        state[RUN + source] -= count
+        if not state[RUN + source]:
+            settle(state, source)

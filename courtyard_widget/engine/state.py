@@ -55,7 +55,9 @@ def pack(
             state[HEIGHT + pile] = len(cards)
             state[TOP + pile] = cards[-1]
     for column, cards in enumerate(tableau, COLUMN):
-        if not cards:
+        if cards:
+            engine.measure_run(state, column)
+        else:
             engine.settle(state, column)
     return bytes(state)
 
@@ -242,6 +244,8 @@ def with_cards(state: bytes, cards: Mapping[Place, int]) -> bytes:
         changed[engine.bottom(state, pile) + depth] = card
         if depth == state[HEIGHT + pile] - 1:
             changed[TOP + pile] = card
+        if engine.is_column(pile):
+            engine.measure_run(changed, pile)
     return bytes(changed)
 
 
@@ -260,6 +264,8 @@ def revealed(state: bytes, cards: Sequence[int]) -> bytes:
     for pile in (STOCK, WASTE, RESERVE, *columns(state)):
         if state[TOP + pile] == UNSEEN:
             whole[TOP + pile] = whole[engine.bottom(state, pile) + state[HEIGHT + pile] - 1]
+            if engine.is_column(pile):
+                engine.measure_run(whole, pile)
     return bytes(whole)
 
 
@@ -270,7 +276,7 @@ def unseen_count(state: bytes) -> int:
 def unordered(state: bytes) -> bytes:
     """One state for all that differ only in which column, or which foundation, is which."""
     buffer, room, decks = bytearray(state), state[engine.COLUMN_ROOM], state[engine.DECKS]
-    rows, contents = (FACE_DOWN, HEIGHT, TOP), []
+    rows, contents = (FACE_DOWN, HEIGHT, TOP, engine.RUN), []
     for column in columns(state):
         start = engine.bottom(state, column)
         contents.append(([state[row + column] for row in rows], state[start : start + room]))

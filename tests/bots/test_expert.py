@@ -2,7 +2,6 @@ import subprocess
 import sys
 
 import pytest
-from courtyard_widget.search.common.runs import add_run_steps, legal_steps
 from hypothesis import given, settings
 
 import courtyard_widget as cw
@@ -10,6 +9,7 @@ from courtyard_widget.bots import expert, greedy, play_out
 from courtyard_widget.engine.state import played
 from courtyard_widget.moves import move_from_code
 from courtyard_widget.search.common.kernels import END_OF_GROUP, LANES
+from courtyard_widget.search.common.steps import add_run_steps, legal_steps
 from courtyard_widget.search.expert import evaluation, timetable
 from courtyard_widget.search.expert.rows import ROWS
 from courtyard_widget.search.expert.tree import Network, new_tree

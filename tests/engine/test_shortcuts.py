@@ -26,6 +26,15 @@ def test_checking_one_move_agrees_with_listing_them_all(position):
         assert {move for move in tried if engine.is_legal(seen.state, move, [0, 0])} == expected
 
 
+@given(positions())
+def test_the_run_lengths_that_moves_keep_up_are_those_counted_afresh(position):
+    for seen in (position, position.view(), position.view().sample(1)):
+        counted = bytearray(seen.state)
+        for column in engine.columns(counted):
+            engine.measure_run(counted, column)
+        assert counted == seen.state
+
+
 def test_the_quick_proof_of_stuck_never_hides_a_way_on(monkeypatch):
     might_progress, answers, found = progress._might_progress, [], Counter()
     monkeypatch.setattr(
@@ -44,7 +53,7 @@ def test_the_quick_proof_of_stuck_never_hides_a_way_on(monkeypatch):
 
 def test_only_the_engine_and_the_searches_index_a_state():
     package = Path(engine.__file__).parents[1]
-    reading = re.compile(r"engine\.(HEIGHT|TOP|FACE_DOWN|SLOTS)\b|state\[(engine\.)?[A-Z]")
+    reading = re.compile(r"engine\.(HEIGHT|TOP|FACE_DOWN|RUN|SLOTS)\b|state\[(engine\.)?[A-Z]")
     readers = {
         file.relative_to(package).parts[0]
         for file in package.rglob("*.py")
