@@ -25,7 +25,7 @@ class Copies:
 
 
 def shipped_folder() -> Path:
-    """A wheel holds the notebooks inside the package, and a checkout beside it."""
+    """Find the course: inside the package in a wheel, and beside it in a checkout."""
     package = Path(__file__).resolve().parents[1]
     folder = package / "notebooks"
     return folder if folder.is_dir() else package.parent / "notebooks"
@@ -67,7 +67,7 @@ def copy_notebooks(folder: Path) -> Copies:
 
 
 def fingerprint(path: Path) -> str:
-    """A digest of what was typed in a file, which running and saving a notebook do not change.
+    """Digest what was typed in a file, which running and saving a notebook do not change.
 
     It is empty for a file that cannot be read.
     """

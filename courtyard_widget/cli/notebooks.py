@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from .._support.files import full_path
 from .._support.version import version
 from ..errors import CourtyardError
 from ..search import compiling
@@ -43,7 +44,7 @@ def open_jupyterlab(folder: Path, options: Sequence[str]) -> None:
     os.chdir(folder)
     compiling.start()  # while JupyterLab starts
     # A folder of its own, so that the set-up of the user's other work is left as it is.
-    with tempfile.TemporaryDirectory() as own:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as own:
         WorkspacesManager(own).save("default", json.dumps(WORKSPACE))
         Path(own, "labconfig").mkdir()
         Path(own, "labconfig", "page_config.json").write_text(json.dumps(PAGE_CONFIG))
@@ -85,7 +86,7 @@ def main(arguments: Sequence[str]) -> int:
     for name in ("port", "ip"):
         if (value := getattr(given, name)) is not None:
             options.append(f"--{name}={value}")
-    folder = Path(given.folder).expanduser().resolve()
+    folder = full_path(given.folder)
     meant = difflib.get_close_matches(given.folder.lower(), COMMANDS, 1, cutoff=0.75)
     if meant and given.folder.isalpha() and not folder.exists():
         raise CourtyardError(

@@ -3,9 +3,13 @@
 import functools
 import json
 import shutil
+import socket
+import sys
+import urllib.parse
 import urllib.request
 import zipfile
 from html.parser import HTMLParser
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -13,7 +17,7 @@ import pytest
 import courtyard_widget as cw
 from courtyard_widget import cli
 from courtyard_widget.cli.copies import shipped_folder
-from courtyard_widget.cli.site import folder, lite, pyodide, wheels
+from courtyard_widget.cli.site import folder, lite, pages, runtime
 from courtyard_widget.cli.site.serving import Server
 from tests.lessons.samples import LESSON
 
@@ -74,11 +78,17 @@ def test_the_course_is_published_as_it_is_and_every_link_leads_somewhere(home, m
     assert notebooks == sorted(name for name in published if name.endswith(".ipynb"))
 
     [shows] = [json.loads(t) for t in Page(home / "out/play.html").texts if t.startswith("{")]
-    assert {link.partition("?")[2] for link in links if link.startswith("play")} == set(shows)
+    assert {link.partition("?")[2] for link in links if link.startswith("play")} <= set(shows)
     monkeypatch.chdir(home / "out/jupyter/files")
-    for expression in shows.values():
-        shown = eval(expression, {"cw": cw})
-        assert isinstance(shown, cw.Game) or shown.close() is None
+    for query, expression in shows.items():
+        asked = dict(urllib.parse.parse_qsl(query))
+        if "lesson" not in asked:
+            assert eval(expression, {"cw": cw}).rules == cw.GAMES[asked.get("game", "courtyard")]
+        elif asked.get("number") in (None, "2"):
+            lesson = eval(expression, {"cw": cw})
+            assert lesson.record == cw.Record.load(asked["lesson"], int("number" in asked))
+            lesson.close()
+            Path(pages.PROGRESS).unlink()
 
 
 def test_a_folder_gives_notebooks_and_lessons_but_nothing_private(home, capsys):
@@ -149,6 +159,22 @@ def test_building_again_renews_our_files_and_keeps_the_users(home, capsys):
     assert not (home / "out/jupyter/files/old").exists()
 
 
+def test_a_notebook_renamed_by_case_is_there_where_case_is_ignored(home):
+    write(home, {"own/Week1.ipynb": notebook()})
+    assert site("out", "--notebooks", "own") == 0
+
+    class Caseless(type(home)):
+        def __truediv__(self, name):
+            path = Path(self, name)
+            twins = (p for p in path.parent.glob("*") if p.name.lower() == path.name.lower())
+            return next(twins, path)
+
+    (home / "built/jupyter/files").mkdir(parents=True)
+    shutil.copy(home / "out/jupyter/files/Week1.ipynb", home / "built/jupyter/files/week1.ipynb")
+    assert folder.renew(Caseless(home / "out"), home / "built") == {}
+    assert list(files_in(home / "out/jupyter/files")) == ["week1.ipynb"]
+
+
 def test_a_build_that_was_cut_short_can_be_made_again(home, monkeypatch):
     def until_the_last_page(path, content, writing=folder.write_atomically):
         if path.name == "play.html":
@@ -182,7 +208,7 @@ def test_the_list_of_our_files_reaches_nothing_outside_the_site(home):
         ({"own/a.txt": "Hello"}, ["--notebooks", "own"], "no notebook or lesson"),
         ({"own/a.ipynb": "[1]"}, ["--notebooks", "own"], "a.ipynb is not a notebook"),
         ({"a.txt": LESSON + " t9-t9"}, ["--notebooks", "."], "The lesson a.txt can't be read"),
-        ({"a.txt": LESSON, "b/a.txt": ""}, ["--notebooks=b", "--notebooks=a.txt"], "both be a.txt"),
+        ({"a.txt": LESSON, "b/A.txt": ""}, ["--notebooks=b", "--notebooks=a.txt"], "both be a.txt"),
     ],
 )
 def test_bad_input_is_refused_and_changes_nothing(home, capsys, files, arguments, reason):
@@ -194,7 +220,7 @@ def test_bad_input_is_refused_and_changes_nothing(home, capsys, files, arguments
 
 
 def test_our_wheel_asks_a_browser_for_nothing_that_it_cannot_run(home):
-    wheel = wheels.Wheel(wheels.pack_ourselves(home), "3.14.2")
+    wheel = runtime.Wheel(runtime.pack_ourselves(home), "3.14.2")
     assert wheel.imports == ["courtyard_widget"]
     assert {"anywidget", "numpy"} <= set(wheel.needs)
     assert not {"numba", "loky", "psutil", "filelock", "pandas"} & set(wheel.needs)
@@ -202,13 +228,13 @@ def test_our_wheel_asks_a_browser_for_nothing_that_it_cannot_run(home):
 
 
 def test_without_npm_pyodide_comes_from_its_own_server(home, monkeypatch):
-    write(home / "server", dict.fromkeys(pyodide.CORE, '{"packages": {}}'))
+    write(home / "server", dict.fromkeys(runtime.CORE, '{"packages": {}}'))
     (home / "core").mkdir()
     monkeypatch.setattr(shutil, "which", lambda _: None)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    fetch = functools.partial(pyodide.fetch_core, home / "core", home)
+    fetch = functools.partial(runtime.fetch_core, home / "core", home)
     with served(home) as server:
-        monkeypatch.setattr(pyodide, "PYODIDE_CDN_URL", f"{server.url}server")
+        monkeypatch.setattr(runtime, "PYODIDE_CDN_URL", f"{server.url}server")
         assert fetch() == {"packages": {}}
         assert files_in(home / "core") == files_in(home / "server")
         (home / "server/pyodide.mjs").unlink()
@@ -216,12 +242,19 @@ def test_without_npm_pyodide_comes_from_its_own_server(home, monkeypatch):
             fetch()
 
 
-def test_the_server_is_for_this_machine_and_names_a_port_in_use(home):
+def test_the_server_is_for_this_machine_and_names_a_port_in_use(home, capsys):
     write(home, {"a.mjs": ""})
     with served(home) as server:
         assert server.server_address[0] == "127.0.0.1"
         opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         with opener.open(f"{server.url}a.mjs") as response:
             assert response.headers["Content-Type"] == "text/javascript"
-        with pytest.raises(cw.CourtyardError, match="Choose another with --port"):
-            Server(home, server.server_port)
+        assert site("out", "--serve", "--port", str(server.server_address[1])) == 2
+    assert "Choose another with --port" in capsys.readouterr().err
+    assert not (home / "out").exists()
+
+
+def test_on_windows_the_server_does_not_ask_to_share_a_port(home, monkeypatch):
+    monkeypatch.setattr(sys, "platform", "win32")
+    with Server(home, 0) as server:
+        assert not server.socket.getsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR)

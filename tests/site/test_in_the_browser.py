@@ -15,11 +15,16 @@ from tests.browser.test_whole_games import COYOTE_2, by_dragging
 from .visiting import STARTING, LiteNotebook, Visitor, build, served, titled
 
 DAY = datetime.date(2031, 2, 9)
+EASILY_LOST = "Untitled.ipynb", "build/Łukasz.ipynb"
 HOMEWORK = """import courtyard_widget as cw
 from helper import bot
 
 game = cw.Game("coyote", deal=2)
 game"""
+
+
+def notebook_about(name):
+    return nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell(f"# About {name}")])
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +38,12 @@ def address(tmp_path_factory):
     nbformat.write(notebook, own / "week 1" / "home & work.ipynb")
     (own / "week 1" / "helper.py").write_text("from courtyard_widget.bots import greedy as bot\n")
     (own / "week 1" / "Zoë's lesson.txt").write_text(titled("Mine <b>"), "utf-8")
-    build(root / "class", "--notebooks", shipped_folder(), "--notebooks", own)
+    (own / "build").mkdir()
+    for name in EASILY_LOST:
+        nbformat.write(notebook_about(name), own / name)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONIOENCODING", "cp1252")  # as on Windows
+        build(root / "class", "--notebooks", shipped_folder(), "--notebooks", own)
     with served(root) as server:
         yield f"{server.url}class/"
 
@@ -54,6 +64,12 @@ def page(browser, address):
 
 def follow(page, link):
     page.get_by_role("link", name=link, exact=True).first.click()
+
+
+def test_notebooks_that_jupyterlite_would_ignore_are_published(page, address):
+    for name in EASILY_LOST:
+        assert f"About {name}" in page.get_by_role("link").all_inner_texts()
+        assert page.evaluate("url => fetch(url).then(r => r.ok)", f"{address}jupyter/files/{name}")
 
 
 def test_one_click_deals_a_game_that_is_helped_won_kept_and_reviewed(page):
@@ -105,6 +121,9 @@ def test_a_teachers_lesson_opens_in_one_click_and_takes_an_answer(page):
     player.tap("s")
     expect(player.table.locator(".cw-prose")).to_contain_text("RightThe king.")
     expect(player.fact("Solved")).to_have_text("1 of 2")
+
+    page.reload()
+    expect(Visitor(page).fact("Solved")).to_have_text("1 of 2")
 
     page.goto(page.url.replace("lesson.txt", "other.txt"))
     expect(page.get_by_role("status")).to_have_text("This site has no such game or lesson.")

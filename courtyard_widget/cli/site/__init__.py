@@ -41,7 +41,9 @@ def parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: Sequence[str]) -> int:
-    from .contents import Contents  # late, like the builders, as every command imports this module
+    # These are imported late, as every command imports this module.
+    from .contents import Contents
+    from .serving import Server
 
     given = parser().parse_args(arguments)
     target, port = full_path(given.folder), whole_number("--port", given.port, 0, 65535)
@@ -53,18 +55,20 @@ def main(arguments: Sequence[str]) -> int:
         )
     for line in contents.report() if given.notebooks else ():
         print(line)
-    build(target, contents, given.title)
-    if given.serve:
-        from .serving import serve
-
-        serve(target, port)
+    if not given.serve:
+        build(target, contents, given.title)
+        return 0
+    with Server(target, port) as server:  # first, so that a busy port costs no build
+        build(target, contents, given.title)
+        print(f"Open {server.url} in a browser. Ctrl-C stops the server.", flush=True)
+        server.serve_forever()
     return 0
 
 
 def build(target: Path, contents: "Contents", title: str) -> None:
     from . import lite, pages
 
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         built = Path(scratch, "site")
         lite.build(built / pages.JUPYTER, contents.files, title, Path(scratch))
         pages.write(built, contents, title)

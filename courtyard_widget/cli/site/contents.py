@@ -4,6 +4,7 @@ import itertools
 import json
 import os
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -39,9 +40,12 @@ class Lessons(NamedTuple):
 
 
 class Contents:
+    """The files to publish by their names in the site, and those left out with the reasons."""
+
     def __init__(self, sources: Sequence[Path], site: Path) -> None:
         self.files: dict[str, Path] = {}
         self.left_out: dict[str, str] = {}
+        self._by_folded_name: dict[str, Path] = {}
         for source in sources:
             if source.is_file():
                 self._add(source.name, source)
@@ -68,12 +72,16 @@ class Contents:
         for folder, inner, names in os.walk(source):
             here = Path(folder)
             inner[:] = sorted(name for name in inner if not _is_machinery(here / name, site))
+            for link in (here / name for name in inner if (here / name).is_symlink()):
+                self.left_out[link.relative_to(source).as_posix()] = "it is a link to a folder"
             for path in (here / name for name in sorted(names) if not name.startswith(".")):
                 name = path.relative_to(source).as_posix()
                 if path in built or path.suffix == ".lock":
                     continue
                 if path.suffix.lower() not in SUFFIXES:
                     self.left_out[name] = "to publish it, name it with --notebooks"
+                elif path.name == "jupyter-lite.ipynb":
+                    self.left_out[name] = "JupyterLite would take it for its own settings"
                 elif path.suffix.lower() == ".txt" and is_journal(path):
                     self.left_out[name] = "it is a journal, and each visitor keeps their own"
                 else:
@@ -81,8 +89,11 @@ class Contents:
         self.left_out = {n: why for n, why in self.left_out.items() if n not in self.files}
 
     def _add(self, name: str, path: Path) -> None:
-        if self.files.setdefault(name, path) != path:
-            raise CourtyardError(f"{self.files[name]} and {path} would both be {name}.")
+        # Windows and macOS ignore case, and Git on a Mac composes accents as it publishes.
+        name = unicodedata.normalize("NFC", name)
+        if (other := self._by_folded_name.setdefault(name.casefold(), path)) != path:
+            raise CourtyardError(f"{other} and {path} would both be {name}.")
+        self.files[name] = path
         self.left_out.pop(name, None)
         if len(self.files) > MAX_FILES:
             raise CourtyardError(f"A site takes {MAX_FILES:,} files. Name a smaller folder.")
@@ -91,7 +102,7 @@ class Contents:
 
 
 def _is_machinery(folder: Path, site: Path) -> bool:
-    """Hidden folders, caches, virtual environments, and sites."""
+    """Tell whether a folder is hidden, a cache, a virtual environment or a site."""
     return (
         folder.name.startswith(".")
         or folder.name in ("__pycache__", "node_modules")
@@ -101,12 +112,12 @@ def _is_machinery(folder: Path, site: Path) -> bool:
 
 
 def _naturally(name: str) -> list[str]:
-    """Week 2 comes before week 10."""
+    """Make a key that sorts week 2 before week 10."""
     return [part.zfill(12) if part.isdigit() else part for part in re.split(r"(\d+)", name.lower())]
 
 
 def _notebook(name: str, path: Path) -> Notebook:
-    """Its first heading, and its opening as far as the first question, or else one sentence."""
+    """Take a notebook's first heading, and its opening up to a question, or else one sentence."""
     text = read_text(path, MAX_BYTES)
     try:
         cells = json.loads(text)["cells"]
@@ -136,11 +147,11 @@ def titled(path: Path) -> str:
 
 
 def _lessons(name: str, path: Path) -> Lessons:
-    """A text that starts a question and cannot be read is a lesson with a mistake in it."""
+    """Read a text's lessons. One that asks a question and cannot be read stops the build."""
     try:
         records = Record.load_all(path)
     except CourtyardError as error:
-        if b"[%ask" in path.read_bytes().replace(b"\0", b""):
+        if re.search(rb"(?i)\[\s*%?\s*ask\s*\]", path.read_bytes().replace(b"\0", b"")):
             raise InvalidRecord(f"The lesson {name} can't be read. {error}") from None
         records = []
     return Lessons(name, {n: r for n, r in enumerate(records) if any(node.comment for node in r)})

@@ -6,7 +6,7 @@ import itertools
 import os
 from pathlib import Path
 
-from ..._support.files import names_beside, write_atomically
+from ..._support.files import names_beside, once_free, write_atomically
 from ...errors import CourtyardError
 
 WRITTEN = ".courtyard-site"
@@ -19,36 +19,40 @@ def check(target: Path) -> None:
 
 
 def renew(target: Path, built: Path) -> dict[str, str]:
-    """Returns, for each file of the user's that was in the way, where the new one went."""
+    """Copy a new build into the folder.
+
+    Returns, for each file of the user's that was in the way, where the new one went.
+    """
+    files = (path.relative_to(built).as_posix() for path in built.rglob("*") if path.is_file())
+    digests = {name: _digest(built, name) or "" for name in sorted(files)}
+    for name in digests:
+        _check_folders(target, name)
     earlier = _written(target)
     ours = {name for digest, name in earlier if _digest(target, name) == digest}
-    plan: dict[str, tuple[str, Path]] = {}
-    beside = {}
-    for source in sorted(path for path in built.rglob("*") if path.is_file()):
-        name = source.relative_to(built).as_posix()
-        _check_folders(target, name)
-        digest = _digest(built, name) or ""
-        for place in itertools.chain([name], map(Path.as_posix, names_beside(Path(name)))):
-            is_free = place in ours or not os.path.lexists(target / place)
-            if is_free or _digest(target, place) == digest:
-                break
-        plan[place] = digest, source
-        if place != name:
-            beside[name] = place
 
-    now = {(digest, name) for name, (digest, _) in plan.items()}
-    target.mkdir(parents=True, exist_ok=True)
-    _note(target, earlier | now)  # first, so that a build that is cut short can be made again
-    for name, (digest, source) in plan.items():
-        if _digest(target, name) != digest:
-            (target / name).parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(target / name, source.read_bytes())
-    for name in ours - plan.keys():  # a notebook that was taken out must not stay published
-        (target / name).unlink()
+    # First, because where names have no case, the old Week1.ipynb is the new week1.ipynb.
+    for name in ours - digests.keys():
+        once_free(target / name, (target / name).unlink)
         with contextlib.suppress(OSError):
             os.removedirs((target / name).parent)  # only as far as they are empty
+
+    def is_free(place: str, digest: str) -> bool:
+        is_empty = not os.path.lexists(target / place)
+        return place in ours or is_empty or _digest(target, place) == digest
+
+    places = {}
+    for name, digest in digests.items():
+        choices = itertools.chain([name], map(Path.as_posix, names_beside(Path(name))))
+        places[name] = next(place for place in choices if is_free(place, digest))
+    now = {(digests[name], place) for name, place in places.items()}
+    target.mkdir(parents=True, exist_ok=True)
+    _note(target, earlier | now)  # so that a build that is cut short can be made again
+    for name, place in places.items():
+        if _digest(target, place) != digests[name]:
+            (target / place).parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(target / place, (built / name).read_bytes())
     _note(target, now)
-    return beside
+    return {name: place for name, place in places.items() if place != name}
 
 
 def _check_folders(target: Path, name: str) -> None:
@@ -58,6 +62,7 @@ def _check_folders(target: Path, name: str) -> None:
 
 
 def own_files(target: Path) -> set[Path]:
+    """List the files that earlier builds wrote."""
     return {target / name for _, name in _written(target)}
 
 
@@ -73,7 +78,7 @@ def _note(target: Path, files: set[tuple[str, str]]) -> None:
 
 
 def _digest(root: Path, name: str) -> str | None:
-    """Only a plain file within the folder has one."""
+    """Return the digest of a file, or `None` unless it is a plain file within the folder."""
     path = root / name
     if not (path.is_file() and path.resolve().is_relative_to(root.resolve())) or path.is_symlink():
         return None

@@ -10,36 +10,36 @@ from jupyter_core.paths import jupyter_path
 from jupyterlite_pyodide_kernel.constants import PYODIDE_KERNEL_NPM_NAME, PYODIDE_KERNEL_PLUGIN_ID
 
 from ...errors import CourtyardError
-from . import pyodide, wheels
-from .tools import run
+from . import runtime
 
 KERNEL = "micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"
 """What the kernel installs one by one, unless they are loaded along with Pyodide."""
+MATCHES_NOTHING = "(?!)"
 PAGE_ONLY = "jupyterlab-widgets"
 NOTEBOOK_SETTINGS = "@jupyterlab/notebook-extension:tracker"
 
 
 def build(output: Path, contents: Mapping[str, Path], title: str, scratch: Path) -> None:
-    """The builder empties `output` first, so it must be a folder of our own."""
+    """Build JupyterLite in `output`, which must be a folder of our own, as it is emptied first."""
     source, downloads = scratch / "source", scratch / "downloads"
-    runtime = source / "static" / "pyodide"
-    for folder in runtime, downloads:
+    core = source / "static" / "pyodide"
+    for folder in core, downloads:
         folder.mkdir(parents=True)
     for name, path in contents.items():
         (source / "files" / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, source / "files" / name)
 
     print("Fetching Python for the browser.", flush=True)
-    kernel, lock = _kernel_extension(), pyodide.fetch_core(runtime, downloads)
-    given = [*sorted(kernel.glob("static/pypi/*.whl")), wheels.pack_ourselves(downloads)]
-    found = wheels.gather(given, KERNEL, lock, downloads)
+    kernel, lock = _kernel_extension(), runtime.fetch_core(core, downloads)
+    given = [*sorted(kernel.glob("static/pypi/*.whl")), runtime.pack_ourselves(downloads)]
+    found = runtime.gather(given, KERNEL, lock, downloads)
     # Taken from the very wheels, the page's half of each widget library suits Python's half.
     extensions = [kernel, found["anywidget"].path, found.pop(PAGE_ONLY).path]
     del found["ipywidgets"].needs[PAGE_ONLY]
-    pyodide.write_lock(runtime, lock, list(found.values()))
+    runtime.write_lock(core, lock, list(found.values()))
 
     print("Building JupyterLite.", flush=True)
-    loading = {"loadPyodideOptions": {"packages": [*KERNEL, wheels.OURS]}}
+    loading = {"loadPyodideOptions": {"packages": [*KERNEL, runtime.OURS]}}
     page = {
         "appName": title,
         "litePluginSettings": {PYODIDE_KERNEL_PLUGIN_ID: loading},
@@ -51,13 +51,17 @@ def build(output: Path, contents: Mapping[str, Path], title: str, scratch: Path)
     options = {
         "output_dir": str(output),
         "contents": ["files"],
+        # Its own list would drop Untitled.ipynb, or a folder called build. It needs one pattern.
+        "ignore_contents": [MATCHES_NOTHING],
         "federated_extensions": [*map(str, extensions)],
         "ignore_sys_prefix": True,
         "no_sourcemaps": True,
     }
     config = source / "jupyter_lite_config.json"
     config.write_text(json.dumps({"LiteBuildConfig": options}), "utf-8")
-    run("build JupyterLite", sys.executable, "-m", "jupyterlite_core", "build", folder=source)
+    runtime.run(
+        "build JupyterLite", sys.executable, "-m", "jupyterlite_core", "build", folder=source
+    )
 
 
 def _kernel_extension() -> Path:

@@ -17,6 +17,7 @@ from .contents import Contents, Lessons, Notebook, titled
 JUPYTER = "jupyter"
 JOURNAL = "my-games.txt"
 """The first notebook's, so that a game begun on either goes on on the other."""
+PROGRESS = "my-lessons.csv"
 _TEMPLATES = Path(__file__).with_name("templates")
 _ICON = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="-16 -16 32 32">{}</svg>'
 
@@ -25,8 +26,10 @@ def write(site: Path, contents: Contents, title: str) -> None:
     shows = {"": f"cw.Game(journal={JOURNAL!r})"}
     shows |= {f"game={name}": f"cw.Game({name!r}, journal={JOURNAL!r})" for name in GAMES}
     for name, records in contents.lessons:
-        for index in records:
-            shows[_query(name, index)] = f"cw.Lesson(cw.Record.load({name!r}, {index}))"
+        for index in None, *records:
+            shows[_query(name, index)] = (
+                f"cw.Lesson({name!r}, index={index}, progress={PROGRESS!r})"
+            )
     games = (_link(f"play.html?game={name}", rules.title) for name, rules in GAMES.items())
     values = {
         "title": escape(title),
@@ -47,15 +50,17 @@ def write(site: Path, contents: Contents, title: str) -> None:
 
 
 def _picture() -> str:
-    """A game well under way."""
+    """Draw a game that is well under way."""
     position = Position.deal(KLONDIKE, 5)
     for _ in range(40):
         position = position.after(greedy(position.view()) or "draw")
     return position.picture().svg()
 
 
-def _query(name: str, index: int) -> str:
-    return urlencode({"lesson": name} | ({"number": str(index + 1)} if index else {}), safe="/")
+def _query(name: str, index: int | None = None) -> str:
+    """Address one lesson of a file, or without an index the first that is not finished."""
+    number = {} if index is None else {"number": str(index + 1)}
+    return urlencode({"lesson": name} | number, safe="/")
 
 
 def _link(address: str, text: str, tip: str = "") -> str:
@@ -70,8 +75,8 @@ def _notebook_card(notebook: Notebook) -> str:
 
 def _lesson_card(lessons: Lessons) -> str:
     name, records = lessons
-    (first, record), *others = records.items()
-    address, title = f"play.html?{_query(name, first)}", titled(Path(name))
+    record, *others = records.values()
+    address, title = f"play.html?{_query(name)}", titled(Path(name))
     if others:
         return _card(_link(address, title), f'<p class="chips">{"".join(_numbers(lessons))}</p>')
     link = _link(address, record.tags.get("Title") or title)

@@ -1,13 +1,22 @@
 """Showing a site on this machine."""
 
 import functools
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+import socketserver
+import sys
+from http.server import SimpleHTTPRequestHandler
 from pathlib import Path
 
 from ...errors import CourtyardError
 
 # Windows takes these from its registry, which is often wrong, and a browser then refuses the file.
-_TYPES = {".js": "text/javascript", ".mjs": "text/javascript", ".wasm": "application/wasm"}
+_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".mjs": "text/javascript",
+    ".svg": "image/svg+xml",
+    ".wasm": "application/wasm",
+}
 
 
 class _Files(SimpleHTTPRequestHandler):
@@ -21,20 +30,19 @@ class _Files(SimpleHTTPRequestHandler):
         pass
 
 
-class Server(ThreadingHTTPServer):
+class Server(socketserver.ThreadingTCPServer):
+    """Serves a folder. `HTTPServer` would first look up this machine's name, slowly on a Mac."""
+
+    daemon_threads = True
     request_queue_size = 128  # a page asks for many files at once
 
     def __init__(self, folder: Path, port: int) -> None:
+        # Elsewhere this frees a port that was just closed. On Windows it shares one that is busy.
+        self.allow_reuse_address = sys.platform != "win32"
         try:
             super().__init__(("127.0.0.1", port), functools.partial(_Files, directory=str(folder)))
         except OSError as error:
             raise CourtyardError(
                 f"Can't serve on port {port}: {error.strerror}. Choose another with --port."
             ) from None
-        self.url = f"http://127.0.0.1:{self.server_port}/"
-
-
-def serve(folder: Path, port: int) -> None:
-    with Server(folder, port) as server:
-        print(f"Open {server.url} in a browser. Ctrl-C stops the server.", flush=True)
-        server.serve_forever()
+        self.url = f"http://127.0.0.1:{self.server_address[1]}/"
