@@ -24,7 +24,7 @@ def is_board(text: str) -> bool:
 
 
 def read(source: Source, start: int, rules: Rules) -> dict[str, Any]:
-    """The dict form of a board."""
+    """Turn a board into our dict form."""
     if rules.reserve or rules.foundation_start == "card":
         raise InvalidPosition(
             f"A board has no reserve and no base rank, so can't be {rules.title}."
@@ -89,7 +89,7 @@ def _card(source: Source, word: re.Match[str]) -> Card:
 
 
 def _top(source: Source, word: re.Match[str]) -> Card | None:
-    """A foundation is written as `H-5`, `H-0`, `5H` or `-`."""
+    """Read a foundation, which is written as `H-5`, `H-0`, `5H` or `-`."""
     suit, dash, rank = plain(word[0]).partition("-")
     if not dash:
         return _card(source, word)

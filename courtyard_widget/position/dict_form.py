@@ -43,7 +43,7 @@ def write(position: Piles[Card]) -> dict[str, Any]:
 
 
 def read(piles: Mapping[str, Any]) -> Parts:
-    """Piles that are left out are empty."""
+    """Check and read a dict. Piles that it leaves out are empty."""
     if not isinstance(piles, Mapping):
         raise InvalidPosition(f"A position is a dict of piles, not {quoted(piles)}.")
     rules = read_rules(piles)
@@ -169,7 +169,7 @@ def base_rank(rules: Rules, base: object, foundations: list[list[int]]) -> int:
 
 
 def foundations_under(tops: Sequence[Card | None], rules: Rules, base: int) -> list[list[Card]]:
-    """Whole foundations from their top cards, which may be listed in any order."""
+    """Make whole foundations from their top cards, which may be listed in any order."""
     piles: list[list[Card]] = [[] for _ in range(4 * rules.decks)]
     for index, top in enumerate(tops):
         if top is None:

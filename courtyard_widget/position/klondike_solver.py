@@ -15,7 +15,7 @@ DIGITS = 3 * KLONDIKE.pack_size
 
 
 def read(digits: str, rules: Rules) -> dict[str, Any]:
-    """The dict form of a deck."""
+    """Turn a deck into our dict form."""
     if len(digits) != DIGITS:
         raise InvalidPosition(
             f"This has {len(digits)} digits. A deal number has at most 20, and Klondike-Solver's "

@@ -28,7 +28,7 @@ from ..engine.state import (
 from ..errors import CourtyardError, IllegalMove, InvalidCard, InvalidPosition
 from ..moves import Move
 from ..rules import Rules
-from . import text_reading
+from . import text_form
 from .position import Position, View
 
 NAMING = "="
@@ -63,8 +63,8 @@ class PartialPosition(Position):
 
 
 def _from_text(text: str) -> Position:
-    source = Source(text, InvalidPosition, text_reading.MAX_CHARACTERS)
-    return as_known(*text_reading.read(source, 0, len(text), None, as_view=True))
+    source = Source(text, InvalidPosition, text_form.MAX_CHARACTERS)
+    return as_known(*text_form.read(source, 0, len(text), None, as_view=True))
 
 
 def as_known(rules: Rules, state: bytes, pass_number: int) -> Position:

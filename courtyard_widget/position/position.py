@@ -122,7 +122,7 @@ class View(Piles[Card | None], Pictured):
         `??` is an unseen card, and `(12 unseen)` several. Counts that can be worked out, such as
         all of an opening's, may be left out.
         """
-        parts, _ = parsing.read(text, None if game is None else find_rules(game), as_view=True)
+        parts = parsing.read_view(text, None if game is None else find_rules(game))
         return Position(*parts).view()
 
     @property

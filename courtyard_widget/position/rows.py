@@ -31,6 +31,8 @@ _TOKEN = re.compile(
 
 @dataclasses.dataclass
 class Row:
+    """What follows one label, and where in the text each part of it was written."""
+
     offset: int
     value: str = ""
     """What follows a label that is not a pile's."""
@@ -46,7 +48,7 @@ class Row:
 
 
 def read_rows(source: Source, start: int, end: int) -> dict[str, Row]:
-    """By label: game, rules, pass, base, foundations, t1, reserve, waste or stock."""
+    """Read rows by label: game, rules, pass, base, foundations, t1, reserve, waste or stock."""
     mistake = functools.partial(source.error, kind=InvalidPosition)
     rows: dict[str, Row] = {}
     row = bracket = None

@@ -1,4 +1,4 @@
-"""Solvitaire's JSON deals: piles from bottom to top, with a lower-case suit for face down."""
+"""The JSON of Solvitaire and lonelybot: piles from bottom to top, a lower-case suit face down."""
 
 import json
 import re
@@ -14,7 +14,9 @@ _KEYS = (TABLEAU, "foundations", "reserve", "waste", "stock")
 
 
 def read(deal: dict[str, Any], rules: Rules) -> dict[str, Any]:
-    """The dict form of a deal."""
+    """Turn a deal into our dict form."""
+    if "foundations" not in deal:  # lonelybot leaves out the s
+        deal = {"foundations" if key == "foundation" else key: pile for key, pile in deal.items()}
     for key in deal:
         if key not in _KEYS:
             known = ", ".join(f'"{key}"' for key in _KEYS)
@@ -94,7 +96,7 @@ def _face_down(columns: list[list[str]], rules: Rules) -> list[int]:
 
 
 def _stacked(cards: list[Card], rules: Rules) -> list[list[Card]]:
-    """Each card on the first foundation of its suit that does not hold its twin."""
+    """Put each card on the first foundation of its suit that does not hold its twin."""
     foundations: list[list[Card]] = [[] for _ in range(4 * rules.decks)]
     for card in cards:
         first = SUITS.index(card.suit) * rules.decks

@@ -6,7 +6,7 @@ from collections import defaultdict
 
 from .._support.source import Source
 from ..errors import CourtyardError, quoted
-from ..position import Position, text_reading
+from ..position import Position, text_form
 from ..position.deals import deal_number
 from ..position.partial import as_known
 from ..rules import Rules, find_rules, house_rules
@@ -32,7 +32,7 @@ def read_setup(source: Source, game: GameText) -> tuple[Rules, Position | int]:
         raise source.error(deal.offset, "Give a Deal tag or a Position tag, not both.")
     if table:
         end = table.offset + len(table.typed)
-        parts = text_reading.read(source, table.offset, end, rules, in_record=True, as_view=None)
+        parts = text_form.read(source, table.offset, end, rules, in_record=True, as_view=None)
         return parts[0], as_known(*parts)
     if rules is None or deal is None:
         missing = '[Deal "1"], or a Position tag' if rules else '[Game "coyote"]'

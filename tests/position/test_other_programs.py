@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import courtyard_widget as cw
 from courtyard_widget.cards import CARDS
-from courtyard_widget.position import deals
+from courtyard_widget.position import deals, parsing
 from tests import strategies
 from tests.record.samples import damaged
 
@@ -79,6 +79,37 @@ def test_a_game_opens_our_own_forms_whatever_is_on_the_table():
         assert game.position == DEAL
     game.open("#617")
     assert (game.rules, game.deal) == (cw.KLONDIKE, 617)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        json.dumps(json.loads(JSON) | {"foundation": [[], [], [], []]}),
+        f"Deal: {DIGITS}",
+        f"Deal: {DIGITS}\n\n  A        B  C  D  E\n --       -- -- -- --\n+5C  7H  2D",
+        f'"{DIGITS}"',
+        f"deck \u201c{DIGITS}\u201d",
+        "'24'",
+    ],
+    ids=lambda text: text[:8],
+)
+def test_what_solvers_print_is_read_as_it_is_copied(text):
+    assert cw.Position.parse(text, "klondike") == DEAL
+
+
+@pytest.mark.parametrize("text", [BOARD, JSON, DIGITS, str(DEAL).partition("\n")[2]], ids=range(4))
+def test_a_board_of_another_game_is_named(text):
+    with pytest.raises(parsing.OtherGame, match="for Klondike, and not for Courtyard") as raised:
+        cw.Game("courtyard", 1).open(text)
+    assert raised.value.games[:2] == (cw.KLONDIKE, cw.KLONDIKE3)
+
+
+@pytest.mark.parametrize(
+    "junk", ["Dear Ann", "As I was saying, pass it on", "<p>3 mice</p>", "3 mice"]
+)
+def test_junk_is_called_junk_with_no_line_or_column(junk):
+    with pytest.raises(cw.InvalidPosition, match=r"^Can't read .* as a game, a position, a deck"):
+        cw.Game("courtyard", 1).open(junk)
 
 
 def test_writing_gives_what_the_programs_print():

@@ -47,6 +47,17 @@ def test_the_stock_holds_whatever_is_left():
     assert cw.View.parse(re.sub("(stock|pass) .*", "", str(view))) == view
 
 
+def test_no_card_that_was_typed_is_silently_forgotten():
+    deal = cw.Position.deal("klondike", 1)
+    tops = " ".join(f"t{number} {column[-1]}" for number, column in enumerate(deal.tableau, 1))
+    typed = f"{tops} stock {' '.join(deal.stock)}"
+    with pytest.raises(cw.InvalidPosition, match='add the row "pass 2"'):
+        cw.View.parse(typed, "klondike")
+    assert len(cw.View.parse(f"{typed} pass 2", "klondike").unseen) == 21
+    with pytest.raises(cw.InvalidPosition, match="7H is face down"):
+        cw.View.parse(SHOWING.replace("QC", "(11 unseen) 7H QC"), "coyote")
+
+
 def test_unseen_cards_in_a_column_need_no_brackets():
     assert cw.View.parse(re.sub("[()]", "", str(KLONDIKE))) == KLONDIKE
 
