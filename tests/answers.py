@@ -82,11 +82,11 @@ ANSWERS = {
             KEY,
             "return [sorted(p.tableau), p.waste, p.stock]",
             "return p.to_dict() | {'tableau': sorted(p.tableau)}",
-            "return frozenset(p.tableau), p.waste, p.stock, p.foundations",
         ),
         each(
             KEY,
             "pass",
+            "return frozenset(p.tableau), p.waste, p.stock, p.foundations",
             "return p.waste, p.stock, p.foundations",
             "return sorted(p.tableau)",
             "return sorted(p.tableau), p.waste",

@@ -10,22 +10,37 @@ from .built_in import (
     greedy,
     is_warm,
     random,
+    textbook,
     warm_up,
     warm_up_in_background,
 )
-from .outcome import Outcome
-from .playing import BotError, play_out
+from .playing import BotError, Outcome, play_out
+from .rules_of_thumb import (
+    RULES_OF_THUMB,
+    TICKET,
+    RuleOfThumb,
+    broken_rule,
+    deciding_rule,
+    has_rules_of_thumb,
+)
 
 __all__ = [
+    "RULES_OF_THUMB",
+    "TICKET",
     "Bot",
     "BotError",
     "BuiltInBot",
     "Outcome",
+    "RuleOfThumb",
+    "broken_rule",
+    "deciding_rule",
     "expert",
     "greedy",
+    "has_rules_of_thumb",
     "is_warm",
     "play_out",
     "random",
+    "textbook",
     "warm_up",
     "warm_up_in_background",
 ]

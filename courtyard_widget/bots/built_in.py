@@ -1,4 +1,4 @@
-"""The three bots that come with the package."""
+"""The bots that come with the package."""
 
 import dataclasses
 import threading
@@ -11,6 +11,7 @@ from ..engine import tactics
 from ..moves import Move, move_from_code
 from ..position import View, as_view
 from ..search import COMPILED, LOADING, compiling
+from .rules_of_thumb import textbook_move
 
 Bot = Callable[[View], str | None]
 
@@ -68,6 +69,18 @@ class Greedy(BuiltInBot):
         return tactics.greedy_choice(view.state, moves, len(moves)) if moves else 0
 
 
+class Textbook(BuiltInBot):
+    """Plays Courtyard by the course's rules of thumb, with no search.
+
+    Where they say nothing, as in any game whose spaces don't fill from the waste, it plays as
+    `greedy` does.
+    """
+
+    def _choose(self, view: View) -> int:
+        move = textbook_move(view) or greedy(view)
+        return move.code if move else 0
+
+
 class Expert(BuiltInBot):
     """Searches the cards that it has seen for the best way to turn up another."""
 
@@ -80,6 +93,7 @@ class Expert(BuiltInBot):
 
 random = Random()
 greedy = Greedy()
+textbook = Textbook()
 expert = Expert()
 
 

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 from ..engine import tactics
 from ..engine.state import cards_left, redeals_left
@@ -10,13 +11,21 @@ from ..game import Game, as_position
 from ..moves import Move, move_from_code
 from ..position import Position
 from .built_in import Bot, BuiltInBot, Greedy, Random
-from .outcome import Outcome
 
 PATIENCE = 1000
 """A bot has looped when it makes this many moves in a row without getting further than before."""
 _GAVE_UP_EARLY = (
     "The bot returned None, which gives up, while it had useful moves. Is a return missing?"
 )
+
+
+class Outcome(NamedTuple):
+    """How a bot's game went."""
+
+    won: bool
+    moves: tuple[Move, ...]
+    ending: Literal["won", "gave up", "stuck", "looped"]
+    """`"won"`, `"gave up"`, `"stuck"` or `"looped"`."""
 
 
 class BotError(CourtyardError):

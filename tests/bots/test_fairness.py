@@ -16,7 +16,9 @@ def test_a_reshuffle_leaves_the_same_view_and_scene(position):
     assert (other.useful_moves, other.way_on) == (view.useful_moves, view.way_on)
 
 
-@pytest.mark.parametrize("bot", [cw.bots.random, cw.bots.greedy, cw.bots.expert], ids=repr)
+@pytest.mark.parametrize(
+    "bot", [cw.bots.random, cw.bots.greedy, cw.bots.textbook, cw.bots.expert], ids=repr
+)
 @settings(max_examples=15)
 @given(position=strategies.positions())
 def test_games_part_only_once_different_cards_are_seen(bot, position):

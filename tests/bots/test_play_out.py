@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 
 import courtyard_widget as cw
-from courtyard_widget.bots import BotError, expert, greedy, play_out, random
+from courtyard_widget.bots import BotError, expert, greedy, play_out, random, textbook
 from tests import strategies
 from tests.boards import COURTYARD, KLONDIKE, board
 
@@ -95,7 +95,7 @@ def test_bad_input_is_named(call, words):
         call()
 
 
-@pytest.mark.parametrize("bot", [random, greedy, expert, expert.seeded(4)], ids=repr)
+@pytest.mark.parametrize("bot", [random, greedy, textbook, expert, expert.seeded(4)], ids=repr)
 def test_built_in_bots_pickle_and_print_as_they_are_written(bot):
     assert pickle.loads(pickle.dumps(bot)) == bot == eval(repr(bot))
 
@@ -106,6 +106,7 @@ import sys
 import courtyard_widget as cw
 view = cw.Game("klondike", 1).view()
 assert cw.bots.random(view) and cw.bots.greedy(view) and cw.odds.card_chance(view, "7H") >= 0
+assert cw.bots.textbook(cw.Game("courtyard", 1).view())
 assert not cw.bots.is_warm() and not {"numba", "numpy"} & set(sys.modules)
 cw.bots.warm_up()
 assert cw.bots.is_warm()
