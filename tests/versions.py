@@ -18,9 +18,7 @@ PLAIN = [need for need in PROJECT["dependencies"] if not need.startswith("ipywid
 DECLARED = PLAIN + PROJECT["optional-dependencies"]["all"]
 TOOLS = ["chess", "hypothesis", "nbclient", "playwright", "pytest"]
 
-IN_THE_BROWSER = [
-    f"tests/browser/test_{topic}.py" for topic in ("help", "kernel", "pointer", "running_cell")
-]
+IN_THE_BROWSER = [f"tests/browser/test_{topic}.py" for topic in ("help", "kernel", "pointer")]
 EVERY_LIBRARY = [
     f"tests/{folder}"
     for folder in ("coach", "drawing", "env", "journal", "lessons", "search", "studies", "widget")

@@ -9,10 +9,9 @@ from ..cards import RANK_NAMES, RANKS, SUIT_NAMES, SUITS, Card
 from ..position import View
 from .art import CARD_HEIGHT, CARD_WIDTH
 
-FACE_UP_STEP, TIGHTEST_FACE_UP_STEP = 37, 33  # even then a covered card shows its whole index
+FACE_UP_STEP = 37
 FACE_DOWN_STEP, TIGHTEST_FACE_DOWN_STEP = 13, 6
-LONG_COLUMN = 7 * FACE_UP_STEP  # a column closes up before it grows past this
-FOOT = 24  # under a row of columns
+FEW_COLUMNS = 8  # with no more than these, the cards gather in long columns
 FAN_STEP = 52
 CARDS_PER_EDGE = 8  # a squared pile shows one more edge for this many cards
 
@@ -26,14 +25,39 @@ class Shape(NamedTuple):
     row_gap: int
     places_for_columns: int
     places_for_foundations: int
+    gap: int = 1
+    """Places left empty after the waste and after the reserve."""
+    long_column: int = 7 * FACE_UP_STEP
+    """How far a column's top card may lie from its first, before the column closes up."""
+    tightest_step: int = 33
+    """How close its face-up cards may then lie. At 33, a covered card shows its whole index."""
+    foot: int = 24
+    """The margin under a row of columns."""
 
     def left(self, place: float) -> float:
         return self.margin + place * self.pitch
 
 
-WIDE = Shape(24, CARD_WIDTH + 14, 30, 54, places_for_columns=14, places_for_foundations=8)
-COMPACT = Shape(10, CARD_WIDTH + 6, 24, 38, places_for_columns=7, places_for_foundations=4)
+WIDE = Shape(
+    margin=24,
+    pitch=CARD_WIDTH + 14,
+    top_row=30,
+    row_gap=54,
+    places_for_columns=14,
+    places_for_foundations=8,
+)
+COMPACT = Shape(
+    margin=10,
+    pitch=CARD_WIDTH + 6,
+    top_row=24,
+    row_gap=38,
+    places_for_columns=7,
+    places_for_foundations=4,
+    gap=0,
+)
 """For a narrow table."""
+LOW = WIDE._replace(margin=16, top_row=22, row_gap=44, long_column=162, tightest_step=27, foot=12)
+"""For a window that is wide but not high, as a laptop's is. Columns close up sooner and further."""
 
 
 class Placed(NamedTuple):
@@ -67,6 +91,9 @@ class Pile:
     slot: Slot = field(default_factory=Slot)
     landing: tuple[float, float] = (0, 0)
     step: float = 0
+    face_down_step: float = 0
+    next_rank: str = ""
+    """The rank that a foundation takes next, unless it is full."""
 
     def corner(self, count: int = 1) -> tuple[float, float]:
         """The top left corner of the lowest of the top `count` cards, or of the empty slot."""
@@ -89,7 +116,9 @@ def lay_out(view: View, shape: Shape = WIDE) -> Layout:
     """Stock, waste and foundations go at the top; the reserve and the columns below."""
     rules, left = view.rules, shape.left
     columns, foundations = rules.columns, 4 * rules.decks
-    gap = int(shape is WIDE)
+    gap = shape.gap
+    if columns <= FEW_COLUMNS:
+        shape = shape._replace(long_column=max(shape.long_column, 6 * FACE_UP_STEP))
     beside_columns = 1 + gap if rules.reserve else 0
     fits = beside_columns + columns <= shape.places_for_columns
     per_row = columns if fits else math.ceil(columns / 2)
@@ -99,7 +128,7 @@ def lay_out(view: View, shape: Shape = WIDE) -> Layout:
     # Beside a reserve the columns line up under the foundations; alone, they are centred.
     first_place = (places - per_row) / (1 if rules.reserve else 2)
     # Room for a long column from the start, so that the cards seldom shift under the player.
-    room = LONG_COLUMN if fits else FACE_UP_STEP * 4
+    room = shape.long_column if fits else FACE_UP_STEP * 4
 
     piles = [_stock(view, left(0), shape.top_row), _waste(view, left(1), shape.top_row)]
     for index in range(foundations):
@@ -113,11 +142,11 @@ def lay_out(view: View, shape: Shape = WIDE) -> Layout:
     grown: float = 0
     for first in range(0, columns, per_row):
         indices = range(first, min(first + per_row, columns))
-        row = [_column(view, n, left(first_place + n - first), top) for n in indices]
+        row = [_column(view, n, left(first_place + n - first), top, shape) for n in indices]
         piles += row
         length = max(room, *(column.corner()[1] - top for column in row))
         grown += length - room
-        top += length + CARD_HEIGHT + FOOT
+        top += length + CARD_HEIGHT + shape.foot
 
     width = left(places - 1) + CARD_WIDTH + shape.margin
     return Layout(width, top, {pile.name: pile for pile in piles}, top - grown)
@@ -153,23 +182,25 @@ def _foundation(view: View, index: int, x: float, y: float) -> Pile:
     slot = Slot("foundation", base, SUITS[suit], f"empty, for {SUIT_NAMES[suit]} from {base}")
     name, title = f"f{index + 1}", f"Foundation {index + 1}"
     cards = [Placed(card, 0, 0) for card in view.pile(name)]
-    return Pile(name, "foundation", title, x, y, cards, slot)
+    is_full = len(cards) == view.rules.ranks
+    next_rank = "" if is_full else RANKS[(view.base - 1 + len(cards)) % view.rules.ranks]
+    return Pile(name, "foundation", title, x, y, cards, slot, next_rank=next_rank)
 
 
-def _steps(faces: Sequence[Card | None]) -> tuple[int, int]:
+def _steps(faces: Sequence[Card | None], shape: Shape) -> tuple[int, int]:
     """How far apart a column's face-down and face-up cards lie. The backs close up first."""
     backs = faces.count(None)
     covered = max(len(faces) - backs - 1, 0)
-    down = (LONG_COLUMN - covered * FACE_UP_STEP) // max(backs, 1)
+    down = (shape.long_column - covered * FACE_UP_STEP) // max(backs, 1)
     down = min(max(down, TIGHTEST_FACE_DOWN_STEP), FACE_DOWN_STEP)
-    up = (LONG_COLUMN - backs * down) // max(covered, 1)
-    return down, min(max(up, TIGHTEST_FACE_UP_STEP), FACE_UP_STEP)
+    up = (shape.long_column - backs * down) // max(covered, 1)
+    return down, min(max(up, shape.tightest_step), FACE_UP_STEP)
 
 
-def _column(view: View, index: int, x: float, top: float) -> Pile:
+def _column(view: View, index: int, x: float, top: float, shape: Shape) -> Pile:
     name, title = f"t{index + 1}", f"Column {index + 1}"
     faces = view.pile(name)
-    down, up = _steps(faces)
+    down, up = _steps(faces, shape)
     cards, y = [], 0
     for card in faces:
         cards.append(Placed(card, 0, y))
@@ -178,4 +209,4 @@ def _column(view: View, index: int, x: float, top: float) -> Pile:
     if view.rules.space == "king":
         highest = view.rules.ranks - 1
         slot = Slot("rank", RANKS[highest], text=f"a space for a {RANK_NAMES[highest]}")
-    return Pile(name, "column", title, x, top, cards, slot, (0, y), up)
+    return Pile(name, "column", title, x, top, cards, slot, (0, y), up, down)

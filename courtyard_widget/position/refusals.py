@@ -15,7 +15,7 @@ from ..engine.state import (
     top_of,
 )
 from ..engine.tactics import count_spaces
-from ..moves import PILE_NAMES, move_from_code
+from ..moves import PILE_NAMES
 from ..rules import Rules
 from ..rules.wording import BUILDING, rank_name
 
@@ -134,6 +134,9 @@ def _why_not_column(rules: Rules, state: bytes, card: int, column: int) -> str:
 def _other_count(state: bytes, source: int, target: int) -> str:
     for move in legal_codes(state):
         if (engine.source_of(move), engine.target_of(move)) == (source, target):
-            card = CARDS[engine.moved_card(state, source, engine.count_of(move))]
-            return f" {card} can: {move_from_code(move)}."
+            count = engine.count_of(move)
+            card = CARDS[engine.moved_card(state, source, count)]
+            if count == 1:
+                return f" {card} can go there by itself."
+            return f" The run of {count} from {card} can go there."
     return ""

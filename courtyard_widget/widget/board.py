@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import anywidget
+import ipywidgets
 import traitlets
 from IPython.core.getipython import get_ipython
 
@@ -21,7 +22,7 @@ from .internals import forget_closing, keep_showable
 from .scene import ART
 from .stage import Stage
 from .still import StillPicture, publish
-from .transport import Pacer, Transport
+from .transport import Throttle, Transport
 
 STATIC = Path(__file__).parent / "static"
 RESEND_DELAY = 0.25
@@ -37,12 +38,18 @@ def _packed_bundle() -> str:
     return b64encode(zlib.compress(json.dumps(bundle).encode())).decode()
 
 
+def _holds(layout: object, board: "Board") -> bool:
+    """Say whether a board is anywhere inside a box of widgets."""
+    children = layout.children if isinstance(layout, ipywidgets.Box) else ()
+    return any(child is board or _holds(child, board) for child in children)
+
+
 class Swatch(traitlets.CaselessStrEnum[str]):
     """A setting that is one of a few named colours, and at first the first."""
 
     def __init__(self, colours: dict[str, str]) -> None:
         super().__init__(list(colours), next(iter(colours)))
-        self.tag(swatches=list(colours.items()), place=Place.LOOKS)
+        self.tag(swatches=list(colours.items()), place=Place.LOOKS, sync=True)
 
 
 class Board(anywidget.AnyWidget):
@@ -69,25 +76,29 @@ class Board(anywidget.AnyWidget):
     """Whether each pile shows the name that moves use for it."""
     tap_to_pick = switch("Tap to pick up", "Tap a card, and then where it goes.", Place.OPTIONS)
     """Whether a tap picks cards up for a second tap to place, instead of playing the best move."""
-    sound = switch("Sound", "Plays quiet sounds for moves and wins.", Place.OPTIONS)
+    sound = switch("Sound", "Marks each move with a soft sound.", Place.OPTIONS)
     """Whether moves, refusals and wins make quiet sounds."""
     felt = Swatch({name: top for name, (top, _) in art.FELTS.items()}).tag(label="Felt")
     """The colour of the felt: "green", "blue", "wine" or "slate"."""
     card_back = Swatch(art.BACK_COLOURS).tag(label="Card back")
     """The back of the cards: "navy", "crimson", "teal" or "black"."""
+    toolbar = traitlets.Bool(True).tag(sync=True)
+    """Whether the toolbar is shown. Without it, the cards and the keys still play."""
+    interactive = traitlets.Bool(True).tag(sync=True)
+    """Whether clicks and keys do anything. If not, it only displays what cells do."""
 
     def __init__(self, stage: Stage, **traits: Any) -> None:
         self._stage = stage
         self._transport = Transport(stage, self._show, lambda reply: self.send(reply))
         self._still = StillPicture(stage)
-        self._resend = Pacer(self._send_again, RESEND_DELAY, stage.turns)
+        self._resend = Throttle(self._send_again, RESEND_DELAY, stage.turns)
         self._changed_in_cell = False
         self._shell = get_ipython()
         self._owns_layout = isinstance(traits.get("layout", {}), dict)
         self._home = cells.this_run()
         stage.refresh = self._transport.frames.request
         # The first state goes out with the widget itself, which needs its settings before that.
-        settings = self.trait_names(label=bool)
+        settings = [*self.trait_names(label=bool), "toolbar", "interactive"]
         for name in traits.keys() & settings:
             setattr(self, name, traits.pop(name))
         traits.setdefault("layout", {"width": "100%", "min_width": "0", "margin": "0"})
@@ -132,6 +143,7 @@ class Board(anywidget.AnyWidget):
             self._stage.turns.run(self._stage.open, self._transport.frames.run)
         super().open()
         if self._shell:
+            cells.watch_outputs()
             self._shell.events.register("pre_run_cell", self._before_cell)
             self._shell.events.register("post_run_cell", self._after_cell)
 
@@ -174,9 +186,11 @@ class Board(anywidget.AnyWidget):
         if self._still.shown and cells.is_being_wiped(self):
             self._stage.vanish()
 
-    def _after_cell(self, _result: object) -> None:
+    def _after_cell(self, result: Any) -> None:
         """A notebook may be saved as soon as a cell ends, so nothing is left to a timer."""
         self._transport.frames.flush()
+        if any(_holds(layout, self) for layout in cells.layouts_shown(result)):
+            self._still.show()  # it stands in for the whole layout, which has no picture of its own
         self._still.updates.flush()
         if self._changed_in_cell:
             self._changed_in_cell = False

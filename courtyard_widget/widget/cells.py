@@ -4,7 +4,9 @@ from typing import Any, NamedTuple, Protocol
 
 from IPython.core.getipython import get_ipython
 
-from .internals import capturing_outputs
+from .internals import capturing_outputs, open_widgets
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 class Run(NamedTuple):
@@ -25,6 +27,8 @@ class Shown(Protocol):
 
 _shown: set[Shown] = set()
 _last_request = None
+_displayed: dict[str, list[str]] = {}
+"""The model ids of the widgets that the latest request has displayed, under that request's id."""
 
 
 def this_run() -> Run | None:
@@ -72,10 +76,21 @@ def note_shown(board: Shown) -> None:
         for other in _from(run):
             if other._home != run:
                 other.close()
+    watch_outputs()
+
+
+def layouts_shown(result: Any) -> list[object]:
+    """List what the cell that has just run has shown: its value, and the widgets it displayed."""
+    ids = _displayed.get(_request().get("header", {}).get("msg_id"), [])
+    return [getattr(result, "result", None), *map(open_widgets().get, ids)]
+
+
+def watch_outputs() -> None:
+    """Begin to hear of what this thread displays and clears."""
     publisher: Any = getattr(get_ipython(), "display_pub", None)
     if hasattr(publisher, "register_hook"):  # ipykernel's, which keeps a list for each thread
-        publisher.unregister_hook(_note_clearing)
-        publisher.register_hook(_note_clearing)
+        publisher.unregister_hook(_note_output)
+        publisher.register_hook(_note_output)
 
 
 def forget(board: Shown) -> None:
@@ -90,7 +105,13 @@ def _request() -> dict[str, Any]:
     return shell.kernel.get_parent() if hasattr(shell, "kernel") else {}
 
 
-def _note_clearing(message: dict[str, Any]) -> dict[str, Any]:
+def _note_output(message: dict[str, Any]) -> dict[str, Any]:
+    view = message["content"].get("data", {}).get(WIDGET_VIEW)
+    if view and not capturing_outputs():
+        request = message["parent_header"].get("msg_id")
+        ids = [*_displayed.get(request, []), view["model_id"]]
+        _displayed.clear()
+        _displayed[request] = ids
     if message["msg_type"] == "clear_output" and (run := this_run()):
         for board in _from(run):
             board._home = run._replace(request="cleared")

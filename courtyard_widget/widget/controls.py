@@ -53,7 +53,7 @@ def switch(
     label: str, note: str, place: Place, *, default: bool = False
 ) -> traitlets.Bool[bool, bool | int]:
     """Make a setting that is on or off: a trait that has a switch in a menu, and is remembered."""
-    return traitlets.Bool(default, help=note).tag(label=label, place=place)
+    return traitlets.Bool(default, help=note).tag(label=label, place=place, sync=True)
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,15 @@ from ipywidgets import Output
 from ipywidgets.widgets import widget
 
 
-def capturing_outputs() -> list[Any]:
-    """The `Output` widgets that now take what is displayed, as the one of `interact` does."""
+def open_widgets() -> dict[str, Any]:
+    """Give every widget that is open, by its model's id."""
     # Version 7, which Colab has, lists them on the class.
-    made = widget._instances if hasattr(widget, "_instances") else widget.Widget.widgets
-    return [w for w in list(made.values()) if isinstance(w, Output) and w.msg_id]
+    return dict(widget._instances if hasattr(widget, "_instances") else widget.Widget.widgets)
+
+
+def capturing_outputs() -> list[Any]:
+    """List the `Output` widgets that now take what is displayed, as that of `interact` does."""
+    return [w for w in open_widgets().values() if isinstance(w, Output) and w.msg_id]
 
 
 def forget_closing(closed: Any) -> None:

@@ -1,11 +1,10 @@
 """What the browser is told. It is all made from a `View`, so no unseen card can be in it."""
 
-from dataclasses import asdict
 from typing import Any
 
 from ..cards import RANK_NAMES, RANKS, SUIT_NAMES, SUITS
 from ..drawing import art
-from ..drawing.layout import COMPACT, Layout, lay_out
+from ..drawing.layout import COMPACT, LOW, Layout, lay_out
 from ..drawing.marks import NO_MARKS, Marks
 from ..moves import Move
 from ..position import View
@@ -28,12 +27,12 @@ def scene(
     view: View, marks: Marks = NO_MARKS, step: Step | None = None, four_colours: bool = False
 ) -> dict[str, Any]:
     """The cards, their places and their legal moves, as JSON. `step` is how play got here."""
-    layout, compact = lay_out(view), lay_out(view, COMPACT)
-    places = [(pile.x, pile.y) for pile in compact.piles.values()]
+    layout = lay_out(view)
     return {
         **_shape(view, layout, marks),
-        "compact": {**_shape(view, compact, marks), "places": places},
-        "piles": [vars(pile) | {"slot": asdict(pile.slot)} for pile in layout.piles.values()],
+        "compact": _other_shape(view, lay_out(view, COMPACT), marks),
+        "low": _other_shape(view, lay_out(view, LOW), marks),
+        "piles": [vars(pile) | {"slot": vars(pile.slot)} for pile in layout.piles.values()],
         "moves": [
             {
                 "source": move.source,
@@ -58,3 +57,9 @@ def _shape(view: View, layout: Layout, marks: Marks) -> dict[str, Any]:
         "least_height": layout.least_height,
         "marks": marks.svg(view, layout),
     }
+
+
+def _other_shape(view: View, layout: Layout, marks: Marks) -> dict[str, Any]:
+    """Give enough for the page to rearrange the piles: where each lies, and how it is spread."""
+    places = [(pile.x, pile.y, pile.step, pile.face_down_step) for pile in layout.piles.values()]
+    return _shape(view, layout, marks) | {"places": places}

@@ -1,6 +1,7 @@
 """`Stage`: what a board shows, and what its controls do. It knows nothing of Jupyter."""
 
 import contextlib
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any, TypeVar
@@ -9,8 +10,7 @@ from .._support.scheduler import Serial
 from ..cards import RANKS
 from ..drawing.marks import NO_MARKS, Marks
 from ..drawing.picture import draw, still_png
-from ..errors import CourtyardError
-from ..moves import Move
+from ..errors import CourtyardError, IllegalMove
 from ..position import View
 from .controls import Banner, Control, Dialog, Place
 from .picker import Picker
@@ -18,7 +18,7 @@ from .scene import Step, scene
 
 Method = TypeVar("Method", bound=Callable[..., object])
 
-FOR_THE_PAGE = "pile_names", "tap_to_pick", "sound", "felt", "card_back"
+FOR_THE_PAGE = "pile_names", "tap_to_pick", "sound", "felt", "card_back", "interactive"
 STALE = "The game changed before that arrived, so it was not played."
 
 
@@ -40,6 +40,12 @@ def _in_order(control: Control) -> tuple[int, bool]:
     """Sort by place, with each group's commands before its settings."""
     is_setting = control.place != Place.TOOLBAR and control.kind != "button"
     return list(Place).index(control.place), is_setting
+
+
+def _with_piles_in_words(refusal: str) -> str:
+    """Write "column 3" for "t3", as a player at the table has no use for notation."""
+    kinds = {"t": "column", "f": "foundation"}
+    return re.sub(r"(?<= )([tf])(\d+)\b(?!-)", lambda name: f"{kinds[name[1]]} {name[2]}", refusal)
 
 
 class Stage:
@@ -70,8 +76,8 @@ class Stage:
         """A number that rises whenever the position may have changed."""
         raise NotImplementedError
 
-    def play(self, move: Move) -> None:
-        """Act on a legal move that the player made."""
+    def play(self, move: str) -> None:
+        """Act on a move that the player has tried, or raise `IllegalMove`."""
         raise NotImplementedError
 
     def still(self, css_class: str) -> str:
@@ -163,6 +169,7 @@ class Stage:
             "scene": cards | {"moves": []} if picker else cards,
             "picker": picker and asdict(picker),
             "toolbar": [vars(control) for control in sorted(self.toolbar(), key=_in_order)],
+            "shows_toolbar": settings.toolbar and settings.interactive,
             "banner": banner and asdict(banner),
             "facts": self.facts(),
             "announcement": self.announcement(),
@@ -198,9 +205,12 @@ class Stage:
         view = self.view()
         source, count, target = attempt["source"], attempt["count"], attempt["target"]
         if source == "s" and not target:
-            self.play(view.parse_move("draw" if view.stock or not view.waste else "redeal"))
+            self.play("draw" if view.stock or not view.waste else "redeal")
             return
         # A quick second click can aim at a card that the first one's fill has since moved.
         if attempt["card"] and view.pile(source)[-count:][:1] != (attempt["card"],):
             raise CourtyardError(STALE)
-        self.play(view.parse_move(f"{source}-{target}x{count}" if target else f"{source}x{count}"))
+        try:
+            self.play(f"{source}-{target}x{count}" if target else f"{source}x{count}")
+        except IllegalMove as refusal:
+            raise IllegalMove(_with_piles_in_words(str(refusal))) from None

@@ -6,7 +6,7 @@ from uuid import uuid4
 from IPython.display import display
 
 from .stage import Stage
-from .transport import Pacer
+from .transport import Throttle
 
 INTERVAL = 0.4
 HOW_TO_WAKE = "This is a picture. To play, run the notebook: <b>Run ▸ Run All Cells</b>."
@@ -22,7 +22,7 @@ class StillPicture:
         self._stage = stage
         self.css_class = f"cw-still-{uuid4().hex}"
         """By which the live board hides it."""
-        self.updates = Pacer(self.update, INTERVAL, stage.turns)
+        self.updates = Throttle(self.update, INTERVAL, stage.turns)
         self.shown = ""
 
     def show(self, *, update: bool = False) -> None:

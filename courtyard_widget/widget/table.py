@@ -5,11 +5,13 @@ from typing import Any
 
 import traitlets
 
+from .._support.traits import Derived, announce
 from ..coach.review import Review
 from ..errors import CourtyardError, quoted
 from ..game import Game
+from ..game.snapshot import Snapshot
 from ..journal import store_of
-from ..position import View
+from ..position import Position, View
 from . import cells
 from .board import Board
 from .controls import Place, switch
@@ -25,6 +27,13 @@ _PanelTraits: Any = type(
 )
 
 
+class _Step(Derived[int]):
+    """A number of moves that follows the game, and moves the game when it is set."""
+
+    def __set__(self, table: Any, step: int) -> None:
+        table.game.go_to(step)
+
+
 class Table(Board, _PanelTraits):  # type: ignore[misc]
     """The live table of a game, as a widget for any ipywidgets layout.
 
@@ -32,6 +41,8 @@ class Table(Board, _PanelTraits):  # type: ignore[misc]
     switch in the menus is a setting that you can `observe` and link: those below, and `chances`,
     `tutor`, `move_list` and `timer`. A setting that is changed is kept in the game's journal, or
     without one for the next table of the same cell.
+
+    The trait `hint` is the `Hint` that the player has asked for in this position, or `None`.
     """
 
     autoplay = switch(
@@ -39,11 +50,19 @@ class Table(Board, _PanelTraits):  # type: ignore[misc]
     )
     """Whether each move on the table is followed by the moves home that cannot cost the game."""
 
+    position = Derived[Position](lambda table: table._told.position)
+    """The game's position. It is a trait that you can `observe`."""
+    step = _Step(lambda table: table._told.move_count)
+    """How many moves are played. Setting it is the game's `go_to`, so a slider can be linked."""
+    last_step = Derived[int](lambda table: _last_step(table._told))
+    """The highest `step`: the moves that are played, and those that can be redone."""
+
     _stage: GameStage
 
     def __init__(self, game: Game, **traits: Any) -> None:
         if not isinstance(game, Game):
             raise CourtyardError(f"A Table shows a Game, such as cw.Game(), not {quoted(game)}.")
+        self._told = game.snapshot  # the game as observers of this table last heard of it
         stage = GameStage(game, self)
         if game.journal:
             with contextlib.suppress(CourtyardError), store_of(game.journal).reading() as ledger:
@@ -73,8 +92,37 @@ class Table(Board, _PanelTraits):  # type: ignore[misc]
         """Put a review of this table's game under it."""
         self._stage.in_turn(lambda: self._stage.panel(ReviewPanel).open(review))
 
+    def open(self) -> None:
+        if not self._is_open:
+            self.game.observe(self._tell_observers, "revision")
+            self._tell_observers()
+        super().open()
+
+    def close(self) -> None:
+        if self._is_open:
+            self.game.unobserve(self._tell_observers, "revision")
+        super().close()
+
+    def _tell_observers(self, _change: object = None) -> None:
+        old, new = self._told, self.game.snapshot
+        self._told = new
+        # A linked slider's value must never pass its maximum, or it would move the game back.
+        changes = [
+            ("last_step", _last_step(old), _last_step(new)),
+            ("step", old.move_count, new.move_count),
+        ]
+        if new.move_count < old.move_count:
+            changes.reverse()
+        for change in changes:
+            announce(self, *change)
+        announce(self, "position", old.position, new.position)
+
     def _view(self) -> View:
         return self.game.view()
 
     def __repr__(self) -> str:
         return f"<Table: {self.game.rules.title}>"
+
+
+def _last_step(game: Snapshot) -> int:
+    return game.move_count + len(game.undone)

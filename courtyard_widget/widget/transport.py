@@ -18,7 +18,7 @@ COMPILING_DELAY = 2
 MAX_VIEWS = 32  # each reload of the page is a new view
 
 
-class Pacer:
+class Throttle:
     """Runs an action in its turn, at most once an `interval`, and always after the last request."""
 
     def __init__(self, action: Callable[[], None], interval: float, turns: Serial) -> None:
@@ -71,10 +71,10 @@ class Transport:
     ) -> None:
         self._stage, self._show = stage, show
         self._send: Callable[[Any], None] = lambda reply: send(_with_nulls(reply))
-        self.frames = Pacer(self._send_state, FRAME_INTERVAL, stage.turns)
+        self.frames = Throttle(self._send_state, FRAME_INTERVAL, stage.turns)
         self._answered: dict[str, int] = {}
         # The view that made the latest changes, and the revisions that it led from and to.
-        self._streak = ("", 0, 0)
+        self._own_changes = ("", 0, 0)
 
     def state(self) -> dict[str, Any]:
         self._stage.catch_up()
@@ -101,11 +101,13 @@ class Transport:
             self._send({"view": request.view, **reply})
 
     def _obey(self, request: Request) -> dict[str, Any]:
+        if not self._stage.settings.interactive and request.command != "ping":
+            return {"notice": "This table only displays its game."}
         stage = self._stage.stand_in or self._stage
         method = stage.method_for(request.command)
         with stage.acting(changes_game=method.changes_game):
             # A player's own quick clicks are not stale; one from before anyone else's change is.
-            player, first, last = self._streak
+            player, first, last = self._own_changes
             before = stage.revision
             first = first if (player, last) == (request.view, before) else before
             if method.changes_game and request.revision < first:
@@ -113,7 +115,7 @@ class Transport:
             dialog = method() if request.value is None else method(request.value)
             stage.catch_up()
             if method.changes_game and stage.revision != before:
-                self._streak = request.view, first, stage.revision
+                self._own_changes = request.view, first, stage.revision
         return {"dialog": asdict(dialog)} if dialog else {}
 
     def _send_state(self) -> None:

@@ -10,6 +10,8 @@ import { type Art, type Attempt, CARD_HEIGHT, CARD_WIDTH, type Hand } from "./wi
 
 export interface BoardEvents {
   attempt(attempt: Attempt): void;
+  /** Some cards, or with null the bare felt, have been pressed. True if that is all there is to do. */
+  press(hand: Hand | null): boolean;
   lookThrough(pile: Pile): void;
   /** Something for a screen reader to say. */
   say(text: string): void;
@@ -103,6 +105,11 @@ export class Board {
 
   /** A tap or a key on some cards: draw, put down what is held, pick up, or play the best move. */
   choose(hand: Hand, pick: boolean): void {
+    // A foundation's card was most likely picked up only in passing, while asking what it wants.
+    const isTarget = this.held && legalMove(this.scene, { ...this.held, target: hand.source });
+    if (this.held?.source.startsWith("f") && this.held.source !== hand.source && !isTarget)
+      this.hold(null);
+    if (this.events.press(hand)) return;
     const { held, scene } = this;
     const pile = pileNamed(scene, hand.source);
     if (pile?.kind === "stock") this.play(hand, null);
@@ -111,8 +118,10 @@ export class Board {
     else if (pile && hand.count <= reach(pile)) {
       const moves = movesOf(scene, hand);
       const noneIsBest = moves.length > 0 && !moves.some((move) => move.best);
-      if (pick || noneIsBest) this.pickUp(hand);
-      else this.play(hand, null);
+      // A press on a foundation asks what it wants, so its card comes back only by a second press.
+      const isHome = pile.kind === "foundation";
+      if (isHome ? moves.length : pick || noneIsBest) this.pickUp(hand);
+      else if (!isHome) this.play(hand, null);
     }
   }
 

@@ -36,7 +36,7 @@ export function watchClicks(table: HTMLElement, refocus: () => void): AskIfSecon
     if (!previous || Math.hypot(tap.x - previous.x, tap.y - previous.y) > WOBBLE) answer(false);
     else if (tap.pointerType !== "mouse")
       answer(tap.timeStamp - previous.timeStamp < DOUBLE_TAP_MS);
-    else if (tap.button) answer(false);
+    else if (tap.button || tap.ctrlKey) answer(false);
     // Only the click that follows tells the count, by the user's own double-click speed.
     else waiting = answer;
   };

@@ -20,6 +20,10 @@ interface Built {
 export function button(control: Control, run: Run): HTMLButtonElement {
   const { icon, label, key } = control;
   const element = icon ? iconButton(label, icon) : make("button", "", {}, label);
+  if (control.note) {
+    setAttributes(element, { "aria-label": label, "aria-description": control.note });
+    element.append(make("small", "", {}, control.note));
+  }
   if (key) element.title = `${label} (${key.toUpperCase()})`;
   element.onclick = () => run(control.command, control.value);
   // A button that is really disabled drops the focus, and the next key goes to the notebook.
@@ -34,8 +38,8 @@ const BUILDERS: Record<Control["kind"], (control: Control, host: Host) => Built>
     const element = button(control, run);
     return {
       element,
-      update({ command, label, icon, value, enabled }) {
-        if (!icon && element.textContent !== label) element.textContent = label;
+      update({ command, label, icon, place, value, enabled }) {
+        if (!icon && !place && element.textContent !== label) element.textContent = label;
         element.onclick = () => run(command, value);
         setAttributes(element, { "aria-disabled": !enabled });
       },
@@ -43,8 +47,12 @@ const BUILDERS: Record<Control["kind"], (control: Control, host: Host) => Built>
   },
 
   toggle(control, { run }) {
-    const element = button(control, (command) => run(command, element.ariaPressed !== "true"));
-    return { element, update: ({ value }) => setAttributes(element, { "aria-pressed": value }) };
+    // In a menu it is a switch, and elsewhere a button that stays pressed.
+    const state = control.place ? "aria-checked" : "aria-pressed";
+    const element = button(control, () => run(control.command, !isOn()));
+    const isOn = (): boolean => element.getAttribute(state) === "true";
+    if (control.place) element.role = "switch";
+    return { element, update: ({ value }) => setAttributes(element, { [state]: value }) };
   },
 
   select({ command, label }, { run, refocus }) {
@@ -134,8 +142,9 @@ export function controlsIn(parent: HTMLElement, host: Host): (controls: Control[
     const old = built;
     built = new Map();
     for (const control of controls) {
-      const { kind, command, label, icon } = control;
-      let key = [kind, command, kind === "button" && !icon ? "" : label].join();
+      const { kind, command, label, icon, place, note } = control;
+      const canBeRelabelled = kind === "button" && !icon && !place;
+      let key = [kind, command, canBeRelabelled ? "" : label, note].join();
       while (built.has(key)) key += "+";
       const part = old.get(key) ?? BUILDERS[control.kind](control, host);
       part.update?.(control);

@@ -4,7 +4,7 @@ import { paintCard } from "./art";
 import { button, controlsIn, type Host } from "./controls";
 import { hasFocus, iconButton, make } from "./dom";
 import { rowsTable } from "./rows";
-import type { Art, Chart, Dialog, Pile } from "./wire";
+import type { Art, Chart, Dialog, Hand, Pile } from "./wire";
 
 const CROSS = "M6 6l12 12M18 6L6 18";
 
@@ -15,9 +15,10 @@ export function definitions(entries: Record<string, string>, className = ""): HT
   return make("dl", className, {}, ...rows);
 }
 
-export function spreadOut(art: Art, pile: Pile): HTMLElement {
-  const cards = pile.cards.toReversed().map(([face]) => {
+export function spreadOut(art: Art, pile: Pile, onPress: (hand: Hand) => unknown): HTMLElement {
+  const cards = pile.cards.toReversed().map(([face], index) => {
     const card = make("div", "cw-card");
+    card.onclick = () => onPress({ source: pile.name, count: index + 1 });
     paintCard(art, card, face);
     return card;
   });
@@ -33,16 +34,23 @@ function copyButton(box: HTMLTextAreaElement): HTMLElement {
       await navigator.clipboard.writeText(box.value);
       copy.textContent = "Copied";
     } catch {
-      copy.textContent = "Press Ctrl+C to copy";
+      copy.textContent = `Press ${/Mac/.test(navigator.platform) ? "⌘C" : "Ctrl+C"} to copy`;
     }
   };
   return copy;
 }
 
+/** The labels at the side of a chart. Each chart is of a share, from none to all. */
+export function chartScale(): HTMLElement {
+  const labels = ["100%", "50%", "0%"].map((label) => make("span", "", {}, label));
+  return make("div", "cw-scale", { "aria-hidden": true }, ...labels);
+}
+
 function drawChart({ svg, legend }: Chart): HTMLElement {
-  const picture = make("div", "cw-picture");
+  const picture = make("div");
   picture.innerHTML = svg;
-  return make("div", "cw-chart", {}, picture, make("small", "", {}, legend));
+  const plot = make("div", "cw-plot", {}, chartScale(), picture);
+  return make("div", "cw-chart", {}, plot, make("small", "", {}, legend));
 }
 
 export class Sheet {

@@ -66,3 +66,15 @@ export function withRedSuits(text: string): (Node | string)[] {
   const parts = text.split(/((?:10|[2-9AJQK])[♥♦])/);
   return parts.map((part, index) => (index % 2 ? make("span", "cw-red", {}, part) : part));
 }
+
+export const SUIT_SYMBOLS: Record<string, string> = { S: "♠", H: "♥", C: "♣", D: "♦" };
+
+/** A card as a player reads it: 7♥ for "7H". */
+export function withSymbol(face: string): string {
+  return face.slice(0, -1) + SUIT_SYMBOLS[face.slice(-1)];
+}
+
+/** Scroll the page as little as will show something that waits for the player's answer. */
+export function bringIntoView(element: Element): void {
+  element.scrollIntoView({ block: "nearest" });
+}

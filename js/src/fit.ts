@@ -2,19 +2,21 @@
 
 import { make, setVariables, whenChanged } from "./dom";
 import type { Frame } from "./frame";
-import type { Scene, Shape, State } from "./wire";
+import { isFullScreen } from "./fullscreen";
+import type { Scene, ShapeName, State } from "./wire";
 
 // In pixels.
-const UNIT = { small: 0.5, largest: 0.86, largestInFullScreen: 1.8 };
+const UNIT = { small: 0.5, largest: 1, largestInFullScreen: 1.8 };
 const RAIL = { narrowest: 270, forReading: 320, forChart: 390, widest: 440 };
 const NARROWEST_WITH_RAIL = 760;
-const STRIP = 44;
 const PANEL = 170;
 
 /** Panels go under the felt only if the cards are then this much larger. */
 const WORTH_GOING_UNDER = 1.12;
 /** The same for two rows of columns, which along with a panel leave long ones little room. */
 const WORTH_TWO_ROWS = 1.25;
+/** The same for the low shape, whose columns are harder to read. */
+const WORTH_CLOSING_UP = 1.06;
 
 /** The room for the felt and the panels, and the largest card unit that is wanted. */
 interface Room {
@@ -40,23 +42,27 @@ function needsOf({ lesson, chart, history }: State, hasList: boolean, room: Room
   if (chart)
     return { height: Math.max(PANEL, room.height * 0.45), width: RAIL.forChart, all: true };
   if (hasList) return { height: PANEL, width: RAIL.forReading, all: false };
-  return { height: history?.moves ? PANEL : STRIP, width: RAIL.narrowest, all: false };
+  // A strip comes and goes, so it takes only bare felt, and leaves the cards their size.
+  return { height: history?.moves ? PANEL : 0, width: RAIL.narrowest, all: false };
 }
 
 function bestFit(scene: Scene, room: Room, needs: Needs) {
   const rails = room.width < NARROWEST_WITH_RAIL ? [0] : [needs.width, 0];
-  const fitsOf = (shape: Shape) =>
+  const fitsOf = (name: ShapeName) =>
     rails.map((rail) => {
+      const shape = name === "wide" ? scene : scene[name];
       const down = (rail ? room.height : room.height - needs.height) / shape.least_height;
       const unit = Math.min((room.width - rail) / shape.width, down, room.largest);
       const spare = room.width - shape.width * unit;
       const wanted = Math.min(needs.all ? spare : spare / 2, RAIL.widest);
-      const isCramped = needs.height > STRIP && shape.least_height > scene.least_height;
-      const score = (unit * (rail ? WORTH_GOING_UNDER : 1)) / (isCramped ? WORTH_TWO_ROWS : 1);
-      return { compact: shape !== scene, unit, rail: rail && Math.max(rail, wanted), score };
+      let score = unit;
+      if (rail) score *= WORTH_GOING_UNDER;
+      if (name === "low") score /= WORTH_CLOSING_UP;
+      if (needs.height && shape.least_height > scene.least_height) score /= WORTH_TWO_ROWS;
+      return { shape: name, unit, rail: rail && Math.max(rail, wanted), score };
     });
-  const fits = fitsOf(scene);
-  if (fits.every(({ unit }) => unit < UNIT.small)) fits.push(...fitsOf(scene.compact));
+  const fits = [...fitsOf("wide"), ...fitsOf("low")];
+  if (fits.every(({ unit }) => unit < UNIT.small)) fits.push(...fitsOf("compact"));
   return fits.reduce((best, fit) => (fit.score > best.score ? fit : best));
 }
 
@@ -91,8 +97,7 @@ export function addFitting(frame: Frame): void {
 
   // Moves change none of this, so the piles stay where the hand expects them.
   const apply = whenChanged(([fit, needs]: [ReturnType<typeof bestFit>, Needs, Room]) => {
-    // A strip comes and goes, so it takes only bare felt, and leaves the cards their size.
-    const taken = fit.rail || needs.height === STRIP ? 0 : needs.height;
+    const taken = fit.rail ? 0 : needs.height;
     setVariables(element, {
       "felt-room": `${room.height - taken}px`,
       commentary: `${needs.height}px`,
@@ -101,7 +106,7 @@ export function addFitting(frame: Frame): void {
     });
     element.classList.toggle("cw-beside", fit.rail > 0);
     (fit.rail && !needs.all ? frame.rail : frame.status).prepend(frame.score);
-    frame.setCompact(fit.compact);
+    frame.setShape(fit.shape);
   });
 
   function fit(): void {
@@ -115,7 +120,7 @@ export function addFitting(frame: Frame): void {
     // Messages come and go, so the status line is counted at its least.
     const status = Number.parseFloat(getComputedStyle(frame.status).minHeight);
     const height = ruler.offsetHeight - frame.toolbar.element.offsetHeight - status;
-    const largest = element.matches(":fullscreen") ? UNIT.largestInFullScreen : UNIT.largest;
+    const largest = isFullScreen(element) ? UNIT.largestInFullScreen : UNIT.largest;
     room = { width: ruler.offsetWidth, height, largest };
     if (room.width) lastRoom = room;
     for (const callback of frame.onResize) callback();
@@ -123,7 +128,15 @@ export function addFitting(frame: Frame): void {
   });
   observer.observe(ruler);
   observer.observe(frame.toolbar.element);
-  frame.closed.addEventListener("abort", () => observer.disconnect());
+  // A long caption makes the status line taller, and the rail must end above it.
+  const statusObserver = new ResizeObserver(() =>
+    setVariables(element, { status: `${frame.status.offsetHeight}px` }),
+  );
+  statusObserver.observe(frame.status);
+  frame.closed.addEventListener("abort", () => {
+    observer.disconnect();
+    statusObserver.disconnect();
+  });
   frame.painters.push(fit);
   holdStill(frame);
 }

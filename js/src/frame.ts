@@ -5,13 +5,21 @@ import { Cascade } from "./cascade";
 import { watchClicks } from "./clicks";
 import { button, type Run } from "./controls";
 import { definitions, Sheet, spreadOut } from "./dialog";
-import { hasFocus, make, setAttributes, setVariables, whenChanged } from "./dom";
-import { fenceKeys, KEY_HELP, keyboardCursor } from "./keys";
+import {
+  bringIntoView,
+  hasFocus,
+  make,
+  setAttributes,
+  setVariables,
+  whenChanged,
+  withRedSuits,
+} from "./dom";
+import { fenceKeys, KEY_HELP, keyboardCursor, PLAY_KEYS } from "./keys";
 import { type Health, Link } from "./link";
 import { listenToPointer } from "./pointer";
-import { inCompactShape, lowestEdge } from "./scene";
+import { inShape, leadCard, lowestEdge, pileNamed } from "./scene";
 import { Toolbar } from "./toolbar";
-import type { Art, Banner, Model, Reply, Scene, State } from "./wire";
+import type { Art, Banner, Hand, Model, Pile, Reply, Scene, ShapeName, State } from "./wire";
 
 const RUN_ALL = "run the notebook from its first cell (Run ▸ Run All Cells)";
 const TROUBLE: Record<Health, string> = {
@@ -30,6 +38,9 @@ export class Frame {
   readonly painters: ((state: State) => void)[] = [];
   readonly onResize: (() => void)[] = [];
   readonly onRefusal: (() => void)[] = [];
+  readonly onFoundation: ((pile: Pile) => void)[] = [];
+  /** Called when the player does something new, which ends what they were last told. */
+  readonly onForget: (() => void)[] = [];
   /** Each is offered a key first, and says whether it took it. */
   readonly keyTakers: ((key: string) => boolean)[] = [];
   /** What each key does, but for the toolbar's. */
@@ -42,7 +53,7 @@ export class Frame {
   readonly rail = make("div", "cw-rail");
   readonly refocus = () => this.board.element.focus({ preventScroll: true });
   readonly run: Run = (command, value) => {
-    this.notice = "";
+    this.forget();
     if (command === "finish") this.cascade.startFrom(this.link.scene);
     if (command === "keys") this.showKeys();
     else this.link.send(command, value);
@@ -57,21 +68,26 @@ export class Frame {
   private voice = make("div", "cw-voice", { "aria-live": "polite" });
   private moveCursor: (key: string) => void;
   private notice = "";
-  private compact = false;
+  private answer = "";
+  private shape: ShapeName = "wide";
+  private tallest = 0;
   private revision: number;
 
   constructor(model: Model, art: Art) {
     const { element } = this;
     this.link = new Link(model, { change: () => this.draw(), reply: (reply) => this.hear(reply) });
     this.revision = this.link.state.revision;
-    this.toolbar = new Toolbar(element, this);
+    this.toolbar = new Toolbar(this);
     this.board = new Board(art, this.link.scene, {
       attempt: (attempt) => {
-        this.notice = "";
+        this.forget();
         this.link.send("move", attempt, attempt);
       },
-      lookThrough: (pile) =>
-        this.sheet.open("The waste, top card first", [spreadOut(art, pile)], true),
+      press: (hand) => this.pressCard(hand),
+      lookThrough: (pile) => {
+        const cards = spreadOut(art, pile, (hand) => this.pressCard(hand) && this.sheet.close());
+        this.sheet.open("The waste, top card first", [cards], true);
+      },
       say: (text) => this.say(text),
     });
     listenToPointer(this.board, watchClicks(element, this.refocus));
@@ -93,10 +109,10 @@ export class Frame {
     this.life.abort();
   }
 
-  /** Choose between the usual shape and the one for narrow tables. */
-  setCompact(compact: boolean): void {
-    if (compact === this.compact) return;
-    this.compact = compact;
+  setShape(shape: ShapeName): void {
+    if (shape === this.shape) return;
+    this.shape = shape;
+    this.tallest = 0;
     this.draw();
   }
 
@@ -105,7 +121,7 @@ export class Frame {
     const scene = this.cascade.step(this.link.scene, waiting);
     if (state.revision !== this.revision) {
       this.revision = state.revision;
-      this.notice = "";
+      this.forget();
       this.sheet.closeIfOutdated();
       this.say(state.announcement);
     }
@@ -113,28 +129,67 @@ export class Frame {
     this.element.classList.toggle("cw-named", state.pile_names);
     this.element.classList.toggle("cw-won", scene.won);
     this.board.tapToPick = state.tap_to_pick;
-    this.drawScene(this.compact ? inCompactShape(scene) : scene);
+    this.element.classList.toggle("cw-bare", !state.shows_toolbar);
+    this.element.classList.toggle("cw-display", !state.interactive);
+    this.board.element.tabIndex = state.interactive ? 0 : -1;
+    this.drawScene(this.steadied(inShape(scene, this.shape)));
     this.drawBanner(scene.won === state.scene.won ? state.banner : null);
     this.drawFacts(state.facts);
-    this.drawMessage([TROUBLE[health] || this.notice, scene.caption]);
+    this.drawMessage([TROUBLE[health] || this.notice, this.answer || scene.caption]);
     // Until the answer comes, a control keeps the value that the player gave it.
     if (!waiting || health !== "live") this.toolbar.draw(state.toolbar);
     for (const paint of this.painters) paint(state);
   }
 
-  usesLetter(key: string): boolean {
-    return /^[a-z]$/.test(key) && key.toUpperCase() in this.allKeys();
+  usesKey(key: string): boolean {
+    return PLAY_KEYS.test(key) || this.link.state.toolbar.some((control) => control.key === key);
   }
 
   press(key: string): void {
-    if (!this.sheet.isOpen && this.keyTakers.some((take) => take(key))) return;
-    const control = this.link.state.toolbar.find((control) => control.key === key);
-    if (key === "Escape" || control) this.toolbar.showMenu(false);
+    const { interactive, toolbar } = this.link.state;
+    if (!interactive || this.toolbar.take(key)) return;
     if (this.sheet.isOpen) {
       if (key === "Escape") this.sheet.close();
-    } else if (control) {
-      this.run(control.command, control.kind === "toggle" ? !control.value : control.value);
-    } else this.moveCursor(key);
+      return;
+    }
+    if (this.keyTakers.some((take) => take(key))) return;
+    if (key === "Escape") this.tell("");
+    const control = toolbar.find((control) => control.key === key);
+    if (!control) this.moveCursor(key);
+    else this.run(control.command, control.kind === "toggle" ? !control.value : control.value);
+  }
+
+  /** Answer the player on the status line, until they next do something. */
+  tell(answer: string): void {
+    this.forget();
+    this.answer = answer;
+    this.draw();
+  }
+
+  private forget(): void {
+    this.notice = this.answer = "";
+    for (const callback of this.onForget) callback();
+  }
+
+  /** Deal with a press on a card that is no move, and say whether a command has taken it. */
+  private pressCard(hand: Hand | null): boolean {
+    const { card_command } = this.link.state;
+    const pile = hand && pileNamed(this.board.scene, hand.source);
+    if (card_command && hand && leadCard(this.board.scene, hand)) {
+      this.run(card_command, hand);
+      return true;
+    }
+    if (this.answer) this.tell("");
+    if (pile?.kind === "foundation" && !this.board.held)
+      for (const callback of this.onFoundation) callback(pile);
+    return false;
+  }
+
+  /** Cards that have shrunk to fit a long column keep their size, and so do not swell and shrink. */
+  private steadied(scene: Scene): Scene {
+    if (!this.link.state.history?.at) this.tallest = 0;
+    this.tallest = Math.max(this.tallest, scene.height);
+    return { ...scene, height: this.tallest };
   }
 
   private drawScene = whenChanged((scene: Scene) => {
@@ -153,6 +208,7 @@ export class Frame {
       make("span", "", {}, banner.text),
       make("div", "cw-buttons", {}, ...banner.buttons.map((control) => button(control, this.run))),
     );
+    if (hasFocus(this.element)) bringIntoView(this.banner);
   });
 
   private drawFacts = whenChanged((facts: State["facts"]) =>
@@ -160,7 +216,7 @@ export class Frame {
   );
 
   private drawMessage = whenChanged(([warning, caption]: [string, string]) => {
-    this.message.textContent = warning || caption;
+    this.message.replaceChildren(...(warning ? [warning] : withRedSuits(caption)));
     this.message.classList.toggle("cw-warning", warning !== "");
   });
 
@@ -174,7 +230,7 @@ export class Frame {
   /** A game that is pasted is opened, from the sheet's box if there is one. */
   private paste(text: string): void {
     if (this.sheet.isOpen) this.sheet.paste(text);
-    else if (!this.link.state.lesson) this.run("open", text);
+    else if (!this.link.state.lesson && this.link.state.interactive) this.run("open", text);
   }
 
   /** A new node each time, so that the same words twice are spoken twice. */

@@ -16,14 +16,34 @@ export const KEY_HELP: Record<string, string> = {
   F: "Play to a foundation",
   D: "Draw or redeal",
   W: "Look through the waste",
+  "A, 2 to 9, T, J, Q, K": "Show where the cards of that rank lie",
   Escape: "Put the cards back, or close this",
   Tab: "Leave the cards",
 };
 
+/** The keys above, as `keyOf` names them, but for Escape and Tab. */
+export const PLAY_KEYS = /^(Arrow.*|Enter|[ tmfdwajqk0-9])$/;
+
+export const RANKS = "A 2 3 4 5 6 7 8 9 10 J Q K".split(" ");
+
+/** The rank that a key stands for. A ten is T, or either of its digits. */
+export function rankOf(key: string): string | undefined {
+  const typed = key.toUpperCase().replace(/^[T10]$/, "10");
+  return RANKS.find((rank) => rank === typed);
+}
+
+/** A key's name, with letters in lower case. In another alphabet a letter counts by its place. */
+export function keyOf({ key, code }: KeyboardEvent): string {
+  const isForeign = /^\p{L}$/u.test(key) && !/[a-z]/i.test(key) && code.startsWith("Key");
+  if (isForeign) return code.slice(-1).toLowerCase();
+  return key.length === 1 ? key.toLowerCase() : key;
+}
+
 /** Tab, save and run. */
-function isForTheNotebook({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): boolean {
-  const saves = (ctrlKey || metaKey) && key.toLowerCase() === "s";
-  return key === "Tab" || saves || (shiftKey && key === "Enter");
+function isForTheNotebook(event: KeyboardEvent): boolean {
+  const key = keyOf(event);
+  const saves = (event.ctrlKey || event.metaKey) && key === "s";
+  return key === "Tab" || saves || (event.shiftKey && key === "Enter");
 }
 
 export function isTyping(target: Element): boolean {
@@ -72,11 +92,12 @@ export function fenceKeys(
   root.addEventListener("keydown", (event) => {
     if (isForTheNotebook(event)) return;
     const command = event.ctrlKey || event.metaKey;
-    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    const key = keyOf(event);
     event.stopPropagation();
     if (isForTheControl(event.target as Element, key)) return;
     const browsersOwn = command ? key !== "z" && key !== "y" : event.altKey || /^F\d/.test(key);
-    if (browsersOwn) return;
+    // Windows reports AltGr, which some keyboards need for a sign, as Ctrl with Alt.
+    if (browsersOwn && !event.getModifierState("AltGraph")) return;
     event.preventDefault();
     onKey(command && event.shiftKey ? "y" : key);
   });

@@ -39,19 +39,15 @@ export function addCommentary(frame: Frame): void {
   Object.assign(frame.keyHelp, KEY_HELP);
   frame.element.classList.add("cw-lesson");
   frame.felt.before(panel);
-  frame.element.addEventListener("keydown", (event) => step(frame, event), { capture: true });
+  frame.keyTakers.push((key) => step(frame, key));
 }
 
-/** While the cursor is on the cards, the arrow keys are its own. */
-function step(frame: Frame, event: KeyboardEvent): void {
-  const target = event.target as Element;
-  if (event.key === "Escape" && target.matches(".cw-keyboard") && !frame.board.held) {
-    event.stopPropagation();
-    target.classList.remove("cw-keyboard");
-  }
-  const command = STEPS[event.key];
-  if (!command || event.altKey || target.matches(".cw-keyboard, input, .cw-dialog-body")) return;
-  event.stopPropagation();
-  event.preventDefault();
-  frame.run(command);
+/** While the cursor is on the cards, the arrow keys are its own. Escape shows and hides it. */
+function step({ board, run }: Frame, key: string): boolean {
+  const cursorShows = board.element.matches(".cw-keyboard:focus");
+  const hides = key === "Escape" && cursorShows && !board.held;
+  if (hides) board.element.classList.remove("cw-keyboard");
+  const command = cursorShows ? undefined : STEPS[key];
+  if (command) run(command);
+  return hides || command !== undefined;
 }

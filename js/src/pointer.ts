@@ -80,7 +80,10 @@ export function listenToPointer(board: Board, askIfSecond: AskIfSecond): void {
     element.classList.remove("cw-keyboard");
     const hand = handAt(board, event);
     const pile = hand && pileNamed(board.scene, hand.source);
-    if (!pile) return board.letGo();
+    if (!pile) {
+      board.events.press(null);
+      return board.letGo();
+    }
     const [x, y] = locate(event);
     const cards = hand.count <= reach(pile) ? board.elementsOf(hand) : [];
     const card = leadCard(board.scene, hand);
@@ -110,7 +113,8 @@ export function listenToPointer(board: Board, askIfSecond: AskIfSecond): void {
     if (dragging && !target) return abandon();
     press = null;
     board.mark("cw-over", []);
-    const picks = board.tapToPick || event.shiftKey || event.button === 2;
+    // On a Mac, a click with Control held is the right click.
+    const picks = board.tapToPick || event.shiftKey || event.ctrlKey || event.button === 2;
     if (dragging) board.play(hand, target);
     else if (hand.source === "s") board.choose(hand, picks);
     else {

@@ -9,14 +9,15 @@ function shapeOf({ cells, share, buttons, click }: Row): string {
   return [cells.length, share !== null, buttons.length > 0, click !== null].join();
 }
 
-function line(first: Row, host: Host) {
+function line(first: Row, host: Host, headings: string[]) {
   const element = make("tr", first.click ? "cw-choice" : "");
   // Where the row can be clicked its first cell is a button, for the keyboard.
   const cells = first.cells.map((_, index) => make(first.click && !index ? "button" : "div"));
   const bar = make("div", "cw-bar", { role: "img" });
   const buttons = make("div", "cw-buttons");
   const drawButtons = controlsIn(buttons, host);
-  element.append(...cells.map((cell) => make("td", "", {}, cell)));
+  for (const [index, cell] of cells.entries())
+    element.append(make("td", "", { "data-heading": headings[index] ?? null }, cell));
   if (first.share !== null) element.append(make("td", "cw-share", {}, bar));
   if (first.buttons.length) element.append(make("td", "", {}, buttons));
 
@@ -47,7 +48,7 @@ export function rowsTable(host: Host, headings: string[] = []) {
     const misfit = lines.findIndex(({ shape }, at) => !rows[at] || shape !== shapeOf(rows[at]));
     if (misfit >= 0) for (const old of lines.splice(misfit)) old.element.remove();
     for (const [index, row] of rows.entries()) {
-      lines[index] ??= line(row, host);
+      lines[index] ??= line(row, host, headings);
       lines[index].draw(row);
     }
     body.append(...lines.slice(body.children.length).map(({ element }) => element));

@@ -1,21 +1,32 @@
 /** Questions about a scene. None of them knows a rule: the legal moves come from Python. */
 
-import type { Attempt, Card, Hand, Move, Pile, Scene } from "./wire";
+import type { Attempt, Card, Hand, Move, Pile, Scene, ShapeName } from "./wire";
 import { CARD_HEIGHT } from "./wire";
 
-/** Under the lowest card, for a count or a margin. */
-const FOOT = 24;
+/** The least margin under the lowest card. */
+const FOOT = 12;
 
 export function pileNamed(scene: Scene, name: string): Pile | undefined {
   return scene.piles.find((pile) => pile.name === name);
 }
 
-/** The same cards, arranged for a narrow table. */
-export function inCompactShape(scene: Scene): Scene {
-  const { places, ...shape } = scene.compact;
+function spread(cards: Card[], faceUpStep: number, faceDownStep: number): Card[] {
+  let next = 0;
+  return cards.map(([face]) => {
+    const y = next;
+    next += face ? faceUpStep : faceDownStep;
+    return [face, 0, y];
+  });
+}
+
+/** The same cards, arranged in a shape. */
+export function inShape(scene: Scene, name: ShapeName): Scene {
+  if (name === "wide") return scene;
+  const { places, ...shape } = scene[name];
   const piles = scene.piles.map((pile, index) => {
-    const [x, y] = places[index] ?? [0, 0];
-    return { ...pile, x, y };
+    const [x, y, up, down] = places[index] ?? [0, 0, 0, 0];
+    const cards = pile.kind === "column" ? spread(pile.cards, up, down) : pile.cards;
+    return { ...pile, x, y, cards };
   });
   return { ...scene, ...shape, piles, marks: scene.marks && shape.marks };
 }
@@ -43,7 +54,7 @@ export function movesOf(scene: Scene, hand: Hand): Move[] {
 }
 
 /** The legal move that an attempt stands for. Any foundation stands for the right one. */
-export function legalMove(scene: Scene, attempt: Attempt): Move | undefined {
+export function legalMove(scene: Scene, attempt: Omit<Attempt, "card">): Move | undefined {
   const { target } = attempt;
   return movesOf(scene, attempt).find((move) => {
     if (target === null) return move.best;

@@ -1,7 +1,8 @@
 /** News beside or under the felt, a strip for each matter: a verdict, a bot at play, a review. */
 
 import { controlsIn } from "./controls";
-import { hasFocus, make, whenChanged, withRedSuits } from "./dom";
+import { chartScale } from "./dialog";
+import { bringIntoView, hasFocus, make, whenChanged, withRedSuits } from "./dom";
 import type { Frame } from "./frame";
 import { rowsTable } from "./rows";
 import { Slider } from "./slider";
@@ -36,7 +37,7 @@ export function addStrips(frame: Frame): void {
   const slider = new Slider(frame, "review_go_to", "Chart of the chance of winning");
   const picture = make("div");
   const legend = make("small");
-  const plot = make("div", "cw-plot", {}, picture, slider.element);
+  const plot = make("div", "cw-plot", {}, chartScale(), picture, slider.element);
   const chartBox = make("div", "cw-chart", {}, plot, legend);
   const drawPicture = whenChanged((svg: string) => {
     picture.innerHTML = svg;
@@ -49,6 +50,7 @@ export function addStrips(frame: Frame): void {
       element.remove();
       shown.delete(name);
     }
+    let arrived: HTMLElement | undefined;
     for (const [name, news] of Object.entries(strips)) {
       const part = shown.get(name) ?? strip(frame, name);
       part.draw(news);
@@ -57,7 +59,10 @@ export function addStrips(frame: Frame): void {
       // The newest is on top, where it is seen however long the others are.
       tray.prepend(part.element);
       tray.scrollTop = 0;
+      if (hasFocus(frame.element)) arrived = part.element;
     }
+    // Once the other painters have given it its place.
+    if (arrived) queueMicrotask(() => bringIntoView(arrived));
     if (!chart) return chartBox.remove();
     const review = shown.get("review");
     if (chartBox.parentNode !== review?.element) review?.list.after(chartBox);

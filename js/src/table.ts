@@ -2,8 +2,10 @@
 
 import { addArrival } from "./arrival";
 import { hasFocus, make } from "./dom";
+import { addFinding } from "./find";
 import { addFitting } from "./fit";
 import { Frame } from "./frame";
+import { addFullScreen, enterFullScreen, isFullScreen } from "./fullscreen";
 import { addClock, addHistory } from "./history";
 import { addCommentary } from "./lesson";
 import { addLooks } from "./looks";
@@ -22,7 +24,9 @@ const PARTS = [
   addClock,
   addCommentary,
   addPicker,
+  addFinding,
   addSound,
+  addFullScreen,
   addFitting,
   addArrival,
 ];
@@ -42,13 +46,13 @@ function render(model: Model, el: HTMLElement, art: Art): () => void {
   const rebuild = () => {
     const old = frame;
     if (!old.link.state.lesson === !old.element.matches(".cw-lesson")) return;
-    const [hadFocus, wasFull] = [hasFocus(old.element), old.element.matches(":fullscreen")];
+    const [hadFocus, wasFull] = [hasFocus(old.element), isFullScreen(old.element)];
     old.close();
     frame = build(model, art);
     frame.painters.push(rebuild);
     old.element.replaceWith(frame.element);
     if (hadFocus) frame.refocus();
-    if (wasFull) frame.element.requestFullscreen();
+    if (wasFull) enterFullScreen(frame.element);
   };
   frame.painters.push(rebuild);
   return () => frame.close();

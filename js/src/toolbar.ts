@@ -1,69 +1,130 @@
-/** The line of controls above the felt, and its menu. */
+/** The line of controls above the felt, and its two menus. */
 
 import { controlsIn, type Host } from "./controls";
 import { hasFocus, iconButton, make, setVariables } from "./dom";
 import type { Control } from "./wire";
 
 const DOTS = "M5 11a1 1 0 1 0 .01 0M12 11a1 1 0 1 0 .01 0M19 11a1 1 0 1 0 .01 0";
-const CORNERS = "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5";
+const COACH = "Coach";
 
-function fullScreenButton(table: HTMLElement): HTMLElement {
-  const button = iconButton("Full screen", CORNERS);
-  button.hidden = !document.fullscreenEnabled;
-  button.onclick = () =>
-    table.matches(":fullscreen") ? document.exitFullscreen() : table.requestFullscreen();
-  return button;
-}
-
-export class Toolbar {
-  readonly element = make("div", "cw-toolbar", { role: "group", "aria-label": "Controls" });
-  private more = iconButton("More", DOTS);
-  private menu = make("div", "cw-menu");
+/** A button that opens a list of controls, in groups under their places' names. */
+class Menu {
+  readonly element = make("div", "cw-menu", { tabindex: -1 });
+  private columns = make("div");
+  private groups = new Map<string, (controls: Control[]) => void>();
   private controls: Control[] = [];
-  private drawLine: (controls: Control[]) => void;
-  private drawMenu: (controls: Control[]) => void;
 
   constructor(
-    table: HTMLElement,
+    readonly opener: HTMLElement,
     private host: Host,
   ) {
-    const entries = make("div");
-    this.drawLine = controlsIn(this.element, host);
-    this.drawMenu = controlsIn(entries, {
-      refocus: host.refocus,
-      run: (command, value) => {
-        // Swatches leave it open, so that one after another can be tried.
-        const used = this.controls.find((control) => control.command === command);
-        if (used?.kind !== "swatches") this.showMenu(false);
-        host.run(command, value);
-      },
-    });
-    this.menu.append(entries);
-    this.element.append(fullScreenButton(table), this.more, this.menu);
-    this.showMenu(false);
-    this.more.onclick = () => this.showMenu(!this.isOpen);
-    this.element.addEventListener("focusout", ({ relatedTarget }) => {
-      if (!this.element.contains(relatedTarget as Node | null)) this.showMenu(false);
-    });
+    this.element.append(this.columns);
+    opener.tabIndex = 0; // or Safari would not give it the focus when it is clicked
+    opener.onclick = () => this.show(!this.isOpen);
+    for (const part of [opener, this.element]) {
+      part.addEventListener("focusout", ({ relatedTarget }) => {
+        const next = relatedTarget as Node | null;
+        if (next !== opener && !this.element.contains(next)) this.show(false);
+      });
+    }
+    this.show(false);
   }
 
   get isOpen(): boolean {
-    return this.more.ariaExpanded === "true";
+    return this.opener.ariaExpanded === "true";
   }
 
-  showMenu(open: boolean): void {
-    const hadFocus = this.isOpen && hasFocus(this.element);
-    this.more.ariaExpanded = String(open);
+  show(open: boolean): void {
+    const hadFocus = this.isOpen && (hasFocus(this.opener) || hasFocus(this.element));
+    this.opener.ariaExpanded = String(open);
     if (hadFocus && !open) this.host.refocus();
-    this.menu.hidden = !open;
+    this.element.hidden = !open;
     if (!open) return;
-    setVariables(this.menu, { top: `${this.element.offsetHeight - 2}px` });
+    const { offsetTop, offsetHeight } = this.opener;
+    setVariables(this.element, { top: `${offsetTop + offsetHeight + 4}px` });
     this.draw(this.controls);
   }
 
   draw(controls: Control[]): void {
     this.controls = controls;
-    this.drawLine(controls.filter((control) => !control.place));
-    if (this.isOpen) this.drawMenu(controls.filter((control) => control.place));
+    this.opener.hidden = !controls.length;
+    if (!this.isOpen) return;
+    const places = new Set([...this.groups.keys(), ...controls.map(({ place }) => place)]);
+    for (const place of places) {
+      const drawGroup = this.groups.get(place) ?? this.addGroup(place);
+      drawGroup(controls.filter((control) => control.place === place));
+    }
+  }
+
+  /** Move through the entries, and say whether the key was one for doing so. */
+  take(key: string): boolean {
+    const opens = key === "ArrowDown" && hasFocus(this.opener);
+    if (opens) this.show(true);
+    if (!this.isOpen) return false;
+    const entries = [...this.element.querySelectorAll("button")];
+    const at = entries.findIndex(hasFocus);
+    const [next, previous] = [(at + 1) % entries.length, Math.max(at, 0) - 1];
+    const stops: Record<string, number> = {
+      ArrowDown: next,
+      ArrowRight: next,
+      ArrowUp: previous,
+      ArrowLeft: previous,
+      Home: 0,
+      End: -1,
+    };
+    const stop = stops[key];
+    if (stop !== undefined) entries.at(stop)?.focus();
+    return stop !== undefined;
+  }
+
+  private addGroup(place: string): (controls: Control[]) => void {
+    const group = make("div", "cw-group", { role: "group", "aria-label": place });
+    const draw = controlsIn(group, {
+      refocus: this.host.refocus,
+      run: (command, value) => {
+        // A setting leaves the menu open, so that its change is seen, and another can be made.
+        const used = this.controls.find((control) => control.command === command);
+        if (used?.kind === "button") this.show(false);
+        this.host.run(command, value);
+      },
+    });
+    this.columns.append(group);
+    this.groups.set(place, draw);
+    return draw;
+  }
+}
+
+export class Toolbar {
+  readonly element = make("div", "cw-toolbar", { role: "group", "aria-label": "Controls" });
+  private coach: Menu;
+  private more: Menu;
+  private drawLine: (controls: Control[]) => void;
+
+  constructor(host: Host) {
+    this.drawLine = controlsIn(this.element, host);
+    this.coach = new Menu(make("button", "cw-opener", { "aria-label": COACH }, COACH), host);
+    this.more = new Menu(iconButton("More", DOTS), host);
+    this.coach.element.classList.add("cw-coach");
+    for (const menu of [this.coach, this.more]) this.element.append(menu.opener, menu.element);
+  }
+
+  /** Add a button of the page's own, after those that Python lists. */
+  add(button: HTMLElement): void {
+    this.more.opener.before(button);
+  }
+
+  /** Offer a key to the menus. Any key that they have no use for closes them. */
+  take(key: string): boolean {
+    const menus = [this.coach, this.more];
+    if (menus.some((menu) => menu.take(key))) return true;
+    const open = menus.find((menu) => menu.isOpen);
+    open?.show(false);
+    return open !== undefined && key === "Escape";
+  }
+
+  draw(controls: Control[]): void {
+    this.drawLine(controls.filter(({ place }) => !place));
+    this.coach.draw(controls.filter(({ place }) => place === COACH));
+    this.more.draw(controls.filter(({ place }) => place && place !== COACH));
   }
 }

@@ -15,6 +15,8 @@ export interface Pile {
   /** Where the next card would lie, and how far below it each card of a run. */
   landing: [x: number, y: number];
   step: number;
+  /** The rank that a foundation takes next, or "". */
+  next_rank: string;
   /** The picture on the felt under the cards, and what to say of the pile when it is empty. */
   slot: { picture: string; rank: string; suit: string; text: string };
   cards: Card[];
@@ -38,9 +40,18 @@ export interface Shape {
   marks: string;
 }
 
+/** Where each pile lies in another shape, and how far apart the cards of a column then are. */
+export interface OtherShape extends Shape {
+  places: [x: number, y: number, faceUpStep: number, faceDownStep: number][];
+}
+
+export type ShapeName = "wide" | "compact" | "low";
+
 export interface Scene extends Shape {
-  /** The shape for narrow tables, with the place of each pile in it. */
-  compact: Shape & { places: [x: number, y: number][] };
+  /** For a narrow table. */
+  compact: OtherShape;
+  /** For a window that is wide but not high. */
+  low: OtherShape;
   piles: Pile[];
   moves: Move[];
   inks: Record<string, string>;
@@ -149,6 +160,9 @@ export interface State {
   revision: number;
   scene: Scene;
   toolbar: Control[];
+  shows_toolbar: boolean;
+  /** If false, the table only displays. */
+  interactive: boolean;
   banner: Banner | null;
   facts: Record<string, string>;
   announcement: string;
@@ -163,6 +177,8 @@ export interface State {
   picker: Picker | null;
   /** Whether a move may bring up the picker. */
   played_along?: boolean;
+  /** If set, a press on a face-up card runs this command with its `Hand`, and makes no move. */
+  card_command?: string | null;
   lesson?: Commentary;
   /** The time on the clock, which counts on until it reads `until`. */
   clock?: { seconds: number; until: number } | null;

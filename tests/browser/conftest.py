@@ -1,9 +1,13 @@
-"""One JupyterLab and one Chromium serve the whole run."""
+"""One JupyterLab and one Chromium serve the whole run, and one Firefox if it is asked for."""
 
 import pytest
 
-from .lab import Notebook, chromium, jupyter_lab
+from .lab import VIEWPORT, Notebook, chromium, firefox, jupyter_lab
 from .player import Player
+
+IN_BOTH_BROWSERS = pytest.mark.parametrize(
+    "notebook", ["chromium", pytest.param("firefox", marks=pytest.mark.firefox)], indirect=True
+)
 
 
 @pytest.fixture(scope="session")
@@ -20,30 +24,31 @@ def browser():
 
 
 @pytest.fixture(scope="package")
-def shared_notebook(server, browser):
+def chromium_notebook(server, browser):
     notebook = Notebook(server, browser, has_touch=True)
     notebook.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     yield notebook
     notebook.close()
 
 
+@pytest.fixture(scope="package")
+def firefox_notebook(server, browser):
+    with firefox(browser.playwright) as other_browser:
+        notebook = Notebook(server, other_browser)
+        yield notebook
+        notebook.close()
+
+
 @pytest.fixture
-def notebook(shared_notebook):
+def notebook(request):
     """An empty notebook with `cw` imported. Motion is reduced, so that tests need not wait."""
-    shared_notebook.page.emulate_media(reduced_motion="reduce")
-    shared_notebook.page.set_viewport_size({"width": 1400, "height": 1000})
-    shared_notebook.clear()
-    shared_notebook.execute("import courtyard_widget as cw")
-    return shared_notebook
-
-
-@pytest.fixture
-def own_notebook(server, browser):
-    """A notebook for a test that restarts the kernel or reloads the page."""
-    notebook = Notebook(server, browser, reduced_motion="reduce")
-    notebook.run("import courtyard_widget as cw")
-    yield notebook
-    notebook.close()
+    name = getattr(request, "param", "chromium")
+    notebook = request.getfixturevalue(f"{name}_notebook")
+    if name == "chromium":  # Firefox is told when it starts
+        notebook.page.emulate_media(reduced_motion="reduce")
+    notebook.page.set_viewport_size(VIEWPORT)
+    notebook.clear()
+    return notebook
 
 
 @pytest.fixture

@@ -4,12 +4,11 @@ import secrets
 from collections.abc import Callable
 from contextlib import contextmanager
 from dataclasses import dataclass
-from shutil import which
 from textwrap import indent
 
 from playwright.sync_api import Page
 
-from .lab import Notebook, free_port, new_page, serving, write_notebook
+from .lab import Notebook, firefox, free_port, new_page, serving, write_notebook
 
 
 @dataclass
@@ -40,16 +39,12 @@ def notebook_7(server, browser, _home, sources):
 
 
 @contextmanager
-def firefox(server, browser, _home, sources):
-    """JupyterLab in a stock Firefox, which Playwright drives over WebDriver BiDi."""
-    program = which("firefox-esr") or which("firefox")
-    assert program, "There is no Firefox on PATH."
-    firefox = browser.playwright.firefox.launch(channel="moz-firefox", executable_path=program)
-    try:
-        with in_notebook(Notebook(server, firefox), sources) as host:
-            yield host
-    finally:
-        firefox.close()
+def lab_in_firefox(server, browser, _home, sources):
+    with (
+        firefox(browser.playwright) as other,
+        in_notebook(Notebook(server, other), sources) as host,
+    ):
+        yield host
 
 
 def kernels(server):

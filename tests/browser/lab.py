@@ -19,6 +19,14 @@ from playwright.sync_api import sync_playwright
 PATIENCE = 60  # seconds; generous, as only a failing test waits it out
 LONGEST_CELL = 240  # seconds; a cell may have to compile the solver
 VIEWPORT = {"width": 1400, "height": 1000}
+# As `%reset` would do, without its search for garbage.
+START_AFRESH = """
+import ipywidgets
+ipywidgets.Widget.close_all()
+for _name in get_ipython().run_line_magic("who_ls", ""):
+    del globals()[_name]
+import courtyard_widget as cw
+"""
 
 SETTINGS = {
     "@jupyterlab/docmanager-extension:plugin": {"autosave": False},
@@ -116,6 +124,22 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=program, args=offline)
         browser.playwright = playwright  # a thread can have only one, and Firefox needs it too
         yield browser
+        browser.close()
+
+
+@contextmanager
+def firefox(playwright):
+    """A stock Firefox, which Playwright drives over WebDriver BiDi."""
+    program = which("firefox-esr") or which("firefox")
+    assert program, "There is no Firefox on PATH."
+    browser = playwright.firefox.launch(
+        channel="moz-firefox",
+        executable_path=program,
+        firefox_user_prefs={"ui.prefersReducedMotion": 1, "dom.w3c_touch_events.enabled": 1},
+    )
+    try:
+        yield browser
+    finally:
         browser.close()
 
 
@@ -235,9 +259,11 @@ class Notebook:
     def clear(self):
         """Remove every cell and variable, which is far quicker than a new kernel and page."""
         # A test that failed may have left its cell running.
-        self.js("if (window.isRunning) await panel.sessionContext.session.kernel.interrupt()")
-        self.js("await window.running")
-        self.execute("import ipywidgets; ipywidgets.Widget.close_all()\n%reset -f")
+        self.js(
+            """if (window.isRunning) await panel.sessionContext.session.kernel.interrupt();
+            await window.running;"""
+        )
+        self.execute(START_AFRESH)
         self.js("panel.model.sharedModel.deleteCellRange(0, cells.length)")
 
     def close(self):

@@ -9,7 +9,19 @@ from .lab import PATIENCE
 expect.set_options(timeout=PATIENCE * 1000 / 3)
 
 LAPTOP = {"width": 1366, "height": 650}
+PHONE, PHONE_ON_ITS_SIDE = {"width": 390, "height": 780}, {"width": 844, "height": 390}
 NOTEBOOK_KEYS = [*"ddxabmzyrcvs", "Shift+M", *"00", *"ii", " ", "ArrowUp", "ArrowDown", "Enter"]
+
+# Playwright cannot slide a finger in Firefox, so there the page makes the events itself.
+IMITATE_A_FINGER = """path => {
+    const target = document.elementFromPoint(...path[0]);
+    const send = (type, [clientX, clientY]) => target.dispatchEvent(new PointerEvent(type, {
+        clientX, clientY, pointerType: "touch", isPrimary: true, bubbles: true, composed: true,
+    }));
+    send("pointerdown", path[0]);
+    for (const point of path.slice(1)) send("pointermove", point);
+    send("pointerup", path.at(-1));
+}"""
 
 
 class Player:
@@ -58,12 +70,19 @@ class Player:
     def button(self, name):
         return self.table.get_by_role("button", name=name, exact=True)
 
+    def control(self, name):
+        return self.button(name).or_(self.table.get_by_role("switch", name=name, exact=True))
+
     def press(self, name):
-        """Use a toolbar button, opening the menu if it is there."""
-        if not self.button(name).is_visible():
-            self.button("More").click()
-        self.button(name).click()
+        """Use a button or a switch, opening a menu if it is there. The menu is left closed."""
+        control = self.control(name)
+        for menu in ("More", "Coach"):
+            if not control.is_visible():
+                self.button(menu).click()
+        control.click()
         self.settle()
+        if self.table.locator(".cw-menu:visible").count():
+            self.keys("Escape")
 
     def choose_game(self, name):
         games = self.table.get_by_label("Game", exact=True)
@@ -76,6 +95,7 @@ class Player:
         expect(self.table).to_be_in_viewport(ratio=0.999)
         cut_off = self.ask(
             """table => [...table.querySelectorAll(".cw-pile, .cw-strip, .cw-toolbar > button")]
+                .filter(part => !part.hidden)
                 .filter(part => {
                     const within = part.closest(".cw-cloth, .cw-tray") ?? table;
                     const [a, b] = [part, within].map(each => each.getBoundingClientRect());
@@ -126,6 +146,31 @@ class Player:
         self.carry(source, target, count)
         self.page.mouse.up()
         self.settle()
+
+    def touch(self, pile, count=1):
+        spot = self.spot(pile, count)
+        self.swipe(spot, spot, steps=0)
+
+    def swipe(self, start, end, steps=5):
+        """Put a finger down, slide it and lift it."""
+        path = [start]
+        for step in range(1, steps + 1):
+            path.append([a + (b - a) * step / steps for a, b in zip(start, end, strict=True)])
+        if self.page.context.browser.browser_type.name == "chromium":
+            devtools = self.page.context.new_cdp_session(self.page)
+            for step, (x, y) in enumerate(path):
+                touch = {"type": "touchMove" if step else "touchStart"}
+                devtools.send(
+                    "Input.dispatchTouchEvent", touch | {"touchPoints": [{"x": x, "y": y}]}
+                )
+            devtools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+            devtools.detach()
+        else:
+            self.page.evaluate(IMITATE_A_FINGER, path)
+        self.settle()
+
+    def card_width(self):
+        return self.pile("s").locator(".cw-slot").bounding_box()["width"]
 
     def keys(self, *keys):
         for key in keys:

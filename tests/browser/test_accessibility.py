@@ -28,7 +28,7 @@ def serious_findings(player):
     ]
 
 
-def test_nothing_serious_is_found_on_the_table(themed, notebook):
+def test_nothing_serious_is_found_on_a_table_a_review_or_a_lesson(themed, notebook):
     player, _ = sit_at(notebook, ONE_MOVE_TO_WIN)
     player.tap("t1")
     found = {"won": serious_findings(player)}
@@ -44,15 +44,13 @@ def test_nothing_serious_is_found_on_the_table(themed, notebook):
         player.table.get_by_role("dialog").wait_for()
         found[sheet] = serious_findings(player)
         player.button("Close").click()
-    assert not {state: findings for state, findings in found.items() if findings}
 
-
-def test_nothing_serious_is_found_in_a_review_or_a_lesson(themed, notebook):
     notebook.run(f"{only_drawing().as_python()}game.review()")
-    review = Player(notebook)
+    review = Player(notebook, 1)
     review.press("Move list")
     notebook.run(f"cw.Lesson({LESSON!r})")
-    lesson = Player(notebook, 1)
+    lesson = Player(notebook, 2)
     lesson.press("Continue")
     lesson.press("Hint")
-    assert not serious_findings(lesson)  # which looks at every table in the page
+    found["review and lesson"] = serious_findings(lesson)  # which looks at every table in the page
+    assert not {state: findings for state, findings in found.items() if findings}

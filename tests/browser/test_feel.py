@@ -24,6 +24,7 @@ def test_felts_and_backs_are_chosen_in_the_menu_or_from_python(notebook):
         expect(element).not_to_have_css("background-image", before)
     notebook.execute("assert (table.felt, table.card_back) == ('wine', 'teal')")
     notebook.execute("table.felt = 'slate'")
+    player.button("More").click()
     expect(player.button("Felt: slate")).to_have_attribute("aria-pressed", "true")
 
 

@@ -14,10 +14,6 @@ from .positions import LONG_COLUMN, sit_at
 LESSON = f"cw.Lesson(cw.load({str(FOLDER / 'lessons' / 'courtyard-ideas.txt')!r}, 0))"
 
 
-def card_width(player):
-    return player.pile("s").locator(".cw-slot").bounding_box()["width"]
-
-
 def is_beside(panel, player):
     cards = player.board.bounding_box()
     return panel.bounding_box()["x"] >= cards["x"] + cards["width"] - 1
@@ -38,7 +34,7 @@ def test_every_game_and_its_answers_are_in_view_on_a_laptop(sit_down, notebook):
         player.drag("t1", "s")
         expect(player.message).to_contain_text("onto the stock")
         player.expect_all_in_view()
-        assert card_width(player) >= 60
+        assert player.card_width() >= 72
 
 
 def test_a_long_column_and_a_strip_are_in_view_with_the_file_browser_open(notebook, file_browser):
@@ -48,12 +44,12 @@ def test_a_long_column_and_a_strip_are_in_view_with_the_file_browser_open(notebo
     expect(player.button("Pause")).to_be_visible()
     player.look()
     player.expect_all_in_view()
-    assert card_width(player) >= 45
+    assert player.card_width() >= 45
 
 
 def test_panels_lie_beside_the_cards_and_do_not_shift_them(sit_down, notebook):
     notebook.page.set_viewport_size(LAPTOP)
-    player = sit_down("'courtyard', 1")
+    player = sit_down("'klondike', 1")
     stock = player.pile("s").bounding_box()
     player.tap("s")
     player.press("Move list")
@@ -76,7 +72,7 @@ def test_a_lesson_is_read_beside_its_cards(notebook):
 def test_a_narrow_table_wraps_its_piles_and_plays(sit_down, notebook, file_browser, width, least):
     notebook.page.set_viewport_size({"width": width, "height": 800})
     player = sit_down("'courtyard', 10")
-    assert card_width(player) >= least
+    assert player.card_width() >= least
     player.drag("t7", "t3")  # from the second row to the first
     player.drag("t2", "t3")
     assert notebook.value("len(game.moves)") > 0
@@ -86,29 +82,30 @@ def test_a_narrow_table_wraps_its_piles_and_plays(sit_down, notebook, file_brows
     assert all(a["x"] + a["width"] <= b["x"] for a, b in itertools.pairwise(counts))
 
 
-def test_the_whole_menu_can_be_used_in_a_small_window(sit_down, notebook):
-    notebook.page.set_viewport_size({"width": 380, "height": 600})
-    player = sit_down("'coyote', 1")
-    player.button("More").click()
-    expect(player.table.locator(".cw-menu")).to_be_in_viewport(ratio=1)
-    player.press("Keyboard help")
-    expect(player.table.get_by_role("dialog")).to_be_in_viewport(ratio=1)
+def test_a_strip_that_arrives_below_the_window_is_brought_into_view(sit_down, notebook):
+    notebook.page.set_viewport_size({"width": 1366, "height": 700})
+    player = sit_down("'courtyard', 1")
+    player.tap("s")
+    player.page.locator(".jp-Cell").first.evaluate("cell => cell.scrollIntoView()")
+    expect(player.table).not_to_be_in_viewport(ratio=1)
+    notebook.execute("game.watch(cw.bots.greedy, delay=600)")
+    expect(player.button("Pause")).to_be_in_viewport(ratio=1)
 
 
 def test_full_screen_makes_the_cards_larger_and_the_keys_still_play(sit_down, notebook):
     notebook.page.set_viewport_size(LAPTOP)
     player = sit_down("'klondike', 1")
-    small = card_width(player)
+    small = player.card_width()
     player.press("Full screen")
     player.page.wait_for_function("document.fullscreenElement")
     player.keys("d")
     expect(player.fact("Moves")).to_have_text("1")
-    assert card_width(player) > 1.2 * small
+    assert player.card_width() > 1.2 * small
     player.expect_all_in_view()
     player.press("Full screen")
     player.page.wait_for_function("!document.fullscreenElement")
     player.settle()
-    assert card_width(player) == small
+    assert player.card_width() == small
 
 
 def test_a_fan_shows_the_suit_of_each_covered_card(sit_down):

@@ -5,7 +5,6 @@ from playwright.sync_api import expect
 
 import courtyard_widget as cw
 
-from .player import Player
 from .positions import ONE_MOVE_TO_WIN, sit_at
 
 # The card that fills the ace's space can be played too.
@@ -80,34 +79,6 @@ def test_keys_in_the_closed_list_of_games_deal_nothing(sit_down, notebook):
         games.focus()
         player.keys(key, "Escape")
     assert notebook.value("[game.rules.name, game.deal]") == ["coyote", 1]
-
-
-def test_d_d_after_shift_enter_draws_and_deletes_no_cell(sit_down, notebook):
-    player = sit_down("'coyote', 1")
-    notebook.run("# The next cell")
-    cells = notebook.sources()
-    player.look()
-    player.tap("s")
-    player.page.keyboard.press("Shift+Enter")
-    expect(player.fact("Moves")).to_have_text("0")
-    player.settle()
-    player.keys("d", "d")
-    expect(player.fact("Moves")).to_have_text("2")
-    assert notebook.sources() == cells
-
-
-def test_shift_enter_goes_on_past_a_new_table(notebook):
-    notebook.js(
-        """for (const source of argument)
-            panel.model.sharedModel.addCell({cell_type: "code", source, metadata: {trusted: true}});
-        panel.content.activeCellIndex = panel.content.widgets.length - 2;""",
-        ["game = cw.Game('coyote', 1)\ngame", "game.play('draw')"],
-    )
-    notebook.js("await panel.content.activeCell.ready; panel.content.activeCell.node.focus()")
-    notebook.page.keyboard.press("Shift+Enter")
-    player = Player(notebook)
-    player.keys("Shift+Enter")
-    expect(player.fact("Moves")).to_have_text("1")
 
 
 @pytest.mark.parametrize("in_the_box", [False, True])

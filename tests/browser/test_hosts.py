@@ -12,7 +12,7 @@ HOSTS = [
     hosts.notebook_7,
     hosts.voila,
     hosts.marimo,
-    pytest.param(hosts.firefox, marks=pytest.mark.firefox),
+    pytest.param(hosts.lab_in_firefox, marks=pytest.mark.firefox),
 ]
 
 # Not every host has a cell to ask, so the game writes its moves to a file.

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 import courtyard_widget as cw
 from courtyard_widget.drawing.picture import still_svg
 
+from .lab import Notebook
 from .player import Player
 
 COYOTE = cw.Position.deal("coyote", 1)
@@ -136,39 +137,59 @@ def test_running_a_cell_again_closes_its_old_table(notebook):
     assert notebook.value(f"sum(isinstance(widget, cw.Table) for widget in {widgets})") == 1
 
 
-def test_a_saved_notebook_shows_the_position_without_a_kernel_or_trust(own_notebook):
-    own_notebook.run("game = cw.Game('coyote', 1)\ngame")
-    player = Player(own_notebook)
-    still = player.page.locator(".jp-OutputArea img")
+@pytest.fixture
+def own_notebook(server, browser):
+    """A notebook for a test that restarts the kernel or reloads the page."""
+    notebook = Notebook(server, browser, reduced_motion="reduce")
+    yield notebook
+    notebook.close()
+
+
+def test_a_notebook_is_reloaded_restarted_and_opened_without_trust(own_notebook):
+    notebook, page = own_notebook, own_notebook.page
+    notebook.run("import courtyard_widget as cw\ngame = cw.Game('coyote', 1)\ngame")
+    player, still = Player(notebook), page.locator(".jp-OutputArea img").first
     expect(still).to_be_hidden()
     player.tap("t2")
     picture = base64.b64encode(still_svg(COYOTE.after("t2-f").view()).encode()).decode()
     expect(still).to_have_attribute("src", f"data:image/svg+xml;base64,{picture}")
+    saved = notebook.save()
 
-    saved = own_notebook.save()
+    notebook.open()
+    player.look()
+    player.tap("s")
+    player.expect_to_show(COYOTE.after("t2-f", "draw"))
+
+    notebook.js("await panel.sessionContext.restartKernel()")
+    expect(player.message).to_contain_text("Run All Cells")
+    expect(page.get_by_text("Game record", exact=True)).to_be_visible()
+    player.tap("s")
+    player.expect_to_show(COYOTE.after("t2-f", "draw"))
+
     saved.metadata["title"] = "Changed on disk, and so no longer trusted"
-    own_notebook.js("await panel.sessionContext.shutdown()")
-    nbformat.write(saved, own_notebook.path)
-    own_notebook.open()
+    notebook.js("await panel.sessionContext.shutdown()")
+    nbformat.write(saved, notebook.path)
+    notebook.open()
     expect(still).to_be_visible()
     expect(still).to_have_attribute("src", f"data:image/svg+xml;base64,{picture}")
     expect(player.table).to_have_count(0)
-    record = player.page.locator(".jp-OutputArea details pre").text_content()
+    record = page.locator(".jp-OutputArea details pre").text_content()
     assert list(cw.Record.parse(record).moves) == ["t2-f"]
 
 
-def test_after_a_reload_the_table_plays_and_after_a_restart_it_says_what_to_do(own_notebook):
-    own_notebook.run("game = cw.Game('coyote', 1)\ngame")
-    own_notebook.save()
-    own_notebook.open()
-    player = Player(own_notebook)
-    player.drag("t2", "f4")
-    player.expect_to_show(COYOTE.after("t2-f"))
-    own_notebook.js("await panel.sessionContext.restartKernel()")
-    expect(player.message).to_contain_text("Run All Cells")
-    expect(player.page.get_by_text("Game record", exact=True)).to_be_visible()
-    player.tap("s")
-    player.expect_to_show(COYOTE.after("t2-f"))
+def test_a_saved_layout_is_a_picture_and_no_error(own_notebook):
+    notebook = own_notebook
+    notebook.run("import courtyard_widget as cw\nfrom ipywidgets import HBox, Label")
+    notebook.run("HBox([Label(), HBox([cw.Table(cw.Game())])])")
+    notebook.run("display(HBox([cw.Table(cw.Game())]))")
+    notebook.save()
+    notebook.js("await panel.sessionContext.shutdown()")
+    notebook.page.set_viewport_size({"width": 1400, "height": 2000})
+    notebook.open()
+    expect(notebook.page.locator(".jp-OutputArea img:visible")).to_have_count(2)
+    errors = notebook.page.get_by_text("model not found")
+    expect(errors).to_have_count(2)
+    expect(errors.filter(visible=True)).to_have_count(0)
 
 
 @pytest.mark.parametrize("game", ["coyote", "klondike"])
@@ -200,3 +221,27 @@ def test_a_table_that_is_drawn_out_of_sight_has_its_size_when_shown(notebook):
     player = Player(notebook)
     player.drag("t2", "f4")
     player.expect_to_show(COYOTE.after("t2-f"))
+
+
+def test_clicks_among_a_running_cells_moves_leave_a_legal_game(sit_down, notebook):
+    """Some kernels queue them, and others take them at once on another thread."""
+    player = sit_down("'courtyard', 617")
+    hold, release = hold_until_released(notebook)
+    busy = "\n".join(["for _ in range(3000):", "    game.play('draw')", "    game.undo()"])
+    notebook.start(f"print('started')\n{busy}\nprint('resting')\n{hold}")
+    try:
+        for stage in ("started", "resting"):
+            player.page.locator(".jp-OutputArea").get_by_text(stage).wait_for()
+            player.table.scroll_into_view_if_needed()
+            for _ in range(5):
+                player.page.mouse.click(*player.spot("s"))
+    finally:
+        release()
+    assert all(output["output_type"] == "stream" for output in notebook.finish())
+    player.look()
+    played = len(notebook.value("game.moves"))
+    assert played <= 10
+    player.expect_to_show(cw.Position.deal("courtyard", 617).after(*["draw"] * played))
+    player.look()
+    player.tap("s")
+    assert notebook.value("game.moves") == ["draw"] * (played + 1)

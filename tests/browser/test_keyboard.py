@@ -6,8 +6,11 @@ from playwright.sync_api import expect
 
 import courtyard_widget as cw
 
+from .conftest import IN_BOTH_BROWSERS
 from .player import NOTEBOOK_KEYS
 from .positions import ONE_MOVE_TO_WIN, RUNS, sit_at
+
+pytestmark = IN_BOTH_BROWSERS
 
 
 def voice(player):
@@ -68,7 +71,7 @@ def test_the_cursor_picks_up_a_run_and_puts_it_down(notebook):
     player.expect_to_show(position)
 
 
-def test_moves_and_fills_are_announced(sit_down):
+def test_moves_and_fills_are_announced(sit_down, notebook):
     player = sit_down("'coyote', 1")
     player.board.focus()
     player.keys("m", "Enter")
@@ -81,7 +84,7 @@ def test_moves_and_fills_are_announced(sit_down):
     expect(player.pile("s")).to_have_accessible_name("Stock: 30 cards")
 
 
-def test_help_lists_the_keys_of_the_board_and_the_toolbar(sit_down):
+def test_help_lists_the_keys_of_the_board_and_the_toolbar(sit_down, notebook):
     player = sit_down("'coyote', 1")
     player.board.focus()
     player.keys("?")
@@ -91,3 +94,22 @@ def test_help_lists_the_keys_of_the_board_and_the_toolbar(sit_down):
     player.keys("Escape")
     expect(sheet).to_have_count(0)
     expect(player.board).to_be_focused()
+
+
+def test_arrows_go_through_a_menu_and_a_switch_leaves_it_open(sit_down, notebook):
+    player = sit_down("'coyote', 1")
+    player.button("More").focus()
+    player.keys("ArrowDown", "ArrowDown", "ArrowUp")
+    expect(player.table.locator(".cw-menu:visible button").first).to_be_focused()
+    sound = player.control("Sound")
+    sound.focus()
+    player.keys(" ")
+    expect(sound).to_be_checked()
+    expect(sound).to_have_accessible_description("Marks each move with a soft sound.")
+    player.keys("Escape")
+    expect(player.board).to_be_focused()
+    player.button("Coach").click()
+    expect(player.control("Tutor")).not_to_be_checked()
+    player.keys("d")
+    expect(player.fact("Moves")).to_have_text("1")
+    expect(player.control("Tutor")).to_be_hidden()

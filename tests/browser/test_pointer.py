@@ -63,7 +63,7 @@ def test_a_run_drags_as_one(notebook):
 def test_tap_then_tap_chooses_a_move_other_than_the_best(notebook):
     player, position = sit_at(notebook, RUNS)
     assert position.best_move("t3") == "t3-f"
-    player.press("Tap a card, then its target")
+    player.press("Tap to pick up")
     player.tap("t3")
     expect(player.table.locator(".cw-held")).to_have_attribute("data-card", "2S")
     player.tap("t4")
@@ -75,6 +75,9 @@ def test_a_right_click_picks_up_and_opens_no_menu(sit_down):
     player.tap("t2", button="right")
     expect(player.table.locator(".cw-held")).to_have_attribute("data-card", "2S")
     expect(player.page.locator(".lm-Menu")).to_have_count(0)
+    player.pile("t2").click()
+    player.pile("t2").click(modifiers=["Control"], position={"x": 9, "y": 9})  # as on a Mac
+    expect(player.table.locator(".cw-held")).to_have_attribute("data-card", "2S")
 
 
 @pytest.mark.parametrize(
@@ -136,25 +139,28 @@ def test_a_card_moves_before_the_kernel_answers_and_its_fill_follows(sit_down):
     assert player.page.evaluate("fillDelay") > 100
 
 
-def test_a_finger_taps_and_drags_but_bare_felt_scrolls_the_page(sit_down, notebook):
+def test_a_finger_on_bare_felt_scrolls_the_page(sit_down, notebook):
     player = sit_down("'coyote', 1")
-    player.page.touchscreen.tap(*player.spot("s"))
-    player.settle()
-    devtools = player.page.context.new_cdp_session(player.page)
-
-    def swipe(start, end):
-        for step in range(6):
-            x, y = (a + (b - a) * step / 5 for a, b in zip(start, end, strict=True))
-            touch = {"type": "touchMove" if step else "touchStart"}
-            devtools.send("Input.dispatchTouchEvent", touch | {"touchPoints": [{"x": x, "y": y}]})
-        devtools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-
-    swipe(player.spot("t2"), player.spot("f4"))
-    player.expect_to_show(COYOTE.after("draw", "t2-f"))
     notebook.run("print('\\n' * 80)")
     player.look()
     x, y = player.spot("r")
-    swipe((x, y + 250), (x, y))
-    player.page.wait_for_function(
-        "y => document.querySelector('[data-pile=r]').getBoundingClientRect().top < y - 60", arg=y
-    )
+    player.swipe((x, y + 250), (x, y))
+    assert player.spot("r")[1] < y - 60
+
+
+def test_a_rank_or_a_foundation_shows_where_cards_lie(sit_down, notebook):
+    player = sit_down("'courtyard', 10")
+    notebook.execute("game.play(*['draw'] * 12)")
+    position = cw.Position.deal("courtyard", 10).after(*["draw"] * 12)
+    assert position.waste[7] == "AS"
+    player.expect_to_show(position)
+    found = player.table.locator(".cw-found")
+    player.tap("f7")
+    expect(player.message).to_have_text("A♠ in the waste, under 4.")
+    expect(player.pile("w").get_by_text("A♠ under 4")).to_be_visible()
+    player.keys("8")
+    expect(player.message).to_contain_text("8♣ in column 2, on top; 8♣ in column 4, on top")
+    expect(player.pile("t4").locator(".cw-found")).to_have_attribute("data-card", "8C")
+    player.keys("d")
+    expect(found).to_have_count(0)
+    expect(player.message).to_be_empty()

@@ -64,8 +64,8 @@ def test_one_key_brings_a_table_and_the_second_visit_finds_all_as_it_was(browser
         assert player.piles() == klondike
         expect(player.fact("Time")).not_to_have_text("0:00", timeout=1)
         player.button("More").click()
-        for setting in ("Four-colour suits", "Felt: blue"):
-            expect(player.button(setting)).to_have_attribute("aria-pressed", "true")
+        expect(player.control("Four-colour suits")).to_be_checked()
+        expect(player.button("Felt: blue")).to_have_attribute("aria-pressed", "true")
         player.keys("Escape")
         player.choose_game("courtyard")
         assert player.piles() == courtyard

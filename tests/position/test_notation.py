@@ -108,7 +108,7 @@ def test_a_twin_that_cannot_move_is_not_meant():
 NO_STOCK = {"waste": "9S", "rest": "t1"}
 REFUSALS = [
     (COYOTE, "t1-t4", "7H can't go on 9D: columns build down by one, in suit."),
-    (COYOTE, "t1-t2", "9H can: t1-t2x3."),
+    (COYOTE, "t1-t2", "The run of 3 from 9H can go there."),
     (COYOTE, "t1-t1", "7H is already on t1."),
     (COYOTE, "t1-r", "no card is ever played onto the reserve"),
     (COYOTE, "t1-w", "no card is ever played onto the waste"),

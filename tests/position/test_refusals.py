@@ -62,8 +62,9 @@ class Facts:
             if lying == card
         ]
 
-    def leads(self, card, move):
-        return any(move in moves for moves in self.moves_of(card))
+    def leads(self, count, card):
+        counts = [move.partition("x")[2] or "1" for moves in self.moves_of(card) for move in moves]
+        return count in counts
 
     def shifts_a_column(self, move):
         source, target, count = re.fullmatch(r"(\w+)-(f|t\d+)(?:x(\d+))?", move).groups()
@@ -137,7 +138,8 @@ CLAIMS = {
     f"{CARD} can't go in a space: while the reserve lasts, only its top card can": lambda f, card: (
         f.rules.space == "reserve" and f.pile("reserve")
     ),
-    rf"{CARD} can: (\S+)": Facts.leads,
+    f"{CARD} can go there by itself": lambda f, card: f.leads("1", card),
+    rf"The run of (\d+) from {CARD} can go there": Facts.leads,
     f"{CARD} has nowhere to go: no foundation or column needs it": lambda f, card: (
         [] in f.moves_of(card)
     ),

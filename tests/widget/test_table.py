@@ -8,7 +8,7 @@ import pytest
 import courtyard_widget as cw
 from courtyard_widget._support.scheduler import Serial
 from courtyard_widget.widget.stage import STALE
-from courtyard_widget.widget.transport import Pacer
+from courtyard_widget.widget.transport import Throttle
 
 from .page import Page
 
@@ -98,7 +98,7 @@ def test_a_burst_of_requests_is_paced_and_the_last_is_not_lost():
         if latest == 9999:
             done.set()
 
-    pacer, start = Pacer(send, 0.05, Serial()), time.monotonic()
+    pacer, start = Throttle(send, 0.05, Serial()), time.monotonic()
     for latest in range(10_000):  # noqa: B007
         pacer.request()
     assert done.wait(30)

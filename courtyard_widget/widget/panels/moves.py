@@ -16,7 +16,7 @@ class MovesPanel(Panel):
 
     name = "moves"
     traits: ClassVar = {
-        "move_list": switch("Move list", "Lists the moves that you have made.", Place.SHOW),
+        "move_list": switch("Move list", "Lists your moves, to go back to.", Place.SHOW),
         "timer": switch("Timer", "Shows the time spent on this deal.", Place.SHOW, default=True),
     }
 
