@@ -24,8 +24,9 @@ SECTIONS = {
     "coach.report.Habit",
     "Lessons": "Lesson lessons.judging.Feedback puzzles gradebook lessons.gradebook.Gradebook",
     "The solver": "solve Solution",
-    "Bots": "bots.random bots.greedy bots.expert bots.BuiltInBot bots.play_out bots.Outcome "
-    "bots.BotError bots.warm_up bots.is_warm",
+    "Bots": "bots.random bots.greedy bots.textbook bots.expert bots.BuiltInBot bots.play_out bots.Outcome "
+    "bots.BotError bots.warm_up bots.is_warm bots.RULES_OF_THUMB bots.RuleOfThumb "
+    "bots.broken_rule bots.deciding_rule",
     "Odds": "odds.card_chance odds.win_chance odds.move_chances odds.Estimate odds.MoveChances",
     "Studies": "study Study studies.Row studies.Interval compare Comparison interrupted_study",
     "Tournaments": "tournament Tournament",
@@ -37,7 +38,7 @@ SECTIONS = {
 MADE_BY_OTHERS = {"Position", "View", "Piles", "Node", "Hint", "Review", "Alternative", "Watcher"}
 MADE_BY_OTHERS |= {"Decision", "Report", "Habit"}
 MADE_BY_OTHERS |= {"Feedback", "Solution", "BuiltInBot", "BotError", "MoveChances", "Study", "Row"}
-MADE_BY_OTHERS |= {"Picture", "Animation", "Gradebook"}
+MADE_BY_OTHERS |= {"Picture", "Animation", "Gradebook", "RuleOfThumb"}
 HIDDEN_BASES = {"Board", "GameCore", "Pictured"}
 FOR_EACH_OTHER = {"BuiltInBot.small_seed"}
 LINE_LENGTH = 96
