@@ -1,7 +1,9 @@
 """Set up this checkout in .venv, then play or test. Needs only Python.
 
 python3 run.py [FOLDER]         open the notebooks in JupyterLab; takes `courtyard`'s arguments
-python3 run.py test [OPTIONS]   run the tests; takes pytest's arguments
+python3 run.py test [OPTIONS]   run the tests on every core; takes pytest's arguments
+
+On Windows, type py in place of python3.
 """
 
 import os
@@ -16,6 +18,8 @@ OLDEST_PYTHON = (3, 11)
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+# A file's tests stay together and in order, so that a worker opens JupyterLab only once.
+ON_EVERY_CORE = ["-n", "auto", "--dist", "loadfile", "--no-loadscope-reorder"]
 
 
 def is_copied() -> bool:
@@ -29,7 +33,7 @@ def install(extra: str) -> None:
     project, stamp = (ROOT / "pyproject.toml").read_bytes(), VENV / f"installed-{extra}"
     if PYTHON.exists() and stamp.exists() and stamp.read_bytes() == project and not is_copied():
         return
-    print(f"Installing into {VENV}. The first time, this takes a few minutes.", flush=True)
+    print("Installing into .venv. The first time, this takes a few minutes.", flush=True)
     venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     pip = [PYTHON, "-m", "pip", "--disable-pip-version-check", "--quiet"]
     subprocess.run([*pip, "install", "--editable", f".[{extra}]"], cwd=ROOT, check=True)
@@ -67,7 +71,7 @@ def main(arguments: list) -> int:
     if arguments[:1] == ["test"]:
         install("dev")
         install_browser()
-        return hand_over("pytest", arguments[1:], ROOT)
+        return hand_over("pytest", [*ON_EVERY_CORE, *arguments[1:]], ROOT)
     install("site" if arguments[:1] == ["site"] else "all")
     return hand_over("courtyard_widget", arguments, Path.cwd())
 

@@ -81,14 +81,6 @@ def report_peer(name, theirs, seconds, ours):
     print(f"  {name:<12}{tally(theirs, seconds)}; {clashes} contradict ours", flush=True)
 
 
-def canfield(scale):
-    deals = range(FIRST_DEAL, FIRST_DEAL + round(500 * scale))
-    started = time.perf_counter()
-    verdicts = [cw.solve(cw.Position.deal("canfield", deal), nodes=10**6).verdict for deal in deals]
-    print("CANFIELD, cap a million nodes. Target: 99% decided")
-    print(f"  ours        {tally(verdicts, time.perf_counter() - started)}", flush=True)
-
-
 def start_up():
     """On a new install: at once, and then after `courtyard` has compiled ahead."""
     uses = {"verdict": "cw.solve(game)", "expert hint": "game.hint(wait=True)"}
@@ -127,8 +119,6 @@ def main():
     for case in CASES:
         if options.only in (None, case.rules.name):
             race(case, options.scale, options.solvitaire, options.lonelybot)
-    if options.only in (None, "canfield"):
-        canfield(options.scale)
     if not options.only:
         start_up()
         interruption()

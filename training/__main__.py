@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from training import beam, expert
+from training.network import fit
 from training.recipes import RECIPES
 
 TRAINERS = {"beam": beam, "expert": expert}
@@ -29,7 +30,8 @@ def main(arguments=None):
     recipe = recipe._replace(then=None) if options.games else recipe
     folder = options.into or trainer.WEIGHTS_FOLDER
     folder.mkdir(parents=True, exist_ok=True)
-    weights, draft = trainer.fit(options.name, recipe), folder / "draft.npz"
+    weights = fit(options.name, recipe, trainer.Trainer(options.name, recipe.seed))
+    draft = folder / "draft.npz"
     np.savez_compressed(draft, weights=weights, fingerprint=trainer.fingerprint(options.name))
     draft.replace(folder / f"{options.name}.npz")
 

@@ -21,11 +21,11 @@ from courtyard_widget.search.solver.beam import Beam
 from courtyard_widget.search.solver.features import FOUND, ROWS, WORK, describe
 from courtyard_widget.search.solver.scoring import evaluate
 from courtyard_widget.search.solver.steps import SCRATCH, take_step
-from training.network import Learner, nudge
+from training.network import RESTARTS, Learner, nudge
 from training.recipes import LAST_DEAL
 
 WEIGHTS_FOLDER, fingerprint = scoring.WEIGHTS_FOLDER, scoring.fingerprint
-GAMES_A_ROUND, RESTARTS, ROUNDS_KEPT = 100, 60, 12
+ROUNDS_KEPT = 12
 TRACE = 0.8  # how much a target leans on the ending, and not on the next score
 FIRST_PAR, LAST_PAR, PAR_FADES_IN, PAR_SPREAD = 135, 50, 200, 18
 """A loss is worth a half if it leaves a *par* of cards, those still to free counting twice. Par
@@ -56,10 +56,10 @@ def learn(weights, squares, slopes, work, states, size, targets, order, count, r
         nudge(weights, squares, slopes, work[FOUND:], found, targets[order[i]], rate)
 
 
-class Fitting:
-    def __init__(self, name, recipe):
-        self.rules, self.recipe = cw.GAMES[name], recipe
-        self.rng, self.work = np.random.default_rng(recipe.seed), zeros(SCRATCH + WORK, INT32)
+class Trainer:
+    def __init__(self, name, seed):
+        self.rules = cw.GAMES[name]
+        self.rng, self.work = np.random.default_rng(seed), zeros(SCRATCH + WORK, INT32)
         self.learner = Learner(ROWS, UNIT, self.rng)
         self.kept, self.poor = collections.deque(maxlen=ROUNDS_KEPT), []
 
@@ -72,10 +72,10 @@ class Fitting:
             self.rules, with_cards(state, {(STOCK, i): card for i, card in enumerate(cards)})
         )
 
-    def play_game(self, position):
+    def play_game(self, position, width):
         """The best line's states, their targets, and the chances of those that start a layer."""
         weights, size = self.learner.table.ravel().data, len(position.state)
-        beam = Beam(position, weights, self.recipe.effort)
+        beam = Beam(position, weights, width)
         beam.run(10**9)
         steps = np.array(beam.best_steps(), INT32)
         states, (targets, chances) = np.empty((len(steps), size), BYTE), np.zeros((2, len(steps)))
@@ -86,33 +86,22 @@ class Fitting:
             look_back(*line, weights, targets.data, chances.data, par)
         return states, targets, chances
 
-    def play_round(self, games):
+    def play_round(self, stage, games):
         """Returns whether each new deal was won."""
         again = [self.reshuffled(state) for state in self.poor[:games]]
         starts = again + [self.new_deal() for _ in range(len(again), games)]
-        lines = [self.play_game(position) for position in starts]
+        lines = [self.play_game(position, stage.effort) for position in starts]
         states, targets, chances = map(np.concatenate, zip(*lines, strict=True))
         poverty = chances * (1 - chances) ** 3 + 1e-12  # greatest at a chance of a quarter
         picks = self.rng.choice(len(states), RESTARTS, p=poverty / poverty.sum())
         self.poor = [states[pick].tobytes() for pick in picks]
         self.kept.append((states, targets))
-        self.learn_round(len(states))
+        self.learn_round(len(states), stage.rate)
         return [not states[-1, CARDS_LEFT] for states, _, _ in lines[len(again) :]]
 
-    def learn_round(self, count):
+    def learn_round(self, count, rate):
         """In random order over some rounds, as the positions of one game are alike."""
         states, targets = map(np.concatenate, zip(*self.kept, strict=True))
         order = self.rng.integers(len(states), size=count)
         examples = states.ravel().data, states.shape[1], targets.data, order.data, count
-        learn(*self.learner.model, self.work, *examples, self.recipe.rate)
-        self.learner.end_round()
-
-
-def fit(name, recipe):
-    fitting, results = Fitting(name, recipe), []
-    for played in range(0, recipe.games, GAMES_A_ROUND):
-        results += fitting.play_round(min(GAMES_A_ROUND, recipe.games - played))
-        if len(results) >= recipe.games / 25:
-            print(f"{name}: {played:,} games, lately {np.mean(results):.1%} won", flush=True)
-            results = []
-    return fitting.learner.result()
+        learn(*self.learner.model, self.work, *examples, rate)

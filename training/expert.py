@@ -19,11 +19,10 @@ from courtyard_widget.search.expert.evaluation import evaluate, list_rows
 from courtyard_widget.search.expert.planner import LOST, make_obvious_moves, plan
 from courtyard_widget.search.expert.playout import turn_up, unseen_cards
 from courtyard_widget.search.expert.tree import ROOT, new_tree, state_at
-from training.network import Learner, nudge
+from training.network import GAMES_A_ROUND, RESTARTS, Learner, nudge
 from training.recipes import LAST_DEAL
 
 WEIGHTS_FOLDER, fingerprint = evaluation.WEIGHTS_FOLDER, evaluation.fingerprint
-GAMES_A_ROUND, RESTARTS = 100, 60
 MAX_VIEWS = 500 * GAMES_A_ROUND
 ROUNDS_KEPT, SHARE_LEARNED = 8, 0.6
 """Views are learned from in random order over some rounds, as those of one game are alike."""
@@ -38,7 +37,6 @@ FEW_UNSEEN = 21
 """With no more unseen cards than this, the luck of each is worth the time that it takes to tell."""
 TRACE = 0.85
 """How much a target leans on how the game ended, and not on the next position's score."""
-DEALS_A_REPORT = 4000
 WITHIN_A_PLAN = -1
 
 
@@ -103,23 +101,15 @@ def learn(tree, weights, squares, slopes, views, values, order, count, rate):
         nudge(weights, squares, slopes, tree.features, found, values[order[i]], rate)
 
 
-class Fitting:
-    def __init__(self, name, recipe):
-        self.rules, self.rng = evaluation.FITTED[name], np.random.default_rng(recipe.seed)
+class Trainer:
+    def __init__(self, name, seed):
+        self.rules, self.rng = evaluation.FITTED[name], np.random.default_rng(seed)
         self.learner = Learner(rows.ROWS, UNIT, self.rng)
         self.network = evaluation.as_network(name, self.learner.table.ravel().data)
         self.opening = self.new_deal()
         self.views = np.empty((ROUNDS_KEPT * MAX_VIEWS, len(self.opening)), BYTE)
         self.values, self.lucks = np.zeros((2, len(self.views)))
         self.kept, self.doubtful = collections.deque(maxlen=ROUNDS_KEPT), []
-
-    def follow(self, recipe):
-        """Play and learn from the games of one stage. Yields the result of each new deal."""
-        budget = max(ENDGAME_BUDGET, ENDGAME_EFFORTS * recipe.effort)
-        self.recipe, self.tree = recipe, new_tree(self.rules, self.opening, budget, self.network)
-        for played in range(0, recipe.games, GAMES_A_ROUND):
-            yield from self.play_round(min(GAMES_A_ROUND, recipe.games - played))
-            self.learn_round()
 
     def new_deal(self):
         return cw.Position.deal(self.rules, self.rng.integers(1, LAST_DEAL)).view().state
@@ -131,7 +121,7 @@ class Fitting:
         cards = self.rng.permutation(unseen_cards(self.rules, state)).astype(BYTE).data
         consolation = max(CONSOLATION, 1 - self.learner.rounds * GAMES_A_ROUND / WARM_UP)
         settled = SETTLED * self.rng.random() * (may_leave and consolation == CONSOLATION)
-        game = tree, cards, len(cards), self.recipe.effort, settled
+        game = tree, cards, len(cards), self.stage.effort, settled
         end, is_settled = play(*game, self.views.ravel().data, *notes, first, limit)
         chances, left = self.values[first:end].copy(), tree.states[CARDS_LEFT]
         result = consolation * (1 - left / self.rules.pack_size) if left else 1.0
@@ -139,8 +129,10 @@ class Fitting:
         look_back(*notes, first, end, result)
         return chances, result
 
-    def play_round(self, games):
+    def play_round(self, stage, games):
         """Returns the results of the new deals."""
+        budget = max(ENDGAME_BUDGET, ENDGAME_EFFORTS * stage.effort)
+        self.stage, self.tree = stage, new_tree(self.rules, self.opening, budget, self.network)
         first = end = self.learner.rounds % ROUNDS_KEPT * MAX_VIEWS
         starts = self.doubtful[:games] + [self.new_deal() for _ in range(len(self.doubtful), games)]
         doubts, results = [], []
@@ -153,24 +145,11 @@ class Fitting:
         picks = self.rng.choice(len(doubt), RESTARTS, p=doubt / doubt.sum())
         self.doubtful = [self.views[first + pick].tobytes() for pick in picks]
         self.kept.append(np.arange(first, end))
+        self.learn_round()
         return results
 
     def learn_round(self):
         count = int(SHARE_LEARNED * len(self.kept[-1]))
         order = self.rng.choice(np.concatenate(self.kept), count)
         examples = self.views.ravel().data, self.values.data, order.data, count
-        learn(self.tree, *self.learner.model, *examples, self.recipe.rate)
-        self.learner.end_round()
-
-
-def fit(name, recipe):
-    fitting, results = Fitting(name, recipe), []
-    while recipe:
-        for result in fitting.follow(recipe):
-            results.append(result)
-            if len(results) == DEALS_A_REPORT:
-                games = fitting.learner.rounds * GAMES_A_ROUND
-                print(f"{name}: {games:,} games, lately {np.mean(results):.1%} won", flush=True)
-                results = []
-        recipe = recipe.then
-    return fitting.learner.result()
+        learn(self.tree, *self.learner.model, *examples, self.stage.rate)

@@ -6,6 +6,9 @@ import numpy as np
 
 from courtyard_widget.search.common.kernels import DISCOUNT, END_OF_GROUP, LANES, add_scaled, zeros
 
+GAMES_A_ROUND, RESTARTS = 100, 60
+"""So many games of a round start from positions of the last one. The rest are new deals."""
+DEALS_A_REPORT = 4000
 MAX_GROUPS = 32
 NEGLIGIBLE = 0.002
 """An error too small to learn from."""
@@ -45,6 +48,24 @@ def nudge(weights, squares, slopes, features, count, target, rate):
             change = np.float32(rate * error) / np.sqrt(np.float32(squares[features[i]]))
             add_scaled(weights[features[i] * LANES :], slopes, change)
     return chance
+
+
+def fit(name, recipe, trainer):
+    """Follow each stage of a recipe, a round at a time, and return the weights.
+
+    A trainer has a `learner`, and `play_round(stage, games)`, which gives the results of new deals.
+    """
+    results, stage = [], recipe
+    while stage:
+        for played in range(0, stage.games, GAMES_A_ROUND):
+            results += trainer.play_round(stage, min(GAMES_A_ROUND, stage.games - played))
+            trainer.learner.end_round()
+            if len(results) >= DEALS_A_REPORT:
+                games = trainer.learner.rounds * GAMES_A_ROUND
+                print(f"{name}: {games:,} games, lately {np.mean(results):.1%} won", flush=True)
+                results = []
+        stage = stage.then
+    return trainer.learner.result()
 
 
 class Learner:

@@ -6,10 +6,32 @@ import logging  # noqa: F401  Its own fork hook must run after ours, as numba lo
 import os
 import sys
 import threading
+import warnings
 
 from .._support.scheduler import IN_BROWSER
 
-COMPILED = importlib.util.find_spec("numba") is not None
+TESTED_NUMBA = (0, 61), (0, 68)
+"""The oldest and newest releases, as in pyproject.toml. `native` uses numba's private names, which
+any other may have changed, and compiled code that is wrong can crash the kernel."""
+
+
+def _has_tested_numba() -> bool:
+    if importlib.util.find_spec("numba") is None:
+        return False
+    from importlib.metadata import version  # slow to import, but far quicker than numba
+
+    oldest, newest = TESTED_NUMBA
+    if oldest <= tuple(map(int, version("numba").split(".")[:2])) <= newest:
+        return True
+    warnings.warn(
+        f"Searches will be slow, as they have not been tested with numba {version('numba')}. "
+        f'To speed them up: pip install "numba=={newest[0]}.{newest[1]}.*"',
+        stacklevel=2,
+    )
+    return False
+
+
+COMPILED = _has_tested_numba()
 SPEED = 1.0 if COMPILED else 1 / 600 if IN_BROWSER else 1 / 250
 """How fast searches run here, against compiled ones. It is fixed, so that results repeat."""
 LOADING = threading.RLock()

@@ -22,6 +22,10 @@ if hasattr(os, "nice"):
 sys.path[:] = sys.argv[1:]
 import courtyard_widget as cw
 """
+# Windows has no `nice`, and would open a console for the process if this one has none.
+_WINDOWS_FLAGS = sum(
+    getattr(subprocess, flag, 0) for flag in ("BELOW_NORMAL_PRIORITY_CLASS", "CREATE_NO_WINDOW")
+)
 _deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
 
 
@@ -71,10 +75,13 @@ class Compiler:
         """Begin, unless there is no need or it has begun before. Returns whether it is at work."""
         with self._guard:
             if self._is_due and search.COMPILED and not self.is_on_disk():
-                command, quiet = [sys.executable, "-c", self._program], subprocess.DEVNULL
                 with contextlib.suppress(OSError):
                     self._process = subprocess.Popen(
-                        [*command, *map(str, sys.path)], stdin=quiet, stdout=quiet, stderr=quiet
+                        [sys.executable, "-c", self._program, *map(str, sys.path)],
+                        stdin=subprocess.DEVNULL,
+                        stdout=subprocess.DEVNULL,
+                        stderr=subprocess.DEVNULL,
+                        creationflags=_WINDOWS_FLAGS,
                     )
             self._is_due = False
         return self._process is not None and self._process.poll() is None

@@ -117,8 +117,12 @@ with multiprocessing.get_context("fork").Pool(1) as pool:
     ],
 )
 def test_numba_is_required_only_where_it_has_a_wheel(platform, machine, python, newest):
-    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))[
+        "project"
+    ]
     where = {"sys_platform": platform, "platform_machine": machine, "python_version": python}
     wanted = [r for r in map(Requirement, project["dependencies"]) if r.name == "numba"]
-    chosen = [r.specifier.filter(["0.68", "0.62.1"]) for r in wanted if r.marker.evaluate(where)]
+    chosen = [
+        r.specifier.filter(["0.69", "0.68", "0.62.1"]) for r in wanted if r.marker.evaluate(where)
+    ]
     assert [next(versions) for versions in chosen] == newest

@@ -1,10 +1,13 @@
 """What `native` takes from numba beyond its documented API. A failure here means numba changed."""
 
 import importlib
+import importlib.metadata
 import inspect
 
 import numba
 import pytest
+
+from courtyard_widget import search
 
 PRIVATE = {
     "numba.core.caching.FunctionCache": ["load_overload", "save_overload", "flush"],
@@ -30,3 +33,11 @@ def test_numba_still_keeps_a_cache_where_we_replace_it_and_can_do_without_its_ru
         "sig",
         "target_context",
     ]
+
+
+@pytest.mark.parametrize("untested", ["0.60.0", "0.69.0rc1", "1.0.0"])
+def test_a_numba_that_was_not_tested_is_left_alone(untested, monkeypatch):
+    assert search._has_tested_numba()
+    monkeypatch.setattr(importlib.metadata, "version", lambda _: untested)
+    with pytest.warns(UserWarning, match=f"slow.*{untested}"):
+        assert not search._has_tested_numba()

@@ -56,3 +56,16 @@ print(*cw.solve(game, nodes=999).moves)
 """
     said = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert tuple(said.split()) == cw.solve(cw.Game("coyote", 540), nodes=999).moves
+
+
+def test_searching_needs_nothing_that_windows_lacks():
+    script = """
+import os, sys
+del os.fork, os.register_at_fork, os.nice
+sys.modules["fcntl"] = sys.modules["resource"] = None
+import courtyard_widget as cw
+game = cw.Game("coyote", 540)
+print(cw.solve(game).verdict, bool(game.hint(wait=True)))
+"""
+    said = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert said.split() == ["winnable", "True"]
