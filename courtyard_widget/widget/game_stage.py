@@ -11,8 +11,9 @@ from ..coach.verdicts import Verdicts
 from ..drawing.marks import NO_MARKS, Marks
 from ..drawing.picture import still_html
 from ..errors import CourtyardError
-from ..game import Game, holding
+from ..game import Game
 from ..journal import store_of
+from ..moves import Move
 from ..position import View
 from .controls import Banner, Control
 from .news import ending, narrate
@@ -57,8 +58,13 @@ class GameStage(Stage):
 
     def play(self, move: str) -> None:
         self.require_named()
-        with self.player_moves():
-            (self.autoplay if self.settings.autoplay else self.game).play(move)
+        with self.player_moves(), self.game.batch():
+            names_a_card = "=" in str(move)  # as "draw=7H" does, which only the game can read
+            moves = (move,) if names_a_card else self.game.position.single_moves(move)
+            if len(moves) > 1:
+                self.game.play_as_one(*moves)
+                moves = ()
+            (self.autoplay if self.settings.autoplay else self.game).play(*moves)
         for panel in self.panels:
             panel.after_move()
 
@@ -126,7 +132,7 @@ class GameStage(Stage):
 
     @contextlib.contextmanager
     def acting(self, *, changes_game: bool) -> Iterator[None]:
-        with holding(self.game) if changes_game else contextlib.nullcontext():
+        with self.game.batch() if changes_game else contextlib.nullcontext():
             # Reaching for the cards takes over, even if the click came too late. Naming doesn't.
             if changes_game and not self.game.unnamed:
                 self.pause_bot()
@@ -156,6 +162,9 @@ class GameStage(Stage):
 
     def picker(self) -> Picker | None:
         return _first(panel.picker() for panel in self.panels)
+
+    def runs(self) -> Sequence[Move]:
+        return self.view().carried_runs
 
     def last_step(self) -> Step | None:
         return next(iter(self._steps()), None)

@@ -7,14 +7,16 @@ from dataclasses import asdict
 from typing import Any, TypeVar
 
 from .._support.scheduler import Serial
+from ..bots import RULES_OF_THUMB, TICKET, has_rules_of_thumb
 from ..cards import RANKS
 from ..drawing.marks import NO_MARKS, Marks
 from ..drawing.picture import draw, still_png
 from ..errors import CourtyardError, IllegalMove
+from ..moves import Move
 from ..position import View
 from .controls import Banner, Control, Dialog, Place
 from .picker import Picker
-from .scene import Step, scene
+from .scene import Step, best_run, scene
 
 Method = TypeVar("Method", bound=Callable[..., object])
 
@@ -143,6 +145,10 @@ class Stage:
         """A card to be named, before any move."""
         return None
 
+    def runs(self) -> Sequence[Move]:
+        """List the runs that `play` will carry through spaces, where cards move singly."""
+        return ()
+
     def last_step(self) -> Step | None:
         """The move that has just been made, if that is how this position came about."""
         return None
@@ -163,7 +169,7 @@ class Stage:
     def describe(self) -> dict[str, Any]:
         """The state, as `wire.ts` declares it."""
         banner, picker, settings = self.banner(), self.picker(), self.settings
-        cards = scene(self.view(), self.marks, self.last_step(), settings.four_colours)
+        cards = scene(self.view(), self.marks, self.last_step(), settings.four_colours, self.runs())
         return {
             "revision": self.revision,
             "scene": cards | {"moves": []} if picker else cards,
@@ -198,7 +204,14 @@ class Stage:
     @command("rules", changes_game=False)
     def _show_rules(self) -> Dialog:
         rules = self.view().rules
-        return Dialog(f"How to play {rules.title}", rules.describe())
+        more = [Control("advice", "How to win")] if has_rules_of_thumb(rules) else []
+        return Dialog(f"How to play {rules.title}", rules.describe(), controls=more)
+
+    @command("advice", changes_game=False)
+    def _show_advice(self) -> Dialog:
+        advice = {"Tickets": TICKET} | {rule.name: rule.text for rule in RULES_OF_THUMB}
+        title = f"How to win {self.view().rules.title}"
+        return Dialog(title, advice, controls=[Control("rules", "How to play")])
 
     @command("move")
     def _move(self, attempt: dict[str, Any]) -> None:
@@ -210,7 +223,11 @@ class Stage:
         # A quick second click can aim at a card that the first one's fill has since moved.
         if attempt["card"] and view.pile(source)[-count:][:1] != (attempt["card"],):
             raise CourtyardError(STALE)
+        if target:
+            move = f"{source}-{target}x{count}"
+        else:
+            move = best_run(view, self.runs(), source, count) or f"{source}x{count}"
         try:
-            self.play(f"{source}-{target}x{count}" if target else f"{source}x{count}")
+            self.play(move)
         except IllegalMove as refusal:
             raise IllegalMove(_with_piles_in_words(str(refusal))) from None

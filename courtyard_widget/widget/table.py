@@ -85,7 +85,11 @@ class Table(Board, _PanelTraits):  # type: ignore[misc]
         return self._stage.game
 
     def play(self, move: str) -> None:
-        """Make a move as a click would, so that `autoplay` follows it."""
+        """Make a move as a drag would, so that `autoplay` follows it.
+
+        Where cards move singly, a run such as `"t1-t4x3"` is carried through the spaces. The game
+        records its single moves, and one undo takes them back.
+        """
         self._stage.play(move)
 
     def show_review(self, review: Review) -> None:

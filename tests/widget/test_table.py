@@ -3,6 +3,7 @@
 import threading
 import time
 
+import ipywidgets
 import pytest
 
 import courtyard_widget as cw
@@ -10,6 +11,7 @@ from courtyard_widget._support.scheduler import Serial
 from courtyard_widget.widget.stage import STALE
 from courtyard_widget.widget.transport import Throttle
 
+from ..browser.positions import suit, with_the_rest_in_stock
 from .page import Page
 
 
@@ -125,3 +127,80 @@ def test_a_first_click_sets_the_searches_compiling(monkeypatch):
     assert not started.wait(0.1)
     page.tap("s")
     assert started.wait(60)
+
+
+# 9H 8H 7H can reach 10H through two spaces. Forty Thieves fills no space by itself.
+CARRIED = with_the_rest_in_stock(
+    "forty_thieves",
+    [["KS", "9H", "8H", "7H"], ["10H"], [], [], *[[card] for card in suit("C", "3 5 7 9 J K")]],
+    [[]] * 8,
+    decks=2,
+)
+
+
+@pytest.mark.parametrize("way", ["drag", "tap", "cell"])
+def test_a_run_is_carried_through_spaces_and_is_one_undo(sit_at, way):
+    start = cw.Position.from_dict(CARRIED)
+    page = sit_at(game := cw.Game(start), autoplay=True)
+    offered = {"source": "t1", "count": 3, "target": "t2", "best": True}
+    assert offered in page.table._state["scene"]["moves"]
+    if way == "cell":
+        page.table.play("t1-t2x3")
+    else:
+        target = "t2" if way == "drag" else None
+        page.press("move", {"source": "t1", "count": 3, "target": target, "card": "9H"})
+    assert game.position.tableau[:4] == (("KS",), ("10H", "9H", "8H", "7H"), (), ())
+    assert len(game.moves) == 5
+    game.undo()
+    assert game.position == start
+
+
+def test_a_refusal_names_piles_in_words(sit_at):
+    page = sit_at(cw.Game(cw.Position.from_dict(CARRIED)))
+    assert page.tap("t3") == "There is no card on column 3."
+
+
+def test_the_position_and_the_step_are_traits(table):
+    heard, slider = [], ipywidgets.IntSlider()
+    table.observe(lambda change: heard.append(change.new), "position")
+    ipywidgets.dlink((table, "last_step"), (slider, "max"))
+    ipywidgets.link((table, "step"), (slider, "value"))
+    game = table.game
+    game.play("draw", "draw", "draw")
+    assert heard == [game.position] and (slider.value, slider.max) == (3, 3)
+    slider.value = 1
+    assert (game.move_count, slider.max, table.position) == (1, 3, game.position)
+    slider.value = 3
+    game.open('[Game "coyote"] [Deal "2"] draw')
+    assert (game.move_count, slider.value, slider.max) == (1, 1, 1)
+    with pytest.raises(cw.CourtyardError):
+        table.step = 9
+
+
+def test_a_hint_is_heard_and_goes_with_the_position(table):
+    heard = []
+    table.observe(lambda change: heard.append(change.new), "hint")
+    page = Page(table)
+    page.press("hint")
+    page.tap("s")
+    assert [type(hint) for hint in heard] == [cw.Hint, type(None)]
+
+
+def test_a_table_that_only_displays_obeys_no_click(sit_at):
+    page = sit_at(game := cw.Game("coyote", 1), interactive=False)
+    assert "only displays" in page.tap("s") and not game.moves
+
+
+def test_every_switch_says_what_it_does(table):
+    switches = [control for control in table._state["toolbar"] if control["kind"] == "toggle"]
+    assert len(switches) >= 10 and all(switch["note"] and switch["place"] for switch in switches)
+
+
+@pytest.mark.parametrize(("name", "has_advice"), [("courtyard", True), ("klondike", False)])
+def test_the_rules_lead_to_the_rules_of_thumb_where_those_hold(sit_at, name, has_advice):
+    page = sit_at(cw.Game(name, 1))
+    page.press("rules")
+    assert len(page.dialog["controls"]) == has_advice
+    for control in page.dialog["controls"]:
+        page.press(control["command"])
+        assert {rule.name for rule in cw.bots.RULES_OF_THUMB} < page.dialog["sections"].keys()
