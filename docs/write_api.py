@@ -24,8 +24,8 @@ SECTIONS = {
     "coach.report.Habit",
     "Lessons": "Lesson lessons.judging.Feedback puzzles gradebook lessons.gradebook.Gradebook",
     "The solver": "solve Solution",
-    "Bots": "bots.random bots.greedy bots.textbook bots.expert bots.BuiltInBot bots.play_out bots.Outcome "
-    "bots.BotError bots.warm_up bots.is_warm bots.RULES_OF_THUMB bots.RuleOfThumb "
+    "Bots": "bots.random bots.greedy bots.textbook bots.expert bots.BuiltInBot bots.play_out "
+    "bots.Outcome bots.BotError bots.warm_up bots.is_warm bots.RULES_OF_THUMB bots.RuleOfThumb "
     "bots.broken_rule bots.deciding_rule",
     "Odds": "odds.card_chance odds.win_chance odds.move_chances odds.Estimate odds.MoveChances",
     "Studies": "study Study studies.Row studies.Interval compare Comparison interrupted_study",

@@ -1,17 +1,32 @@
 """Rows for other programs: CSV files that a spreadsheet opens and saves, and DataFrames."""
 
+import contextlib
 import csv
 import io
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from ..errors import FileError
-from .files import PATIENCE, FilePath, read_text, write_atomically
+from .files import (
+    PATIENCE,
+    FileInUse,
+    FilePath,
+    explaining,
+    hidden_beside,
+    lock_for,
+    read_text,
+    write_atomically,
+)
 from .optional import optional
+from .scheduler import Task, later
 
 MAX_CHARACTERS = 10_000_000
+LOCK_SECONDS = 10
+CLICK_PATIENCE = 0.2
+"""Seconds for which a click may wait for a shared sheet that is held."""
+RETRY_SECONDS = 1.0
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
 _DELIMITERS = ",;\t"
@@ -63,6 +78,76 @@ class Sheet:
         rows = ([row.get(key, "") for key in self._headings] for row in self.rows)
         text = self._declaration + _csv([self._headings.values(), *rows], self._delimiter)
         write_atomically(self.path, text.encode("utf-8-sig"), self._patience)
+
+
+class SharedSheet:
+    """A sheet that several kernels add rows to, and that a spreadsheet may be holding open.
+
+    While it is held, new rows wait in a hidden file beside it. They are merged in as soon as they
+    can be, by this kernel or by the next.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        read: Callable[[Path, float], Sheet],
+        merge: Callable[[Sheet, Iterable[Row]], None],
+    ) -> None:
+        """`read` opens and checks a file, with some patience. `merge` adds rows to a sheet."""
+        self.path, self._read, self._merge = path, read, merge
+        self._waiting_path = hidden_beside(path, "waiting")
+        self._retry: Task | None = None
+
+    @property
+    def is_held(self) -> bool:
+        """Whether rows are waiting for another program to let go."""
+        return self._retry is not None
+
+    def read(self) -> Sheet:
+        """Read the file, together with any rows that wait."""
+        if not self.path.exists():
+            return self._read(self.path, 0)
+        # Under the lock, no row is read both as waiting and as written.
+        with self._locked() if self._waiting_path.exists() else contextlib.nullcontext():
+            sheet = self._read(self.path, self._patience)
+            self._merge(sheet, self._read(self._waiting_path, PATIENCE).rows)
+        return sheet
+
+    def add(self, rows: Iterable[Row]) -> None:
+        """Merge rows into the file, now or as soon as no other program holds it."""
+        with self._locked():
+            if not self.path.exists():  # it was deleted, for a fresh start
+                self._waiting_path.unlink(missing_ok=True)
+            waiting = self._read(self._waiting_path, PATIENCE)
+            self._merge(waiting, rows)
+            if self._retry:
+                self._retry.cancel()
+            try:
+                sheet = self._read(self.path, self._patience)
+                self._merge(sheet, waiting.rows)
+                sheet.write()
+            except FileInUse:
+                waiting.write()
+                self._retry = later(RETRY_SECONDS, self._try_again)
+            else:
+                self._retry = None
+                self._waiting_path.unlink(missing_ok=True)
+
+    @property
+    def _patience(self) -> float:
+        return 0 if self.is_held else CLICK_PATIENCE
+
+    def _try_again(self) -> None:
+        with contextlib.suppress(FileError):  # the rows stay waiting, and `add` will report it
+            if self.path.exists():
+                self.add([])
+
+    @contextlib.contextmanager
+    def _locked(self) -> Iterator[None]:
+        if not self.path.parent.is_dir():  # or the lock would make the folder
+            raise FileError(f"Can't write {self.path}: there is no such folder.")
+        with explaining("write", self.path), lock_for(self.path, LOCK_SECONDS):
+            yield
 
 
 def write_csv(path: FilePath, rows: Sequence[Mapping[str, object]]) -> None:

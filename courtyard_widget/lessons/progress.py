@@ -7,13 +7,11 @@ so any number of lessons and kernels can share one, and deleting it is a fresh s
 import contextlib
 import hashlib
 import json
-import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 from .._support import files
-from .._support.scheduler import Task, later
-from .._support.spreadsheet import Row, Sheet, as_text
+from .._support.spreadsheet import Row, SharedSheet, Sheet, as_text
 from ..errors import CourtyardError, FileError, quoted
 from ..record import Node
 from .attempt import Attempt, Question
@@ -27,10 +25,6 @@ STATUSES = "open", "solved", "shown"
 
 LONGEST_CELL = 32_767
 """Excel holds no more characters than this. A longer line of moves is not kept."""
-LOCK_SECONDS = 10
-PATIENCE = 0.2
-"""Seconds for which a click may wait for a file that is held. After that, its rows wait."""
-RETRY_SECONDS = 1.0
 
 
 class Ids:
@@ -65,16 +59,12 @@ class ProgressFile:
     def __init__(self, path: files.FilePath, series: Series, learner: str | None = None) -> None:
         if learner is not None and not isinstance(learner, str):
             raise CourtyardError(f"learner must be a name, as text, not {quoted(learner)}.")
-        self._path = files.full_path(path)
-        self._waiting_path = files.hidden_beside(self._path, "waiting")
-        """Holds the rows that could not be written while another program had the file open."""
         self._ids = [Ids(attempt) for attempt in series.attempts]
-        names = {row["learner"] for row in score_rows(read_sheet(self._path))} - {""}
+        self._file = SharedSheet(files.full_path(path), read_sheet, self._merge)
+        names = {row["learner"] for row in score_rows(self._file.read())} - {""}
         only_name = names.pop() if len(names) == 1 else ""
         self._learner = as_text(" ".join((learner or only_name).split()))
         self._saved: list[Row] | None = None
-        self._retry: Task | None = None
-        self._lock = threading.Lock()
 
     def resume(self, series: Series) -> None:
         """Give the lessons their scores, and go to where the learner left off."""
@@ -88,12 +78,12 @@ class ProgressFile:
         if self._rows(series) == self._saved:
             with contextlib.suppress(FileError):  # saving will report it, after the move is made
                 self._restore(series)
-                self._saved = self._rows(series) if self._path.exists() else None
+                self._saved = self._rows(series) if self._file.path.exists() else None
 
     def save(self, series: Series) -> None:
         """Merge the lessons' rows into the file, now or as soon as no other program holds it."""
-        if (rows := self._rows(series)) != self._saved or self._retry:
-            self._write(rows)
+        if (rows := self._rows(series)) != self._saved or self._file.is_held:
+            self._file.add(rows)
             self._saved = rows
 
     def _rows(self, series: Series) -> list[Row]:
@@ -114,10 +104,7 @@ class ProgressFile:
 
     def _restore(self, series: Series) -> list[list[Row]]:
         """Set each score from the file. Return the rows that were found for each lesson."""
-        sheet = read_sheet(self._path, self._patience)
-        if self._path.exists():
-            self._merge(sheet, score_rows(read_sheet(self._waiting_path)))
-        index, found = _Index(sheet, self._ids), []
+        index, found = _Index(self._file.read(), self._ids), []
         wanted = iter(self._rows(series))
         for attempt in series.attempts:
             rows = [index.find(next(wanted)) for _ in attempt.scores or [None]]
@@ -125,41 +112,6 @@ class ProgressFile:
                 attempt.scores[node] = _score(node, row) if row else Question(node.number)
             found.append([row for row in rows if row])
         return found
-
-    @property
-    def _patience(self) -> float:
-        return 0 if self._retry else PATIENCE
-
-    def _write(self, rows: list[Row]) -> None:
-        with self._lock, self._locked():
-            if not self._path.exists():
-                self._waiting_path.unlink(missing_ok=True)
-            waiting = read_sheet(self._waiting_path)
-            self._merge(waiting, rows)
-            if self._retry:
-                self._retry.cancel()
-            try:
-                sheet = read_sheet(self._path, self._patience)
-                self._merge(sheet, score_rows(waiting))
-                sheet.write()
-            except files.FileInUse:
-                waiting.write()
-                self._retry = later(RETRY_SECONDS, self._write_waiting_rows)
-            else:
-                self._retry = None
-                self._waiting_path.unlink(missing_ok=True)
-
-    def _write_waiting_rows(self) -> None:
-        with contextlib.suppress(FileError):  # they stay waiting, and the next step reports it
-            if self._path.exists():
-                self._write([])
-
-    @contextlib.contextmanager
-    def _locked(self) -> Iterator[None]:
-        if not self._path.parent.is_dir():  # or the lock would make the folder
-            raise FileError(f"Can't write {self._path}: there is no such folder.")
-        with files.explaining("write", self._path), files.lock_for(self._path, LOCK_SECONDS):
-            yield
 
     def _merge(self, sheet: Sheet, rows: Iterable[Row]) -> None:
         """Add rows to a sheet. A score only rises, so no kernel undoes another's."""
@@ -196,7 +148,7 @@ class _Index:
         return next((self._rows[key] for key in keys if key in self._rows), None)
 
 
-def read_sheet(path: Path, patience: float = files.PATIENCE) -> Sheet:
+def read_sheet(path: Path, patience: float) -> Sheet:
     """Read and check a progress file. Any other file is refused, so that it is never replaced."""
     sheet = Sheet(path, COLUMNS, patience)
     refusal = f"{path} is not a file of lessons' scores."

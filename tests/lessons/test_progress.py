@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import courtyard_widget as cw
-from courtyard_widget.lessons import progress
+from courtyard_widget._support import spreadsheet
 
 from .samples import LESSON, START, UNFORESEEN
 
@@ -168,7 +168,7 @@ class Excel:
             return self
 
         monkeypatch.setattr(os, "replace", refusing)
-        monkeypatch.setattr(progress, "later", later)
+        monkeypatch.setattr(spreadsheet, "later", later)
 
     def cancel(self):
         self.retry = None
