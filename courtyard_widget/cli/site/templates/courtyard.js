@@ -10,7 +10,8 @@ const ONLY_THE_OUTPUT = `
     width: auto !important; height: auto !important; padding: 2px 8px 0 !important; }
   .jp-CodeConsole, .jp-CodeConsole .lm-Widget { contain: none !important; }
   .jp-Cell, .jp-Cell-outputWrapper { margin: 0 !important; padding: 0 !important; }
-  .cw-table.cw-table:not(:fullscreen) { --room: max(100svh - 12px, 440px); margin: 0 auto; }`;
+  .cw-table.cw-table:not(:fullscreen, [popover]) {
+    --room: max(100svh - 12px, 250px); margin: 0 auto; }`;
 
 function giveUp(reason) {
   waiting.querySelector(".suits").hidden = true;
