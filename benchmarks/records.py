@@ -11,7 +11,7 @@ from pathlib import Path
 import chess.pgn
 
 import courtyard_widget as cw
-from courtyard_widget.journal.lines import HEADING, Change
+from courtyard_widget.journal.grammar import HEADING, Change
 
 SHORT, LONG = 1_000, 10_000
 ROUNDS = 5
@@ -103,10 +103,14 @@ def journal_lines(game_count):
     yield HEADING + "\n"
     for number in range(1, game_count + 1):
         yield Change(
-            number, "deal", tags=f'[Game "klondike"] [Deal "{number}"] [Date "2031-02-09"]'
+            number,
+            "deal",
+            0,
+            replaces=number - 1,
+            tags=f'[Game "klondike"] [Deal "{number}"] [Date "2031-02-09"]',
         )
         for n, move in enumerate(moves if number < game_count else (), 1):
-            yield (play := Change(number, "play", n, False, "player", 3 * n, [move]))
+            yield (play := Change(number, "play", n, False, "player", 3 * n, moves=[move]))
             if n == MOVES_PER_GAME // 2:
                 yield from (Change(number, "hint"), Change(number, "goto", n - 1, seconds=n), play)
 
@@ -122,7 +126,7 @@ def journalled_game(path, game_count, move_count):
     cw.Table(game).close()
     print(
         f"opening {game_count:,} games: {opened - start:.2f} s; "
-        f"on a table, with scores: {time.process_time() - start:.2f} s (target 0.3 s)"
+        f"on a table, with scores: {time.process_time() - start:.2f} s (target 1.5 s)"
     )
     game.open(endless_game(move_count).record)
     return game

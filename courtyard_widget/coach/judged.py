@@ -3,12 +3,10 @@
 import contextlib
 import hashlib
 import json
-from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from .._support.scheduler import Work
-from ..journal import Entry, Store
+from ..journal import Entry, Journal, Line
 from ..odds.estimate import calibrations
 from ..position.partial import unnamed
 from ..rules import Rules, house_rules
@@ -16,7 +14,7 @@ from .budgets import budget
 from .decisions import judge, worst_first
 from .mistakes import ADVICE, Kind
 
-SUFFIX = ".judged"
+SUFFIX = "judged"
 
 
 class Findings(NamedTuple):
@@ -43,8 +41,8 @@ class JudgedGame(NamedTuple):
 class Judge:
     """The file only saves time, so whatever can't be read from it or written to it is let go."""
 
-    def __init__(self, store: Store) -> None:
-        self._store, self._path = store, Path(f"{store.path}{SUFFIX}")
+    def __init__(self, journal: Journal) -> None:
+        self._journal, self._path = journal, journal.hidden_file(SUFFIX)
         self._known: dict[str, Findings] = {}
         with contextlib.suppress(OSError), self._path.open("rb") as lines:
             for line in lines:
@@ -56,28 +54,27 @@ class Judge:
                     figures = int(decisions), float(cost), float(luck), bool(is_over)
                     self._known[key] = Findings(*figures, costs)
 
-    def judged(self, place: int, entry: Entry) -> Work[JudgedGame]:
-        with self._store.reading() as ledger:
-            # Trying a better move leaves a game on a shorter line.
-            longest = max((line for line, _ in entry.lines()), key=len)
-            moves = list(entry.win) or longest.copy()
-            authors = ledger.recognise(entry.rules, entry.start, moves)[1]
+    def judged(self, entry: Entry) -> Work[JudgedGame]:
+        line = entry.own_line()
+        moves, authors = line.moves, line.authors
         others = [number for number, author in enumerate(authors, 1) if author in ("bot", "other")]
         # The calibration is fitted again whenever the expert changes, and so stands for it.
         method = calibrations(), budget()
-        start = entry.start if isinstance(entry.start, int) else str(entry.start)
+        start = entry.deal or str(entry.version.start)
         case = method, house_rules.write(entry.rules), entry.rules.name, start, moves, others
         key = hashlib.sha256(json.dumps(case, default=repr).encode()).hexdigest()[:32]
         if not (findings := self._known.get(key)):
-            findings = self._known[key] = yield from self._findings(entry, moves, others)
+            findings = self._known[key] = yield from self._findings(entry, line, others)
             with contextlib.suppress(OSError), self._path.open("a", encoding="utf-8") as file:
                 file.write("\n" + json.dumps([key, *findings]))  # after any line that was cut short
-        result, deal = entry.score.result, entry.start if isinstance(entry.start, int) else None
+        result, deal = entry.state.result, entry.deal
         counts = not others and (findings.is_over or result != "in progress")
-        return JudgedGame(place, entry.date, entry.rules, deal, result == "won", counts, findings)
+        return JudgedGame(
+            entry.place, entry.date, entry.rules, deal, result == "won", counts, findings
+        )
 
-    def _findings(self, entry: Entry, moves: Sequence[str], others: list[int]) -> Work[Findings]:
-        record = self._store.record(entry, moves)
+    def _findings(self, entry: Entry, line: Line, others: list[int]) -> Work[Findings]:
+        record = self._journal.record_of(entry, line)
         views = [node.position.view() for node in record if not unnamed(node.position)]
         made = record.moves[: len(views) - 1]
         decisions, chances, cost = yield from judge(views, made, set(others))

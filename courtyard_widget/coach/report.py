@@ -12,7 +12,7 @@ from .._support.checks import whole_number
 from .._support.scheduler import finish
 from .._support.spreadsheet import dated_frame
 from .._support.wording import counted
-from ..journal import Store
+from ..journal import Journal
 from ..rules import Rules, find_rules
 from ..rules.wording import full_title
 from .budgets import SMALL, budget
@@ -27,18 +27,16 @@ FEWEST_FOR_A_TREND = 10
 NO_GAMES = "The journal has no game of yours to judge yet."
 
 
-def report_on(store: Store, game: Rules | str | None, last: int) -> Report:
+def report_on(journal: Journal, game: Rules | str | None, last: int) -> Report:
     from tqdm.auto import tqdm
 
     rules, last = None if game is None else find_rules(game), whole_number("last", last, least=1)
-    with store.reading() as ledger:
-        places = {entry: place for place, entry in enumerate(ledger.entries.values())}
-        played = [entry for score, entry in ledger.games.items() if score.result != "not played"]
+    played = [entry for entry in journal.entries() if entry.state.result != "not played"]
     chosen = [entry for entry in played if rules in (None, entry.rules)][-last:]
-    judge = Judge(store)
+    judge = Judge(journal)
     # With disable=None, tqdm draws nothing into a pipe or a log.
     with tqdm(chosen, "Judging", unit=" games", delay=0.5, leave=False, disable=None) as entries:
-        return Report(tuple(finish(judge.judged(places[entry], entry)) for entry in entries))
+        return Report(tuple(finish(judge.judged(entry)) for entry in entries))
 
 
 class Habit(NamedTuple):

@@ -18,14 +18,14 @@ from .._support import files, scheduler
 from .._support.traits import Derived, announce
 from ..drawing.animation import Animation
 from ..errors import CourtyardError, InvalidCard, InvalidDeal, InvalidPosition, quoted
-from ..journal import Author, Journal, Tally, store_of
+from ..journal import Author, Journal, Line
 from ..moves import Move, shared_length
 from ..position import Position, View, partial
 from ..position.deals import deal_number, random_deal
 from ..position.piles import Status
 from ..record import Record
 from ..rules import COURTYARD, Rules, find_rules
-from . import keeping
+from .journal_sync import JournalSync
 from .reading import read_record
 from .script import as_python
 from .snapshot import Snapshot
@@ -38,6 +38,10 @@ if TYPE_CHECKING:
 
 _SNAPSHOT_TRAITS = "position", "status", "move_count", "can_undo", "can_redo", "revision"
 """The traits that are read from the snapshot, in the order in which observers hear of them."""
+_NO_GAME = Snapshot.dealt(Position.deal(COURTYARD, 1)).visiting()
+"""What a `Game` holds until it is first dealt. Leaving a visit changes nothing."""
+MAX_LEFT = 10
+"""How many games under one set of rules a `Game` remembers after it has left them."""
 
 
 class Game(traitlets.HasTraits):
@@ -72,7 +76,7 @@ class Game(traitlets.HasTraits):
     watcher = Derived["Watcher | None"](lambda game: game._watcher)
     """The `Watcher` of the bot that last played here, if one has."""
 
-    snapshot: Snapshot  # It is replaced whole, under the lock, so reading it needs no lock.
+    snapshot = _NO_GAME  # It is replaced whole, under the lock, so reading it needs no lock.
     _observed: tuple[str, ...] = ()
 
     def __init__(
@@ -94,16 +98,17 @@ class Game(traitlets.HasTraits):
         super().__init__()
         self.lock = threading.RLock()
         """Hold it to make several steps with no other change in between. Reading needs no lock."""
-        self._store = store_of(self._journal) if self._journal else None
-        self._left: dict[Rules, Snapshot] = {}  # the game last left under each set of rules
+        self.sync = JournalSync(self._journal) if self._journal else None
+        self._left: dict[object, Snapshot] = {}  # by their identity, the last left last
         self._news = scheduler.Serial()
         self._is_in_batch = False
         self._watcher: Watcher | None = None
-        last_rules, was_winnable = keeping.as_last_left(self._store)
+        was_winnable = bool(self._journal and self._journal.settings().get("winnable") is True)
         stays_winnable = winnable is None and was_winnable
         cards_are_chosen = deal is not None or isinstance(game, Position)
         self.winnable = bool(winnable) or (stays_winnable and not cards_are_chosen)
         if game is None and deal is None:
+            last_rules = self.sync.last_played() if self.sync else None
             self._sit_down(last_rules or COURTYARD, None, even_if_stuck=True)
         else:
             self._sit_down(COURTYARD if game is None else game, deal, even_if_stuck=False)
@@ -114,10 +119,10 @@ class Game(traitlets.HasTraits):
     ) -> None:
         if isinstance(game, Record):
             return self.open(game)
-        if store := self._store:
-            games = keeping.waiting(store, *_sought(game, deal))
+        if sync := self.sync:
+            games = sync.waiting(*_sought(game, deal))
             if found := next((g for g in games if even_if_stuck or not g.position.stuck), None):
-                return self._replace(lambda _: keeping.come_back(store, found))
+                return self._replace(lambda: sync.on_first_sight(found))
         return self._deal(game) if isinstance(game, Position) else self.new_deal(deal, game)
 
     @property
@@ -183,13 +188,12 @@ class Game(traitlets.HasTraits):
         A position's or a view's text will do too. If it names no game, it is of this one.
         """
         found = record if isinstance(record, Record) else read_record(record, self.rules)
-        store = self._store
-        self._replace(lambda _: keeping.opened(store, found) if store else Snapshot.opened(found))
+        self._replace(lambda: self.sync.on_open(found) if self.sync else Snapshot.opened(found))
 
     def copy(self) -> Self:
         """A game that goes its own way from here, without observers or a journal."""
         twin = type(self)(self.snapshot.deal.start)
-        twin.snapshot, twin.winnable = self.snapshot, self.winnable
+        twin.snapshot, twin.winnable = self.snapshot._replace(bookmark=None), self.winnable
         return twin
 
     def view(self) -> View:
@@ -245,10 +249,10 @@ class Game(traitlets.HasTraits):
 
     def switch(self, rules: Rules | str) -> None:
         """Go to another game, where it was left or else newly dealt. This one waits."""
-        if game := self.waiting(find_rules(rules)):
-            self.take_up(game)
-        else:
-            self.new_deal(rules=rules)
+        with self.batch():
+            if game := self.waiting(find_rules(rules)):
+                return self.take_up(game)
+        self.new_deal(rules=rules)
 
     def hint(self, *, wait: bool = False) -> Hint:
         """The expert's move and its reason, from seen cards only; false if there is none.
@@ -325,8 +329,8 @@ class Game(traitlets.HasTraits):
         """Count a hint or a verdict that the player was given."""
 
         def count(now: Snapshot) -> Snapshot:
-            if self._store and now.bookmark:
-                self._store.count(now.bookmark, what)
+            if self.sync:
+                self.sync.on_help(now, what)
             return now._replace(tally=now.tally.plus(f"{what}s"))
 
         if not self.position.won:
@@ -349,20 +353,41 @@ class Game(traitlets.HasTraits):
         self._begin(Snapshot.dealt(start))
 
     def waiting(self, rules: Rules, deal: int | None = None) -> Snapshot | None:
-        """Find the unfinished game under some rules, perhaps of one deal."""
-        now = self.snapshot
-        if rules == now.position.rules and deal in (None, now.deal.number):
-            return None if deal and now.position.won else now
-        if self._store:
-            return next(keeping.waiting(self._store, rules, deal), None)
-        left = self._left.get(rules)
-        return left if left and not deal and not left.position.won else None
+        """Find the unfinished game under some rules, perhaps of one deal.
 
-    def take_up(self, other: Snapshot) -> None:
+        The games that were played here come before any that another notebook has played since.
+        """
+        for game in self._own_games():
+            if game.position.rules == rules and deal in (None, game.deal.number):
+                if not game.position.won or (game is self.snapshot and deal is None):
+                    return game
+                break
+        games = map(self.own_version, self.sync.waiting(rules, deal) if self.sync else ())
+        return next((game for game in games if not game.position.won), None)
+
+    def last_game(self) -> Snapshot | None:
+        """Find the game that was last left here, passing over any in which nothing was played."""
+        games = (game for game in self._own_games() if game.length and game is not self.snapshot)
+        return next(games, None)
+
+    def own_version(self, game: Snapshot) -> Snapshot:
+        """Give a game as it was last played here, if it was, as it may have forked since."""
+        return next((own for own in self._own_games() if own.identity == game.identity), game)
+
+    def take_up(self, game: Snapshot) -> None:
         """Put an earlier game on the table, unless it is there."""
-        if other.deal is not self.snapshot.deal:
-            store, other = self._store, other.dealt_again()
-            self._replace(lambda _: keeping.resumed(store, other) if store else other)
+        if game is not self.snapshot:
+            game = game.dealt_again()
+            self._replace(lambda: self.sync.on_return(game) if self.sync else game)
+
+    def _own_games(self) -> Iterator[Snapshot]:
+        """Give each game once: the one that is being played, and then those left, latest first."""
+        now = self.snapshot
+        if not now.is_visit:
+            yield now
+        for identity, game in reversed(list(self._left.items())):
+            if now.is_visit or identity != now.identity:
+                yield game
 
     def _deal(self, start: Position, number: int | None = None) -> None:
         if self.winnable:
@@ -370,31 +395,44 @@ class Game(traitlets.HasTraits):
         self._begin(Snapshot.dealt(start, number))
 
     def _begin(self, new: Snapshot) -> None:
-        store = self._store
-        self._replace(lambda old: keeping.dealt(store, new, old) if store else new)
+        """Begin a new deal. It gives up the game that it replaces, but a visit replaces none."""
 
-    def _replace(self, make: Callable[[Snapshot | None], Snapshot]) -> None:
-        """Leave this deal for another, which `make` gives. It is shown the one left, if any."""
-        if "snapshot" not in vars(self):
-            self.snapshot = make(None)._replace(revision=1)
-            return
+        def deal() -> Snapshot:
+            if not self.sync:
+                return new
+            now, rules = self.snapshot, new.position.rules
+            if now is _NO_GAME or rules != now.position.rules:
+                waiting = self.waiting(rules)
+                return self.sync.on_deal(new, waiting and self.sync.on_leave(waiting))
+            return self.sync.on_deal(new, None if now.is_visit else self._left[now.identity])
+
+        self._replace(deal)
+
+    def _replace(self, make: Callable[[], Snapshot]) -> None:
+        """Leave the game on the table for the one that `make` gives."""
 
         def leave(old: Snapshot) -> Snapshot:
-            if self._store:
-                keeping.left(self._store, old)
-            new = make(old)
-            self._left[old.position.rules] = old.dealt_again()
-            return new._replace(revision=old.revision + 1)
+            if not old.is_visit:
+                self._put_away(old.as_played().dealt_again())
+            return make()._replace(revision=old.revision + 1)
 
         self._change(leave)
+
+    def _put_away(self, game: Snapshot) -> None:
+        self._left.pop(game.identity, None)
+        self._left[game.identity] = self.sync.on_leave(game) if self.sync else game
+        rules = game.position.rules
+        alike = [key for key, left in self._left.items() if left.position.rules == rules]
+        for key in alike[:-MAX_LEFT]:
+            del self._left[key]
 
     def _change(self, change: Callable[[Snapshot], Snapshot]) -> None:
         """It is journalled before it is made, so a failed write leaves the game as it was."""
         with self.lock:  # as `batch` does, but quicker, and an interrupt can't leave it held
             if (new := change(old := self.snapshot)) is old:
                 return
-            if self._store and new.deal is old.deal and new.ply is not old.ply:
-                new = keeping.moved(self._store, old, new)
+            if self.sync and new.deal is old.deal and new.ply is not old.ply:
+                new = self.sync.on_move(old, new)
             self.snapshot = new
             for name in self._observed:  # Telling nobody would take a third of a script's time.
                 self._news.waiting.append(functools.partial(self._announce, name, old, new))
@@ -420,10 +458,9 @@ class Game(traitlets.HasTraits):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         deal, moves, played, commentary = state["game"]
-        game = Snapshot.dealt(self.start, deal, commentary)
-        for move, author in zip(moves, state.get("authors", ["player"] * len(moves)), strict=True):
-            game = game.after([move], author)
-        self.snapshot, self.winnable = game.at(played)._replace(tally=Tally()), state["winnable"]
+        line = Line(moves, state.get("authors", ["player"] * len(moves)), played)
+        self.snapshot = Snapshot.dealt(self.start, deal, commentary).following(line)
+        self.winnable = state["winnable"]
 
     def __repr__(self) -> str:
         return f"<Game: {self.snapshot.title}, move {self.move_count}, {self.status}>"

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from .._support.checks import as_int
 from ..cards import Card
 from ..errors import CourtyardError, InvalidCard, quoted
-from ..journal import Author, Bookmark, Line, Tally
+from ..journal import Author, Line, Tally, Version
 from ..moves import Move
 from ..position import Position, partial
 from ..position.piles import Status
@@ -45,8 +45,13 @@ class Ply:
         """Whether one undo takes back both this move and the one before it."""
         return self.author == "run" or self.author == "finish" == self.before.author
 
-    def then(self, text: str, author: Author, *names: str) -> Ply:
-        """The next ply, in a game that is played along."""
+    def then(self, text: str, author: Author) -> Ply:
+        """Make the next ply."""
+        move = self.position.parse_move(text)
+        return Ply(self, move, self.position.after(move), self.number + 1, author)
+
+    def then_naming(self, text: str, author: Author, *names: str) -> Ply:
+        """Make the next ply of a game that is played along, in which a move can name cards."""
         move, named, position = partial.take_turn(self.position, text, *names)
         return Ply(self, move, position, self.number + 1, author, named)
 
@@ -63,9 +68,22 @@ class Deal(NamedTuple):
     """As it was known before the first move."""
     number: int | None
     commentary: Record | None
+    first_serial: int
+    """It stays the same when the game is left and taken up again."""
+
+
+class Bookmark(NamedTuple):
+    """Which of the journal's versions a game is, and when that had last changed."""
+
+    version: Version
+    changed: int
+    is_another_line: bool
+    """Whether the game has other moves, as an older copy of it has when it is pasted."""
 
 
 class Snapshot(NamedTuple):
+    """A game at one moment. Its methods change nothing, and return another snapshot."""
+
     deal: Deal
     ply: Ply
     ahead: Ahead = None
@@ -77,40 +95,49 @@ class Snapshot(NamedTuple):
     """When that was, if the clock has run on from it."""
     tally: Tally = Tally()
     bookmark: Bookmark | None = None
+    last_undone: int = 0
+    """The number of the last ply that is `ahead`."""
     stands_at: int | None = None
     """The move count at which play stopped, while the game is only being looked through."""
+    is_visit: bool = False
+    """Whether it was put on the table only to be looked at, so that leaving it changes nothing."""
 
     @classmethod
     def dealt(
         cls, start: Position, number: int | None = None, commentary: Record | None = None
     ) -> Snapshot:
         opening = Ply(None, None, start, 0)  # type: ignore[arg-type]  # neither is ever read
-        return cls(Deal(next(_serials), start, number, commentary), opening)
+        serial = next(_serials)
+        return cls(Deal(serial, start, number, commentary, serial), opening)
 
     @classmethod
     def opened(
         cls, record: Record, authors: Sequence[Author] = (), start: Position | None = None
     ) -> Snapshot:
-        """A record's main line, perhaps from a `start` that knows fewer of its cards."""
+        """Open a record's main line, perhaps from a `start` that knows fewer of its cards."""
         game = cls.dealt(start or first_known(record), record.deal, main_line.commentary(record))
-        game = game.following(record, authors or ["other"] * record.end.number)
-        return game.at(main_line.played(record))._replace(ticking=None, tally=Tally())
-
-    def following(self, record: Record, authors: Sequence[Author]) -> Snapshot:
-        """After a move of the record's main line for each author."""
-        ply = self.ply
-        if self.is_played_along:
-            line = partial.named_from(record.start, ply.position, record.moves)
-            return self.replaying(list(line), authors)
-        for author, move, node in zip(authors, record.moves, record.mainline(), strict=False):
+        authors, played = authors or ["other"] * record.end.number, main_line.played(record)
+        if game.is_played_along:
+            moves = list(partial.named_from(record.start, game.position, record.moves))
+            return game.following(Line(moves, authors, played))
+        ply = game.ply
+        for author, move, node in zip(authors, record.moves, record.mainline(), strict=True):
             ply = Ply(ply, move, node.position, node.number, author)
-        return self._replace(ply=ply)
+        return game._replace(ply=ply)._standing_at(played)
 
-    def replaying(self, line: Sequence[str], authors: Sequence[Author]) -> Snapshot:
-        ply = self.ply
-        for text, author in zip(line, authors, strict=False):
-            ply = ply.then(text, author)
-        return self._replace(ply=ply)
+    def following(self, line: Line) -> Snapshot:
+        """Make a whole line of moves from the start. That takes no time and counts no undo."""
+        ply, then = self.ply, Ply.then_naming if self.is_played_along else Ply.then
+        for text, author in zip(line.moves, line.authors, strict=True):
+            ply = then(ply, text, author)
+        return self._replace(ply=ply)._standing_at(line.played)
+
+    @property
+    def identity(self) -> tuple[str, int]:
+        """What is equal for two snapshots of one game, even of different versions of it."""
+        if self.bookmark:
+            return "entry", self.bookmark.version.entry.number
+        return "serial", self.deal.first_serial
 
     @property
     def is_played_along(self) -> bool:
@@ -131,6 +158,11 @@ class Snapshot(NamedTuple):
     @property
     def move_count(self) -> int:
         return self.ply.number
+
+    @property
+    def length(self) -> int:
+        """How many moves it has, including those that were undone."""
+        return self.last_undone if self.ahead else self.ply.number
 
     @property
     def status(self) -> Status:
@@ -170,6 +202,12 @@ class Snapshot(NamedTuple):
         return main_line.record_of(self.positions, self.moves, deal.number, deal.commentary)
 
     @property
+    def whole_record(self) -> Record:
+        """Its record, with the moves that were undone as moves to redo."""
+        record = self._standing_at(self.length).record
+        return main_line.standing_at(record, record[self.move_count])
+
+    @property
     def title(self) -> str:
         """Such as `Coyote, deal 1`."""
         number = self.deal.number
@@ -182,6 +220,10 @@ class Snapshot(NamedTuple):
             return self.seconds, self.seconds
         until = self.seconds + LONGEST_THOUGHT
         return min(self.seconds + monotonic() - self.ticking, until), until
+
+    def has_move_by(self, author: Author) -> bool:
+        """Tell whether this author made any of the moves that led here."""
+        return any(ply.author == author for ply in self.made())
 
     def made(self, since: int = 0) -> list[Ply]:
         """The plies that led here from a move count."""
@@ -198,18 +240,14 @@ class Snapshot(NamedTuple):
             yield ply
 
     def after(self, moves: Sequence[str], author: Author = "player") -> Snapshot:
-        ply, is_played_along = self.ply, self.is_played_along
+        ply, then = self.ply, Ply.then_naming if self.is_played_along else Ply.then
         for number, text in enumerate(moves, 1):
             try:
-                if is_played_along:
-                    ply = ply.then(text, author)
-                    continue
-                move = ply.position.parse_move(text)
+                ply = then(ply, text, author)
             except CourtyardError as error:
                 if len(moves) > 1:
                     error.add_note(f"That was move {number} of {len(moves)}; none was played.")
                 raise
-            ply = Ply(ply, move, ply.position.after(move), ply.number + 1, author)
         return self._played(ply)
 
     def after_step(self, moves: Sequence[str]) -> Snapshot:
@@ -223,23 +261,19 @@ class Snapshot(NamedTuple):
         ply = self.ply
         if not ply.number:
             raise InvalidCard("No card is waiting for a name: no move has been made.")
-        named = ply.before.then(ply.text, ply.author, *cards)
+        named = ply.before.then_naming(ply.text, ply.author, *cards)
         return self if named.named == ply.named else self._played(named)
 
     def at(self, move_count: int) -> Snapshot:
-        """After undoing or redoing to a move count."""
-        number, ply, ahead = as_int(move_count), self.ply, self.ahead
-        while number is not None and 0 <= number < ply.number:
-            ply, ahead = ply.before, (ply, ahead)
-        while number is not None and ahead and ply.number < number:
-            ply, ahead = ahead
-        if ply.number != number:
-            last = self.move_count + len(self.undone)
-            raise CourtyardError(f"Can't go to move {quoted(move_count)}: choose 0 to {last}.")
+        """Undo or redo to a move count."""
+        number = as_int(move_count)
+        if number is None or not 0 <= number <= self.length:
+            choices = f"choose 0 to {self.length}"
+            raise CourtyardError(f"Can't go to move {quoted(move_count)}: {choices}.")
         if self.is_looking:
-            return self._replace(ply=ply, ahead=ahead, revision=self.revision + 1)
-        tally = self.tally.plus("undos") if ply.number < self.ply.number else self.tally
-        return self._changed(ply, ahead, tally)
+            return self._standing_at(number)._replace(revision=self.revision + 1)
+        tally = self.tally.plus("undos") if number < self.ply.number else self.tally
+        return self._changed(*self._walk_to(number), tally)
 
     @property
     def is_looking(self) -> bool:
@@ -255,6 +289,16 @@ class Snapshot(NamedTuple):
         if self.is_looking:
             return self
         return self._replace(stands_at=self.move_count, seconds=self.clock[0], ticking=None)
+
+    def visiting(self) -> Snapshot:
+        """Look at a game that the player has not taken up. A move takes it up."""
+        return self.looking()._replace(is_visit=True)
+
+    def as_played(self) -> Snapshot:
+        """Stop looking through the game, and go back to where play stopped."""
+        if self.stands_at is None:
+            return self
+        return self._standing_at(self.stands_at)._replace(stands_at=None, is_visit=False)
 
     def dealt_again(self) -> Snapshot:
         """The same game under a new serial number, with its clock stopped."""
@@ -274,6 +318,18 @@ class Snapshot(NamedTuple):
         rest = list(itertools.takewhile(lambda ply: ply.continues_step, later))
         return self.at(self.move_count + 1 + len(rest)) if self.ahead else self
 
+    def _walk_to(self, number: int) -> tuple[Ply, Ahead]:
+        ply, ahead = self.ply, self.ahead
+        while number < ply.number:
+            ply, ahead = ply.before, (ply, ahead)
+        while ahead and ply.number < number:
+            ply, ahead = ahead
+        return ply, ahead
+
+    def _standing_at(self, number: int) -> Snapshot:
+        ply, ahead = self._walk_to(number)
+        return self._replace(ply=ply, ahead=ahead, last_undone=self.length)
+
     def _played(self, ply: Ply) -> Snapshot:
         tally = self.tally.plus("undos") if self.is_looking_back else self.tally
         return self._changed(ply, None, tally)
@@ -283,8 +339,8 @@ class Snapshot(NamedTuple):
         thought = 0 if self.ticking is None else now - self.ticking
         # Whether the clock had stopped is too dear to ask between a script's moves.
         seconds = self.clock[0] if thought > 0.5 else self.seconds + thought
-        revision = self.revision + 1
-        return Snapshot(self.deal, ply, ahead, revision, seconds, now, tally, self.bookmark)
+        revision, last = self.revision + 1, self.length if ahead else 0
+        return Snapshot(self.deal, ply, ahead, revision, seconds, now, tally, self.bookmark, last)
 
     def __repr__(self) -> str:
         return f"<Snapshot: {self.title}, move {self.move_count}>"

@@ -1,20 +1,13 @@
-"""A file that keeps every game as it is played."""
+"""A file that keeps every game as it is played.
 
-from .journal import Journal, store_of
-from .ledger import Entry
-from .lines import Author, Change
-from .scores import Stats, Tally
-from .store import Bookmark, Line, Store
+Read it in this order: `grammar` has the lines, `states` has what can become of a game, `index`
+adds the lines up into `games` and `scores`, and `journal` follows the file through `log`.
+"""
 
-__all__ = [
-    "Author",
-    "Bookmark",
-    "Change",
-    "Entry",
-    "Journal",
-    "Line",
-    "Stats",
-    "Store",
-    "Tally",
-    "store_of",
-]
+from .games import Entry, Line, Tally, Version
+from .grammar import Author, Change
+from .journal import Journal
+from .scores import Stats
+from .states import State
+
+__all__ = ["Author", "Change", "Entry", "Journal", "Line", "State", "Stats", "Tally", "Version"]

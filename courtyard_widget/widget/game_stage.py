@@ -12,11 +12,10 @@ from ..drawing.marks import NO_MARKS, Marks
 from ..drawing.picture import still_html
 from ..errors import CourtyardError
 from ..game import Game
-from ..journal import store_of
 from ..moves import Move
 from ..position import View
 from .controls import Banner, Control
-from .news import ending, narrate
+from .news import narrate
 from .panels import PANELS
 from .panels.panel import SomePanel
 from .picker import Picker
@@ -93,8 +92,11 @@ class GameStage(Stage):
         _ON_SHOW.add(self)
 
     def vanish(self) -> None:
-        """No bot plays on unseen."""
+        """No bot plays on unseen, and the journal keeps the time that the clock last showed."""
         _ON_SHOW.discard(self)
+        if self.game.sync:
+            with contextlib.suppress(CourtyardError):
+                self.game.sync.save_clock(self.game.snapshot)
         if self.game.watcher and not any(other.game is self.game for other in list(_ON_SHOW)):
             self.game.watcher.stop()
 
@@ -110,7 +112,7 @@ class GameStage(Stage):
     def remember(self, name: str, value: str | bool) -> None:
         self.chosen[name] = value
         if self.game.journal:
-            store_of(self.game.journal).keep(name, value)
+            self.game.journal.keep_setting(name, value)
 
     def catch_up(self) -> None:
         before, self.now = self.now, self.game.snapshot
@@ -158,7 +160,7 @@ class GameStage(Stage):
         return Marks(caption=with_symbols(left_to_the_player(self.view())))
 
     def banner(self) -> Banner | None:
-        return ending(self.now) or _first(panel.banner() for panel in self.panels)
+        return _first(panel.banner() for panel in self.panels)
 
     def picker(self) -> Picker | None:
         return _first(panel.picker() for panel in self.panels)

@@ -10,7 +10,6 @@ from ..coach.review import Review
 from ..errors import CourtyardError, quoted
 from ..game import Game
 from ..game.snapshot import Snapshot
-from ..journal import store_of
 from ..position import Position, View
 from . import cells
 from .board import Board
@@ -65,8 +64,8 @@ class Table(Board, _PanelTraits):  # type: ignore[misc]
         self._told = game.snapshot  # the game as observers of this table last heard of it
         stage = GameStage(game, self)
         if game.journal:
-            with contextlib.suppress(CourtyardError), store_of(game.journal).reading() as ledger:
-                stage.chosen |= ledger.settings  # if it can't be read, the table will say so
+            with contextlib.suppress(CourtyardError):  # If it can't be read, the table says so.
+                stage.chosen |= game.journal.settings()
         else:
             for table in cells.shown_here_before():
                 stage.chosen |= table._stage.chosen if isinstance(table, Table) else {}

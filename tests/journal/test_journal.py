@@ -218,7 +218,7 @@ def test_a_read_only_folder_can_be_read_but_refuses_a_move(path, monkeypatch):
 def test_a_lock_that_is_never_freed_gives_an_error(path, monkeypatch):
     monkeypatch.setattr(log, "LOCK_SECONDS", 0.01)
     game = cw.Game("coyote", 1, journal=path)
-    with log.Log(path).locked(), pytest.raises(cw.FileError, match="lock"):
+    with log.Log(path).lock, pytest.raises(cw.FileError, match="lock"):
         game.play("draw")
     assert game.moves == ()
 
@@ -254,7 +254,7 @@ def test_the_journal_stays_put_when_the_directory_changes(path, monkeypatch):
     [
         ("My shopping list", "line 1: This is not a journal"),
         (str(cw.Record("coyote", 1)), "line 1: This is not a journal"),
-        (TEXT.replace("format 1", "format 3"), "format 3, which is newer"),
+        (TEXT.replace("format 1", "format 4"), "format 4, which is newer"),
         (TEXT + "my note, with no line end", "line 5: Can't read"),
         (TEXT.replace("play", "plai"), "line 3: Can't read"),
         (TEXT.replace("play 2", "play 3"), "line 3: Moves of game 1"),

@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import courtyard_widget as cw
-from courtyard_widget.game import keeping, play_as, return_to, snapshot
-from courtyard_widget.journal import lines
+from courtyard_widget.game import snapshot
+from courtyard_widget.journal import grammar
 from tests.coach.games import nearly_won
 from tests.record.samples import NEARLY_WON, WINNING_MOVES
 from tests.stress.trials import cells
@@ -208,7 +208,7 @@ def test_format_1_is_migrated_by_the_first_change_and_keeps_its_lines(path):
     records, scores = contents(path)
     assert path.read_bytes() == RELEASED.read_bytes()
     cw.Game(cw.COYOTE.replace(passes=7), 1, journal=path)
-    assert path.read_text().startswith(RELEASED.read_text().replace("format 1", "format 2"))
+    assert path.read_text().startswith(RELEASED.read_text().replace("format 1", "format 3"))
     assert contents(path) == ([*records, cw.Journal(path)[-1]], scores)
 
 
@@ -235,7 +235,7 @@ def test_every_line_that_we_write_is_known_as_torn_at_any_length(page, path, mon
     written = {line.split()[2].strip("."): line for line in path.read_text().splitlines()[1:]}
     assert len(written) >= 10
     for line in written.values():
-        assert all(lines.is_torn(line[:length]) for length in range(len(line))), line
+        assert all(grammar.is_torn(line[:length]) for length in range(len(line))), line
 
 
 def test_a_note_that_starts_with_a_hash_is_kept(page, path):
@@ -250,7 +250,7 @@ def test_returning_to_a_bots_line_keeps_its_moves_the_bots(page, path, monkeypat
     won = game.snapshot
     game.restart()
     game.play(*["draw"] * 12)
-    return_to(game, won)
+    game.return_to(won)
     assert (game.moves, stats(path)) == (won.moves, (2, 1, 0))
 
 
@@ -320,7 +320,7 @@ def test_moves_stay_their_makers_through_a_pickle_and_a_save(page, path):
     game.play(*line[:9])
     mine = game.record
     game.restart()
-    play_as(game, "bot", *line[:9])
+    game.play_as("bot", *line[:9])
     assert {ply.author for ply in pickle.loads(pickle.dumps(game)).snapshot.made()} == {"bot"}
     game.open(mine)
     game.play(*line[9:])
@@ -335,10 +335,9 @@ def test_a_streak_of_lines_reads_as_each_line_did(actions):
             if action == "undo":
                 game.undo()
             else:
-                play_as(game, action, game.legal_moves[-1])
+                game.play_as(action, game.legal_moves[-1])
         afresh = cw.Game(journal=game.journal.path)
-        assert keeping.line_of(afresh.snapshot) == keeping.line_of(game.snapshot)
-        assert afresh.snapshot.bookmark == game.snapshot.bookmark
+        assert afresh.snapshot.line == game.snapshot.line
         assert afresh.journal.stats("klondike") == game.journal.stats("klondike")
 
 

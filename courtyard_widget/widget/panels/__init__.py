@@ -4,15 +4,18 @@ from .along import AlongPanel
 from .archive import ArchivePanel
 from .chances import ChancesPanel
 from .dealer import DealerPanel
+from .ending import EndingPanel
 from .hint import HintPanel
 from .moves import MovesPanel
 from .panel import Panel
 from .review import ReviewPanel
+from .scores import ScoresPanel
 from .tutor import TutorPanel
 from .verdict import VerdictPanel
 from .watch import WatchPanel
 
 PANELS: tuple[type[Panel], ...] = (
+    EndingPanel,
     DealerPanel,
     MovesPanel,
     HintPanel,
@@ -23,5 +26,6 @@ PANELS: tuple[type[Panel], ...] = (
     TutorPanel,
     AlongPanel,
     ArchivePanel,
+    ScoresPanel,
 )
 """Every table has one of each. Controls that share a place appear in this order."""

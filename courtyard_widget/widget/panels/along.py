@@ -69,6 +69,5 @@ class AlongPanel(Panel):
 
     def _end_set_up(self, view: View | None) -> None:
         if view:
-            dealer = self._host.panel(DealerPanel)
-            dealer.replace(lambda: self._game.set_up(from_view(view)))
+            self._game.set_up(from_view(view))
         self.close()

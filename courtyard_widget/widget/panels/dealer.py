@@ -1,21 +1,25 @@
 """Choosing the game and the deal, and coming back to the game that they replaced."""
 
-from collections.abc import Callable
+import contextlib
+import re
 
 from ..._support.scheduler import Work
 from ...coach.dealing import daily_deals, require_winnable, winnable_deal
 from ...errors import CourtyardError
 from ...game.snapshot import Snapshot
+from ...journal import State
 from ...position import Position
 from ...position.deals import deal_number
 from ...record.opening import record_from
 from ...rules import GAMES, Rules, find_rules
 from ...rules.wording import full_title
-from ..controls import Banner, Control, Dialog, Place
+from ..controls import Banner, Control, Dialog, Place, Row
 from ..stage import command
 from .panel import Host, Panel, close_button
 
 HOUSE_RULES = "house"
+NOT_A_GAME = "That is not a game. Paste a saved game, a position, or a deck in dealing order."
+_PART_OF_A_GAME = re.compile(r'\[\s*\w+\W+\w|"\w+":|\b(10|[2-9ATJQK]) ?([CDHS]\b|[♣♦♥♠])', re.I)
 
 
 class DealerPanel(Panel):
@@ -26,11 +30,12 @@ class DealerPanel(Panel):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self._house_rules: Rules | None = None
-        self._set_aside: Snapshot | None = None
-        self._offering = False
+        self._shown = host.now
+        self._offered: object = None  # The identity of the game that the strip offers back.
+        self._pasted = ""
 
     def controls(self) -> list[Control]:
-        can_go_back = self._set_aside is not None
+        can_go_back = self._game.last_game() is not None
         return [
             self.chooser(),
             Control("deal", "Deal", "field", str(self._host.now.deal.number or "")),
@@ -68,23 +73,42 @@ class DealerPanel(Panel):
             return Banner("Dealing…", "The solver is making sure that it can be won.", close)
         if self._failure:
             return Banner("No new deal", self._failure, close)
-        if self._offering and (game := self._set_aside):
-            back = Control("bring_back", "Bring it back")
-            return Banner("Set aside", f"{game.title}, at move {game.move_count}.", [back, *close])
-        return None
+        now, game = self._host.now, self._game.last_game()
+        if not game or game.identity != self._offered or game.status != "playing":
+            return None
+        place = f"{game.title}, at move {game.move_count}."
+        if now.is_visit:
+            back = Control("bring_back", "Back to my game")
+            return Banner("You are only looking", f"Your game waits: {place}", [back, *close])
+        if game.position.rules != now.position.rules:
+            return None  # It waits in the list of games, so nothing need be said.
+        title = "Given up, unless you bring it back" if self._is_set_aside(game) else "Set aside"
+        return Banner(title, place, [Control("bring_back", "Bring it back"), *close])
+
+    def follow(self, *, new_deal: bool) -> None:
+        """Offer a game back until a move is made. Two deals in a row still offer the first."""
+        self._call_off()
+        before, self._shown = self._shown, self._host.now
+        if new_deal and before.length and not before.is_visit:
+            self._offered = before.identity
+        elif not (new_deal or self._shown.is_visit):
+            self._offered = None
+
+    def _is_set_aside(self, game: Snapshot) -> bool:
+        with contextlib.suppress(CourtyardError):  # Another strip says what is wrong.
+            return bool(self._game.sync and self._game.sync.state_of(game) is State.SET_ASIDE)
+        return False
 
     @command("stop_dealing", changes_game=False)
-    def follow(self, *, new_deal: bool = False) -> None:
+    def _dismiss(self) -> None:
         self._call_off()
-        self._offering = False
+        self._offered = None
 
     @command("bring_back")
     def _bring_back(self) -> None:
-        if (game := self._set_aside) is None:
+        if not (game := self._game.last_game()):
             raise CourtyardError("No game has been set aside.")
-        self.take_up(game)
-        if self._set_aside is game:
-            self._set_aside = None
+        self._game.take_up(game)
 
     @command("record", changes_game=False)
     def _show_record(self) -> Dialog:
@@ -92,7 +116,8 @@ class DealerPanel(Panel):
             "Copy": "this text to keep or share the game.",
             "Paste": "another game over it, or a deck or another program's deal, and open that.",
         }
-        return Dialog("Game record", advice, str(self._game.record), Control("open", "Open"))
+        record = self._game.snapshot.whole_record
+        return Dialog("Game record", advice, str(record), Control("open", "Open"))
 
     @command("python", changes_game=False)
     def _show_python(self) -> Dialog:
@@ -100,42 +125,39 @@ class DealerPanel(Panel):
         return Dialog("The game as Python", advice, self._game.as_python())
 
     @command("open")
-    def _open(self, text: str) -> None:
-        self.replace(lambda: self._game.open(record_from(text, self._game.rules)))
-
-    def take_up(self, game: Snapshot) -> None:
-        self.replace(lambda: self._game.take_up(game))
-
-    def replace(self, change: Callable[[], None]) -> None:
-        """A game without moves is not kept, so a double click loses nothing either."""
-        game, offering, kept = self._game, self._offering, self._set_aside
-        if game.can_undo or game.can_redo:
-            kept, offering = game.snapshot.dealt_again(), game.status == "playing"
-        revision = game.revision
+    def _open(self, text: str) -> Dialog | None:
         try:
-            change()
-        finally:  # an observer may raise after the change is made
-            if game.revision != revision:
-                self._host.catch_up()
-                # A game of another kind waits in the list, so nothing need be said of it.
-                is_hidden = bool(kept and kept.position.rules == game.rules)
-                self._set_aside, self._offering = kept, offering and is_hidden
+            record = record_from(text, self._game.rules)
+        except CourtyardError:
+            if games := [rules for rules in GAMES.values() if _can_open(text, rules)]:
+                self._pasted = text
+                return _offer_of(games, self._game.rules)
+            if _PART_OF_A_GAME.search(text):
+                raise
+            raise CourtyardError(NOT_A_GAME) from None
+        self._game.open(record)
+        return None
+
+    @command("open_as")
+    def _open_as(self, name: str) -> None:
+        self._game.open(record_from(self._pasted, find_rules(name)))
 
     @command("game")
     def _choose_game(self, name: str) -> None:
         rules = self._house_rules if name == HOUSE_RULES and self._house_rules else find_rules(name)
         if game := self._game.waiting(rules):
-            self.take_up(game)
+            self._game.take_up(game)
         else:
             self._deal(rules=rules)
 
     @command("daily")
     def _deal_of_the_day(self) -> None:
         def deal(number: int) -> None:
-            if game := self._game.waiting(self._game.rules, number):
-                self.take_up(game)
-            else:
-                self.replace(lambda: self._game.new_deal(number))
+            with self._game.batch():
+                if game := self._game.waiting(self._game.rules, number):
+                    self._game.take_up(game)
+                else:
+                    self._game.new_deal(number)
 
         self._in_background(winnable_deal(self._game.rules, daily_deals()), deal)
 
@@ -147,7 +169,11 @@ class DealerPanel(Panel):
     @command("deal")
     def _deal(self, typed: str | None = None, rules: Rules | None = None) -> None:
         game, chosen = self._game, rules or self._game.rules
+        if typed is not None and not typed.strip():
+            return
         number = None if typed is None else deal_number(typed)
+        if number and number == game.deal:  # Enter was pressed in the unchanged field.
+            return
 
         def find() -> Work[int]:
             found = number or (yield from winnable_deal(chosen))
@@ -155,9 +181,25 @@ class DealerPanel(Panel):
             return found
 
         def deal(found: int | None) -> None:
-            self.replace(lambda: game.new_deal(found, chosen))
+            game.new_deal(found, chosen)
 
         if game.winnable:
             self._in_background(find(), deal)
         else:
             deal(number)
+
+
+def _can_open(text: str, rules: Rules) -> bool:
+    try:
+        record_from(text, rules)
+    except CourtyardError:
+        return False
+    return True
+
+
+def _offer_of(games: list[Rules], on_table: Rules) -> Dialog:
+    rows = [
+        Row([game.title], buttons=[Control("open_as", f"Open as {game.title}", value=game.name)])
+        for game in games
+    ]
+    return Dialog(f"That is not a deal of {on_table.title}", rows=rows)

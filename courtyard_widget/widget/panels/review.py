@@ -11,7 +11,6 @@ from ...coach.exercises import exercises
 from ...coach.review import WORST, Review, review_game
 from ...errors import CourtyardError
 from ...game import return_to
-from ...game.keeping import line_of
 from ...game.snapshot import Snapshot
 from ...moves import Move, shared_length
 from ...record import Record
@@ -196,7 +195,7 @@ def _row(mistake: Decision, is_current: bool) -> Row:
 
 def _whole(line: Snapshot) -> Sequence[str]:
     """With the names of the cards turned up, which the player may have corrected."""
-    return line_of(line).moves
+    return line.line.moves
 
 
 def _played(line: Snapshot) -> Sequence[str]:
