@@ -17,7 +17,7 @@ from .errors import (
     InvalidRecord,
     InvalidRules,
 )
-from .game import Game, load
+from .game import Game, daily_deal, load
 from .journal import Journal
 from .moves import Move
 from .position import Position, View
@@ -37,7 +37,6 @@ from .rules import (
 
 if TYPE_CHECKING:
     from . import bots, odds
-    from .coach.dealing import daily_deal
     from .coach.hints import Hint
     from .coach.review import Review
     from .coach.watching import Watcher
@@ -60,7 +59,6 @@ if TYPE_CHECKING:
 _LAZY = {
     "bots": ".bots",
     "odds": ".odds",
-    "daily_deal": ".coach",
     "Hint": ".coach",
     "Review": ".coach",
     "Watcher": ".coach",

@@ -7,9 +7,10 @@ from typing import Literal, NamedTuple
 from ..engine import tactics
 from ..engine.state import cards_left, redeals_left
 from ..errors import CourtyardError, quoted
-from ..game import Game, as_position
+from ..game import Game
 from ..moves import Move, move_from_code
 from ..position import Position
+from ..position.partial import as_position
 from .built_in import Bot, BuiltInBot, Greedy, Random
 
 PATIENCE = 1000

@@ -8,7 +8,7 @@ import itertools
 import operator
 import os
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Literal, Self, SupportsIndex
 
 import traitlets
@@ -24,9 +24,11 @@ from ..position import Position, View, partial
 from ..position.deals import deal_number, random_deal
 from ..position.piles import Status
 from ..record import Record
+from ..record.main_line import standing_at
 from ..rules import COURTYARD, Rules, find_rules
+from .dealing import require_winnable, winnable_deal
 from .journal_sync import JournalSync
-from .reading import read_record
+from .reading import read_record, saved_record
 from .script import as_python
 from .snapshot import Snapshot
 
@@ -243,7 +245,7 @@ class Game(traitlets.HasTraits):
         """Start again with another deal, random unless numbered, and perhaps another game."""
         rules = self.rules if rules is None else find_rules(rules)
         if deal is None and self.winnable:
-            deal = scheduler.finish(upward.coach.winnable_deal(rules))
+            deal = scheduler.finish(winnable_deal(rules))
         number = random_deal() if deal is None else deal_number(deal)
         self._deal(Position.deal(rules, number), number)
 
@@ -391,7 +393,7 @@ class Game(traitlets.HasTraits):
 
     def _deal(self, start: Position, number: int | None = None) -> None:
         if self.winnable:
-            scheduler.finish(upward.coach.require_winnable(start, number))
+            scheduler.finish(require_winnable(start, number))
         self._begin(Snapshot.dealt(start, number))
 
     def _begin(self, new: Snapshot) -> None:
@@ -471,6 +473,17 @@ class Game(traitlets.HasTraits):
 
     def _ipython_display_(self) -> None:
         upward.widget.show(self)
+
+
+def load(path: files.FilePath, index: int | None = None) -> Game:
+    """Open a saved game. Of several, `index` says which; of a journal, it is the newest."""
+    return Game(saved_record(path, index))
+
+
+def ready_to_redo(start: Record, moves: Sequence[Move]) -> Game:
+    """Make a game at its start, with a line of moves that Redo plays and that saving keeps."""
+    start.add(*moves)
+    return Game(standing_at(start, start))
 
 
 def _sought(

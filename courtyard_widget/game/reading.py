@@ -15,7 +15,7 @@ def read_record(given: str | os.PathLike[str], rules: Rules | None) -> Record:
     """`rules` apply to a text that names no game."""
     if isinstance(given, os.PathLike) or (isinstance(given, str) and _names_file(given)):
         path = files.full_path(given)
-        return saved(path, None) if is_journal(path) else record_from(text_of(path), rules)
+        return saved_record(path, None) if is_journal(path) else record_from(text_of(path), rules)
     return record_from(given, rules)
 
 
@@ -23,7 +23,7 @@ def _names_file(text: str) -> bool:
     return bool(re.fullmatch(r"[^\n\[{]*\.\w{1,8}", text)) or os.path.isfile(text)  # noqa: PTH113
 
 
-def saved(path: files.FilePath, index: int | None) -> Record:
+def saved_record(path: files.FilePath, index: int | None) -> Record:
     if not is_journal(files.full_path(path)):
         return Record.load(path, index)
     journal = Journal(path)

@@ -187,8 +187,8 @@ def _examples() -> Iterator[str]:
 # clock and their move. Reading such a series as one change is ten times quicker.
 
 _SERIES_OR_LINE = re.compile(
-    rf"(game \d++ play )\d++([^\n\d]*+)(?:\d++s)?+: {_MOVE}\.\n"
-    rf"(?:\1\d++\2(?:\d{{1,9}}+s)?+: {_MOVE}\.\n)++"
+    r"(game [0-9]++ play )[0-9]++([a-z ]*+)[0-9]*+(s?): [-=a-zA-Z0-9]++\.\n"
+    r"(?:\1[0-9]++\2[0-9]*+\3: [-=a-zA-Z0-9]++\.\n)++"
     r"|[^\n]++\n?|\n"
 )
 
@@ -201,14 +201,14 @@ def split(text: str) -> Iterator[str]:
 def read_series(lines: str) -> Change | None:
     """Read a series as one change, unless its lines do not count up by one."""
     last_line = lines[lines.rindex("\n", 0, -1) + 1 : -1]
-    words, width = lines.replace(".", "").split(), last_line.count(" ") + 1
-    moves = words[width - 1 :: width]
+    words, width = lines.split(), last_line.count(" ") + 1
+    moves = _read_moves("".join(words[width - 1 :: width]).replace(".", " "))
     last = read_line(last_line)
     assert isinstance(last, Change) and last.played is not None
     counts = "".join(words[3::width]).replace(":", "")
     if counts != _counting(last.played - len(moves) + 1, last.played):
         return None
-    return last._replace(moves=list(map(sys.intern, moves)))
+    return last._replace(moves=moves)
 
 
 @functools.lru_cache(maxsize=4096)

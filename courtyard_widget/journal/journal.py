@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import re
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
@@ -29,7 +29,7 @@ from .states import State
 if TYPE_CHECKING:
     from ..coach import Report
 
-_COLUMNS = {
+_COLUMNS: dict[str, tuple[type, Callable[[Entry], object]]] = {
     "date": (str, lambda entry: entry.date),
     "game": (str, lambda entry: entry.rules.standard.name),
     "rules": (str, lambda entry: house_rules.write(entry.rules)),

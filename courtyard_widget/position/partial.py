@@ -25,7 +25,7 @@ from ..engine.state import (
     unseen_in,
     with_cards,
 )
-from ..errors import CourtyardError, IllegalMove, InvalidCard, InvalidPosition
+from ..errors import CourtyardError, IllegalMove, InvalidCard, InvalidPosition, quoted
 from ..moves import Move
 from ..rules import Rules
 from . import text_form
@@ -81,6 +81,16 @@ def from_view(view: View) -> Position:
             "This view has turned up a card that has not been named. Name each that is face up."
         )
     return as_known(view.rules, view.state, view.pass_number)
+
+
+def as_position(given: object, needs: str) -> Position:
+    """Take a whole position, or the one at which a `Game` stands. `needs` opens any refusal."""
+    position = getattr(given, "position", given)
+    if not isinstance(position, Position):
+        raise CourtyardError(f"{needs} a Position or a Game, not {quoted(given)}.")
+    if isinstance(position, PartialPosition):
+        refuse(position, needs)
+    return position
 
 
 def refuse(position: Position, needs: str) -> NoReturn:

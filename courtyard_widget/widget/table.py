@@ -9,7 +9,6 @@ from .._support.traits import Derived, announce
 from ..coach.review import Review
 from ..errors import CourtyardError, quoted
 from ..game import Game
-from ..game.snapshot import Snapshot
 from ..position import Position, View
 from . import cells
 from .board import Board
@@ -53,7 +52,7 @@ class Table(Board, _PanelTraits):  # type: ignore[misc]
     """The game's position. It is a trait that you can `observe`."""
     step = _Step(lambda table: table._told.move_count)
     """How many moves are played. Setting it is the game's `go_to`, so a slider can be linked."""
-    last_step = Derived[int](lambda table: _last_step(table._told))
+    last_step = Derived[int](lambda table: table._told.length)
     """The highest `step`: the moves that are played, and those that can be redone."""
 
     _stage: GameStage
@@ -111,7 +110,7 @@ class Table(Board, _PanelTraits):  # type: ignore[misc]
         self._told = new
         # A linked slider's value must never pass its maximum, or it would move the game back.
         changes = [
-            ("last_step", _last_step(old), _last_step(new)),
+            ("last_step", old.length, new.length),
             ("step", old.move_count, new.move_count),
         ]
         if new.move_count < old.move_count:
@@ -125,7 +124,3 @@ class Table(Board, _PanelTraits):  # type: ignore[misc]
 
     def __repr__(self) -> str:
         return f"<Table: {self.game.rules.title}>"
-
-
-def _last_step(game: Snapshot) -> int:
-    return game.move_count + len(game.undone)

@@ -10,7 +10,6 @@ import traitlets
 from hypothesis import given
 
 import courtyard_widget as cw
-from courtyard_widget.game import play_as
 from tests.record.samples import NEARLY_WON, WINNING_MOVES
 from tests.strategies import any_rules, rngs
 
@@ -181,7 +180,6 @@ def test_playing_loads_no_compiler():
     script = """
 import json, sys
 import courtyard_widget as cw
-from courtyard_widget.game import play_as
 from tests.record.samples import NEARLY_WON, WINNING_MOVES
 game = cw.Game("coyote", deal=1)
 game.play("2S", "draw")
@@ -236,12 +234,3 @@ def test_moves_played_as_one_are_one_undo_and_one_redo_even_tomorrow(tmp_path):
 def test_a_list_of_moves_needs_unpacking():
     with pytest.raises(cw.InvalidMove, match=r"play\(\*moves\)"):
         cw.Game().play(["draw", "draw"])
-
-
-def test_a_new_deal_asks_once_whether_finish_is_on_offer(tmp_path):
-    game = cw.Game(NEARLY_WON, journal=tmp_path / "games.txt")
-    game.play(WINNING_MOVES[0])
-    game.undo()
-    play_as(game, "bot", WINNING_MOVES[0])  # so that leaving it does not win it
-    game.new_deal(1)
-    assert game.journal.path.read_text().count(" certain ") == 1

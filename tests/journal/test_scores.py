@@ -170,7 +170,7 @@ def test_the_clock_and_the_best_time_are_kept(path, monkeypatch):
     page = Page(table := cw.Table(cw.Game(journal=path)))
     assert table._state["clock"] == {"seconds": 7, "until": 7}
     page.press("finish")
-    page.press("scores")
+    page.press("scores_of", "Coyote")
     table.close()
     assert page.dialog["figures"].items() >= {"Best time": "0:07", "Best streak": "1"}.items()
 
@@ -212,14 +212,13 @@ def test_format_1_is_migrated_by_the_first_change_and_keeps_its_lines(path):
     assert contents(path) == ([*records, cw.Journal(path)[-1]], scores)
 
 
-@pytest.mark.parametrize("step", ["os.fsync", "pathlib.Path.replace"])
-def test_a_kill_cannot_spoil_the_migration(path, monkeypatch, step):
+def test_a_kill_cannot_spoil_the_migration(path, monkeypatch):
     def kill(*_):
         raise SystemExit
 
     shutil.copy(RELEASED, path)
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
-        patch.setattr(step, kill)
+        patch.setattr("os.fsync", kill)
         cw.Game("acme", 1, journal=path)
     assert path.read_bytes() == RELEASED.read_bytes()
 

@@ -1,12 +1,14 @@
 """`solve`, and compiling it."""
 
+from __future__ import annotations
+
 import functools
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from ..._support.scheduler import Work, finish
-from ...game import Game, as_position
 from ...position import Position
-from ...position.partial import PartialPosition
+from ...position.partial import PartialPosition, as_position
 from .. import compiling
 from ..common.kernels import INT64, zeros
 from ..common.visited import ENTRY, copy_entries
@@ -14,6 +16,9 @@ from .budget import DEFAULT_MEMORY, Budget
 from .lines import Win
 from .solution import Solution
 from .strategy import search
+
+if TYPE_CHECKING:
+    from ...game import Game
 
 
 def solve(
@@ -44,7 +49,7 @@ def solving(
 ) -> Work[Solution]:
     """`solve`, a slice at a time. With `tidy`, the line is made ready in those slices too."""
     budget = Budget(seconds, nodes, memory, stop)
-    position = position.position if isinstance(position, Game) else position
+    position = getattr(position, "position", position)
     if isinstance(position, PartialPosition) and position.stuck:
         return _lost_anyway(position)
     start = as_position(position, "The solver takes")

@@ -5,16 +5,19 @@ from __future__ import annotations
 import dataclasses
 import functools
 import html
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from ... import upward
 from ..._support.scheduler import finish
 from ..._support.wording import counted
-from ...game import Game, ready_to_redo
 from ...moves import Move, move_from_code
 from ...position import Position
 from ...record import Record
 from .lines import Win
 from .strategy import Verdict
+
+if TYPE_CHECKING:
+    from ...game import Game
 
 
 @dataclasses.dataclass(frozen=True, repr=False)
@@ -45,7 +48,7 @@ class Solution:
 
     def game(self) -> Game:
         """A game at this position, in which each Redo makes the next move of the winning line."""
-        return ready_to_redo(Record(self.position), self.moves)
+        return upward.game.ready_to_redo(Record(self.position), self.moves)
 
     def __getstate__(self) -> dict[str, Any]:
         # The moves, and not the search's steps, because a pickle must outlive the engine's layout.

@@ -1,15 +1,16 @@
 """Choosing the game and the deal, and coming back to the game that they replaced."""
 
 import contextlib
-import re
+from collections.abc import Sequence
 
 from ..._support.scheduler import Work
-from ...coach.dealing import daily_deals, require_winnable, winnable_deal
 from ...errors import CourtyardError
+from ...game.dealing import daily_deals, require_winnable, winnable_deal
 from ...game.snapshot import Snapshot
 from ...journal import State
 from ...position import Position
 from ...position.deals import deal_number
+from ...position.parsing import OtherGame
 from ...record.opening import record_from
 from ...rules import GAMES, Rules, find_rules
 from ...rules.wording import full_title
@@ -18,8 +19,6 @@ from ..stage import command
 from .panel import Host, Panel, close_button
 
 HOUSE_RULES = "house"
-NOT_A_GAME = "That is not a game. Paste a saved game, a position, or a deck in dealing order."
-_PART_OF_A_GAME = re.compile(r'\[\s*\w+\W+\w|"\w+":|\b(10|[2-9ATJQK]) ?([CDHS]\b|[♣♦♥♠])', re.I)
 
 
 class DealerPanel(Panel):
@@ -128,13 +127,9 @@ class DealerPanel(Panel):
     def _open(self, text: str) -> Dialog | None:
         try:
             record = record_from(text, self._game.rules)
-        except CourtyardError:
-            if games := [rules for rules in GAMES.values() if _can_open(text, rules)]:
-                self._pasted = text
-                return _offer_of(games, self._game.rules)
-            if _PART_OF_A_GAME.search(text):
-                raise
-            raise CourtyardError(NOT_A_GAME) from None
+        except OtherGame as error:
+            self._pasted = text
+            return _offer_of(error.games, self._game.rules)
         self._game.open(record)
         return None
 
@@ -189,17 +184,9 @@ class DealerPanel(Panel):
             deal(number)
 
 
-def _can_open(text: str, rules: Rules) -> bool:
-    try:
-        record_from(text, rules)
-    except CourtyardError:
-        return False
-    return True
-
-
-def _offer_of(games: list[Rules], on_table: Rules) -> Dialog:
+def _offer_of(games: Sequence[Rules], on_table: Rules) -> Dialog:
     rows = [
-        Row([game.title], buttons=[Control("open_as", f"Open as {game.title}", value=game.name)])
+        Row([game.title], buttons=[Control("open_as", f"Open it as {game.title}", value=game.name)])
         for game in games
     ]
-    return Dialog(f"That is not a deal of {on_table.title}", rows=rows)
+    return Dialog(f"Those cards do not fit {on_table.title}", rows=rows)

@@ -4,9 +4,9 @@ import pickle
 import pytest
 
 import courtyard_widget as cw
-from courtyard_widget.coach import dealing
+from courtyard_widget.game import dealing
 
-from .games import in_plain_sight, nearly_won, only_drawing
+from ..coach.games import in_plain_sight, nearly_won, only_drawing
 
 HOPELESS = cw.COYOTE.replace(columns=1, passes=1, turn=3, runs="none", take_back=False)
 
