@@ -6,12 +6,15 @@ import threading
 from collections.abc import Callable, Iterator
 from typing import Any
 
+DELAY_SECONDS = 0.5
+"""Work that is quicker than this shows no bar."""
+
 
 @contextlib.contextmanager
 def progress_bar(
     total: int, unit: str, *, done: int = 0, title: str = "", is_wanted: bool = True
 ) -> Iterator[Callable[[int], object]]:
-    """Give a function that counts finished items. The bar shows once half a second has passed."""
+    """Give a function that counts finished items, and show their progress meanwhile."""
     from tqdm import tqdm  # slow to import
 
     class Bar(tqdm):  # type: ignore[misc]
@@ -24,7 +27,13 @@ def progress_bar(
     # With None, tqdm draws nothing into a pipe or a log.
     options["disable"] = None if is_wanted else True
     with Bar(
-        total=total, initial=done, desc=title, unit=f" {unit}", delay=0.5, leave=False, **options
+        total=total,
+        initial=done,
+        desc=title,
+        unit=f" {unit}",
+        delay=DELAY_SECONDS,
+        leave=False,
+        **options,
     ) as bar:
         yield bar.update
 

@@ -8,7 +8,7 @@ import re
 import sys
 import textwrap
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,9 +22,11 @@ from ..game.reading import read_record
 from ..position.deals import deal_number, typed_opening
 from ..record.record import text_of
 from ..rules import find_rules, house_rules
-from .status import BOT_FAULT, INTERRUPTED
 
-_PLAYERS = "solver, random, greedy, expert, FILE.py or MODULE:FUNCTION"
+BOT_FAULT, BAD_INPUT, INTERRUPTED = 1, 2, 130
+"""The command's exit statuses, besides 0."""
+
+_PLAYERS = "solver, random, greedy, textbook, expert, FILE.py, FILE.ipynb or MODULE:FUNCTION"
 
 
 def solve(arguments: Sequence[str]) -> int:
@@ -55,6 +57,8 @@ def solve(arguments: Sequence[str]) -> int:
 
 
 def study(arguments: Sequence[str]) -> int:
+    from ..studies.display import gave_up_notes  # late, as the other commands need no numpy
+
     parser = _parser("study", "Find how often a game is won, by the solver or by a bot.")
     parser.add_argument("game", help="a game's name")
     parser.add_argument("--deals", default="1000", help="FIRST-LAST, or a count from 1 (1000)")
@@ -65,16 +69,13 @@ def study(arguments: Sequence[str]) -> int:
     given = parser.parse_intermixed_args(arguments)
     rules, deals, player = rules_of(given), deals_in(given.deals), _player(given.player)
     options = {name: getattr(given, name) for name in ("seconds_per_move", "checkpoint")}
-    with warnings.catch_warnings():
-        warnings.showwarning = lambda message, *_: print(message, file=sys.stderr)
-        try:
-            result = cw.study(
-                rules, deals, player=player, n_jobs=given.jobs, **options, **_budget(given)
-            )
-        except KeyboardInterrupt as interrupt:
-            result = finished_before(interrupt)
+    result = run_until_stopped(
+        lambda: cw.study(
+            rules, deals, player=player, n_jobs=given.jobs, **options, **_budget(given)
+        )
+    )
     print(json.dumps(result.to_dict()) if given.json else result.summary)
-    if note := result._gave_up_early and result._gave_up_note():
+    for note in gave_up_notes(result):
         print(note, file=sys.stderr)
     return INTERRUPTED if result.remaining else BOT_FAULT if result.faults else 0
 
@@ -95,11 +96,17 @@ def add_shared_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
-def finished_before(interrupt: KeyboardInterrupt) -> Any:
-    try:
-        return cw.interrupted_study()
-    except cw.CourtyardError:  # it had not begun
-        raise interrupt from None
+def run_until_stopped(play: Callable[[], Any]) -> Any:
+    """Return a study or a tournament, or what Ctrl-C left of it. Warnings print as plain text."""
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_: print(message, file=sys.stderr)
+        try:
+            return play()
+        except KeyboardInterrupt as interrupt:
+            try:
+                return cw.interrupted_study()
+            except cw.CourtyardError:  # it had not begun
+                raise interrupt from None
 
 
 def megabytes(memory: int | None) -> int | None:
@@ -139,11 +146,11 @@ def deals_in(text: str) -> range | int:
 def _player(name: str | None) -> Any:
     if name is None or name.lower() == "solver":
         return None
-    if name.lower() in ("random", "greedy", "expert"):
-        return getattr(cw.bots, name.lower())
+    if isinstance(built_in := getattr(cw.bots, name.lower(), None), cw.bots.BuiltInBot):
+        return built_in
     sys.path.insert(0, str(Path.cwd()))  # as `python -m` does; workers inherit it
     try:
-        if name.lower().endswith(".py"):
+        if name.lower().endswith((".py", ".ipynb")):
             from ..studies.bot_files import BotFile
 
             return BotFile(full_path(name)).load()

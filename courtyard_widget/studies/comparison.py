@@ -7,16 +7,16 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from .._support import markup
 from ..errors import CourtyardError
-from . import charts
+from . import display
 from .intervals import CONFIDENCE, Interval, lowest_difference
-from .results import HEADINGS, Study, finish
+from .results import Study, complete, provenance
+from .store import Store
 from .trials import Result
 
 
 def _lowest_difference(pairs: Counter[tuple[Result, Result]], confidence: float) -> float:
-    """With a side's own unknowns as losses, and the other's as wins."""
+    """Return the interval's low end, with the first's unknowns lost and the second's won."""
     behind = sum(n for (own, other), n in pairs.items() if own != "won" and other != "lost")
     return lowest_difference(pairs["won", "lost"], behind, pairs.total(), confidence)
 
@@ -27,7 +27,7 @@ class Comparison:
     def __init__(self, first: Study, second: Study) -> None:
         if not (isinstance(first, Study) and isinstance(second, Study)):
             raise CourtyardError("A Comparison takes two studies. For games, use cw.compare.")
-        results = itertools.zip_longest(first._store.results(), second._store.results())
+        results = itertools.zip_longest(first.store.results(), second.store.results())
         if any(not (a and b and a[0] == b[0]) for a, b in results):
             raise CourtyardError("Studies can be compared only on the same deals, in one order.")
         self.first = first
@@ -64,23 +64,23 @@ class Comparison:
         return self._deals_where("lost", "won")
 
     def resume(self, *, n_jobs: int | None = None, progress: bool = True) -> Comparison:
-        """A new comparison, with the deals that an interruption left finished too."""
-        return finish([self.first, self.second], paired, n_jobs, progress)
+        """Return a new comparison, in which the deals that an interruption left are played."""
+        return complete([self.first, self.second], paired, n_jobs, progress)
 
     def to_pandas(self) -> Any:
-        """A DataFrame with a row for each deal, and columns ending `_first` and `_second`."""
+        """Return a DataFrame, a row to a deal, with columns ending `_first` and `_second`."""
         first, second = self.first.to_pandas(), self.second.to_pandas().drop(columns="deal")
         first = first.add_suffix("_first").rename(columns={"deal_first": "deal"})
         frame = first.join(second.add_suffix("_second"))
-        frame.attrs = {"first": self.first._about, "second": self.second._about}
+        frame.attrs = {"first": provenance(self.first), "second": provenance(self.second)}
         return frame
 
     def plot(self, ax: Any = None) -> Any:
         """Draw both win rates as the deals add up. Returns matplotlib axes."""
-        return charts.plot([self.first._curve(), self.second._curve()], ax)
+        return display.plot([self.first, self.second], ax)
 
     def _results(self) -> Iterator[tuple[int, tuple[Result, Result]]]:
-        pairs = zip(self.first._store.results(), self.second._store.results(), strict=True)
+        pairs = zip(self.first.store.results(), self.second.store.results(), strict=True)
         return ((deal, (first, second)) for (deal, first), (_, second) in pairs)
 
     def _deals_where(self, *wanted: str) -> tuple[int, ...]:
@@ -92,26 +92,26 @@ class Comparison:
             f"First minus second: {difference:+.2f} points (95% interval {low:+.2f} to "
             f"{high:+.2f}). Deals won by the first and lost by the second: "
             f"{self._pairs['won', 'lost']:,}. The other way round: {self._pairs['lost', 'won']:,}.",
-            *(self.first._stopped_notes() or self.second._stopped_notes()),
-            *self.first._bot_notes(),
-            *self.second._bot_notes(),
+            *display.stopped_notes(self.first),
+            *display.bot_notes(self.first),
+            *display.bot_notes(self.second),
         ]
 
     def __repr__(self) -> str:
         return "\n".join([self.first.summary, self.second.summary, *self._notes()])
 
     def _repr_html_(self) -> str:
-        sides = self.first, self.second
-        table = markup.table(HEADINGS, [side._cells() for side in sides])
-        picture = charts.html_chart([side._curve() for side in sides]) if len(self.first) else ""
-        return table + markup.paragraphs(self._notes()) + picture
+        return display.html([self.first, self.second], self._notes())
 
 
 def paired(first: Study, second: Study) -> Comparison:
-    """A comparison of the deals that both studies finished."""
-    if first._left or second._left:
-        first, second = (
-            Study(own._trial, own._store.deals, own._store.shared_with(other._store), own._settings)
-            for own, other in ((first, second), (second, first))
-        )
+    """Compare the deals that both studies have finished."""
+    if first.deals_left or second.deals_left:
+        first, second = _shared_part(first, second), _shared_part(second, first)
     return Comparison(first, second)
+
+
+def _shared_part(study: Study, other: Study) -> Study:
+    shared = {deal for deal, _ in other.store.results()}
+    store = Store(study.store.deals, (pair for pair in study.store.rows() if pair[0] in shared))
+    return Study(study.trial, store.deals, store, study.settings)

@@ -25,7 +25,7 @@ def _z(confidence: float) -> float:
 
 
 def wilson(wins: int, unknown: int, deals: int, confidence: float = CONFIDENCE) -> Interval:
-    """Wilson's score interval, with unknowns as losses at the low end and as wins at the high."""
+    """Return Wilson's score interval. Unknowns are losses at its low end and wins at its high."""
     z = _z(confidence)
 
     def lowest_rate(count: int) -> float:
@@ -38,7 +38,7 @@ def wilson(wins: int, unknown: int, deals: int, confidence: float = CONFIDENCE) 
 
 
 def lowest_difference(ahead: int, behind: int, deals: int, confidence: float = CONFIDENCE) -> float:
-    """The low end of Tango's score interval for a difference between paired win rates.
+    """Return the low end of Tango's score interval for a difference between paired win rates.
 
     One side alone won `ahead` deals, and the other alone won `behind`.
     """
@@ -62,7 +62,7 @@ def lowest_difference(ahead: int, behind: int, deals: int, confidence: float = C
 
 
 def real_leads(won_alone: Mapping[tuple[str, str], int]) -> set[tuple[str, str]]:
-    """The pairs whose first is the better, with at most a 5% chance that any of them is luck.
+    """Return the pairs whose first is better, with at most a 5% chance that any is luck.
 
     `won_alone[a, b]` counts the deals that a won and b lost. Each pair has McNemar's test, and
     Holm's correction allows for their number: among thirty equal bots, some gaps would look real.

@@ -1,44 +1,43 @@
-"""`Study`: the results for one game and one player."""
+"""`Study`, which holds the results for one game and one player, and how one is completed."""
 
 from __future__ import annotations
 
 import contextlib
 import functools
-import itertools
 import math
 import operator
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from .._support import markup
+from .._support.checks import as_int
 from .._support.optional import optional
-from .._support.wording import counted
-from ..errors import CourtyardError, InvalidDeal
+from .._support.version import version
+from ..errors import CourtyardError, InvalidDeal, quoted
 from ..game import Game
 from ..position.deals import deal_number
 from ..rules import Rules
-from . import charts, checkpoint, interruption, runner
-from .arguments import solver_trial
+from . import display, runner
+from .checkpoint import Checkpoint, Target
+from .identity import identity
 from .intervals import CONFIDENCE, Interval, wilson
-from .job import Job
-from .provenance import provenance
 from .row import COLUMNS, Row
-from .store import FAULT, GAVE_UP_EARLY, Store
-from .trials import RowData, Trial
+from .store import ANY, FAULTY, LOST, UNKNOWN, WON, Store
+from .trials import BotTrial, RowData, SolverTrial, Trial, is_within
 
-_POINTS_PLOTTED = 100
-_FAULTS_SHOWN = 3
-HEADINGS = ("Study", "Deals", "Won", "Lost", "Unknown", "Win rate", "95% interval")
 Whole = TypeVar("Whole")
+_interrupted: Any = None
 
 
 class Settings(NamedTuple):
     """How a study was run, which `resume` and `retry` keep to."""
 
     n_jobs: int | None = None
-    checkpoint: Path | None = None
+    checkpoint: Target | None = None
+    version: str | None = None
+    """The version of this package that played the rows, if they came from a checkpoint."""
+    bot_digest: str | None = None
+    """What a user's bot was like when the study was interrupted."""
 
 
 class Study:
@@ -48,19 +47,20 @@ class Study:
         self,
         trial: Trial,
         deals: Sequence[int],
-        rows: Store | Mapping[int, RowData],
+        rows: Store | Mapping[int, RowData] | None = None,
         settings: Settings | None = None,
     ) -> None:
-        self._trial = trial
-        self._store = rows if isinstance(rows, Store) else Store.of(deals, rows)
-        self._settings = settings or Settings()
-        results = self._store.counts()
-        self._fault_count, self._gave_up_early = results[FAULT], results[GAVE_UP_EARLY]
-        self.wins = results["won"]
+        # These are for the rest of the package, and not for users. None of them changes.
+        self.trial = trial
+        self.store = rows if isinstance(rows, Store) else Store(deals, (rows or {}).items())
+        self.settings = settings or Settings()
+        self.deals_left = len(deals) - self.store.count()
+
+        self.wins = self.store.count(WON)
         """Deals that were won."""
-        self.losses = results["lost"]
+        self.losses = self.store.count(LOST)
         """Deals that the solver proved unwinnable, or that the bot did not win."""
-        self.unknown = results["unknown"]
+        self.unknown = self.store.count(UNKNOWN)
         """Deals that the solver could not decide within its budget."""
 
     @functools.cached_property
@@ -71,12 +71,12 @@ class Study:
     @property
     def rules(self) -> Rules:
         """The rules studied."""
-        return self._trial.rules
+        return self.trial.rules
 
     @property
     def title(self) -> str:
         """The game, any house rules, and the player."""
-        return f"{self._game_title}, {self._trial.name}"
+        return f"{display.game_title(self.rules)}, {self.trial.name}"
 
     @property
     def win_rate(self) -> float:
@@ -95,28 +95,21 @@ class Study:
     @property
     def summary(self) -> str:
         """The counts, the win rate and its interval, in words."""
-        title, _, wins, losses, unknown, rate, interval = self._cells()
-        deals = counted(len(self), "deal")
-        return (
-            f"{title}: {wins} won, {losses} lost, {unknown} unknown of {deals}. "
-            f"Win rate {rate} (95% interval {interval})."
-        )
+        return display.summary(self)
 
     @property
     def faults(self) -> tuple[Row, ...]:
         """The rows where the bot failed, which count as lost."""
-        return tuple(self._rows(FAULT))
+        return tuple(self._rows(FAULTY))
 
     @property
     def remaining(self) -> tuple[int, ...]:
         """The deals that an interrupted study did not finish."""
-        return tuple(
-            d for d, kind in zip(self._store.deals, self._store.kinds, strict=True) if not kind
-        )
+        return tuple(self.store.missing())
 
     def resume(self, *, n_jobs: int | None = None, progress: bool = True) -> Study:
-        """A new study, with the `remaining` deals finished too; by default, on as many workers."""
-        return finish([self], only, n_jobs, progress)
+        """Return a new study with the `remaining` deals played, by default on as many workers."""
+        return complete([self], only, n_jobs, progress)
 
     def retry(
         self,
@@ -127,31 +120,33 @@ class Study:
         n_jobs: int | None = None,
         progress: bool = True,
     ) -> Study:
-        """A new study, in which the solver has tried the unknown deals with a larger budget."""
-        if not self._trial.uses_solver:
+        """Return a new study, in which the solver has tried the unknown deals with more budget."""
+        before = self.trial
+        if not isinstance(before, SolverTrial):
             raise CourtyardError("Only the solver leaves unknown deals to retry.")
-        before = self._trial.budget
         if nodes is None and seconds is None:
-            nodes, seconds = before["nodes"], before["seconds"]
-        memory = before["memory"] if memory is None else memory
-        trial = solver_trial(self.rules, nodes, seconds, memory)
-        if not trial.has_more_than(before):
-            raise CourtyardError(f"To retry, give a larger budget than this study's: {before}.")
-        decided = Study(trial, self._store.deals, self._store.without("unknown"), self._settings)
-        return finish([decided], only, n_jobs, progress)
+            nodes, seconds = before.nodes, before.seconds
+        memory = before.memory if memory is None else memory
+        trial = SolverTrial.checked(self.rules, nodes, seconds, memory)
+        if is_within(trial.budget, before.budget):
+            raise CourtyardError(
+                f"To retry, give a larger budget than this study's: {before.budget}."
+            )
+        decided = Store(self.store.deals, self.store.rows(f"NOT {UNKNOWN}"))
+        unfinished = Study(trial, decided.deals, decided, self.settings)
+        return complete([unfinished], only, n_jobs, progress)
 
     def game(self, deal: int | str) -> Game:
         """Open the row of a deal number: see `Row.game`."""
         number = deal_number(deal)
-        deals = self._store.deals
-        if number not in deals or not self._store.kinds[place := deals.index(number)]:
+        if (row := self.store.row(number)) is None:
             raise InvalidDeal(f"This study has no result for deal {number}.")
-        return Row(self._trial, number, self._store.row(place)).game()
+        return Row(self.trial, number, row).game()
 
     def to_dict(self) -> dict[str, Any]:
-        """The rules, budget and version, the summary and the rows, ready for JSON."""
+        """Return the rules, budget and version, the summary and the rows, ready for JSON."""
         return {
-            **self._about,
+            **provenance(self),
             "deals": len(self),
             "wins": self.wins,
             "losses": self.losses,
@@ -162,87 +157,24 @@ class Study:
         }
 
     def to_pandas(self) -> Any:
-        """A DataFrame with a row for each deal. Its `attrs` hold the rules, budget and version."""
-        unused = ("move_count", "fault") if self._trial.uses_solver else ("nodes",)
+        """Return a DataFrame with a row for each deal. Its `attrs` say how it was made."""
+        unused = ("move_count", "fault") if isinstance(self.trial, SolverTrial) else ("nodes",)
         columns = [column for column in COLUMNS if column not in unused]
         rows = map(operator.attrgetter(*columns), self)
         frame = optional("pandas").DataFrame(rows, columns=columns)
         frame.insert(1, "won", frame["result"] == "won")
-        frame.attrs = self._about
+        frame.attrs = provenance(self)
         return frame
 
     def plot(self, ax: Any = None) -> Any:
         """Draw the win rate and its interval as the deals add up. Returns matplotlib axes."""
-        return charts.plot([self._curve()], ax)
+        return display.plot([self], ax)
 
-    def _rows(self, flag: int = ~0) -> Iterator[Row]:
-        return (Row(self._trial, deal, row) for deal, row in self._store.rows(flag))
+    def _rows(self, condition: str = ANY) -> Iterator[Row]:
+        return (Row(self.trial, deal, row) for deal, row in self.store.rows(condition))
 
-    @property
-    def _left(self) -> int:
-        return len(self._store.deals) - len(self)
-
-    @property
-    def _about(self) -> dict[str, Any]:
-        return provenance(self._trial) | {"remaining": self._left}
-
-    @property
-    def _game_title(self) -> str:
-        changed = [change for change in self.rules.changes.items() if change[0] != "name"]
-        return self.rules.title + "".join(f", {rule}={value!r}" for rule, value in changed)
-
-    @property
-    def _label(self) -> str:
-        unfinished = f" (unfinished: {len(self):,} of {len(self._store.deals):,} deals)"
-        return self.title + unfinished * bool(self._left)
-
-    def _curve(self) -> tuple[str, list[charts.Point]]:
-        step = max(1, len(self) // _POINTS_PLOTTED)
-        points, wins, unknown = [], 0, 0
-        for deals, (_, result) in enumerate(self._store.results(), 1):
-            wins += result == "won"
-            unknown += result == "unknown"
-            if deals % step == 0 or deals == len(self):
-                points.append(charts.Point(deals, wins / deals, wilson(wins, unknown, deals)))
-        return self._label, points
-
-    def _cells(self) -> tuple[str, ...]:
-        counts = (f"{count:,}" for count in (len(self), self.wins, self.losses, self.unknown))
-        rate = f"{self.win_rate:.2%}" if len(self) else "none"
-        return self._label, *counts, rate, "{:.2%} to {:.2%}".format(*self.interval)
-
-    def _share(self, count: int) -> str:
-        return f"{count:,} of {counted(len(self), 'deal')}"
-
-    def _fault_notes(self) -> list[str]:
-        if not self._fault_count:
-            return []
-        shown = list(itertools.islice(self._rows(FAULT), _FAULTS_SHOWN))
-        deal, result = shown[0].deal, shown[0].result
-        return [
-            f"{self._trial.name} failed in {self._share(self._fault_count)}, which "
-            f"count as {result}. The study's game({deal}) opens one at that point.",
-            *(f"Deal {row.deal}: {row.fault}" for row in shown),
-        ]
-
-    def _gave_up_note(self) -> str:
-        return (
-            f"{self._trial.name} returned None, which gives up, in "
-            f"{self._share(self._gave_up_early)} while it had useful moves. Is a return missing?"
-        )
-
-    def _bot_notes(self) -> list[str]:
-        if not self._gave_up_early:
-            return self._fault_notes()
-        deal = next(self._rows(GAVE_UP_EARLY)).deal
-        note = f"{self._gave_up_note()} The study's game({deal}) opens one at that point."
-        return [*self._fault_notes(), note]
-
-    def _stopped_notes(self) -> list[str]:
-        left = self._left
-        return (
-            [f"Stopped with {counted(left, 'deal')} to go; resume() finishes them."] if left else []
-        )
+    def _notes(self) -> list[str]:
+        return display.stopped_notes(self) + display.bot_notes(self)
 
     def __len__(self) -> int:
         return self.wins + self.losses + self.unknown
@@ -254,22 +186,67 @@ class Study:
         return self._rows()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Study, (self._trial, self._store.deals, dict(self._store.rows()))
+        settings = Settings(version=self.settings.version)
+        return Study, (self.trial, self.store.deals, dict(self.store.rows()), settings)
 
     def __repr__(self) -> str:
-        return "\n".join([self.summary, *self._stopped_notes(), *self._bot_notes()])
+        return "\n".join([self.summary, *self._notes()])
 
     def _repr_html_(self) -> str:
-        notes = markup.paragraphs(self._stopped_notes() + self._bot_notes())
-        picture = charts.html_chart([self._curve()]) if len(self) else ""
-        return markup.table(HEADINGS, [self._cells()]) + notes + picture
+        return display.html([self], self._notes())
+
+
+def provenance(study: Study) -> dict[str, Any]:
+    """Return what every export says of how it was made, so that it can be made again."""
+    return {
+        "game": study.rules.standard.name,
+        "rules": study.rules.changes,
+        "player": study.trial.name,
+        "budget": study.trial.budget,
+        "version": study.settings.version or version(),
+        "remaining": study.deals_left,
+    }
+
+
+class _Draft:
+    """A copy of a study, to which rows are being added."""
+
+    def __init__(self, study: Study, n_jobs: int | None) -> None:
+        self._trial = study.trial
+        self._settings = study.settings._replace(n_jobs=n_jobs, bot_digest=None)
+        if study.settings.bot_digest and study.settings.bot_digest != self._bot_digest():
+            raise CourtyardError(
+                f"The code or values of the bot {study.trial.name} have changed since the study "
+                "was interrupted. Start a new study, so that two bots' results are not mixed."
+            )
+        self._store = Store(study.store.deals, study.store.rows())
+        # It is made before any bot plays, as playing may fill a cache that two sides share.
+        target = study.settings.checkpoint
+        self._checkpoint = Checkpoint(target, study.trial) if target else None
+
+    def job(self, files: contextlib.ExitStack) -> runner.Job:
+        """Take what the checkpoint has, and return the work that is left."""
+        if not self._checkpoint:
+            return runner.Job(self._trial, self._store)
+        files.callback(self._checkpoint.close)
+        played_by = self._checkpoint.restore(self._store, self._settings.n_jobs)
+        self._settings = self._settings._replace(version=played_by)
+        return runner.Job(self._trial, self._store, self._checkpoint.save)
+
+    def study(self, *, is_interrupted: bool = False) -> Study:
+        digest = self._bot_digest() if is_interrupted else None
+        settings = self._settings._replace(bot_digest=digest)
+        return Study(self._trial, self._store.deals, self._store, settings)
+
+    def _bot_digest(self) -> str | None:
+        return identity(self._trial.bot).digest if isinstance(self._trial, BotTrial) else None
 
 
 def only(study: Study) -> Study:
     return study
 
 
-def finish(
+def complete(
     studies: Sequence[Study],
     combine: Callable[..., Whole],
     n_jobs: int | None,
@@ -277,27 +254,33 @@ def finish(
     *,
     warn: bool = True,
 ) -> Whole:
-    """Play what the studies lack, and `combine` the new studies that result."""
-    n_jobs = runner.check_n_jobs(n_jobs) or studies[0]._settings.n_jobs
-    stores = [study._store.copy() for study in studies]
-
-    def so_far() -> list[Study]:
-        return [
-            Study(study._trial, store.deals, store, study._settings._replace(n_jobs=n_jobs))
-            for study, store in zip(studies, stores, strict=True)
-        ]
-
-    with interruption.keeping(lambda: combine(*so_far())), contextlib.ExitStack() as files:
-        jobs = []
-        for study, store in zip(studies, stores, strict=True):
-            append = None
-            if path := study._settings.checkpoint:
-                checkpoint.restore(path, study._trial, store, n_jobs)
-                append = files.enter_context(checkpoint.appending(path, study._trial))
-            jobs.append(Job(study._trial, store, append))
-        runner.run(jobs, n_jobs, progress)
-    finished = so_far()
+    """Play the deals that some studies lack, and `combine` the new studies that result."""
+    global _interrupted
+    if n_jobs is not None and not as_int(n_jobs):
+        raise CourtyardError(
+            f"n_jobs must be a number of workers, or -1 for every core, not {quoted(n_jobs)}."
+        )
+    n_jobs = as_int(n_jobs) or studies[0].settings.n_jobs
+    drafts = [_Draft(study, n_jobs) for study in studies]
+    try:
+        with contextlib.ExitStack() as files:
+            runner.run([draft.job(files) for draft in drafts], n_jobs, progress)
+    except KeyboardInterrupt as interrupt:
+        _interrupted = combine(*(draft.study(is_interrupted=True) for draft in drafts))
+        interrupt.add_note(
+            "cw.interrupted_study() has the deals that were finished, and its resume() plays the "
+            "rest."
+        )
+        raise
+    finished = [draft.study() for draft in drafts]
     for study in finished:
-        if warn and (notes := study._fault_notes()):
+        if warn and (notes := display.fault_notes(study)):
             warnings.warn("\n".join(notes), stacklevel=3)
     return combine(*finished)
+
+
+def interrupted_study() -> Any:
+    """Return the study, comparison or tournament last interrupted, with the deals it finished."""
+    if _interrupted is None:
+        raise CourtyardError("No study has been interrupted.")
+    return _interrupted

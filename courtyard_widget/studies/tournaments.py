@@ -15,10 +15,11 @@ from .._support.spreadsheet import write_csv
 from .._support.wording import counted
 from ..errors import CourtyardError, quoted
 from ..game import Game
+from . import display
 from .comparison import Comparison, paired
 from .intervals import real_leads
-from .provenance import provenance
-from .results import Study, finish
+from .results import Study, complete, provenance
+from .store import GAVE_UP_EARLY
 
 _HEADINGS = (
     *("Rank", "Player", "Wins", "Win rate", "95% interval"),
@@ -30,46 +31,61 @@ _NAMES_SHOWN = 3
 class Tournament:
     """The results of `cw.tournament`. Iterate for the names, best first; `t[name]` is a `Study`."""
 
-    def __init__(self, studies: Mapping[str, Study], seed: int | str | None) -> None:
+    _left_out: Mapping[str, str] = {}  # a pickle of version 0.2.0 has none
+
+    def __init__(
+        self,
+        studies: Mapping[str, Study],
+        seed: int | str | None,
+        left_out: Mapping[str, str] | None = None,
+    ) -> None:
         self._studies = dict(studies)
+        self._left_out = left_out or {}
         self.seed = seed
         """Gives these deals again. Nothing that is shown or exported holds it."""
 
     @property
+    def left_out(self) -> dict[str, str]:
+        """Each file or folder that was handed in but is not a player, with the reason."""
+        return dict(self._left_out)
+
+    @property
     def deals(self) -> tuple[int, ...]:
         """The deal numbers."""
-        return tuple(self._any_study._store.deals)
+        return tuple(self._any_study.store.deals)
 
     @property
     def remaining(self) -> int:
         """How many games an interrupted tournament did not finish."""
-        return sum(study._left for study in self._studies.values())
+        return sum(study.deals_left for study in self._studies.values())
 
     def game(self, name: str, deal: int | str | None = None) -> Game:
-        """Where a player stopped in a deal: by default, its first fault, or else its first loss."""
+        """Open a deal where a player stopped: by default its first fault, or its first loss."""
         study = self[name]
         if deal is None and len(study):
             deal = min(study, key=lambda row: (not row.fault, row.result == "won")).deal
         return study.game(self.deals[0] if deal is None else deal)
 
     def compare(self, first: str, second: str) -> Comparison:
-        """Two players, deal by deal."""
+        """Compare two players, deal by deal."""
         return paired(self[first], self[second])
 
     def resume(self, *, n_jobs: int | None = None, progress: bool = True) -> Tournament:
-        """A new tournament, with the games that an interruption left finished too."""
+        """Return a new tournament, in which the games that an interruption left are played."""
 
         def combine(*studies: Study) -> Tournament:
-            return Tournament(dict(zip(self._studies, studies, strict=True)), self.seed)
+            by_name = dict(zip(self._studies, studies, strict=True))
+            return Tournament(by_name, self.seed, self._left_out)
 
-        return finish(list(self._studies.values()), combine, n_jobs, progress, warn=False)
+        return complete(list(self._studies.values()), combine, n_jobs, progress, warn=False)
 
     def to_dict(self) -> dict[str, Any]:
-        """The leaderboard, with the rules, limits and version, ready for JSON."""
-        return {**self._about, "players": [dict(standing) for standing in self._standings]}
+        """Return the leaderboard, with the rules, limits and version, ready for JSON."""
+        players = [dict(standing) for standing in self._standings]
+        return {**self._about, "players": players, "left_out": self.left_out}
 
     def to_pandas(self) -> Any:
-        """The leaderboard as a DataFrame, indexed by name. Its `attrs` say how it was made."""
+        """Return the leaderboard as a DataFrame, by name. Its `attrs` say how it was made."""
         frame = optional("pandas").DataFrame(self._standings).set_index("name")
         frame.attrs = self._about
         return frame
@@ -85,7 +101,7 @@ class Tournament:
 
     @property
     def _about(self) -> dict[str, Any]:
-        about = provenance(self._any_study._trial) | {"remaining": self.remaining}
+        about = provenance(self._any_study) | {"remaining": self.remaining}
         del about["player"]
         return about
 
@@ -107,7 +123,7 @@ class Tournament:
     def _real_leads(self) -> set[tuple[str, str]]:
         won, lost = (
             {
-                name: {deal for deal, result in study._store.results() if result == wanted}
+                name: {deal for deal, result in study.store.results() if result == wanted}
                 for name, study in self._studies.items()
             }
             for wanted in ("won", "lost")
@@ -118,21 +134,24 @@ class Tournament:
     def _table(self) -> list[tuple[str, ...]]:
         return [
             (
-                str(s["rank"]),
-                s["name"],
-                f"{s['wins']:,} of {s['deals']:,}",
-                f"{s['win_rate']:.1%}" if s["deals"] else "",
-                f"{s['low']:.1%} to {s['high']:.1%}",
-                f"{s['cards_home']:.1f}" if s["deals"] else "",
-                f"{s['faults']:,}",
-                "" if s["seconds_per_move"] is None else f"{1000 * s['seconds_per_move']:,.3f}",
-                _some(s["clearly_ahead_of"]),
+                str(standing["rank"]),
+                standing["name"],
+                f"{standing['wins']:,} of {standing['deals']:,}",
+                f"{standing['win_rate']:.1%}" if standing["deals"] else "",
+                f"{standing['low']:.1%} to {standing['high']:.1%}",
+                f"{standing['cards_home']:.1f}" if standing["deals"] else "",
+                f"{standing['faults']:,}",
+                ""
+                if standing["seconds_per_move"] is None
+                else f"{1000 * standing['seconds_per_move']:,.3f}",
+                _some(standing["clearly_ahead_of"]),
             )
-            for s in self._standings
+            for standing in self._standings
         ]
 
     def _caption(self) -> str:
-        caption = f"{self._any_study._game_title}, {counted(len(self.deals), 'deal')}."
+        title = display.game_title(self._any_study.rules)
+        caption = f"{title}, {counted(len(self.deals), 'deal')}."
         if self.remaining:
             left = counted(self.remaining, "game")
             caption += f" Unfinished, with {left} to go; resume() finishes it."
@@ -140,12 +159,13 @@ class Tournament:
 
     def _notes(self) -> list[str]:
         notes = []
-        for s in self._standings:
-            if s["faults"]:
-                failed = f"{s['name']} failed in {s['faults']:,} of its deals."
-                notes.append(f"{failed} The first: {s['first_fault']}")
-            if s["gave_up_early"]:
-                notes.append(self[s["name"]]._gave_up_note())
+        for standing in self._standings:
+            if standing["faults"]:
+                failed = f"{standing['name']} failed in {standing['faults']:,} of its deals."
+                notes.append(f"{failed} The first: {standing['first_fault']}")
+            notes += display.gave_up_notes(self[standing["name"]])
+        for name, reason in self._left_out.items():
+            notes.append(printable(f"{name} was left out: {reason}."))
         return notes
 
     def __getitem__(self, name: str) -> Study:
@@ -171,12 +191,13 @@ class Tournament:
 
 
 def _standing(name: str, study: Study) -> dict[str, Any]:
-    """Times leave out the deals that ended in a fault, as those include starting a new worker."""
+    """Return a player's line of the leaderboard, but for its rank and its clear leads."""
     cards = seconds = moves = 0.0
     for row in study:
         cards += row.cards_home or 0
-        if not row.fault:
-            seconds, moves = seconds + row.seconds, moves + (row.move_count or 0)
+        if not row.fault:  # a fault's time may include starting a new worker
+            seconds += row.seconds
+            moves += row.move_count or 0
     faults = study.faults
     return {
         "name": name,
@@ -187,11 +208,16 @@ def _standing(name: str, study: Study) -> dict[str, Any]:
         **study.interval._asdict(),
         "cards_home": cards / len(study) if len(study) else None,
         "faults": len(faults),
-        "gave_up_early": study._gave_up_early,
+        "gave_up_early": study.store.count(GAVE_UP_EARLY),
         "seconds_per_move": seconds / moves if moves else None,
         "clearly_ahead_of": (),
         "first_fault": faults[0].fault if faults else "",
     }
+
+
+def printable(text: str) -> str:
+    """Escape any character that would upset a table or a terminal."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
 def _some(names: tuple[str, ...]) -> str:

@@ -1,271 +1,271 @@
-"""Putting one deal to the solver or to a bot."""
+"""A trial is some rules, a player and its limits. It plays one deal, and gives a `RowData`.
+
+Saved pickles name this module and its classes.
+"""
 
 from __future__ import annotations
 
-import contextlib
 import dataclasses
 import functools
 import math
-import random
-import threading
+import numbers
 import time
 import traceback
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
-import numpy as np
-
-from ..bots import Bot, BotError, BuiltInBot, play_out
-from ..bots.playing import play_move_by_move
-from ..errors import CourtyardError
-from ..moves import Move, move_from_code
-from ..position import Position, View
-from ..position.position import SAMPLER
+from .._support.checks import as_int, whole_number
+from ..bots import Bot, BotError, play_out
+from ..bots.playing import check_bot, play_move_by_move
+from ..errors import CourtyardError, quoted
+from ..moves import Move
+from ..position import Position
 from ..rules import COURTYARD, Rules
+from ..search import scaled
 from .bot_files import BotFile
-
-if TYPE_CHECKING:
-    from .tracker import Tracker
+from .referee import Referee, Status, seeded_generators, too_slow
 
 Result = Literal["won", "lost", "unknown"]
+Budget = Mapping[str, Any]
+"""A trial's limits, by name. `None` is no limit."""
 
+DEFAULT_NODES = 1_000_000
 _RESULTS: dict[str, Result] = {"winnable": "won", "unwinnable": "lost", "unknown": "unknown"}
-_TINY_GAME = COURTYARD.replace(ranks=4, columns=4)
-_GLOBAL_GENERATORS = threading.RLock()
+_LEAST_BOT_MEMORY = 100 * 2**20
 _LONGEST_FAULT, _LONGEST_TRACEBACK = 500, 10_000
 
 
 class RowData(NamedTuple):
-    """What is stored of a row."""
+    """What is stored of a row. Checkpoints keep these by position, so a new field goes last."""
 
     result: Result
     ending: str
     seconds: float
     nodes: int | None = None
     line: str = ""
-    """A bot's moves, each as the character with the move's code."""
+    """A bot's moves, with spaces between them. Read it with `moves_in`."""
     fault: str | None = None
     traceback: str | None = None
     gave_up_early: bool = False
     """Whether the bot returned `None` while it had useful moves."""
     memory: int | None = None
-    """The solver's, which steers its search. A retry may have had more than the rest."""
+    """The solver's memory, which steers its search. A retry may have had more than the rest."""
 
 
 Finding = RowData  # its name in the pickles of version 0.1.0
 
 
-class Failure(NamedTuple):
-    """What is known of a deal that a worker could not finish."""
-
-    cause: str
-    seconds: float = 0
-    codes: Sequence[int] | None = None
-    """The moves made; `None` if the bot never got as far as playing."""
-
-
 @dataclasses.dataclass(frozen=True)
 class SolverTrial:
+    """The solver, with its budget for each deal."""
+
     rules: Rules
     nodes: int | None
     seconds: float | None
     memory: int
     name: ClassVar[str] = "solver"
-    uses_solver: ClassVar[bool] = True
     is_built_in: ClassVar[bool] = True
-    is_limited: ClassVar[bool] = False
+    needs_worker: ClassVar[bool] = False
+
+    @classmethod
+    def checked(
+        cls, rules: Rules, nodes: int | None, seconds: float | None, memory: int | None
+    ) -> SolverTrial:
+        """Make one from a user's arguments, with the defaults filled in."""
+        from ..search.solver import budget
+
+        if nodes is None and seconds is None:
+            nodes = scaled(DEFAULT_NODES)
+        memory = budget.DEFAULT_MEMORY if memory is None else memory
+        budget.Budget(seconds, nodes, memory, None)  # refuses a bad one
+        return cls(rules, _for_json(nodes), _for_json(seconds), _for_json(memory))
 
     @property
-    def budget(self) -> dict[str, Any]:
+    def budget(self) -> Budget:
         return {"nodes": self.nodes, "seconds": self.seconds, "memory": self.memory}
 
     def prepare(self) -> None:
         _solver().compile_solver()
 
-    def run(self, deal: int, tracker: Tracker | None = None) -> RowData:
+    def run(self, deal: int, status: Status | None = None) -> RowData:
         position = Position.deal(self.rules, deal)
-        found = _solver().solve(position, **self.budget)
+        found = _solver().solve(
+            position, nodes=self.nodes, seconds=self.seconds, memory=self.memory
+        )
         result = _RESULTS[found.verdict]
         return RowData(result, found.verdict, found.seconds, found.nodes, memory=self.memory)
 
-    def failed(self, failure: Failure) -> RowData:
-        return RowData("unknown", "fault", failure.seconds, fault=f"The solver {failure.cause}")
+    def failed(self, cause: str, moves: Sequence[Move] | None, seconds: float = 0) -> RowData:
+        return RowData("unknown", "fault", seconds, fault=f"The solver {cause}")
 
-    def has_more_than(self, budget: Mapping[str, Any]) -> bool:
-        """Whether some limit is higher than it is in another budget."""
-        return not _is_within(self.budget, budget)
-
-    def can_reuse(self, row: RowData, budget: Mapping[str, Any]) -> bool:
-        """Whether a row that was found with another budget is true of this one."""
+    def can_reuse(self, row: RowData, budget: Budget) -> bool:
+        """Return whether a row that was found with another budget is true of this one."""
         if row.result == "unknown":
-            return not self.has_more_than(budget)
+            return is_within(self.budget, budget)
         spent = {"nodes": row.nodes, "seconds": row.seconds, "memory": row.memory}
-        return _is_within(budget, self.budget) or _is_within(spent, self.budget)
+        return is_within(budget, self.budget) or is_within(spent, self.budget)
 
     def moves(self, deal: int, row: RowData) -> tuple[Move, ...]:
-        """Solved again, because tidying every line would take longer than the study."""
+        """Solve the deal again, because tidying every line would take longer than the study."""
         if row.result != "won":
             return ()
         position = Position.deal(self.rules, deal)
-        # The search takes the same path under any budget, and this one outlasts that path.
-        nodes = max(self.nodes or 0, 2 * (row.nodes or 1))
-        return tuple(_solver().solve(position, nodes=nodes, memory=row.memory or self.memory).moves)
-
-
-def _is_within(budget: Mapping[str, Any], limits: Mapping[str, Any]) -> bool:
-    return all((budget[key] or math.inf) <= (limit or math.inf) for key, limit in limits.items())
-
-
-def _solver() -> ModuleType:
-    """Imported late, so that a bot's workers start without numba."""
-    from ..search import solver
-
-    return solver
+        # The search takes the same path under any budget, and this one outlasts that path. But the
+        # row may be another version's, whose search was luckier.
+        enough = max(self.nodes or 0, 2 * (row.nodes or 1))
+        for nodes in (enough, 100 * max(enough, scaled(DEFAULT_NODES))):
+            found = _solver().solve(position, nodes=nodes, memory=row.memory or self.memory)
+            if found.verdict == "winnable":
+                return tuple(found.moves)
+        raise CourtyardError(f"The solver did not find the win in deal {deal} again.")
 
 
 @dataclasses.dataclass(frozen=True)
 class BotTrial:
+    """A bot, with its limits."""
+
     rules: Rules
     bot: Bot
     seconds_per_move: float | None = None
     memory: int | None = None
     entrant: str | None = None
     """Its name in a tournament."""
-    uses_solver: ClassVar[bool] = False
+
+    @classmethod
+    def checked(
+        cls,
+        rules: Rules,
+        bot: Bot,
+        seconds_per_move: float | None,
+        memory: int | None,
+        entrant: str | None = None,
+    ) -> BotTrial:
+        """Make one from a user's arguments."""
+        check_bot(bot)
+        if (seconds := seconds_per_move) is not None:
+            is_number = isinstance(seconds, numbers.Real) and not isinstance(seconds, bool)
+            if not (is_number and 0 < seconds < math.inf):
+                raise CourtyardError(
+                    f"seconds_per_move must be a number above 0, or None, not {quoted(seconds)}."
+                )
+        if memory is not None:
+            least = 1 if cls(rules, bot).is_built_in else _LEAST_BOT_MEMORY
+            memory = whole_number("A bot's memory, in bytes,", memory, least)
+        return cls(rules, bot, _for_json(seconds), memory, entrant)
 
     @property
     def name(self) -> str:
         if self.entrant:
             return self.entrant
-        if isinstance(self.bot, BuiltInBot):
+        if self.is_built_in:
             return repr(self.bot).removeprefix("cw.bots.")
         bot = self.bot.func if isinstance(self.bot, functools.partial) else self.bot
         return str(getattr(bot, "__name__", type(bot).__name__))
 
     @property
-    def budget(self) -> dict[str, Any]:
+    def budget(self) -> Budget:
         return {"seconds_per_move": self.seconds_per_move, "memory": self.memory}
 
     @property
     def is_built_in(self) -> bool:
-        return type(self.bot).__module__ == BuiltInBot.__module__
+        return type(self.bot).__module__.startswith("courtyard_widget.bots.")
 
     @property
-    def is_limited(self) -> bool:
-        """Whether it must play in a worker, which can be stopped."""
-        return not self.is_built_in and bool(self.seconds_per_move or self.memory)
+    def needs_worker(self) -> bool:
+        """Whether it must play in a process of its own, which can be stopped."""
+        has_limit = bool(self.seconds_per_move or self.memory)
+        return isinstance(self.bot, BotFile) or (has_limit and not self.is_built_in)
 
     def prepare(self) -> None:
+        """Compile a built-in bot, or run a bot's file. Doing so again costs nothing."""
         if self.is_built_in:
             _compile(self.bot)
         elif isinstance(self.bot, BotFile):
-            with _seeded_generators(0):
+            with seeded_generators(0):
                 self.bot.load()
 
-    def run(self, deal: int, tracker: Tracker | None = None) -> RowData:
-        if isinstance(self.bot, BuiltInBot):
-            return self._play(self.bot, deal)
-        referee = _Referee(self.bot, self.seconds_per_move, tracker)
-        with _seeded_generators(deal):
-            row = self._play(referee, deal)
+    def run(self, deal: int, status: Status | None = None) -> RowData:
+        start = time.perf_counter()
+        position = Position.deal(self.rules, deal)
+        referee = Referee(self.bot, self.seconds_per_move, status)
+        try:
+            if self.is_built_in:
+                outcome = play_out(self.bot, position, deal)
+            else:
+                with seeded_generators(deal):
+                    outcome = play_move_by_move(referee, position, warn=False)
+        except BotError as error:
+            row = _faulty_row(str(error), error.moves, time.perf_counter() - start)
+            trace = "".join(traceback.format_exception(error.__cause__ or error))
+            trace = trace[:_LONGEST_TRACEBACK].encode(errors="backslashreplace").decode()
+            return row._replace(traceback=trace)
+        seconds = time.perf_counter() - start
         if referee.was_too_slow:
-            cause = too_slow(self.seconds_per_move)
-            return self.failed(Failure(cause, row.seconds, list(map(ord, row.line))))
-        return row._replace(gave_up_early=referee.gave_up_early)
+            return self.failed(too_slow(self.seconds_per_move), outcome.moves, seconds)
+        result: Result = "won" if outcome.won else "lost"
+        line = " ".join(outcome.moves)
+        return RowData(
+            result, outcome.ending, seconds, None, line, None, None, referee.gave_up_early
+        )
 
-    def failed(self, failure: Failure) -> RowData:
-        cause, seconds, codes = failure
-        fault = f"The bot {cause}" if codes is None else f"At move {len(codes) + 1} the bot {cause}"
-        line = "".join(map(chr, codes or ()))
-        return RowData("lost", "fault", seconds, None, line, _one_line(fault))
+    def failed(self, cause: str, moves: Sequence[Move] | None, seconds: float = 0) -> RowData:
+        """Make the row of a fault. `moves` is `None` if the bot never got as far as playing."""
+        subject = "The bot" if moves is None else f"At move {len(moves) + 1} the bot"
+        return _faulty_row(f"{subject} {cause}", moves or (), seconds)
 
-    def can_reuse(self, row: RowData, budget: Mapping[str, Any]) -> bool:
-        """Whether a row that was played under other limits is true of these."""
-        return _is_within(self.budget, budget) if row.fault else _is_within(budget, self.budget)
+    def can_reuse(self, row: RowData, budget: Budget) -> bool:
+        """Return whether a row that was played under other limits is true of these."""
+        return self.is_built_in or is_within(budget, self.budget)
 
     def moves(self, deal: int, row: RowData) -> tuple[Move, ...]:
-        return tuple(map(move_from_code, map(ord, row.line)))
-
-    def _play(self, bot: Bot, deal: int) -> RowData:
-        start, position = time.perf_counter(), Position.deal(self.rules, deal)
-        try:
-            if isinstance(bot, BuiltInBot):
-                outcome = play_out(bot, position, deal)
-            else:
-                outcome = play_move_by_move(bot, position, warn=False)  # the study says it once
-        except BotError as error:
-            seconds, line = time.perf_counter() - start, _line(error.moves)
-            trace = "".join(traceback.format_exception(error.__cause__ or error))
-            fault = _one_line(str(error))
-            return RowData("lost", "fault", seconds, None, line, fault, trace[:_LONGEST_TRACEBACK])
-        result: Result = "won" if outcome.won else "lost"
-        seconds = time.perf_counter() - start
-        return RowData(result, outcome.ending, seconds, None, _line(outcome.moves))
+        return moves_in(row.line)
 
 
 Trial = SolverTrial | BotTrial
 
 
-class _Referee:
-    """A user's bot for one deal, timed and reported on."""
-
-    def __init__(self, bot: Bot, seconds_per_move: float | None, tracker: Tracker | None) -> None:
-        self._bot, self._limit, self._tracker = bot, seconds_per_move, tracker
-        self.was_too_slow = self.gave_up_early = False
-
-    def __call__(self, view: View) -> str | None:
-        tracker, start = self._tracker, time.monotonic()
-        if tracker:
-            tracker.start_clock()
-        choice = self._bot(view)
-        seconds = tracker.stop_clock() if tracker else time.monotonic() - start
-        if self._limit and seconds > self._limit:
-            self.was_too_slow = True
-            return None
-        if choice is None:
-            self.gave_up_early = bool(view.useful_moves) and not view.stuck
-        elif tracker:
-            try:
-                choice = view.parse_move(choice)
-            except CourtyardError:
-                return choice  # for play_out to explain
-            tracker.add(choice.code)
-        return choice
+def is_within(budget: Budget, limits: Budget) -> bool:
+    """Return whether no part of a budget is larger than its limit."""
+    return all((budget[key] or math.inf) <= (limit or math.inf) for key, limit in limits.items())
 
 
-def too_slow(seconds: float | None) -> str:
-    return f"took more than {seconds:g} s"
+def moves_in(line: str) -> tuple[Move, ...]:
+    """Read a row's line. Up to version 0.2.0 it had one character, never ASCII, for each move."""
+    return tuple(map(_move, line.split() if line.isascii() else line))
+
+
+@functools.cache
+def _move(text: str) -> Move:
+    if text.isascii():
+        return Move(text)
+    piles = ["s", "w", "r", *(f"f{n}" for n in range(1, 9)), *(f"t{n}" for n in range(1, 21))]
+    count, both_piles = divmod(ord(text), 32 * 32)
+    target, source = (piles[number] for number in divmod(both_piles, 32))
+    if "s" in (source, target):
+        return Move("draw" if source == "s" else "redeal")
+    return Move(f"{source}-{'f' if target == 'f1' else target}x{count}")
+
+
+def _faulty_row(fault: str, moves: Sequence[Move], seconds: float) -> RowData:
+    # The words may be the bot's own, and must be fit for a table or a terminal.
+    fault = "".join(c if c.isprintable() else " " for c in fault[:_LONGEST_FAULT])
+    return RowData("lost", "fault", seconds, line=" ".join(moves), fault=fault)
+
+
+def _for_json(limit: float | None) -> Any:
+    """Turn a number of any type, such as numpy's, into a plain one."""
+    return limit if limit is None else as_int(limit) or float(limit)
+
+
+@functools.cache
+def _solver() -> ModuleType:
+    """Import the solver late, so that a bot's workers start without numba."""
+    from ..search import solver
+
+    return solver
 
 
 @functools.cache
 def _compile(bot: Bot) -> None:
-    play_out(bot, Position.deal(_TINY_GAME, 1))
-
-
-def _line(moves: Iterable[Move]) -> str:
-    return "".join([chr(move.code) for move in moves])
-
-
-def _one_line(fault: str) -> str:
-    """A bot's own words, made fit for a table or a terminal."""
-    return "".join(c if c.isprintable() else " " for c in fault[:_LONGEST_FAULT])
-
-
-@contextlib.contextmanager
-def _seeded_generators(deal: int) -> Iterator[None]:
-    """Seed the global generators for one deal, and then put them back as they were.
-
-    A bot that calls `random.choice` then plays a deal the same way in whichever process gets it.
-    """
-    with _GLOBAL_GENERATORS:
-        before = random.getstate(), np.random.get_state()
-        random.seed(f"bot {deal}")  # the bare number would replay the shuffle's own stream
-        np.random.seed(random.getrandbits(32))
-        token = SAMPLER.set(random.Random(random.getrandbits(64)))
-        try:
-            yield
-        finally:
-            SAMPLER.reset(token)
-            random.setstate(before[0])
-            np.random.set_state(before[1])
+    play_out(bot, Position.deal(COURTYARD.replace(ranks=4, columns=4), 1))

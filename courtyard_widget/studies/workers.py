@@ -1,167 +1,221 @@
-"""Processes that play deals. Each is watched, so that its death costs one deal and no more."""
+"""Processes that play deals. Each is watched, so that a crash or a hang costs one deal and no more.
 
+A worker is a new Python, started in the same way on every system. It runs `in_worker.main`, and
+talks over its standard input and output. Nothing is forked, and the user's script is not run again.
+"""
+
+import atexit
 import contextlib
 import ctypes
-import multiprocessing
+import mmap
 import os
-import re
+import pickle
+import queue
+import subprocess
 import sys
+import tempfile
 import threading
 import time
-import weakref
-from collections.abc import Iterator, Sequence
-from concurrent import futures
-from multiprocessing.shared_memory import SharedMemory
+from collections.abc import Sequence
+from pathlib import Path
 
-import loky
 import psutil
 
 from ..errors import CourtyardError
-from . import in_worker
-from .job import Answer
-from .pickling import PackedTrial
-from .tracker import LOADING, Tracker
-from .trials import Failure, too_slow
+from .batch import Answer, Failure, ModuleWanted, Played
+from .in_worker import READY
+from .parcel import Parcel
+from .referee import LOADING, Status, too_slow
 
-LOAD_SECONDS = 10.0
-"""The least that a limited bot gets for the top level of its file, apart from its imports."""
-_IMPORT_SECONDS = 120.0
-_IDLE_SECONDS = 300
+_PROGRAM = """
+import signal, sys
+signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the caller's to act on
+_, status_file, caller_pid, *sys.path[:] = sys.argv
+from courtyard_widget.studies.in_worker import main
+main(status_file, caller_pid)
+"""
+_DEFAULT_ENVIRONMENT = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"
+)
 _LOOK_SECONDS = 0.05
-_THREAD_COUNTS = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"
-_SAFE_PATH = "PYTHONSAFEPATH"
+_MOST_WORKERS_KEPT = 32
+"""Beyond this, idle ones make way. Each takes three file descriptors, and macOS allows 256."""
 
 
-@contextlib.contextmanager
-def _ignoring_this_folder() -> Iterator[None]:
-    """Or a student's random.py would break the processes that look after shared memory and locks.
+class Worker:
+    """One process. Only `stop` may be called while another thread is in `play`."""
 
-    Unlike a worker, those can be given no environment of their own.
-    """
-    before = os.environ.get(_SAFE_PATH)
-    os.environ[_SAFE_PATH] = "1"
-    try:
-        yield
-    finally:
-        if before is None:
-            del os.environ[_SAFE_PATH]
-        else:
-            os.environ[_SAFE_PATH] = before
-
-
-class _Worker:
-    @_ignoring_this_folder()
-    def __init__(self, packed: PackedTrial) -> None:
-        # Dask's workers are daemons, which may start nothing lest it be orphaned. Ours never are.
-        multiprocessing.current_process().daemon = False
-        self.packed = packed
-        self.busy = True
-        self._has_played = False
-        self._memory = SharedMemory(create=True, size=ctypes.sizeof(Tracker))
-        weakref.finalize(self, self._memory.unlink)
-        arguments = self._memory, sys.path, packed.is_limited, packed.is_quiet
-        settings = {name: os.environ.get(name, "1") for name in _THREAD_COUNTS}
-        settings["LOKY_MAX_MEMORY_LEAK_SIZE"] = "1e18"  # a bot's cache is no leak
-        settings[_SAFE_PATH] = "1"  # it gets the caller's sys.path once it has started
-        self._executor = loky.ProcessPoolExecutor(
-            1,
-            timeout=_IDLE_SECONDS,
-            initializer=in_worker.start,
-            initargs=arguments,
-            env=settings,
+    def __init__(self, parcel: Parcel) -> None:
+        self.parcel = parcel
+        self.is_busy = True
+        self._loaded_job = ""
+        self._answers: queue.SimpleQueue[Answer | BaseException | None] = queue.SimpleQueue()
+        status_file = tempfile.NamedTemporaryFile()  # noqa: SIM115  The reading thread closes it.
+        status_file.truncate(ctypes.sizeof(Status))
+        self._status = Status.from_buffer(mmap.mmap(status_file.fileno(), 0))
+        # With -P, a student's random.py in this folder cannot break Python's start.
+        command = [sys.executable, "-P", "-X", f"utf8={sys.flags.utf8_mode}", "-c", _PROGRAM]
+        folders = [Path(entry).absolute() if Path(entry).exists() else entry for entry in sys.path]
+        self._process = subprocess.Popen(
+            [*command, status_file.name, str(os.getpid()), *folders],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            cwd=parcel.folder,
+            env=_DEFAULT_ENVIRONMENT | os.environ | {"MPLBACKEND": "agg"},  # to open no window
         )
+        threading.Thread(target=self._read_answers, args=[status_file], daemon=True).start()
 
-    def suits(self, packed: PackedTrial) -> bool:
-        return self.packed.job == packed.job or (self.packed.is_built_in and packed.is_built_in)
+    def _read_answers(self, status_file: contextlib.AbstractContextManager[object]) -> None:
+        """Queue the answers, and then `None`. It takes a thread, as Windows can't poll a pipe."""
+        assert self._process.stdout
+        with contextlib.suppress(Exception), self._process.stdout as pipe:
+            with status_file:
+                any(line.endswith(READY) for line in pipe)
+            while True:
+                self._answers.put(pickle.load(pipe))
+        self._answers.put(None)
+
+    def suits(self, parcel: Parcel) -> bool:
+        """Workers that have run only this package's code are kept warm for later jobs."""
+        return self.parcel.job == parcel.job or (self.parcel.is_built_in and parcel.is_built_in)
 
     def play(self, deals: Sequence[int]) -> Answer:
-        Tracker.inside(self._memory).place = 0
-        start = time.monotonic()
-        try:
-            batch = self._executor.submit(in_worker.play, self.packed, deals)
-            cause = ""
-            while not cause and not futures.wait([batch], _LOOK_SECONDS).done:
-                now, tracker = time.monotonic(), Tracker.inside(self._memory).copy()
-                cause = self._broken_limit(tracker, now)
-            if not cause:
-                answer: Answer = batch.result()
-                self._has_played = True
-                return answer
-        except futures.BrokenExecutor as error:
-            tracker = Tracker.inside(self._memory).copy()
-            code = re.search(r"exit codes of the workers are \{(.+?)\}", str(error))
-            cause = "ended its process" + (f" with {code[1]}" if code else "")
-        self.close()
-        is_stuck_importing = tracker.is_excused and time.monotonic() - start > _IMPORT_SECONDS
-        if tracker.place == LOADING or is_stuck_importing:
-            return deals[0], Failure(f"could not be loaded: it {cause}")
-        if tracker.place:
-            failure = Failure(cause, time.monotonic() - start, tracker.codes)
-            return deals[tracker.place - 1], failure
-        if self._has_played:
-            return None  # it died while idle
-        raise CourtyardError(f"A new worker {cause} before its first deal.")
+        """Have the process play some deals, and wait for its answer or its end."""
+        started, is_new = time.perf_counter(), not self._loaded_job
+        new_parcel = None if self._loaded_job == self.parcel.job else self.parcel
+        self._loaded_job = self.parcel.job
+        assert self._process.stdin
+        with contextlib.suppress(OSError, ValueError):  # it has ended, as will be seen below
+            self._process.stdin.write(pickle.dumps((new_parcel, deals)))
+            self._process.stdin.flush()
+        answer, cause = None, ""
+        while not cause:
+            try:
+                answer = self._answers.get(timeout=_LOOK_SECONDS)
+                break
+            except queue.Empty:
+                status = Status.from_buffer_copy(self._status)
+                cause = self._broken_limit(status)
+                if self._process.poll() is not None and status.turn:
+                    break  # a process that the bot has forked is holding the pipe open
+        if isinstance(answer, BaseException):
+            raise answer
+        if answer is not None:
+            return answer
+        if not cause:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._process.wait(1)
+            status, cause = self._status, f"ended its process, with code {self._process.returncode}"
+        self.stop()
+        if is_new and not status.turn:
+            raise CourtyardError(f"A new worker {cause}, before its first deal.")
+        return _loss(status, cause, deals, time.perf_counter() - started)
 
-    def _broken_limit(self, tracker: Tracker, now: float) -> str:
-        seconds, memory = self.packed.seconds_per_move, self.packed.memory
-        if not tracker.place:
-            return ""
-        if seconds and tracker.started:
-            spent = now - tracker.started
-            if tracker.is_excused:
-                seconds = max(seconds, _IMPORT_SECONDS)
-            else:
-                spent -= tracker.excused
-                seconds = max(seconds, LOAD_SECONDS) if tracker.place == LOADING else seconds
-            if spent > seconds:
-                where = tracker.where.decode(errors="ignore")
-                return too_slow(seconds) + (f", and was stopped at {where}" if where else "")
-        with contextlib.suppress(psutil.Error):  # it has just died, as the executor will say
-            if memory and psutil.Process(tracker.pid).memory_info().rss > memory:
+    def _broken_limit(self, status: Status) -> str:
+        """Return the limit that the bot has gone over, in words, or else an empty string."""
+        if status.is_late() and status.deadline == self._status.deadline:
+            where = status.where.decode(errors="ignore")
+            return too_slow(status.allowed) + (f", and was stopped at {where}" if where else "")
+        memory = self.parcel.memory
+        with contextlib.suppress(psutil.Error):  # it has just ended
+            # On Windows, the process that we started may be only a launcher of the real one.
+            if memory and status.turn and psutil.Process(status.pid).memory_info().rss > memory:
                 return f"used more than {memory / 2**20:,.0f} MB of memory"
         return ""
 
+    @property
+    def is_running(self) -> bool:
+        return self._process.poll() is None
+
+    def stop(self) -> None:
+        """End the process, and any that it has started."""
+        if self.is_running:
+            with contextlib.suppress(psutil.Error):
+                for child in psutil.Process(self._process.pid).children(recursive=True):
+                    child.kill()
+            self._process.kill()
+        self._process.wait()
+        assert self._process.stdin
+        with contextlib.suppress(OSError):
+            self._process.stdin.close()
+
+
+def _loss(status: Status, cause: str, deals: Sequence[int], seconds: float) -> Answer:
+    """Return what the end of a worker means for its batch."""
+    if status.turn == LOADING or (status.is_importing and status.is_late()):
+        return Failure(deals[0], f"could not be loaded: it {cause}")
+    if status.turn:
+        return Failure(deals[status.turn - 1], cause, status.moves(), seconds)
+    return Played({}, set())  # it ended while it was idle
+
+
+class _Pool:
+    """The workers that one process has started."""
+
+    def __init__(self) -> None:
+        self._workers: list[Worker] = []
+        self._ended_jobs: set[str] = set()
+        self._lock = threading.Lock()
+
+    def play(self, parcel: Parcel, deals: Sequence[int]) -> Answer:
+        with self._lock:
+            if parcel.job in self._ended_jobs:
+                return Played({}, set())
+            worker = self._free_worker(parcel)
+            worker.parcel, worker.is_busy = parcel, True
+        answer = None
+        try:
+            answer = worker.play(deals)
+            return answer
+        finally:
+            if answer is None or isinstance(answer, ModuleWanted | Failure):
+                worker.stop()
+            worker.is_busy = False
+
+    def _free_worker(self, parcel: Parcel) -> Worker:
+        for worker in [w for w in self._workers if not w.is_busy and not w.is_running]:
+            self._drop(worker)
+        idle = [worker for worker in self._workers if not worker.is_busy]
+        for worker in idle:
+            if worker.suits(parcel):
+                return worker
+        if idle and len(self._workers) >= _MOST_WORKERS_KEPT:
+            self._drop(idle[0])
+        self._workers.append(Worker(parcel))
+        return self._workers[-1]
+
+    def end_job(self, job: str) -> None:
+        with self._lock:
+            self._ended_jobs.add(job)
+            for worker in [w for w in self._workers if w.parcel.job == job]:
+                if worker.is_busy or not worker.parcel.is_built_in:
+                    self._drop(worker)
+
     def close(self) -> None:
-        with _lock:
-            if self not in _workers:
-                return
-            _workers.remove(self)
-        self._executor.shutdown(kill_workers=True)
+        for worker in self._workers.copy():
+            self._drop(worker)
+
+    def _drop(self, worker: Worker) -> None:
+        self._workers.remove(worker)
+        worker.stop()
 
 
-_workers: list[_Worker] = []
-_ended_jobs: set[str] = set()
-_lock = threading.Lock()
+_pools: dict[int, _Pool] = {}
 
 
-def play(packed: PackedTrial, deals: Sequence[int]) -> Answer:
-    """Play a batch in a worker on this machine."""
-    with _lock:
-        if packed.job in _ended_jobs:
-            return None
-        worker = next((w for w in _workers if not w.busy and w.suits(packed)), None)
-        if worker is None:
-            _workers.append(worker := _Worker(packed))
-        worker.packed, worker.busy = packed, True
-    try:
-        return worker.play(deals)
-    finally:
-        worker.busy = False
+def _pool() -> _Pool:
+    """Return this process's pool. A forked child must leave its parent's workers alone."""
+    return _pools.setdefault(os.getpid(), _Pool())
 
 
-def end(job: str) -> None:
-    """End a job's workers, even in the middle of a deal."""
-    with _lock:
-        _ended_jobs.add(job)
-        own = [w for w in _workers if w.packed.job == job and (w.busy or not w.packed.is_built_in)]
-    for worker in own:
-        worker.close()
+def play(parcel: Parcel, deals: Sequence[int]) -> Answer:
+    """Play a batch in a worker on this machine. Any number of threads may do so at once."""
+    return _pool().play(parcel, deals)
 
 
-def _leave_to_parent() -> None:
-    for worker in _workers:
-        worker.busy = True
+def end_job(job: str) -> None:
+    """Stop a job's workers, even in the middle of a deal."""
+    _pool().end_job(job)
 
 
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_leave_to_parent)
+atexit.register(lambda: _pool().close())

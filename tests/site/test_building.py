@@ -223,7 +223,7 @@ def test_our_wheel_asks_a_browser_for_nothing_that_it_cannot_run(home):
     wheel = runtime.Wheel(runtime.pack_ourselves(home), "3.14.2")
     assert wheel.imports == ["courtyard_widget"]
     assert {"anywidget", "numpy"} <= set(wheel.needs)
-    assert not {"numba", "loky", "psutil", "filelock", "pandas"} & set(wheel.needs)
+    assert not {"numba", "joblib", "psutil", "filelock", "pandas"} & set(wheel.needs)
     assert "courtyard_widget/widget/static/table.js" in zipfile.ZipFile(wheel.path).namelist()
 
 

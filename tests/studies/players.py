@@ -1,8 +1,12 @@
 """Bots for tests. They are closures, so they reach workers by value, as a notebook's bots do."""
 
+import os
 import random
+import time
 
 import numpy as np
+
+import courtyard_widget as cw
 
 
 def eager():
@@ -22,3 +26,31 @@ def dice_thrower():
 
 def outcomes(study):
     return [(row.deal, row.ending, row.nodes, row.move_count and row.moves) for row in study]
+
+
+def bot_from(source):
+    """The function `bot` of some source, as if a notebook's cell had defined it."""
+    exec(source, names := {"__name__": "a_cell"})
+    return names["bot"]
+
+
+def once_at(deal, marker, action):
+    """A bot that does something the first time that any process shows it a deal."""
+    opening, play = cw.Position.deal("coyote", deal).view(), eager()
+
+    def bot(view):
+        if view == opening and not marker.exists():
+            marker.write_text(str(os.getpid()))
+            action()
+        return play(view)
+
+    return bot
+
+
+def interrupt():
+    raise KeyboardInterrupt
+
+
+def wait_until(condition):
+    while not condition():
+        time.sleep(0.02)

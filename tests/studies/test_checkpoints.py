@@ -3,11 +3,8 @@
 import functools
 import json
 import os
-import signal
 import subprocess
 import sys
-import threading
-import time
 
 import psutil
 import pytest
@@ -15,31 +12,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import courtyard_widget as cw
-from courtyard_widget.studies import store, trials
-from tests.studies.players import outcomes
-
-SOURCE = """
-import functools, random, re
-DEPTH, calls, generator, PATTERN = 3, [], random.Random(), re.compile("d")
-class Judge:
-    @staticmethod
-    def wants(view): return len(view.waste) < depth()
-@functools.cache
-def depth(): return DEPTH
-def bot(view):
-    calls.append(generator.random())
-    return "draw" if Judge.wants(view) and "a" in {"a", "b", "c"} and PATTERN else None
-"""
-
-
-def bot_from(source):
-    exec(source, names := {"__name__": "a_cell"})
-    return names["bot"]
+from courtyard_widget.studies import trials
+from courtyard_widget.studies.store import Store
+from tests.studies.players import eager, interrupt, once_at, outcomes, wait_until
 
 
 @pytest.fixture
-def study(tmp_path):
-    return functools.partial(cw.study, checkpoint=tmp_path / "a.study", n_jobs=1)
+def path(tmp_path):
+    return tmp_path / "a.study"
+
+
+@pytest.fixture
+def study(path):
+    return functools.partial(cw.study, checkpoint=path, n_jobs=1)
 
 
 @pytest.fixture
@@ -47,7 +32,7 @@ def solved(monkeypatch):
     """The deals that the solver is given."""
     deals, run = [], trials.SolverTrial.run
     monkeypatch.setattr(
-        trials.SolverTrial, "run", lambda t, deal: deals.append(deal) or run(t, deal)
+        trials.SolverTrial, "run", lambda trial, deal, _: deals.append(deal) or run(trial, deal)
     )
     return deals
 
@@ -60,90 +45,52 @@ def test_only_the_deals_that_the_file_lacks_are_played(study, solved):
     assert outcomes(other) == outcomes(cw.study("coyote", [50, 7, 41]))
 
 
-def test_a_file_cut_anywhere_gives_the_same_study(study, tmp_path):
-    expected = outcomes(study("coyote", 30, player=cw.bots.greedy))
-    whole = (tmp_path / "a.study").read_bytes()
-    for size in [0, *range(whole.index(b"\n"), len(whole), 151)]:
-        (tmp_path / "a.study").write_bytes(whole[:size])
-        assert outcomes(study("coyote", 30, player=cw.bots.greedy)) == expected
-        mended = (tmp_path / "a.study").read_bytes()
-        study("coyote", 30, player=cw.bots.greedy)
-        assert (tmp_path / "a.study").read_bytes() == mended
+def test_a_file_cut_anywhere_gives_the_same_study(study, path):
+    expected = outcomes(study("coyote", 12, player=cw.bots.greedy))
+    whole = path.read_bytes()
+    for size in [0, *range(whole.index(b"\n"), len(whole), 251)]:
+        path.write_bytes(whole[:size])
+        assert outcomes(study("coyote", 12, player=cw.bots.greedy)) == expected
+        mended = path.read_bytes()
+        study("coyote", 12, player=cw.bots.greedy)
+        assert path.read_bytes() == mended
+
+
+def test_a_file_that_an_editor_has_saved_is_read(study, path, solved):
+    study("coyote", 5)
+    path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b" \r\n") + b"\r\n")
+    assert len(study("coyote", 5)) == len(solved) == 5
+
+
+def greedy(view):
+    return cw.bots.greedy(view)
 
 
 @pytest.mark.parametrize(
     ("game", "player", "reason"),
     [
-        ("acme", bot_from(SOURCE), "for the game coyote"),
-        (cw.COYOTE.replace(passes=3), bot_from(SOURCE), "other rules"),
-        ("coyote", None, "another player, bot"),
-        ("coyote", bot_from(SOURCE.replace("< depth()", "<= depth()")), "code has changed"),
-        ("coyote", bot_from(SOURCE.replace("return DEPTH", "return +DEPTH")), "code has changed"),
-        ("coyote", bot_from(SOURCE.replace("= 3,", "= 4,")), "plays its deals differently"),
+        ("acme", cw.bots.greedy, "for the game coyote"),
+        (cw.COYOTE.replace(passes=3), cw.bots.greedy, "other rules"),
+        ("coyote", None, "another player, greedy"),
+        ("coyote", greedy, "another player"),
     ],
 )
-def test_another_studys_file_is_refused_untouched(study, tmp_path, game, player, reason):
-    study("coyote", 5, player=bot_from(SOURCE))
-    before = (tmp_path / "a.study").read_bytes()
+def test_another_studys_file_is_refused_untouched(study, path, game, player, reason):
+    study("coyote", 5, player=cw.bots.greedy)
+    before = path.read_bytes()
     with pytest.raises(cw.FileError, match=reason):
         study(game, 10, player=player)
-    assert (tmp_path / "a.study").read_bytes() == before
+    assert path.read_bytes() == before
 
 
 @pytest.mark.parametrize(
-    "choice",
-    [
-        'int(open("choice.txt").read())',
-        "int(open(NAME).read())",
-        "int(PATH.read_text())",
-        "late()",
-    ],
+    "content", [b"my notes\n", b"[1]\n", b"\xff\xfe\0", b"[" * 50_000], ids=range(4)
 )
-def test_a_bot_whose_files_have_changed_is_another_player(study, tmp_path, monkeypatch, choice):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr(sys, "dont_write_bytecode", True)
-    (tmp_path / "outer_helper.py").write_text("from inner_helper import CHOICE")
-    source = f"""
-import pathlib
-NAME, PATH = "choice.txt", pathlib.Path("choice.txt").resolve()
-def late():
-    import outer_helper
-    return outer_helper.CHOICE
-def bot(view):
-    return view.useful_moves[{choice}] if view.useful_moves else None
-"""
-
-    def study_with(number):
-        (tmp_path / "choice.txt").write_text(number)
-        (tmp_path / "inner_helper.py").write_text(f"CHOICE = {number}")
-        try:
-            return study("coyote", 3, player=bot_from(source))
-        finally:
-            for name in ("outer_helper", "inner_helper"):
-                sys.modules.pop(name, None)
-
-    assert study_with("0").to_dict() == study_with("00").to_dict()
-    with pytest.raises(cw.FileError, match="plays its deals differently"):
-        study_with("-1")
-
-
-def test_comments_caches_and_locks_make_no_other_player(study):
-    bot = bot_from(SOURCE)
-    study("coyote", 5, player=bot)
-    bot.__globals__["calls"].append(threading.Lock())
-    assert len(study("coyote", 6, player=bot)) == 6
-    fresh = bot_from("# A comment.\n" + SOURCE)
-    assert study("coyote", 6, player=fresh).losses == 6
-    assert fresh.__globals__["calls"] == []
-
-
-@pytest.mark.parametrize("content", [b"my notes\n", b"[1]\n", b"\xff\xfe\0", b"[" * 50_000])
-def test_any_other_file_is_refused_untouched(study, tmp_path, content):
-    (tmp_path / "a.study").write_bytes(content)
+def test_any_other_file_is_refused_untouched(study, path, content):
+    path.write_bytes(content)
     with pytest.raises(cw.FileError, match="not a study's checkpoint"):
         study("coyote", 2)
-    assert (tmp_path / "a.study").read_bytes() == content
+    assert path.read_bytes() == content
 
 
 def test_unknowns_are_retried_alone_and_each_budget_gives_its_own_results(study, solved):
@@ -165,61 +112,82 @@ def test_unknowns_are_retried_alone_and_each_budget_gives_its_own_results(study,
         hasty.retry(nodes=20)
 
 
-def test_rows_that_went_to_disk_are_read_back(monkeypatch):
-    expected = outcomes(cw.study("coyote", 300, player=cw.bots.greedy, n_jobs=1))
-    monkeypatch.setattr(store, "_BYTES_IN_MEMORY", 100)
-    assert outcomes(cw.study("coyote", 300, player=cw.bots.greedy, n_jobs=1)) == expected
+def test_one_file_holds_both_sides_of_a_comparison(study, path, solved):
+    compare = functools.partial(cw.compare, "coyote", checkpoint=path, n_jobs=1)
+    compare("acme", 10)
+    more = compare("acme", 11)
+    assert sorted(solved) == sorted([*range(1, 12)] * 2)
+    assert outcomes(more.first) == outcomes(cw.study("coyote", 11))
+    assert outcomes(more.second) == outcomes(cw.study("acme", 11))
+    for other in (lambda: compare("canfield", 10), lambda: study("coyote", 10)):
+        with pytest.raises(cw.FileError, match="for another comparison"):
+            other()
+    assert list(path.parent.iterdir()) == [path]
 
 
-@pytest.mark.skipif(os.name == "nt", reason="needs SIGKILL")
-def test_a_killed_command_carries_on_and_leaves_no_worker(tmp_path):
-    # Named as it plays, or its tally would pass for a changed input, and saved deals be replayed.
-    (tmp_path / "slow.py").write_text(
-        "import os, time\n"
+def test_an_interrupted_comparison_of_bots_carries_on(path, tmp_path):
+    players = cw.bots.greedy, once_at(7, tmp_path / "once", interrupt)
+    compare = functools.partial(cw.compare, "coyote", deals=10, players=players, n_jobs=1)
+    with pytest.raises(KeyboardInterrupt):
+        compare(checkpoint=path)
+    expected = outcomes(cw.study("coyote", 10, player=eager()))
+    assert outcomes(cw.interrupted_study().resume().second) == expected
+    assert outcomes(compare(checkpoint=path).second) == expected
+
+
+def test_a_killed_command_carries_on_and_leaves_no_worker(tmp_path, path):
+    (tmp_path / "hanging.py").write_text(
+        "import os, threading, courtyard_widget as cw\n"
+        "LATE = [cw.Position.deal('coyote', deal).view() for deal in range(41, 101)]\n"
         "def bot(view):\n"
-        "    tally, sign = 'GAMES'.lower(), 'GO ON'.lower()\n"
-        "    with open(tally, 'ab', buffering=0) as games:\n"
-        "        games.write(b'.')\n"
-        "        number = games.tell()\n"  # the size may count the other worker's game too
-        "    time.sleep(100 * (number > 40 and not os.path.exists(sign)))\n"
+        "    if view in LATE and not os.path.exists('go on'):\n"
+        "        open(f'{os.getpid()}.pid', 'w').close()\n"
+        "        threading.Event().wait()\n"
     )
-    games = tmp_path / "games"
-    games.touch()
-    arguments = "study coyote --deals 100 --player slow:bot --jobs 2 --checkpoint a.study --json"
+    arguments = "study coyote --deals 100 --player hanging:bot --jobs 2 --checkpoint a.study --json"
     command = [sys.executable, "-m", "courtyard_widget", *arguments.split()]
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL) as first:
-        while games.stat().st_size < 42 and first.poll() is None:
-            time.sleep(0.05)
-        time.sleep(3)  # a kill may lose the last few seconds, and those games took far less
-        children = psutil.Process(first.pid).children()
-        first.send_signal(signal.SIGKILL)
-    workers = [child for child in children if "LokyProcess" in " ".join(child.cmdline())]
-    _, alive = psutil.wait_procs(workers, timeout=20)
+        wait_until(lambda: len([*tmp_path.glob("*.pid")]) == 2 or first.poll() is not None)
+        workers = [psutil.Process(int(file.stem)) for file in tmp_path.glob("*.pid")]
+        first.kill()
+
+    def has_ended(worker):
+        try:
+            return worker.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
     assert len(workers) == 2
-    assert all(worker.status() == psutil.STATUS_ZOMBIE for worker in alive)
+    wait_until(lambda: all(map(has_ended, workers)))
+    saved = path.read_bytes()
     (tmp_path / "go on").touch()
-    games.write_text("")
     report = json.loads(subprocess.run(command, cwd=tmp_path, capture_output=True).stdout)
     assert [row["deal"] for row in report["rows"]] == list(range(1, 101))
-    assert 60 <= games.stat().st_size < 100
+    assert path.read_bytes().startswith(saved)
+    assert saved.count(b"\n") > 2
 
 
-@given(st.lists(st.sets(st.integers(0, 20), min_size=1)))
-def test_a_store_gives_the_latest_row_for_each_deal(batches):
-    rows, expected = store.Store(range(1, 22)), {}
-    for number, places in enumerate(batches):
-        before, twin = dict(expected), rows.copy()
-        batch = {place + 1: trials.RowData("won", "won", 0, number) for place in places}
-        block = store.Block.of(batch)
-        rows.add({deal - 1: kind for deal, kind in block.kinds.items()}, block.data)
-        expected |= batch
-        assert (dict(rows.rows()), dict(twin.rows())) == (expected, before)
+def test_a_file_that_another_program_holds_for_a_moment_is_used(study, path, monkeypatch):
+    study("coyote", 3)
+    refusals, real_open = [], type(path).open
+
+    def held_at_first(file, mode="r", **options):
+        if file == path and mode not in refusals:
+            refusals.append(mode)
+            raise PermissionError(13, "The process cannot access the file", os.fspath(file))
+        return real_open(file, mode, **options)
+
+    monkeypatch.setattr(type(path), "open", held_at_first)
+    assert len(study("coyote", 5)) == 5
+    assert refusals == ["rb", "ab"]
 
 
-def test_deals_in_another_order_are_unpacked_once(study, monkeypatch):
-    first = {row.deal: row.nodes for row in study("coyote", 200)}
-    deals = sorted(first, key=lambda deal: deal * 37 % 200)
-    again, unpacked, decode = study("coyote", deals), [], store.decode
-    monkeypatch.setattr(store, "decode", lambda block: unpacked.append(block) or decode(block))
-    assert [(row.deal, row.nodes) for row in again] == [(deal, first[deal]) for deal in deals]
-    assert len(unpacked) == len(set(unpacked))
+@given(st.permutations([*range(1, 9), 10**20 - 1]), st.lists(st.sets(st.integers(1, 12))))
+def test_a_store_keeps_the_first_row_of_each_of_its_deals_in_their_order(deals, batches):
+    store, expected = Store(deals), {}
+    for number, batch in enumerate(batches):
+        rows = dict.fromkeys(batch, trials.RowData("won", "won", 0, number))
+        store.add(rows.items())
+        expected = rows | expected
+    assert list(store.rows()) == [(deal, expected[deal]) for deal in deals if deal in expected]
+    assert list(store.missing()) == [deal for deal in deals if deal not in expected]

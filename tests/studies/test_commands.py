@@ -5,12 +5,12 @@ import os
 import signal
 import subprocess
 import sys
-import time
 
 import pytest
 
 import courtyard_widget as cw
 from courtyard_widget import cli
+from tests.studies.players import wait_until
 
 
 @pytest.fixture
@@ -82,7 +82,7 @@ def test_study_reports_a_faulty_bot_from_a_file(courtyard, tmp_path):
 @pytest.mark.parametrize(
     ("command", "reason"),
     [
-        ("solve freecell 1", "no game called"),
+        ("solve spider 1", "no game called"),
         ("solve coyote", "give its number"),
         ("solve coyote 0", "not a deal number"),
         ("solve coyote 1 --rule passes", "look like"),
@@ -101,19 +101,14 @@ def test_bad_input_gets_one_line(courtyard, command, reason):
 @pytest.mark.skipif(os.name == "nt", reason="needs process groups")
 def test_ctrl_c_prints_what_was_finished(tmp_path):
     (tmp_path / "slow_bot.py").write_text(
-        "import os, time\n"
+        "import pathlib, threading\n"
+        "GAMES = [0]\n"
         "def play(view):\n"
-        "    with open('games', 'a') as games:\n"
-        "        print(os.getpid(), file=games)\n"
-        "    time.sleep(0.02)\n"
+        "    GAMES[0] += 1\n"
+        "    if GAMES[0] > 20:\n"
+        "        pathlib.Path('hanging').touch()\n"
+        "        threading.Event().wait()\n"
     )
-    games = tmp_path / "games"
-    games.touch()
-
-    def both_workers_are_busy():
-        pids = games.read_text().split()
-        return len(pids) > 60 and len(set(pids)) == 2
-
     arguments = "study coyote --deals 100000 --player slow_bot:play --jobs 2 --json"
     with subprocess.Popen(
         [sys.executable, "-m", "courtyard_widget", *arguments.split()],
@@ -125,8 +120,7 @@ def test_ctrl_c_prints_what_was_finished(tmp_path):
         # A shell starts background jobs with Ctrl-C ignored, and children inherit that.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
     ) as command:
-        while not both_workers_are_busy() and command.poll() is None:
-            time.sleep(0.05)
+        wait_until(lambda: (tmp_path / "hanging").exists() or command.poll() is not None)
         os.killpg(command.pid, signal.SIGINT)
         output, errors = command.communicate(timeout=120)
     report = json.loads(output)

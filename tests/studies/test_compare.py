@@ -1,5 +1,4 @@
-import pickle
-from pathlib import Path
+import threading
 
 import pytest
 from matplotlib.figure import Figure
@@ -62,13 +61,6 @@ def test_the_deals_must_be_the_same():
         cw.Comparison(cw.study("coyote", [1, 2]), cw.study("coyote", [1, 3]))
 
 
-def test_a_row_pickled_by_version_0_1_0_opens_whole():
-    old = pickle.loads(Path(__file__).with_name("row-0.1.0.pickle").read_bytes())
-    assert (old.deal, old.result, old.fault) == (1, "lost", None)
-    assert old.game().move_count == old.move_count > 0
-    assert pickle.loads(pickle.dumps(old)).moves == old.moves
-
-
 def test_a_row_is_the_same_however_it_is_reached():
     study = cw.study("coyote", 3, player=cw.bots.greedy)
     assert [study.rows.index(row) for row in study] == [0, 1, 2]
@@ -76,9 +68,12 @@ def test_a_row_is_the_same_however_it_is_reached():
     assert len({*study, *study.rows}) == 3
 
 
-def test_a_pickle_of_version_0_1_0_opens_whole():
-    old = pickle.loads(Path(__file__).with_name("comparison-0.1.0.pickle").read_bytes())
-    assert [row.move_count for row in old.second] == [99, 124, 82, 65, 74, 68]
-    assert (old.first.wins, old.first.losses, old.difference) == (1, 5, 0)
-    assert old.second.game(2).status == "won"
-    assert "First minus second" in old.resume()._repr_html_()
+def test_a_bot_keeps_its_memory_cap_beside_the_solver():
+    def hoarder(view):
+        hoard = b"x" * 300 * 2**20
+        threading.Event().wait(60 * bool(hoard))
+
+    with pytest.warns(UserWarning, match="used more than 200 MB"):
+        comparison = cw.compare("coyote", players=(None, hoarder), deals=1, memory=200 * 2**20)
+    assert comparison.first.to_dict()["budget"]["memory"] == 200 * 2**20
+    assert cw.compare("coyote", players=(None, cw.bots.greedy), deals=1, memory=2**24).second

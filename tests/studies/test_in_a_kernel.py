@@ -5,24 +5,33 @@ from nbclient import NotebookClient
 
 CELLS = [
     """
-import os, time
+import os
 import courtyard_widget as cw
+from courtyard_widget._support import progress
 
-KERNEL = os.getpid()
+KERNEL, progress.DELAY_SECONDS = os.getpid(), 0
 
-def slow(view):
+def bot(view):
     assert os.getpid() != KERNEL
-    time.sleep(0.05)
 """,
-    'cw.study("coyote", deals=40, player=slow, n_jobs=2)',
+    'cw.study("coyote", deals=4, player=bot, n_jobs=2)',
 ]
 
 
-def test_a_bot_from_a_cell_plays_on_several_cores_behind_a_progress_bar(tmp_path):
+def test_a_bot_from_a_cell_plays_in_workers_behind_a_bar_that_leaves_nothing(tmp_path):
+    shown = []
+
+    class Client(NotebookClient):
+        def process_message(self, message, *rest):
+            shown.append(message["content"].get("data", {}).get("text/plain", ""))
+            return super().process_message(message, *rest)
+
     notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, CELLS)))
-    NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
-    bar, result = (output.data for output in notebook.cells[1].outputs if "data" in output)
-    assert "application/vnd.jupyter.widget-view+json" in bar
-    assert "0 won, 40 lost" in result["text/plain"]
+    Client(notebook, resources={"metadata": {"path": tmp_path}}).execute()
+    bar, result = (output.data for output in notebook.cells[1].outputs)
+    assert any("0/4" in text for text in shown)
+    assert bar == {}
+    assert "widget" not in nbformat.writes(notebook).replace("courtyard_widget", "")
+    assert "0 won, 4 lost" in result["text/plain"]
     assert "failed" not in result["text/plain"]
     assert "<img" in result["text/html"]

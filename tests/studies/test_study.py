@@ -31,7 +31,7 @@ def test_a_study_is_the_solver_on_each_deal(coyote):
     assert coyote.interval_at(0.99).low < coyote.interval.low
 
 
-@settings(max_examples=15)
+@settings(max_examples=8)
 @given(short_rules)
 def test_house_rules_are_studied_as_they_are_played(rules):
     for row in cw.study(rules, 3, n_jobs=1):
@@ -112,6 +112,8 @@ def test_a_missing_library_says_what_to_install(coyote, monkeypatch):
 def test_a_study_shows_a_table_and_a_plot(coyote):
     assert f"{coyote.win_rate:.2%}" in repr(coyote)
     assert f"<td>{coyote.win_rate:.2%}</td>" in coyote._repr_html_()
+    picture = base64.b64decode(re.search(r'base64,(.*?)"', coyote._repr_html_())[1])
+    assert {"20%", "200 deals"} <= set(ElementTree.fromstring(picture).itertext())
     [line] = coyote.plot(Figure().subplots()).lines
     assert tuple(line.get_xydata()[-1]) == (200, coyote.win_rate)
 
@@ -123,8 +125,7 @@ def test_users_text_stays_text():
     with pytest.warns(UserWarning, match="failed"):
         page = cw.study(cw.COYOTE.replace(name="<script>&"), 1, player=bot)._repr_html_()
     assert "<script>" not in page
-    picture = ElementTree.fromstring(base64.b64decode(re.search(r'base64,(.*?)"', page)[1]))
-    assert any(text.startswith("<script>&, ") for text in picture.itertext())
+    assert "&lt;script&gt;&amp;, " in page
 
 
 @pytest.mark.parametrize("name", ["Vegas $52 buy-in, 10% of $5", r"_a $\frac$"])

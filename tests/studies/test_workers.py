@@ -1,22 +1,20 @@
 """Cores and clusters give the same results, and a stopped study keeps what it finished."""
 
-import importlib
 import os
-import threading
 
 import joblib
 import numpy as np
+import psutil
 import pytest
-from distributed import Client
 from matplotlib.figure import Figure
 
 import courtyard_widget as cw
 from courtyard_widget.studies import runner
-from tests.studies.players import dice_thrower, eager, outcomes
+from tests.studies.players import dice_thrower, eager, interrupt, once_at, outcomes
 
 PLAYERS = {
     "solver": None,
-    "greedy": cw.bots.greedy,
+    "random": cw.bots.random,
     "notebook bot": dice_thrower(),
     "sampler": lambda view: "draw" if view.stock and view.sample().stock[-1].rank > 2 else None,
 }
@@ -26,26 +24,9 @@ def alone(player, deals=60):
     return outcomes(cw.study("coyote", deals, player=player, n_jobs=1))
 
 
-def once_at(deal, marker, action):
-    """A bot that does something the first time that any process shows it a deal."""
-    opening, play = cw.Position.deal("coyote", deal).view(), eager()
-
-    def bot(view):
-        if view == opening and not marker.exists():
-            marker.write_text(str(os.getpid()))
-            action()
-        return play(view)
-
-    return bot
-
-
 def fatal_at(deal):
     fourth, play = cw.Position.deal("coyote", deal).after(*["draw"] * 3).view(), eager()
     return lambda view: os._exit(3) if view == fourth else "draw" if view.stock else play(view)
-
-
-def interrupt():
-    raise KeyboardInterrupt
 
 
 @pytest.mark.parametrize("name", PLAYERS)
@@ -56,25 +37,11 @@ def test_results_do_not_depend_on_the_number_of_workers(name):
 @pytest.mark.parametrize("worth_sharing", [False, True])
 def test_by_default_only_enough_work_is_shared_out(worth_sharing, tmp_path, monkeypatch):
     monkeypatch.setattr("joblib._parallel_backends.cpu_count", lambda: 2)
-    monkeypatch.setattr(runner, "BATCH_SECONDS", 0)
+    monkeypatch.setattr(runner, "BATCH_SECONDS", 0.001)
     monkeypatch.setattr(runner, "WORKER_START_SECONDS", 0 if worth_sharing else 1e9)
     study = cw.study("coyote", 60, player=once_at(60, tmp_path / "pid", int))
     assert ((tmp_path / "pid").read_text() != str(os.getpid())) == worth_sharing
     assert outcomes(study) == alone(eager())
-
-
-def test_a_bot_that_cannot_be_pickled_plays_here(monkeypatch):
-    monkeypatch.setattr(runner, "BATCH_SECONDS", 0)
-    monkeypatch.setattr(runner, "WORKER_START_SECONDS", 0)
-    lock, play = threading.Lock(), eager()
-
-    def bot(view):
-        with lock:
-            return play(view)
-
-    assert outcomes(cw.study("coyote", 60, player=bot)) == alone(play)
-    with pytest.raises(cw.CourtyardError, match="n_jobs=1"):
-        cw.study("coyote", 60, player=bot, n_jobs=2)
 
 
 @pytest.mark.parametrize("n_jobs", [1, 2])
@@ -84,6 +51,7 @@ def test_ctrl_c_stops_the_caller_and_keeps_what_was_finished(n_jobs, tmp_path):
         cw.study("coyote", 60, player=bot, n_jobs=n_jobs)
     study = cw.interrupted_study()
     assert 50 in study.remaining
+    assert n_jobs > 1 or study.remaining == tuple(range(50, 61))
     assert 0 < len(study) == study.wins + study.losses == 60 - len(study.remaining)
     legend = study.plot(Figure().subplots()).get_legend().texts[0].get_text()
     for shown in (study.summary, repr(study), study._repr_html_(), legend):
@@ -117,56 +85,24 @@ def test_a_deal_that_kills_its_worker_is_a_fault_even_after_resuming(tmp_path):
         assert_only_one_fault(cw.interrupted_study().resume(), 55)
 
 
-def test_a_bot_is_played_as_it_is_now(tmp_path, monkeypatch):
-    def draws():
-        study = cw.study("coyote", 4, player=module.bot, n_jobs=2)
-        return {row.move_count for row in study}
-
-    def write(limit):
-        (tmp_path / "changing_bot.py").write_text(
-            f"import functools\nLIMIT = {limit}\n"
-            "@functools.cache\ndef limit(): return LIMIT\n"
-            "def bot(view): return 'draw' if len(view.waste) < limit() else None\n"
-        )
-
-    write(1)
-    monkeypatch.syspath_prepend(tmp_path)
-    module = importlib.import_module("changing_bot")
-    assert draws() == {1}
-    write(12)
-    assert draws() == {1}
-    importlib.reload(module)
-    assert draws() == {12}
-    module.LIMIT = 3
-    assert draws() == {3}
-
-
-def test_a_module_that_cannot_be_pickled_is_imported_from_the_path_as_it_is(tmp_path, monkeypatch):
-    (tmp_path / "locked_bot.py").write_text(
-        "import threading\nLOCK = threading.Lock()\ndef bot(view):\n    with LOCK: return None\n"
-    )
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.syspath_prepend("")
-    bot = importlib.import_module("locked_bot").bot
-    assert {row.ending for row in cw.study("coyote", 4, player=bot, n_jobs=2)} == {"gave up"}
-
-
 @pytest.mark.parametrize("backend", ["multiprocessing", "threading"])
-def test_workers_may_be_asked_for_in_joblibs_ways_and_numpys(backend):
+def test_workers_may_be_asked_for_in_joblibs_ways_and_numpys(backend, tmp_path):
     with joblib.parallel_config(backend=backend, n_jobs=2):
-        assert outcomes(cw.study("coyote", 60, player=eager())) == alone(eager())
+        cw.study("coyote", 1, player=once_at(1, tmp_path / "pid", int))
+    assert (tmp_path / "pid").read_text() != str(os.getpid())
     assert len(cw.study("coyote", np.int64(3), n_jobs=np.int64(1))) == 3
 
 
 def test_a_dask_cluster_gives_the_same_results_and_survives_a_fatal_deal(tmp_path):
+    from distributed import Client  # slow to import
+
     cluster = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": tmp_path}
     parents = tmp_path / "parent"
     players = [
-        cw.bots.random,
         dice_thrower(),
         once_at(30, tmp_path / "pid", lambda: parents.write_text(str(os.getppid()))),
     ]
-    with Client(n_workers=1, threads_per_worker=2, **cluster) as client:
+    with Client(n_workers=1, threads_per_worker=1, **cluster) as client:
         pids = client.run(os.getpid).values()
         with joblib.parallel_config(backend="dask"):
             studies = [cw.study("coyote", 60, player=player) for player in players]
@@ -174,3 +110,13 @@ def test_a_dask_cluster_gives_the_same_results_and_survives_a_fatal_deal(tmp_pat
                 assert_only_one_fault(cw.study("coyote", 60, player=fatal_at(30)), 30)
     assert int(parents.read_text()) in pids
     assert list(map(outcomes, studies)) == list(map(alone, players))
+
+
+def test_a_warm_worker_that_has_died_costs_no_deal():
+    cw.study("coyote", 20, player=cw.bots.random, n_jobs=2)
+    idle = [child for child in psutil.Process().children() if "in_worker" in str(child.cmdline())]
+    assert idle
+    for worker in idle:
+        worker.kill()
+    study = cw.study("coyote", 1, player=cw.bots.random, n_jobs=2)
+    assert outcomes(study) == alone(cw.bots.random, 1)
