@@ -12,7 +12,7 @@ from fontTools.pens.svgPathPen import SVGPathPen
 from fontTools.pens.transformPen import TransformPen
 from fontTools.ttLib import TTFont
 
-from courtyard_widget.drawing.lettering import EM, GLYPHS_FILE
+from courtyard_widget.drawing.svg import EM, GLYPHS_FILE
 
 
 def main(path: Path) -> None:

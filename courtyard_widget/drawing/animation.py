@@ -18,7 +18,7 @@ from .picture import (
 )
 
 MAX_PIXELS = 1_000_000_000
-"""Of as many frames as large as the first. They are held in memory, at a byte a pixel."""
+"""The most pixels in all the frames together. They are held in memory, at a byte each."""
 _LAST_FRAME_SECONDS = 3
 
 
@@ -44,7 +44,7 @@ class Animation:
         files.write_atomically(path, self.gif())
 
     def gif(self) -> bytes:
-        """A GIF file, which starts again after a pause."""
+        """Give a GIF file, which starts again after a pause."""
         require_rasteriser()
         from . import raster
 
@@ -68,7 +68,7 @@ class Animation:
         return f'<img src="{source}" alt="{len(self._moves)} moves" style="max-width:100%">'
 
     def _repr_png_(self) -> str | None:
-        """On paper, it is its first position."""
+        """Give the first position, which stands for the animation on paper."""
         return still_png(draw(self._views[0], four_colours=self._four_colours))
 
     def __repr__(self) -> str:

@@ -44,7 +44,7 @@ def _middle(*rows: int) -> list[tuple[int, int]]:
 
 
 def _pips(places: list[tuple[int, int]], scale: float) -> str:
-    """A panel keeps these from being counted with the index's symbol."""
+    """Draw a card's pips on a panel, which keeps them from being counted with the index's."""
     panel = f'<{_PANEL} fill="#faf6ea" stroke="#e9dfc4"/>'
     return panel + "".join(_pip(x, y, scale) for x, y in places)
 
@@ -61,7 +61,7 @@ def _line(colour: str, width: float, path: str) -> str:
 
 
 def _court(hair: str, headdress: str) -> str:
-    """A portrait in a gilt frame: the hair goes behind the face, the headdress over it."""
+    """Draw a portrait in a gilt frame: the hair goes behind the face, the headdress over it."""
     return (
         f'<{_PANEL} fill="#f9f0d9"/>'
         + hair
@@ -191,12 +191,12 @@ SLOTS = {
 
 
 def svg(width: float, height: float, content: str) -> str:
-    """A whole SVG document, in card units."""
+    """Wrap content as a whole SVG document, in card units."""
     return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}">{content}</svg>'
 
 
 def inks(rules: Rules, four_colours: bool) -> dict[str, str]:
-    """The colour of each suit."""
+    """Choose the colour of each suit."""
     if not four_colours:
         return TWO_COLOURS
     return WARM_AND_COLD if rules.build == "alternate" else FOUR_COLOURS

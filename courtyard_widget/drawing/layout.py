@@ -96,7 +96,7 @@ class Pile:
     """The rank that a foundation takes next, unless it is full."""
 
     def corner(self, count: int = 1) -> tuple[float, float]:
-        """The top left corner of the lowest of the top `count` cards, or of the empty slot."""
+        """Find the top left corner of the lowest of the top `count` cards, or of the empty slot."""
         _, x, y = self.cards[-count] if self.cards else (None, 0, 0)
         return self.x + x, self.y + y
 
@@ -113,7 +113,7 @@ class Layout:
 
 
 def lay_out(view: View, shape: Shape = WIDE) -> Layout:
-    """Stock, waste and foundations go at the top; the reserve and the columns below."""
+    """Place the stock, waste and foundations at the top, and the reserve and columns below."""
     rules, left = view.rules, shape.left
     columns, foundations = rules.columns, 4 * rules.decks
     gap = shape.gap
@@ -188,7 +188,7 @@ def _foundation(view: View, index: int, x: float, y: float) -> Pile:
 
 
 def _steps(faces: Sequence[Card | None], shape: Shape) -> tuple[int, int]:
-    """How far apart a column's face-down and face-up cards lie. The backs close up first."""
+    """Choose how far apart a column's face-down and face-up cards lie. Backs close up first."""
     backs = faces.count(None)
     covered = max(len(faces) - backs - 1, 0)
     down = (shape.long_column - covered * FACE_UP_STEP) // max(backs, 1)

@@ -35,7 +35,7 @@ class Marks:
         arrows: str | Iterable[str] = (),
         caption: str = "",
     ) -> "Marks":
-        """Highlights are piles or face-up cards, and arrows are legal moves, all as text."""
+        """Read marks from text: highlights are piles or face-up cards, and arrows legal moves."""
         layout = lay_out(view)
         places = [place for name in _as_list(highlights) for place in _places(layout, name)]
         return cls(tuple(places), tuple(map(view.parse_move, _as_list(arrows))), str(caption))
@@ -44,7 +44,7 @@ class Marks:
         return "".join(part.placed() for part in self.parts(view, layout))
 
     def parts(self, view: View, layout: Layout) -> list[Part]:
-        """The highlights and arrows, to lay over the cards."""
+        """Draw the highlights and arrows, to lay over the cards."""
         rings = [_ring(layout.piles[pile], depth) for pile, depth in self.highlights]
         played = [_arrow(view, layout, move, GREY, width=5) for move in self.played]
         return rings + played + [_arrow(view, layout, move) for move in self.arrows]
@@ -93,7 +93,7 @@ def _ring(pile: Pile, depth: int) -> Part:
 
 
 def _arrow(view: View, layout: Layout, move: Move, fill: str = AMBER, width: int = 9) -> Part:
-    """A bowed arrow, which stays clear of the cards between its ends."""
+    """Draw a bowed arrow, which stays clear of the cards between its ends."""
     middle = complex(CARD_WIDTH / 2, CARD_HEIGHT / 2)
     start = complex(*layout.piles[move.source].corner(move.count)) + middle
     if move.count > 1:

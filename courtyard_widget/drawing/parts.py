@@ -42,7 +42,7 @@ class Drawing(NamedTuple):
 
 
 def numbered(drawings: Sequence[Drawing], first: int) -> Drawing:
-    """One under another, each headed with its number."""
+    """Stack drawings one under another, each headed with its number."""
     parts: list[Part] = []
     top: float = 0
     for number, drawing in enumerate(drawings, first):

@@ -12,11 +12,11 @@ from .._support import files, markup
 from .._support.checks import whole_number
 from ..errors import CourtyardError, FileError
 from ..position import Position, View
-from . import art, vector
+from . import art
 from .layout import Layout, lay_out
-from .lettering import outlined
 from .marks import NO_MARKS, Marks
 from .parts import LABEL_HEIGHT, Drawing, pile_parts
+from .svg import document, outlined
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -48,18 +48,18 @@ class Picture:
         files.write_atomically(path, self.svg() if suffix == ".svg" else self.png(width))
 
     def svg(self) -> str:
-        """An SVG document. Its letters are outlines, so it needs no font."""
+        """Give an SVG document. Its letters are outlines, so it needs no font."""
         return outlined(still_svg(self._view, self._marks, four_colours=self._four_colours))
 
     def png(self, width: int | None = None) -> bytes:
-        """A PNG file. Without a `width` in pixels, each card is 100 across."""
+        """Give a PNG file. Without a `width` in pixels, each card is 100 across."""
         image = self.image(width)
         from . import raster
 
         return raster.png(image)
 
     def image(self, width: int | None = None) -> Image:
-        """The same as one of Pillow's RGB images, which `numpy.asarray` takes."""
+        """Give the picture as one of Pillow's RGB images, which `numpy.asarray` takes."""
         require_rasteriser()
         from . import raster
 
@@ -77,7 +77,7 @@ class Picture:
 
 
 def draw(view: View, marks: Marks = NO_MARKS, four_colours: bool = False) -> Drawing:
-    """What every picture of a view is made from."""
+    """Draw a view as parts, from which every kind of picture is made."""
     layout = lay_out(view)
     pointers = marks.parts(view, layout)
     # A still picture needs no room for columns to grow.
@@ -88,8 +88,8 @@ def draw(view: View, marks: Marks = NO_MARKS, four_colours: bool = False) -> Dra
 
 
 def still_svg(view: View, marks: Marks = NO_MARKS, *, four_colours: bool = False) -> str:
-    """The table as an SVG document for a browser, which has fonts."""
-    return vector.svg(draw(view, marks, four_colours))
+    """Write the table as an SVG document for a browser, which has fonts."""
+    return document(draw(view, marks, four_colours))
 
 
 def still_html(
@@ -101,7 +101,7 @@ def still_html(
     footer: str = "",
     css_class: str = "",
 ) -> str:
-    """The table as HTML, with its caption, a `footer` of markup, and a `record` folded away."""
+    """Write the table as HTML, with its caption, a `footer` of markup and a folded `record`."""
     picture, layout = still_svg(view, marks, four_colours=four_colours), lay_out(view)
     width = round(layout.width * PIXELS_PER_UNIT)
     html = markup.image(picture, _in_words(view, layout), width=width, loading="lazy")
@@ -114,7 +114,7 @@ def still_html(
 
 
 def still_png(drawing: Drawing) -> str | None:
-    """For export to PDF, which takes no HTML: small, and in base64 as a notebook holds it."""
+    """Make a small PNG, in base64, for an export to PDF, which takes no HTML."""
     if not _has_rasteriser():
         return None
     from . import raster
@@ -125,7 +125,7 @@ def still_png(drawing: Drawing) -> str | None:
 
 
 def frame(view: View) -> Image:
-    """For a video: its size is even, and depends on the rules alone."""
+    """Draw a frame for a video. Its size is even, and depends on the rules alone."""
     require_rasteriser()
     from . import raster
 

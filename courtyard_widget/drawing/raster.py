@@ -8,8 +8,8 @@ import resvg_py
 from PIL import Image
 
 from . import art
-from .lettering import outlined
 from .parts import DEFINITIONS, Drawing
+from .svg import outlined
 
 _BLEED = 4
 """Room around a part, in card units, for the strokes along its edge."""
@@ -19,7 +19,7 @@ _SMALL_PNG_COLOURS = 40
 
 
 def image(drawing: Drawing, width: int, *, flat: bool = False) -> Image.Image:
-    """`width` pixels across. `flat` felt has one colour."""
+    """Paint a drawing `width` pixels across. If `flat`, the felt has one colour."""
     scale = width / drawing.width
     size = width, round(drawing.height * scale)
     felt = _felt().crop((0, 128, 1, 129)) if flat else _felt()
@@ -33,7 +33,7 @@ def image(drawing: Drawing, width: int, *, flat: bool = False) -> Image.Image:
 
 
 def fitted(drawing: Drawing, width: int, height: int) -> Image.Image:
-    """On felt of a fixed size, and made smaller if it is too tall for that."""
+    """Paint a drawing on felt of a fixed size, and smaller if it is too tall for that."""
     needed = drawing.height * width / height
     spare = max(needed - drawing.width, 0)
     parts = [part._replace(x=part.x + spare / 2) for part in drawing.parts]
@@ -52,7 +52,7 @@ def small_png(drawing: Drawing, width: int) -> bytes:
 
 
 def gif(drawings: Sequence[Drawing], width: int, milliseconds: Iterable[int]) -> bytes:
-    """One palette for all frames, so that each need hold only what has changed."""
+    """Make a GIF with one palette, so that each frame need hold only what has changed."""
     height = max(drawing.height for drawing in drawings)
     drawings = [drawing._replace(height=height) for drawing in drawings]
     samples = [image(drawing, width, flat=True) for drawing in _varied(drawings)]
@@ -77,7 +77,7 @@ def gif(drawings: Sequence[Drawing], width: int, milliseconds: Iterable[int]) ->
 
 
 def _varied(drawings: Sequence[Drawing]) -> Sequence[Drawing]:
-    """A few from all through the game, and one that has the most on it, such as an arrow."""
+    """Pick a few drawings from all through the game, and the one that has the most on it."""
     return [*drawings[:: len(drawings) // 6 + 1], max(drawings, key=lambda d: len(d.parts))]
 
 

@@ -34,7 +34,7 @@ def no_such_pile(rules: Rules, name: str) -> str:
 
 
 def why_not_turn(rules: Rules, state: bytes, move: int) -> str:
-    """For a draw or a redeal."""
+    """Say why a draw or a redeal is refused."""
     if not height_of(state, STOCK) and not height_of(state, WASTE):
         return "The stock and the waste are both empty."
     if not redeals_left(state):
@@ -47,7 +47,7 @@ def why_not_turn(rules: Rules, state: bytes, move: int) -> str:
 
 
 def why_not(rules: Rules, state: bytes, source: int, target: int, count: int) -> str:
-    """For moving cards between two piles. Names no card that is unseen."""
+    """Say why cards can't move between two piles, without naming a card that is unseen."""
     for pile in (source, target):
         if not has_pile(state, pile):
             return no_such_pile(rules, PILE_NAMES[pile])
@@ -66,7 +66,7 @@ def why_not(rules: Rules, state: bytes, source: int, target: int, count: int) ->
 
 
 def why_not_lift(rules: Rules, state: bytes, source: int, count: int) -> str | None:
-    """Why these cards can't leave their pile at all, if they can't."""
+    """Say why these cards can't leave their pile at all, if they can't."""
     where, height = pile_words(source), height_of(state, source)
     if not height:
         return f"There is no card on {where}."
@@ -94,7 +94,7 @@ def why_not_lift(rules: Rules, state: bytes, source: int, count: int) -> str | N
 
 
 def why_not_carry(state: bytes, move: int) -> str:
-    """For a run that would fit where it is going, in a game where cards move singly."""
+    """Say why a run that fits its target can't be carried there, where cards move singly."""
     count, spaces = engine.count_of(move), count_spaces(state)
     if not spaces or not longest_carried(state, engine.source_of(move), spaces):
         return "Cards move one at a time in this game, and no space is free to carry a run."

@@ -1,7 +1,6 @@
 """The live table and the lesson: all that needs Jupyter."""
 
 from .lesson import Lesson
-from .showing import show
-from .table import Table
+from .table import Table, show
 
 __all__ = ["Lesson", "Table", "show"]

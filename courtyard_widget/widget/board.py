@@ -32,7 +32,7 @@ show sooner if the still picture and the end of the cell come a little after the
 
 
 def _packed_bundle() -> str:
-    """Each board sends this, and a notebook may save each, so it is deflated."""
+    """Pack the script, styles and art. Each board sends them, so they are compressed."""
     script, styles = ((STATIC / name).read_text("utf-8") for name in ("table.js", "table.css"))
     bundle = {"script": script, "styles": styles, "art": ART}
     return b64encode(zlib.compress(json.dumps(bundle).encode())).decode()
@@ -95,7 +95,7 @@ class Board(anywidget.AnyWidget):
         self._changed_in_cell = False
         self._shell = get_ipython()
         self._owns_layout = isinstance(traits.get("layout", {}), dict)
-        self._home = cells.this_run()
+        cells.note_made(self)
         stage.refresh = self._transport.frames.request
         # The first state goes out with the widget itself, which needs its settings before that.
         settings = [*self.trait_names(label=bool), "toolbar", "interactive"]
@@ -167,13 +167,13 @@ class Board(anywidget.AnyWidget):
             self.layout.close()
 
     def __dir__(self) -> list[str]:
-        """What completion offers: ipywidgets' own workings would bury our names."""
+        """Offer only our own names for completion, as those of ipywidgets would bury them."""
         ours = [kind for kind in type(self).__mro__ if kind not in anywidget.AnyWidget.__mro__]
         names = {name for kind in ours for name in vars(kind) if not name.startswith("_")}
         return sorted(names - {"open", "stage"} | {"layout", "observe"})
 
     def _view(self) -> View:
-        """As it is now, which the stage may not yet have caught up with."""
+        """Give the view as it is now, which the stage may not yet have caught up with."""
         raise NotImplementedError
 
     def _show(self, state: dict[str, Any]) -> None:
@@ -187,7 +187,7 @@ class Board(anywidget.AnyWidget):
             self._stage.vanish()
 
     def _after_cell(self, result: Any) -> None:
-        """A notebook may be saved as soon as a cell ends, so nothing is left to a timer."""
+        """Send all that is waiting, since a notebook may be saved as soon as a cell ends."""
         self._transport.frames.flush()
         if any(_holds(layout, self) for layout in cells.layouts_shown(result)):
             self._still.show()  # it stands in for the whole layout, which has no picture of its own
@@ -198,13 +198,13 @@ class Board(anywidget.AnyWidget):
             self._resend.request(at_once=False)
 
     def _send_again(self) -> None:
-        """The server drops messages while a cell prints heavily, and for a moment after."""
+        """Send the state again, since the server drops messages while a cell prints heavily."""
         self.send_state("_state")
         if self._still.shown:
             self._still.show(update=True)
 
     def _ipython_display_(self) -> None:
-        """Two outputs: the widget, and a still picture that the live widget hides."""
+        """Display two outputs: the widget, and a still picture that the live widget hides."""
         self.open()
         self._stage.appear()
         self._transport.frames.flush()

@@ -106,3 +106,15 @@ class Banner:
     text: str
     buttons: Sequence[Control] = ()
     rows: Sequence[Row] = ()
+
+
+@dataclass(frozen=True)
+class Picker:
+    """A question whose answer is one of the `cards`, which goes to the command `name_card`."""
+
+    title: str
+    cards: Sequence[str]
+    buttons: Sequence[Control] = ()
+    text: str = "Click, or type: 7H, TS…"
+    leaves_columns: bool = False
+    """Whether it should cover the top row instead, if there is room."""

@@ -14,11 +14,10 @@ from ..errors import CourtyardError
 from ..game import Game
 from ..moves import Move
 from ..position import View
-from .controls import Banner, Control
+from .controls import Banner, Control, Picker
 from .news import narrate
 from .panels import PANELS
 from .panels.panel import SomePanel
-from .picker import Picker
 from .scene import Step
 from .stage import Stage, command
 
@@ -123,7 +122,7 @@ class GameStage(Stage):
 
     @command("pause_bot", changes_game=False)
     def pause_bot(self) -> None:
-        """So that the player can act, or read an answer before the next move wipes it."""
+        """Pause a watched bot, so that the player can act, or read an answer in peace."""
         if (watcher := self.game.watcher) and watcher.state == "playing":
             watcher.pause()
         self.catch_up()
@@ -135,7 +134,7 @@ class GameStage(Stage):
     @contextlib.contextmanager
     def acting(self, *, changes_game: bool) -> Iterator[None]:
         with self.game.batch() if changes_game else contextlib.nullcontext():
-            # Reaching for the cards takes over, even if the click came too late. Naming doesn't.
+            # Any move takes over from a bot, even one that came too late. Naming a card doesn't.
             if changes_game and not self.game.unnamed:
                 self.pause_bot()
             self.catch_up()
@@ -214,7 +213,7 @@ class GameStage(Stage):
             raise CourtyardError("Name the card that has turned up first, or undo.")
 
     def _steps(self) -> list[Step]:
-        """The moves since the state before, if they were a few steps forward."""
+        """List the moves since the state before, if they were a few steps forward."""
         before = self._before
         if not 0 < self.now.move_count - before.move_count <= MAX_NARRATED:
             return []

@@ -24,5 +24,5 @@ def forget_closing(closed: Any) -> None:
 
 
 def keep_showable(closed: Any) -> None:
-    """On closing, version 7 hides the method that shows a widget."""
+    """Bring back the method that shows a widget, which version 7 hides on closing."""
     vars(closed).pop("_ipython_display_", None)

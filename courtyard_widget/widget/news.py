@@ -6,7 +6,7 @@ from .scene import Step
 
 
 def narrate(step: Step, after: View) -> str:
-    """A move and what came of it, for a screen reader."""
+    """Put a move, and what came of it, into words for a screen reader."""
     before, move = step
     if move == "redeal":
         return f"Turned the waste over for pass {after.pass_number}."

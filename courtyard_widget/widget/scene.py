@@ -31,7 +31,7 @@ def scene(
     four_colours: bool = False,
     runs: Sequence[Move] = (),
 ) -> dict[str, Any]:
-    """The cards, their places and their legal moves, as JSON.
+    """Describe the cards, their places and their legal moves, as JSON.
 
     `step` is how play got here. The `runs` can be dragged too, though their cards move singly.
     """

@@ -13,8 +13,7 @@ from ..position import View
 from ..position.openings import BASE_CARD, opening_with, places_that_show
 from ..position.partial import already_seen
 from ..rules import GAMES, Rules
-from .controls import GAP, UNDO_ICON, Banner, Control
-from .picker import Picker
+from .controls import GAP, UNDO_ICON, Banner, Control, Picker
 from .stage import Stage, command
 
 _NO_HISTORY = {"at": 0, "last": 0, "first": 1, "moves": None}

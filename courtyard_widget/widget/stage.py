@@ -14,8 +14,7 @@ from ..drawing.picture import draw, still_png
 from ..errors import CourtyardError, IllegalMove
 from ..moves import Move
 from ..position import View
-from .controls import Banner, Control, Dialog, Place
-from .picker import Picker
+from .controls import Banner, Control, Dialog, Picker, Place
 from .scene import Step, best_run, scene
 
 Method = TypeVar("Method", bound=Callable[..., object])
@@ -51,7 +50,9 @@ def _with_piles_in_words(refusal: str) -> str:
 
 
 class Stage:
-    """A subclass provides `view`, `revision`, `play` and `still`, and overrides what it likes.
+    """Describes a board for the page, and carries out its commands.
+
+    A subclass provides `view`, `revision`, `play` and `still`, and overrides what it likes.
 
     Commands, `catch_up` and `describe` all run through `turns`, so a stage needs no lock.
     """
@@ -83,11 +84,11 @@ class Stage:
         raise NotImplementedError
 
     def still(self, css_class: str) -> str:
-        """The HTML that stands in for the board where there is no kernel."""
+        """Write the HTML that stands in for the board where there is no kernel."""
         raise NotImplementedError
 
     def printed(self) -> list[dict[str, object]]:
-        """What an export to PDF shows: data for the still's own output, then for any more."""
+        """Give what an export to PDF shows: the still picture's data, then any more outputs."""
         png = still_png(draw(self.view(), self.marks, self.settings.four_colours))
         return [{"image/png": png} if png else {}]
 
@@ -98,17 +99,17 @@ class Stage:
         """Stop following it, and give up any work."""
 
     def appear(self) -> None:
-        """A cell shows the board."""
+        """Hear that a cell shows the board."""
 
     def vanish(self) -> None:
-        """The one cell that showed the board is being run again."""
+        """Hear that the one cell that showed the board is being run again."""
 
     def catch_up(self) -> None:
         """Take in whatever has changed since the last turn."""
 
     @contextlib.contextmanager
     def acting(self, *, changes_game: bool) -> Iterator[None]:
-        """Surrounds each command."""
+        """Surround each command."""
         self.catch_up()
         yield
 
@@ -131,18 +132,18 @@ class Stage:
         return [*self.way_out, *settings, keys]
 
     def facts(self) -> dict[str, str]:
-        """The figures in the status line, by label. These are the position's own."""
+        """Give the figures for the status line, by label."""
         view = self.view()
         passes = view.rules.passes
         base = {"Base": RANKS[view.base - 1]} if view.rules.foundation_start == "card" else {}
         return base | {"Pass": f"{view.pass_number}" + (f" of {passes}" if passes else "")}
 
     def banner(self) -> Banner | None:
-        """News to put on the felt."""
+        """Give news to put on the felt."""
         return None
 
     def picker(self) -> Picker | None:
-        """A card to be named, before any move."""
+        """Ask for a card that must be named before any move."""
         return None
 
     def runs(self) -> Sequence[Move]:
@@ -150,11 +151,11 @@ class Stage:
         return ()
 
     def last_step(self) -> Step | None:
-        """The move that has just been made, if that is how this position came about."""
+        """Give the move that has just been made, if that is how this position came about."""
         return None
 
     def announcement(self) -> str:
-        """What a screen reader says when the revision changes."""
+        """Give what a screen reader says when the revision changes."""
         return ""
 
     @property
@@ -167,7 +168,7 @@ class Stage:
         self.refresh()
 
     def describe(self) -> dict[str, Any]:
-        """The state, as `wire.ts` declares it."""
+        """Give the state for the page, as `js/src/wire.ts` declares it."""
         banner, picker, settings = self.banner(), self.picker(), self.settings
         cards = scene(self.view(), self.marks, self.last_step(), settings.four_colours, self.runs())
         return {
@@ -183,7 +184,7 @@ class Stage:
         }
 
     def method_for(self, name: str) -> Any:
-        """The method that a control runs."""
+        """Find the method that answers a command."""
         if name in self.settings.traits(label=bool):
             return command(name, changes_game=False)(lambda to: setattr(self.settings, name, to))
         methods = {
@@ -199,7 +200,7 @@ class Stage:
 
     @command("ping", changes_game=False)
     def _ping(self) -> None:
-        """Being answered is all that it asks."""
+        """Do nothing. The page only wants to know that the kernel answers."""
 
     @command("rules", changes_game=False)
     def _show_rules(self) -> Dialog:

@@ -18,6 +18,8 @@ HIDE_DEAD_WIDGET = (
 
 
 class StillPicture:
+    """Publishes a stage as HTML, and updates that output as the stage changes."""
+
     def __init__(self, stage: Stage) -> None:
         self._stage = stage
         self.css_class = f"cw-still-{uuid4().hex}"

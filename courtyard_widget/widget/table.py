@@ -4,6 +4,7 @@ import contextlib
 from typing import Any
 
 import traitlets
+from IPython.display import display
 
 from .._support.traits import Derived, announce
 from ..coach.review import Review
@@ -124,3 +125,12 @@ class Table(Board, _PanelTraits):  # type: ignore[misc]
 
     def __repr__(self) -> str:
         return f"<Table: {self.game.rules.title}>"
+
+
+def show(game: Game, review: Review | None = None) -> None:
+    """Display a game, and perhaps a review, on one table however often a cell asks."""
+    tables = (board for board in cells.still_shown_here() if isinstance(board, Table))
+    table = next((table for table in tables if table.game is game), None) or Table(game)
+    if review:
+        table.show_review(review)
+    display(table)  # type: ignore[no-untyped-call]

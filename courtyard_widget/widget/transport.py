@@ -73,7 +73,7 @@ class Transport:
         self._send: Callable[[Any], None] = lambda reply: send(_with_nulls(reply))
         self.frames = Throttle(self._send_state, FRAME_INTERVAL, stage.turns)
         self._answered: dict[str, int] = {}
-        # The view that made the latest changes, and the revisions that it led from and to.
+        # The view that made the latest changes, and the revisions before and after them all.
         self._own_changes = ("", 0, 0)
 
     def state(self) -> dict[str, Any]:
@@ -126,7 +126,7 @@ class Transport:
 
 
 def _with_nulls(reply: dict[str, Any]) -> Any:
-    """Pyodide would hand `None` to the page as undefined."""
+    """Replace each `None`, which Pyodide would hand to the page as undefined, with null."""
     if not IN_BROWSER:
         return reply
     from pyodide.ffi import jsnull

@@ -107,7 +107,10 @@ export class Sheet {
     list.draw(rows);
     this.open(title, [...content, list.element], text !== null);
     this.drawControls(controls);
-    this.dialog.classList.toggle("cw-tall", controls.length > 0);
+    this.dialog.classList.toggle(
+      "cw-tall",
+      controls.some(({ kind }) => kind === "field"),
+    );
     if (text === null) return;
     const box = make("textarea", "", { "aria-label": title, spellcheck: false, rows: 8 }, text);
     const buttons = make("div", "cw-buttons", {}, copyButton(box));

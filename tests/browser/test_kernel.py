@@ -127,7 +127,7 @@ def test_an_observer_that_raises_is_shown_on_the_table(sit_down, notebook):
 
 def test_running_a_cell_again_closes_its_old_table(notebook):
     notebook.run(
-        "import ipywidgets\nfrom courtyard_widget.widget.showing import show\n"
+        "import ipywidgets\nfrom courtyard_widget.widget.table import show\n"
         "game = cw.Game('coyote', 1)\nshow(game)"
     )
     for _ in range(3):

@@ -1,6 +1,6 @@
-"""Arriving by the README's command, and coming back after the server has been stopped."""
+"""Arriving by the README's command, coming back the next day, and sharing a journal."""
 
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from playwright.sync_api import expect
 
@@ -80,3 +80,31 @@ def test_one_key_brings_a_table_and_the_second_visit_finds_all_as_it_was(browser
         notebook.command("notebook:run-all-cells")
         expect(player.table).to_have_attribute("data-health", "live")
         assert player.piles() == klondike
+
+
+def test_two_notebooks_on_one_journal_each_keep_their_own_game(notebook, server, browser, tmp_path):
+    source = (
+        f"import courtyard_widget as cw\ncw.Game('coyote', journal={str(tmp_path / 'j.txt')!r})"
+    )
+    notebook.run(source)
+    first = Player(notebook)
+    first.tap("s")
+    with closing(Notebook(server, browser, reduced_motion="reduce")) as other_notebook:
+        other_notebook.run(source)
+        second = Player(other_notebook)
+        assert second.piles() == first.piles()
+        second.tap("s")
+        second.keys("d", "d")
+
+        first.keys("d")
+        expect(first.table.locator("[data-strip=journal]")).to_contain_text("Two notebooks")
+        mine = first.piles()
+        first.choose_game("klondike")
+        first.choose_game("coyote")
+        assert first.piles() == mine
+
+        second.press("New deal")
+        first.keys("d")
+        expect(first.fact("Moves")).to_have_text("3")
+        first.press("Earlier games")
+        expect(first.table.get_by_role("row", name="Given up")).to_have_count(1)

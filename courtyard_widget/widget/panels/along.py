@@ -7,8 +7,7 @@ from ...engine import RESERVE, WASTE
 from ...moves import PILE_NAMES
 from ...position import View
 from ...position.partial import from_view, possible_cards, unnamed
-from ..controls import Control, Place
-from ..picker import Picker
+from ..controls import Control, Picker, Place
 from ..setup_stage import SetupStage
 from ..stage import Stage, command
 from .dealer import DealerPanel

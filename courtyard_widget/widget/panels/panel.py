@@ -19,8 +19,7 @@ from ...game.snapshot import Snapshot
 from ...moves import Move
 from ...position import View
 from ...search import COMPILED
-from ..controls import Banner, Control
-from ..picker import Picker
+from ..controls import Banner, Control, Picker
 from ..stage import Stage
 
 CROSS_ICON = "M6 6l12 12M18 6L6 18"
