@@ -26,15 +26,16 @@ class BuiltInBot:
     """`None` plays as 0 does, but lets `play_out` and studies choose a seed for each game."""
 
     def seeded(self, seed: int) -> Self:
-        """The same bot with a seed of your choice."""
+        """Return the same bot with a seed of your choice."""
         return dataclasses.replace(self, seed=whole_number("seed", seed))
 
     def __call__(self, view: View) -> Move | None:
-        """The bot's move, or `None` if it has none to offer."""
+        """Choose a move, or return `None` if there is none to offer."""
         code = self._choose(as_view(view))
         return move_from_code(code) if code else None
 
     def _choose(self, view: View) -> int:
+        """Return the engine's code for the move, or 0 for no move."""
         raise NotImplementedError
 
     @property
@@ -116,5 +117,5 @@ def warm_up_in_background() -> None:
 
 
 def is_warm() -> bool:
-    """Whether the expert would answer at once. Asking compiles nothing."""
+    """Tell whether the expert would answer at once. Asking compiles nothing."""
     return _WARM.is_set() or not COMPILED

@@ -13,7 +13,7 @@ from ..position import Position
 from ..position.partial import as_position
 from .built_in import Bot, BuiltInBot, Greedy, Random
 
-PATIENCE = 1000
+_LOOP_LIMIT = 1000
 """A bot has looped when it makes this many moves in a row without getting further than before."""
 _GAVE_UP_EARLY = (
     "The bot returned None, which gives up, while it had useful moves. Is a return missing?"
@@ -39,6 +39,7 @@ class BotError(CourtyardError):
 
 
 def check_bot(bot: object) -> None:
+    """Refuse anything that can't be called as a bot."""
     if not callable(bot):
         raise CourtyardError(
             f"A bot is a function from a view to a move, such as cw.bots.greedy, not {quoted(bot)}."
@@ -61,6 +62,7 @@ def play_out(bot: Bot, position: Position | Game, seed: int = 0) -> Outcome:
 
 
 def _play_compiled(bot: Greedy | Random, position: Position) -> Outcome:
+    """Play a whole game in one compiled call, which is far quicker than move by move."""
     from ..search.expert.simple import play_simply
 
     codes, state, pass_number = play_simply(
@@ -70,13 +72,14 @@ def _play_compiled(bot: Greedy | Random, position: Position) -> Outcome:
 
 
 def play_move_by_move(bot: Bot, position: Position, *, warn: bool) -> Outcome:
+    """Ask a bot for each move in turn. With `warn`, point out a bot that gives up early."""
     moves: list[Move] = []
-    least, deadline = _left_to_do(position), PATIENCE
+    least_left, last_move_allowed = _left_to_do(position), _LOOP_LIMIT
     while position.legal_moves:
         view = position.view()
         if not view.useful_moves and view.stuck:
             break
-        if len(moves) == deadline:
+        if len(moves) == last_move_allowed:
             return Outcome(False, tuple(moves), "stuck" if view.stuck else "looped")
         try:
             choice = bot(view)
@@ -93,12 +96,13 @@ def play_move_by_move(bot: Bot, position: Position, *, warn: bool) -> Outcome:
         except CourtyardError as error:
             raise _failure(f"chose {quoted(choice)}: {error}", moves) from error
         position = position.after(moves[-1])
-        if (left := _left_to_do(position)) < least:
-            least, deadline = left, len(moves) + PATIENCE
+        if (left := _left_to_do(position)) < least_left:
+            least_left, last_move_allowed = left, len(moves) + _LOOP_LIMIT
     return _ended(position, tuple(moves))
 
 
 def _left_to_do(position: Position) -> tuple[int, ...]:
+    """Measure how far a game has to go. Any move that gets further makes this smaller."""
     state = position.state
     return tactics.cards_to_free(state), redeals_left(state), cards_left(state)
 

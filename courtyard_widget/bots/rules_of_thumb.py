@@ -27,7 +27,7 @@ class RuleOfThumb(NamedTuple):
 
 TICKET = (
     "A ticket is a card that is alone in its column and can move. "
-    "Spending it leaves a space, which fetches the waste's top card."
+    "Move it, and you have spent it: the space that it leaves fetches the waste's top card."
 )
 
 # `python -m benchmarks.textbook` measures the worths.
@@ -36,47 +36,47 @@ FREE = RuleOfThumb(
     "Make every free move",
     "A move is free if it neither spends nor covers a ticket. Send cards home from the columns, "
     "then play the waste's card. Split a column of two if its top card fits on another column of "
-    "two or more.",
-    worth=75,
+    "two or more. A card with a choice goes home first, and on a lone card last.",
+    worth=73,
 )
 SAVE = RuleOfThumb(
     "save",
     "Save your tickets",
     "Spend a ticket only when a rule tells you to fetch the waste's card, and never while the "
     "waste is empty. Otherwise draw.",
-    worth=30,
-)
-COVER = RuleOfThumb(
-    "cover",
-    "Never cover a ticket",
-    "If the waste's card fits only on a ticket, fetch it instead. "
-    "Whenever you fetch, spend your highest ticket.",
-    worth=20,
-)
-TWIN = RuleOfThumb(
-    "twin",
-    "Don't bury both twins",
-    "Fetch a ten or lower if the other copy of it is already in the waste.",
-    worth=10,
+    worth=42,
 )
 LOW = RuleOfThumb(
     "low",
     "Fetch low cards",
     "With one ticket, fetch a three or lower. With two, a four or lower; with three, a five or "
     "lower; and so on.",
-    worth=8,
+    worth=31,
+)
+TWIN = RuleOfThumb(
+    "twin",
+    "Don't bury both twins",
+    "Fetch a ten or lower if the other copy of it is already in the waste.",
+    worth=16,
+)
+COVER = RuleOfThumb(
+    "cover",
+    "Never cover a ticket",
+    "If the waste's card fits only on a ticket, fetch it instead. "
+    "Whenever you fetch, spend your highest ticket.",
+    worth=11,
 )
 LATE = RuleOfThumb(
     "late",
     "Spend freely near the end",
     "Once the stock has 30 cards or fewer, fetch every card that you can.",
-    worth=5,
+    worth=9,
 )
 PLACE = RuleOfThumb(
     "place",
     "Fetch a place for a lone card",
     "Fetch any card but a king if a lone card that can't move yet would fit on it.",
-    worth=3,
+    worth=4,
 )
 NEIGHBOUR = RuleOfThumb(
     "neighbour",
@@ -85,7 +85,7 @@ NEIGHBOUR = RuleOfThumb(
     "suit is in the waste.",
     worth=2,
 )
-RULES_OF_THUMB = (FREE, SAVE, COVER, TWIN, LOW, LATE, PLACE, NEIGHBOUR)
+RULES_OF_THUMB = (FREE, SAVE, LOW, TWIN, COVER, LATE, PLACE, NEIGHBOUR)
 """The most valuable comes first."""
 
 _HIGHEST_TWIN = 10
@@ -188,12 +188,14 @@ class _Player:
         stays = NEIGHBOUR in self.follow and self.has_buried_neighbour(card)
         reasons = {
             COVER: any(move.source == "w" and move.target in self.tickets for move in self.moves),
-            TWIN: card in buried and card.rank <= _HIGHEST_TWIN,
             LOW: self.is_low(card) and not stays,
+            TWIN: card in buried and card.rank <= _HIGHEST_TWIN,
             LATE: len(self.view.stock) <= _LATE_STOCK,
             PLACE: self.is_a_place(card) and not stays,
         }
-        return next((rule for rule in self.follow if reasons.get(rule)), None)
+        return next(
+            (rule for rule, holds in reasons.items() if holds and rule in self.follow), None
+        )
 
     def reason_to_wait(self) -> RuleOfThumb:
         """Name the rule that keeps a ticket, given that none says to spend it."""
