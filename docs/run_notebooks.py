@@ -26,7 +26,7 @@ def executed(path: Path, folder: Path, *more_cells: str) -> nbformat.NotebookNod
 
     A cell's metadata may list `claims`: lines that hold the prose to its results, and run after it.
     In the cell itself they would stop a learner who changes a number. It may also list a `picture`:
-    lines whose output is stored in place of a layout of widgets, which has none of its own.
+    lines whose output is stored in place of the cell's, where that is too large or only widgets.
     """
     shutil.copytree(FOLDER / "lessons", folder / "lessons", dirs_exist_ok=True)
     notebook = nbformat.read(path, as_version=4)
@@ -42,7 +42,8 @@ def executed(path: Path, folder: Path, *more_cells: str) -> nbformat.NotebookNod
 
     def keep_outputs(cell: nbformat.NotebookNode, cell_index: int, **_: object) -> None:
         """At once, since a table's picture follows its game, and the prose does not."""
-        owners[cell_index].outputs += copy.deepcopy(cell.outputs)
+        if "picture" not in cell.metadata:
+            owners[cell_index].outputs += copy.deepcopy(cell.outputs)
 
     NotebookClient(
         notebook,

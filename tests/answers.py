@@ -5,7 +5,7 @@ def each(head, *bodies):
     return [f"{head}\n    {body}" for body in bodies]
 
 
-SAVED = "def saved_spaces(p):"
+TICKETS = "def tickets(p):"
 REPAYS = "def repays(card, p):\n    columns = [c for c in p.tableau if c]"
 PUZZLE = """def is_puzzle(p):
     wins = lambda q: cw.solve(q).verdict == "winnable"
@@ -17,9 +17,9 @@ KEY = "def key(p):"
 
 ANSWERS = {
     "02-learn-courtyard": (
-        each(SAVED, "return [m.source for m in p.legal_moves if p.empties_column(m)]"),
+        each(TICKETS, "return [m.source for m in p.legal_moves if p.empties_column(m)]"),
         each(
-            SAVED,
+            TICKETS,
             "pass",
             "return {f't{n}' for n, c in enumerate(p.tableau, 1) if len(c) == 1}",
             "return {m.source for m in p.legal_moves if m.source[0] == 't'}",
@@ -58,7 +58,7 @@ ANSWERS = {
             "while g.view().useful_moves: g.play(g.view().useful_moves[0])",
         ),
     ),
-    "06-write-a-bot": (["my_bot = patient"], ["my_bot = eager", "my_bot = lambda view: None"]),
+    "06-write-a-bot": (["my_bot = cw.bots.textbook"], ["my_bot = lambda view: None"]),
     "07-luck-or-skill": (
         each(
             SHARE,

@@ -1,10 +1,14 @@
-"""Whatever the course's lessons claim about a move, the solver bears out."""
+"""Whatever the course's lessons claim about a move, the solver or playouts bear out."""
 
+import re
 from collections import Counter
 
+import nbformat
 import pytest
 
 import courtyard_widget as cw
+from benchmarks.textbook import QUESTIONS, gains
+from courtyard_widget.bots import RULES_OF_THUMB, broken_rule, deciding_rule
 from docs.run_notebooks import FOLDER
 
 FILES = sorted((FOLDER / "lessons").glob("*.txt"))
@@ -52,3 +56,46 @@ def test_the_puzzles_are_graded_and_shared_between_the_games():
 @pytest.mark.parametrize("game", ["courtyard", "coyote"])
 def test_the_whole_games_are_won(game):
     assert cw.Record.load(FOLDER / "lessons" / f"{game}-game.txt").end.position.won
+
+
+@pytest.mark.parametrize("record", RECORDS, ids=title)
+def test_no_reply_to_an_answer_starts_with_a_verdict_of_its_own(record):
+    # The lesson puts its verdict first, and "Right. No, the queen..." contradicts itself.
+    assert not [node for node in record.walk() if re.match(r"(Yes|No)[.,:]", node.comment)]
+
+
+@pytest.mark.parametrize("game", ["courtyard", "coyote"])
+def test_a_beginner_who_draws_at_any_question_on_the_rules_is_given_the_authors_reason(game):
+    for node in cw.Record.load(FOLDER / "lessons" / f"{game}-rules.txt"):
+        if "[%ask]" in node.comment and "draw" in node.position.legal_moves:
+            answers = [child.move for child in node.children]
+            assert "draw" in answers or "[%otherwise" in node.comment
+
+
+@pytest.mark.parametrize("question", QUESTIONS, ids=title)
+def test_a_question_on_a_rule_is_decided_by_that_rule_in_the_middle_game(question):
+    view = question.start.view()
+    assert len(view.stock) >= 20
+    assert cw.bots.textbook(view) == question.moves[0]
+    rules = {deciding_rule(view), *(broken_rule(view, move) for move in view.legal_moves)}
+    assert question.tags["Rule"] in {rule.key for rule in rules if rule}
+    for move in view.useful_moves:
+        verdict = cw.Lesson(question).answer(move).verdict
+        assert verdict == ("wrong" if broken_rule(view, move) else "right")
+
+
+@pytest.mark.parametrize("question", QUESTIONS, ids=title)
+def test_the_rules_move_wins_more_playouts_than_any_wrong_answer(question):
+    # `benchmarks.textbook` plays enough shuffles to say by how much.
+    assert min(map(sum, gains(question, shuffles=16).values())) > 0
+
+
+def test_the_notebook_teaches_each_rule_in_order_with_its_words_worth_and_questions():
+    cells = nbformat.read(FOLDER / "02-learn-courtyard.ipynb", as_version=4).cells
+    text = "\n".join(cell.source for cell in cells)
+    for number, rule in enumerate(RULES_OF_THUMB, 1):
+        assert f"## {number}. {rule.name}\n\n> {rule.text}\n\n**Worth {rule.worth} " in text
+        assert f"| {number} | **{rule.name}** | {rule.text} | {rule.worth} |" in text
+    keys = [rule.key for rule in RULES_OF_THUMB]
+    assert re.findall(r'ask_about\("(\w+)"\)', text) == keys
+    assert Counter(question.tags["Rule"] for question in QUESTIONS) == dict.fromkeys(keys, 2)
