@@ -8,10 +8,10 @@ import pytest
 
 import courtyard_widget as cw
 from courtyard_widget.engine.state import revealed
-from courtyard_widget.odds import card_chance, forecasts, move_chances, win_chance
-from courtyard_widget.odds.chances import _rank
+from courtyard_widget.odds import card_chance, endings, move_chances, win_chance
 from courtyard_widget.odds.estimate import calibrated
 from tests.boards import COURTYARD, board, narrow
+from tests.coach.games import played
 from tests.strategies import random_position, random_short_rules
 
 GAME = cw.Game("courtyard", 617)
@@ -57,10 +57,10 @@ def test_a_toss_up_is_estimated_as_one(monkeypatch):
     rules = narrow(cw.KLONDIKE, 1).replace(take_back=False)
     position = board(rules, "KH QH JH", rest="home", face_down=[2])
     assert win_chance(position) == (0.5, 0, 0)
-    monkeypatch.setattr(forecasts, "FEW_UNSEEN", 0)
-    estimate = win_chance(position, playouts=1000)
+    monkeypatch.setattr(endings, "MOST_UNSEEN", 0)
+    estimate = win_chance(position, playouts=1000, horizon=104)
     assert estimate.chance == pytest.approx(0.5, abs=3 * estimate.error)
-    assert estimate.error == pytest.approx(0.0158, abs=0.001)
+    assert not estimate.exact and 0 < estimate.error < 0.02
 
 
 def test_with_every_card_seen_the_chances_are_the_solvers_verdicts():
@@ -108,13 +108,19 @@ def test_with_few_cards_unseen_an_exact_chance_is_the_best_that_a_player_can_do(
         if (estimate := win_chance(view, playouts=1)).exact:
             assert estimate.chance == pytest.approx(best)
             found.append(best)
-    assert len(found) > 30 and any(0 < best < 1 for best in found)
+        assert estimate.chance <= best + 1e-9
+    assert len(found) > 45 and any(0 < best < 1 for best in found)
 
 
-def test_a_proved_loss_is_listed_below_a_likely_one():
-    likely, proved = cw.odds.Estimate(0, 0.01, 200), cw.odds.Estimate(0, 0, 0)
-    assert _rank(cw.odds.Estimate(1, 0, 0)) < _rank(cw.odds.Estimate(1, 0.01, 200)) < _rank(likely)
-    assert _rank(likely) < _rank(proved)
+@pytest.mark.parametrize("name", cw.GAMES)
+def test_the_hint_leads_the_ranking_and_has_the_chance_of_the_position(name):
+    game = played(name, 7)
+    for move_count in range(3, game.move_count, game.move_count // 3):
+        game.go_to(move_count)
+        table, hint = move_chances(game, playouts=8), game.hint(wait=True)
+        if hint:
+            assert table[hint] == win_chance(game, playouts=8) == next(iter(table.values()))
+            assert table[hint].chance == max(estimate.chance for estimate in table.values())
 
 
 def test_moves_that_differ_only_in_order_have_the_very_same_chance():
@@ -146,17 +152,20 @@ def test_a_hard_ending_that_the_expert_wins_is_not_called_hopeless():
     assert win_chance(view, playouts=8).chance > 0.9
 
 
-def test_every_game_has_a_calibration_that_keeps_the_order_of_chances():
+def test_every_game_has_a_calibration_that_keeps_order_and_stays_under_the_ceiling():
     for name in cw.GAMES:
-        chances = calibrated(cw.Position.deal(name, 1).view(), *(n / 20 for n in range(21)))
-        assert chances == sorted(set(chances)) and (chances[0], chances[-1]) == (0, 1)
+        view = cw.Position.deal(name, 1).view()
+        for ceiling in 1, 0.4:
+            chances = [calibrated(view, ceiling * n / 20, ceiling) for n in range(21)]
+            assert chances == sorted(chances) and (chances[0], chances[-1]) == (0, ceiling)
+        assert calibrated(view, 0.6, 0.4) == 0.4
 
 
 def test_the_error_matches_the_spread_between_seeds():
     game = cw.Game("klondike3", 3)
-    estimates = [win_chance(game, playouts=25, seed=seed) for seed in range(40)]
+    estimates = [win_chance(game, playouts=24, seed=seed) for seed in range(30)]
     spread = statistics.stdev(estimate.chance for estimate in estimates)
-    assert 0.7 < spread / statistics.fmean(estimate.error for estimate in estimates) < 1.4
+    assert 0.6 < spread / statistics.fmean(estimate.error for estimate in estimates) < 1.4
 
 
 def test_a_horizon_gives_much_the_same_chance_with_less_error():

@@ -2,7 +2,7 @@
 
     python -m training.calibrate [GAME ...]
 
-Run it after any change to the expert or its weights. It takes about ten minutes in all.
+Run it after any change to the expert or its weights. It takes about twenty minutes in all.
 It prints how far off the chances are in each fifth of their range, in games left out of the fit.
 """
 
@@ -11,27 +11,29 @@ import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-import courtyard_widget as cw
 from courtyard_widget._support.files import write_atomically
 from courtyard_widget._support.scheduler import finish
 from courtyard_widget.odds import estimate
-from courtyard_widget.odds.forecasts import Forecaster
-from training.outcomes import gaps_by_fifth, some_of, turns_of
+from courtyard_widget.odds.analysis import Analyst
+from courtyard_widget.odds.endings import is_ending
+from courtyard_widget.odds.plans import awaits_card
+from courtyard_widget.odds.playouts import play_shuffles
+from training.outcomes import Turn, gaps_by_fifth, some_of, turns_of
 
 FILE = Path(estimate.__file__).with_name("calibration.json")
 FIRST_DEAL = 7_000_001
-GAMES = {"courtyard": 720, "coyote": 2400, "acme": 1200, "canfield": 300}
-GAMES |= {"klondike": 240, "klondike3": 240, "busy_aces": 150, "forty_thieves": 150}
-TURNS_A_GAME = 10
+GAMES = {"courtyard": 1200, "busy_aces": 400, "forty_thieves": 550}
+GAMES |= {"canfield": 1200, "klondike": 1200, "klondike3": 1200}
+"""How many to play of each. In Coyote and Acme, playouts run to the end and need no fitting."""
+TURNS_A_GAME = 6
 FOLDS = 5
-PLAYOUTS = range(16)
-UNCALIBRATED = np.array([1.0, 0, 0, 0])
-PRIOR = 4.0
-"""How hard the weights are pulled towards those, which matters only where games are few."""
+SHUFFLES = range(16)
+PRIOR = 0.5
+"""How hard the weights are pulled towards 0, which matters only where games are few."""
 
 
 class Example(NamedTuple):
@@ -39,51 +41,53 @@ class Example(NamedTuple):
     worth: float
     mean: float
     """Of the playouts."""
+    ceiling: float
     terms: tuple[float, ...]
-    """Empty if they were all won or all lost, which the curve leaves as it is."""
 
 
-def examples(name: str) -> Iterator[Example]:
-    for number in range(GAMES[name]):
-        forecaster = Forecaster(seed=number)
-        for turn in some_of(turns_of(name, FIRST_DEAL, number), TURNS_A_GAME, number):
-            if turn.end:
-                mean = fmean(finish(forecaster.results(turn.end, PLAYOUTS)))
-                terms = estimate.calibration_terms(turn.end, mean) if 0 < mean < 1 else ()
-                yield Example(number, turn.worth, mean, terms)
+def examples(number: int, turns: Iterable[Turn]) -> Iterator[Example]:
+    """Yield an example for each turn of a game whose chance would come from playouts."""
+    for start, worth in turns:
+        end = None if is_ending(start) else finish(Analyst().forecast(start)).end
+        if end and awaits_card(end):
+            playouts = finish(play_shuffles(end, number, SHUFFLES, None))
+            mean, ceiling = map(fmean, zip(*playouts, strict=True))
+            terms = estimate.calibration_terms(end, mean, ceiling)
+            yield Example(number, worth, mean, ceiling, terms)
 
 
-def curve(known: Iterable[Example]) -> list[float]:
-    return fitted(np.array([(each.worth, *each.terms) for each in known if each.terms]))
+def fitted(known: list[Example]) -> list[float]:
+    """Fit the weights by ridge regression."""
+    terms = np.array([each.terms for each in known])
+    gains = np.array([each.worth - min(each.mean, each.ceiling) for each in known])
+    weights = np.linalg.solve(terms.T @ terms + PRIOR * np.eye(terms.shape[1]), terms.T @ gains)
+    return [round(float(weight), 3) for weight in weights]
 
 
 def held_out(known: list[Example]) -> Iterator[tuple[int, float, float]]:
-    """Each example's game, its chance by a curve that was fitted to other games, and its worth."""
+    """Yield each example's game, its chance by weights fitted to other games, and its worth."""
     for fold in range(FOLDS):
-        weights = curve(each for each in known if each.game % FOLDS != fold)
-        for game, worth, mean, terms in known:
+        weights = fitted([each for each in known if each.game % FOLDS != fold])
+        for game, worth, mean, ceiling, terms in known:
             if game % FOLDS == fold:
-                yield game, estimate.curve_at(weights, terms) if terms else mean, worth
+                yield game, estimate.with_gain(mean, ceiling, weights, terms), worth
 
 
-def fitted(rows: Any) -> list[float]:
-    """Logistic regression, by Newton's method."""
-    won, terms, weights = rows[:, 0], rows[:, 1:], UNCALIBRATED
-    for _ in range(25):
-        chance = 1 / (1 + np.exp(-terms @ weights))
-        slope = terms.T @ (won - chance) - PRIOR * (weights - UNCALIBRATED)
-        curvature = (terms.T * chance * (1 - chance)) @ terms + PRIOR * np.eye(len(weights))
-        weights = weights + np.linalg.solve(curvature, slope)
-    return [round(float(weight), 3) for weight in weights]
+def save(name: str, known: list[Example]) -> None:
+    weights = fitted(known)
+    print(name, weights, "chance less wins:", gaps_by_fifth(held_out(known)), flush=True)
+    write_atomically(FILE, json.dumps(json.loads(FILE.read_text()) | {name: weights}) + "\n")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("games", nargs="*", metavar="GAME", default=list(cw.GAMES))
+    parser.add_argument("games", nargs="*", metavar="GAME", default=list(GAMES))
     for name in parser.parse_args().games:
-        weights = curve(known := list(examples(name)))
-        print(name, weights, "chance less wins:", gaps_by_fifth(held_out(known)), flush=True)
-        write_atomically(FILE, json.dumps(json.loads(FILE.read_text()) | {name: weights}) + "\n")
+        known: list[Example] = []
+        for number in range(GAMES[name]):
+            turns = some_of(turns_of(name, FIRST_DEAL, number), TURNS_A_GAME, number)
+            known += examples(number, turns)
+        save(name, known)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 import courtyard_widget as cw
-from courtyard_widget.odds.forecasts import awaits_card
+from courtyard_widget.odds.plans import awaits_card
 from courtyard_widget.search.expert.playout import play_each, unseen_cards
 
 TRIES = 100
@@ -27,8 +27,6 @@ class Turn(NamedTuple):
     """The expert's moves from one new card to the next."""
 
     start: cw.View
-    end: cw.View | None
-    """With the new card still unknown; `None` in the last turn of a game."""
     worth: float
     """1 if the game was won, else 0, less the luck of this turn's card and of all later ones."""
 
@@ -67,16 +65,15 @@ def turns_of(name: str, first_deal: int, number: int) -> list[Turn]:
     """Luck is 0 on average, however poor the network. So taking it out takes out only noise."""
     position = start_of(name, first_deal, number)
     outcome = cw.bots.play_out(cw.bots.expert, position)
-    views, ends, lucks = [position.view()], [], []
+    views, lucks = [position.view()], []
     for count, move in enumerate(outcome.moves):
         end, position = position.view().after(move), position.after(move)
         if awaits_card(end):
             views.append(position.view())
-            ends.append(end)
             usual = at_a_glance(end, OTHER_CARDS, seed=1000 * number + count)
             lucks.append(LUCK_SHARE * (at_a_glance(views[-1]) - usual))
     worths = itertools.accumulate(reversed(lucks), float.__sub__, initial=float(outcome.won))
-    return list(map(Turn, views, [*ends, None], reversed(list(worths))))
+    return list(map(Turn, views, reversed(list(worths))))
 
 
 def some_of(turns: list[Turn], about: int, seed: int) -> list[Turn]:

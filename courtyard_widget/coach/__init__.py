@@ -1,6 +1,5 @@
 """Help for a player: hints, verdicts, reviews, and a bot to watch."""
 
-from .autoplay import finish
 from .hints import Hint, hint
 from .report import Report, report_on
 from .review import Review, review_game
@@ -11,7 +10,6 @@ __all__ = [
     "Report",
     "Review",
     "Watcher",
-    "finish",
     "hint",
     "report_on",
     "review_game",

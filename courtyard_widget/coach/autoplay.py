@@ -1,20 +1,16 @@
-"""Moves that need no thought: safe cards home, and the end of a game that is certain."""
+"""Autoplay, which sends home the cards that need no thought."""
 
-import functools
-
-from .. import bots
 from ..engine import safety
 from ..engine.shortcuts import sound_shortcuts
-from ..game import Game, holding
+from ..game import Game
 from ..moves import Move
+from ..odds.plans import awaits_card
 from ..position import View
-
-LONGEST_FINISH = 1000
 
 
 def safe_moves(view: View) -> list[Move]:
     """The moves home that provably cannot cost the game, and that set off no fill."""
-    if view._lacks_a_card:
+    if awaits_card(view):
         return []
     shortcuts = sound_shortcuts(view.rules, view.base)
     return [
@@ -41,7 +37,7 @@ class Autoplay:
     def play(self, *moves: str) -> None:
         """Make a player's moves, if any, and the safe ones that follow, as one change."""
         game = self._game
-        with holding(game):
+        with game.batch():
             serial = game.snapshot.deal.serial
             count = game.move_count if serial == self._serial else -1
             settled = {card: when for card, when in self._settled.items() if when <= count}
@@ -77,16 +73,3 @@ def left_to_the_player(view: View) -> str:
                 why = "it changes which cards come up in the next pass"
             return f"Autoplay leaves {card} to you, as {why}."
     return ""
-
-
-@functools.lru_cache(maxsize=64)
-def finish(view: View) -> tuple[Move, ...]:
-    """The rest of the game, if every card has been seen and the greedy bot wins from here."""
-    if view.unseen:
-        return ()
-    position = view.sample(seed=0)
-    moves: list[Move] = []
-    while len(moves) < LONGEST_FINISH and (move := bots.greedy(position.view())):
-        moves.append(move)
-        position = position.after(move)
-    return tuple(moves) if position.won else ()

@@ -4,17 +4,19 @@ from collections.abc import Sequence
 
 from .._support.scheduler import Work
 from ..errors import CourtyardError
-from ..odds.chances import ranked
+from ..moves import Move
+from ..odds.analysis import Analysis, Analyst
+from ..odds.estimate import SMALLEST_MISTAKE
+from ..odds.plans import can_be_put_back
 from ..record import Node, Record
 from ..record.node import PARAGRAPH
-from .budgets import budget
-from .decisions import SMALLEST_MISTAKE, Decision, cost_in_words, forecaster_for
-from .mistakes import ADVICE, diagnosis
+from .decisions import Decision, cost_in_words
+from .mistakes import diagnosis
 from .words import move_in_words, plan_in_words, points
 
 
 def exercises(game: Record, mistakes: Sequence[Decision]) -> Work[tuple[Record, int]]:
-    """The game up to its last mistake, with every move judged at each; and the step to begin at."""
+    """Make a record that asks a question at each mistake. Also returns the step to begin at."""
     if not mistakes:
         raise CourtyardError("This game has no clear mistake to try again.")
     record = Record(game.start) if game.deal is None else Record(game.rules, game.deal)
@@ -27,37 +29,46 @@ def exercises(game: Record, mistakes: Sequence[Decision]) -> Work[tuple[Record, 
 
 
 def add_comment(node: Node, comment: str) -> None:
-    """Unless it is there, as when a game is opened from its own review."""
+    """Add a comment, unless it is there, as when a game is opened from its own review."""
     if comment not in node.comment:
         node.comment = PARAGRAPH.join(filter(None, (node.comment, comment)))
 
 
 def _ask(node: Node, mistake: Decision) -> Work[None]:
     view = node.position.view()
-    kind, fault = diagnosis(view, mistake.move, mistake.plan)
-    made = "a " * mistake.move.turns_stock + move_in_words(view, mistake.move)
+    made = move_in_words(view, mistake.move)
+    if mistake.move.turns_stock:
+        made = f"a {made}"
     question = (
         f"Move {mistake.number} was {made}, which cost {cost_in_words(mistake)} of your chance. "
-        "Find a better one. [%ask] "
-        f"[%hint {ADVICE[kind]}] [%otherwise That move was not judged.]"
+        f"Find a better one. [%ask] [%hint {mistake.advice}] "
+        "[%otherwise That move was not judged.]"
     )
-    # The node may hold the comment on the mistake just before.
-    add_comment(node, "**Next question.** " * bool(node.comment) + question)
+    if node.comment:  # it holds the comment on the mistake just before
+        question = f"**Next question.** {question}"
+    add_comment(node, question)
+    _, fault = diagnosis(view, mistake.move, mistake.plan)
     node.add(mistake.move, comment=f"That was your move in the game. {fault}", mark="?")
-    praise = f"The plan: {plan_in_words(view, mistake.plan)}. {ADVICE[kind]}"
+    praise = f"The plan: {plan_in_words(view, mistake.plan)}. {mistake.advice}"
     node.add(mistake.best, comment=praise, mark="!")
-    choices = yield from ranked(forecaster_for(view), view, *budget().rankings[-2].playouts)
-    best = next(choice for choice in choices if mistake.best in choice.plans)
-    for choice in choices:
-        cost, error = best.sample.above(choice.sample)
-        is_as_bad = mistake.move in choice.plans or cost > mistake.cost / 2
-        for move, plan in choice.plans.items():
-            if node.child(move):
-                continue
-            if not is_as_bad and cost <= max(SMALLEST_MISTAKE / 2, 2 * error):
-                verdict = "As good" if error < SMALLEST_MISTAKE else "Not clearly worse"
-                node.add(move, comment=f"{verdict}: {plan_in_words(view, plan)}.", mark="!")
-            elif cost > 2 * error:
-                node.add(move, comment=f"That costs {points(cost, error)}.", mark="?")
-            else:
-                node.add(move, comment="That is not clearly better than what you played.")
+    analysis = yield from Analyst().analyse(view)
+    for move in view.legal_moves:
+        if not node.child(move):
+            _add_answer(node, move, mistake, analysis)
+
+
+def _add_answer(node: Node, move: Move, mistake: Decision, analysis: Analysis) -> None:
+    """Record what a learner is told about a move."""
+    view = analysis.view
+    if can_be_put_back(view, move):
+        node.add(move, comment="No harm done, but that only puts the choice off.")
+        return
+    cost, error = analysis.cost(move)
+    is_as_bad = mistake.move in analysis.choice(move).plans or cost > mistake.cost / 2
+    if analysis.is_mistake(move):
+        node.add(move, comment=f"That costs {points(cost, error)}.", mark="?")
+    elif is_as_bad:
+        node.add(move, comment="That is not clearly better than what you played.")
+    else:
+        verdict = "As good" if cost + error < SMALLEST_MISTAKE else "Not clearly worse"
+        node.add(move, comment=f"{verdict}: {plan_in_words(view, analysis.plan(move))}.", mark="!")

@@ -1,26 +1,32 @@
-"""Hints: the expert's move and a reason, from the cards that have been seen."""
+"""Hints: the first move of the coach's analysis, and a reason."""
 
 from __future__ import annotations
 
+import contextlib
 from typing import Any
 
 from .. import bots
-from ..cards import FrozenText
+from .._support.scheduler import Work, finish
+from ..cards import Card, FrozenText, with_symbols
 from ..drawing.marks import Marks
 from ..drawing.picture import still_html
-from ..engine.tactics import cards_to_free
 from ..game.snapshot import Snapshot
 from ..moves import Move
+from ..odds.analysis import Analyst
+from ..odds.endings import is_ending
+from ..odds.plans import Guide, Key, Plan, awaits_card, key_of
 from ..position import View
 from ..position.partial import require_named
 from ..search import LOADING, compiling
 from . import reasons
+from .waiting import Adviser, Hold, find_hold
 
-LONGEST_DETOUR = 100
 LONGEST_FOLLOW_UP = 6
+"""Moves of cards that a reason may look ahead."""
 LOADING_SECONDS = 0.5
 PLAIN_SECONDS = 1.0
 """For the expert to answer in as plain Python, until it is compiled."""
+MOST_REMEMBERED = 5000
 
 WON = "The game is won."
 STUCK = "The game is stuck: no series of moves gets any further."
@@ -30,7 +36,7 @@ LOST_FOR_IDEAS = "No way on was found, though the game is not proved stuck."
 class Hint(FrozenText):
     """A suggested move, equal to its text, so `game.play(hint)` makes it. False if none."""
 
-    __slots__ = ("move", "quick", "reason", "view")
+    __slots__ = ("_hold", "move", "quick", "reason", "view")
 
     move: Move | None
     """The move itself."""
@@ -40,20 +46,37 @@ class Hint(FrozenText):
     """Whether it is the greedy bot's move, given because the expert was not ready."""
     view: View
     """The position that it is for."""
+    _hold: Hold | None
 
-    def __new__(cls, view: View, move: Move | None, reason: str, quick: bool = False) -> Hint:
-        return cls._make(move or "", view=view, move=move, reason=reason, quick=quick)
+    def __new__(
+        cls,
+        view: View,
+        move: Move | None,
+        reason: str,
+        quick: bool = False,
+        hold: Hold | None = None,
+    ) -> Hint:
+        return cls._make(move or "", view=view, move=move, reason=reason, quick=quick, _hold=hold)
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        """Unseen cards that a move is being kept for, if the advice is to wait; else empty."""
+        return self._hold.cards if self._hold else ()
 
     @property
     def marks(self) -> tuple[list[str], list[str], str]:
         """The highlights, arrows and caption that show it, as a table's `point` takes them."""
-        caption = self.reason + (" (A quick hint: the expert is warming up.)" * self.quick)
+        caption = with_symbols(self.reason)
+        if self.quick:
+            caption += " (A quick hint: the expert is warming up.)"
         if self.move is None:
             return [], [], caption
-        return (["s"], [], caption) if self.move.turns_stock else ([], [self.move], caption)
+        if not self.move.turns_stock:
+            return [], [self.move], caption
+        return ["s", *dict.fromkeys(self._hold.piles if self._hold else ())], [], caption
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Hint, (self.view, self.move, self.reason, self.quick)
+        return Hint, (self.view, self.move, self.reason, self.quick, self._hold)
 
     def __repr__(self) -> str:
         return f"<Hint {self}: {self.reason}>" if self else f"<No hint: {self.reason}>"
@@ -65,68 +88,88 @@ class Hint(FrozenText):
         return self.view.picture(*self.marks[:2])._repr_png_()
 
 
+class _Memory:
+    """What hints keep from one to the next, so that a line once begun is followed to its end."""
+
+    def __init__(self) -> None:
+        self.analyst = Analyst()
+        self.plain_expert = Guide(bots.expert)
+        self.greedy = Guide(bots.greedy)
+        self.hints_given = 0
+
+
+_memory = _Memory()
+_hasty_hints: dict[Key, Move] = {}
+
+
 def hint(now: Snapshot, *, wait: bool = False) -> Hint:
+    """Give a hint for a game's position. Without `wait`, it never waits for a compiler."""
+    global _memory
     require_named(now.position)
     view = now.position.view()
     if view.won or view.stuck:
         return Hint(view, None, WON if view.won else STUCK)
+    if _memory.hints_given >= MOST_REMEMBERED:
+        _memory = _Memory()
+    _memory.hints_given += 1
     if not bots.is_warm() and LOADING.acquire(timeout=LOADING_SECONDS):
         LOADING.release()  # hints in a loop would starve the thread that loads the expert
-    if wait or bots.is_warm():
-        return _hint_of(bots.expert, now)
+    if is_ending(view):  # where a hasty move may throw away a sure win, loading is worth a wait
+        is_ready = not compiling.EXPERT.start() and not compiling.SOLVER.start()
+    else:
+        is_ready = bots.is_warm()
+    if wait or is_ready:
+        return finish(_hint_by(_memory.analyst.best_move, view))
+    hasty = _hint_in_haste(view)
+    if hasty.move:
+        _hasty_hints[key_of(view)] = hasty.move
+    return hasty
+
+
+def was_hasty_hint(view: View, move: Move) -> bool:
+    """Tell whether a move was a hint given before the expert was ready. No review may charge it."""
+    return _hasty_hints.get(key_of(view)) == move
+
+
+def _hint_in_haste(view: View) -> Hint:
     try:
-        with compiling.plainly(PLAIN_SECONDS):
-            return _hint_of(bots.expert, now)
-    except compiling.OutOfTime:
-        return _hint_of(bots.greedy, now)
+        with contextlib.suppress(compiling.OutOfTime), compiling.plainly(PLAIN_SECONDS):
+            return finish(_hint_by(_as_adviser(_memory.plain_expert), view))
+        return finish(_hint_by(_as_adviser(_memory.greedy), view, quick=True))
     finally:
         bots.warm_up_in_background()
 
 
-def _hint_of(adviser: bots.BuiltInBot, now: Snapshot) -> Hint:
-    view = now.position.view()
-    if detour := _detour(now, adviser):
-        move, then = detour[0], detour[1:]
-    elif advice := _advice(adviser, view):
-        move, then = advice, _follow_up(adviser, view, advice)
-    else:
+def _as_adviser(guide: Guide) -> Adviser:
+    def advise(view: View) -> Work[Move | None]:
+        yield None
+        return guide.move(view)
+
+    return advise
+
+
+def _hint_by(advise: Adviser, view: View, *, quick: bool = False) -> Work[Hint]:
+    move = yield from advise(view)
+    if move is None:
         return Hint(view, None, LOST_FOR_IDEAS)
-    return Hint(view, move, reasons.reason(view, move, then), quick=adviser is bots.greedy)
+    then = yield from _follow_up(advise, view, move)
+    hold = None
+    if move == "draw":
+        with contextlib.suppress(compiling.OutOfTime):  # the move is good without its reason
+            hold = yield from find_hold(view, advise)
+    return Hint(view, move, reasons.reason(view, move, then, hold), quick, hold)
 
 
-def _advice(adviser: bots.BuiltInBot, view: View) -> Move | None:
-    """The adviser's move, unless it gains nothing and leaves the game stuck."""
-    if (move := adviser(view)) is None or move.to_foundation or move.turns_stock:
-        return move
-    before = view.sample(seed=0)  # a move that frees no card shows none of the made-up ones
-    after = before.after(move)
-    frees_none = cards_to_free(after.state) == cards_to_free(before.state)
-    return None if frees_none and after.stuck else move
-
-
-def _detour(now: Snapshot, adviser: bots.BuiltInBot) -> tuple[Move, ...]:
-    """The rest of the way on from a position, this or a recent one, where the adviser had no move.
-
-    Such a line starts with a step back, which the adviser would undo if it were asked halfway.
-    The adviser alone never goes in a circle, and each whole line gets further, so hints never do.
-    """
-    recent = now.made(max(0, now.move_count - LONGEST_DETOUR))
-    moves, to_free = tuple(ply.move for ply in recent), cards_to_free(now.position.state)
-    for start, position in enumerate([*(ply.before.position for ply in recent), now.position]):
-        if cards_to_free(position.state) == to_free:  # else any line has ended
-            line, made = position.way_on, moves[start:]
-            is_under_way = len(made) < len(line) and line[: len(made)] == made
-            if is_under_way and _advice(adviser, position.view()) is None:
-                return line[len(made) :]
-    return ()
-
-
-def _follow_up(adviser: bots.BuiltInBot, view: View, move: Move) -> tuple[Move, ...]:
-    """If a move gains nothing by itself, the adviser's next ones, up to the one that does."""
-    position, line = view.sample(seed=0), [move]  # moves that gain nothing show no card
-    while not line[-1].turns_stock and line[-1] not in position.view().useful_moves:
-        position = position.after(line[-1])
-        if len(line) > LONGEST_FOLLOW_UP or (advice := adviser(position.view())) is None:
+def _follow_up(advise: Adviser, view: View, move: Move) -> Work[Plan]:
+    """If a move gains nothing by itself, list the next ones, up to the one that does."""
+    line = [move]
+    while line[-1].turns_stock == move.turns_stock:
+        if not move.turns_stock and (
+            line[-1] in view.useful_moves or len(line) > LONGEST_FOLLOW_UP
+        ):
+            break
+        view = view.after(line[-1])
+        if awaits_card(view) or (advice := (yield from advise(view))) is None:
             break
         line.append(advice)
     return tuple(line[1:])

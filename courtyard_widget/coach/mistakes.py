@@ -1,18 +1,25 @@
-"""Kinds of mistake. Each is a test on the position, the move and the better plan."""
+"""Why a move was a mistake. Each kind is a test on the position, the move and the better plan."""
 
 import itertools
 import operator
 from collections.abc import Iterator, Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
+from .._support.scheduler import Work
+from ..bots import RuleOfThumb, broken_rule
 from ..moves import Move
+from ..odds.analysis import Analyst
+from ..odds.plans import Plan
 from ..position import View
-from .words import short_name, takes_back
+from .reasons import kept_for, worth
+from .waiting import find_hold, held_moves
+from .words import opening_of, plan_in_words, short_name, takes_back
 
 Kind = Literal[
     "passing a card by",
     "drawing too soon",
     "playing before looking",
+    "moving a lone card too soon",
     "spending a space too soon",
     "pinning a lone card",
     "burying a card",
@@ -28,11 +35,12 @@ ADVICE: dict[Kind, str] = {
     "passing a card by": "Before each draw, see whether the waste's top card can get out.",
     "drawing too soon": "Before each draw, look over the columns for work left undone.",
     "playing before looking": "If the stock will come round again, see all of it first.",
-    "spending a space too soon": "Keep a space, or the move that opens one, for a card in need.",
-    "pinning a lone card": "A lone card is one move from being a space. Think before covering it.",
+    "moving a lone card too soon": "Move a lone card only if the waste's card is worth saving.",
+    "spending a space too soon": "Keep a space for a card in need.",
+    "pinning a lone card": "Think before covering a lone card, as one move could empty its column.",
     "burying a card": "Before building, ask whether the card underneath is needed sooner.",
-    "going home too soon": "A card that goes home can no longer hold another.",
-    "shifting the stock": "Each card taken from the waste changes which come up on the next pass.",
+    "going home too soon": "Before a card goes home, ask whether another will need to go on it.",
+    "shifting the stock": "Before taking a waste card, see which cards the next pass will turn up.",
     "taking a card back": "Bring a card back only when you can see what it will hold.",
     "choosing the wrong card": "When two cards want one place, compare what each uncovers.",
     "choosing the wrong place": "When a card has two places, compare what each covers.",
@@ -40,21 +48,76 @@ ADVICE: dict[Kind, str] = {
 }
 
 
+class Explanation(NamedTuple):
+    """Why a move was worse than a plan, in plain sentences."""
+
+    kind: Kind
+    fault: str
+    """What the move did."""
+    better: str
+    """What the plan does."""
+    advice: str
+    """What to do next time."""
+    rule: RuleOfThumb | None
+    """The rule of thumb that the move broke and the plan keeps, if any. `advice` then cites it."""
+
+    @property
+    def reason(self) -> str:
+        return f"{self.fault} {self.better}"
+
+
+def explain(
+    view: View, move: Move, plan: Sequence[Move], analyst: Analyst | None = None
+) -> Work[Explanation]:
+    """Say why a legal move is worse than a plan that begins with another."""
+    plan = opening_of(view, plan)
+    kind, fault = diagnosis(view, move, plan)
+    shown = _up_to_the_point(view, move, plan, kind)
+    better = f"Better: {plan_in_words(view, shown)}{_what_it_gains(view, shown)}."
+    if plan == ("draw",) and move in held_moves(view):
+        hold = yield from find_hold(view, (analyst or Analyst()).best_move, move)
+        wait = "see the rest of the stock first" if view.rules.passes is None else "keep that move"
+        if hold:
+            better = f"Better: {wait}, as {kept_for(view, hold)}."
+    rule = broken_rule(view, move)
+    if rule is None or rule == broken_rule(view, plan[0]):
+        return Explanation(kind, fault, better, ADVICE[kind], None)
+    return Explanation(kind, fault, better, _cited(rule), rule)
+
+
+def _cited(rule: RuleOfThumb) -> str:
+    """Quote a rule of thumb. A reader may not have taken the course, so its word is explained."""
+    advice = f'Keep to the rule "{rule.name}". {rule.text}'
+    return f"{advice} (A ticket is a lone card that can move.)" if "ticket" in advice else advice
+
+
+def rivals_of(view: View, move: Move) -> list[Move]:
+    """List the useful moves that want the same place as a move of cards, or move the same card."""
+    return [
+        other
+        for other in held_moves(view)
+        if other != move and (other.source == move.source or _takes_place(view, move, view, other))
+    ]
+
+
 def diagnosis(view: View, move: Move, plan: Sequence[Move]) -> tuple[Kind, str]:
-    """The kind of a mistake, and a sentence on what it did. The plan turns up one card at most."""
+    """Return the kind of a mistake, and a sentence on what it did."""
     return _fault_of_turning(view, plan) if move.turns_stock else next(_faults(view, move, plan))
 
 
 def _fault_of_turning(view: View, plan: Sequence[Move]) -> tuple[Kind, str]:
     now = list(itertools.takewhile(lambda move: not move.turns_stock, plan))
-    if view.waste and ("w", view.waste[-1]) in _departures(view, now):
-        did = "The draw buried {}" if view.stock else "The redeal put {} back in the stock"
-        return "passing a card by", f"{did.format(view.waste[-1])}, which could have got out."
-    return "drawing too soon", "There was more to do before turning the stock."
+    card = view.waste[-1] if view.waste else None
+    if not card or ("w", card) not in _departures(view, now):
+        return "drawing too soon", "There was more to do before turning the stock."
+    did = f"The draw buried {card}" if view.stock else f"The redeal put {card} back in the stock"
+    if any(move.source == "w" for move in now[:1]) or not (fact := worth(view)):
+        return "passing a card by", f"{did}, which could have got out."
+    return "passing a card by", f"{did}, which was worth getting out, as {fact}."
 
 
 def _faults(view: View, move: Move, plan: Sequence[Move]) -> Iterator[tuple[Kind, str]]:
-    """Those that fit, the most telling first."""
+    """Yield each fault that fits, the most telling first."""
     card, better = short_name(view, move.source, -move.count), plan[0]
     hosts = () if move.to_foundation else view.pile(move.target)
     host = short_name(view, move.target) if hosts else ""
@@ -65,22 +128,20 @@ def _faults(view: View, move: Move, plan: Sequence[Move]) -> Iterator[tuple[Kind
     if (better.source, better.count) == (move.source, move.count) and better != "redeal":
         if move.to_foundation:
             yield "going home too soon", f"You sent {card} home, though it had a place in a column."
-        yield (
-            "choosing the wrong place",
-            f"You put {card} {f'on {host}' if host else 'in a space'}.",
-        )
-    if _same_place(view, move, better) and (
-        not move.to_foundation or view.card(move) == view.card(better)
-    ):
-        rival = short_name(view, better.source, -better.count)
+        place = f"on {host}" if host else "in a space"
+        yield "choosing the wrong place", f"You put {card} {place}."
+    if taken := _place_taken(view, move, plan):
+        before, rival_move = taken
+        rival = short_name(before, rival_move.source, -rival_move.count)
         yield "choosing the wrong card", f"You gave {card} a place that {rival} could have had."
     if (move.source, view.card(move)) in _departures(view, plan):
         yield "playing in the wrong order", f"You played {card} too early."
-    if len(hosts) == 1 and view.rules.runs == "none":
-        yield "pinning a lone card", f"{card} pinned {host}, which stood alone."
     if (filler := view.fill_source(move)) in ("w", "s"):
-        taker = short_name(view, "w") if filler == "w" else view.stock[-1] or "an unseen card"
-        yield "spending a space too soon", f"Playing {card} spent a space on {taker}."
+        taker = view.pile(filler)[-1] or "an unseen card"
+        fault = f"Moving {card} emptied its column, which at once filled with {taker}."
+        yield "moving a lone card too soon", fault
+    if len(hosts) == 1 and view.rules.runs == "none":
+        yield "pinning a lone card", f"{card} covered {host}, which stood alone in its column."
     if not move.to_foundation and not hosts:
         yield "spending a space too soon", f"You spent a space on {card}."
     if move.source == "w" and _shifts_stock(view):
@@ -90,14 +151,59 @@ def _faults(view: View, move: Move, plan: Sequence[Move]) -> Iterator[tuple[Kind
     yield "going home too soon", f"You sent {card} home when it could have waited."
 
 
-def _same_place(view: View, move: Move, other: Move) -> bool:
-    if move.to_foundation or other.to_foundation or other.turns_stock:
-        return move.target == other.target
-    return move.target == other.target or not (view.pile(move.target) or view.pile(other.target))
+def _place_taken(view: View, move: Move, plan: Sequence[Move]) -> tuple[View, Move] | None:
+    """Find the move of a plan that gives another card the place of `move`, and the view before."""
+    before = view
+    for other in plan:
+        if not other.turns_stock:
+            is_same_card = other.source == move.source and before.card(other) == view.card(move)
+            if is_same_card:
+                return None
+            if _takes_place(view, move, before, other):
+                return before, other
+        before = before.after(other)
+    return None
+
+
+def _takes_place(view: View, move: Move, later: View, other: Move) -> bool:
+    """Tell whether a move in a later view goes to the very place that `move` goes to now."""
+    if move.to_foundation or other.to_foundation:
+        return move.target == other.target and view.card(move) == later.card(other)
+    place = view.pile(move.target)
+    if not place:
+        return not later.pile(other.target) and not view.pile(other.target)
+    return move.target == other.target and place == later.pile(other.target)
+
+
+def _up_to_the_point(view: View, move: Move, plan: Plan, kind: Kind) -> Plan:
+    """Cut a plan after the move that the mistake missed."""
+    for made in range(1, len(plan)):
+        if kind == "passing a card by" and ("w", view.waste[-1]) in _departures(view, plan[:made]):
+            return plan[:made]
+        if kind == "choosing the wrong card" and _place_taken(view, move, plan[:made]):
+            return plan[:made]
+    return plan
+
+
+def _what_it_gains(view: View, plan: Plan) -> str:
+    """Say what the last move of a plan brings, as a clause, or nothing."""
+    before, last = view.after(*plan[:-1]), plan[-1]
+    if last.turns_stock or before.fill_source(last) == "w":
+        return ""
+    after = before.after(last)
+    if after.won:
+        return ", which wins"
+    if after.pile(last.source)[-1:] == (None,):
+        return ", which turns up a card"
+    if before.empties_column(last) and not after.pile(last.source):
+        return ", which opens a space"
+    if not takes_back(last) and f"{last.source}-f" in after.legal_moves:
+        return f", which lets {short_name(after, last.source)} go home"
+    return ""
 
 
 def _shifts_stock(view: View) -> bool:
-    """Whether cards behind the waste's top one will be turned again, in new groups."""
+    """Tell whether cards behind the waste's top one will be turned again, in new groups."""
     passes, turn = view.rules.passes, view.rules.turn
     before, top = list(range(len(view.waste) + len(view.stock))), len(view.waste) - 1
     ups = (
@@ -108,7 +214,7 @@ def _shifts_stock(view: View) -> bool:
 
 
 def _departures(view: View, plan: Sequence[Move]) -> set[tuple[str, str | None]]:
-    """Each card that a plan moves, with the pile that it leaves."""
+    """Collect each card that a plan moves, with the pile that it leaves."""
     departures: set[tuple[str, str | None]] = set()
     for move in plan:
         if not move.turns_stock:

@@ -1,19 +1,29 @@
 """The solver's account of a game. Alone in a review, it looks at unseen cards."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from .. import bots
 from .._support.scheduler import Work
-from ..moves import Move
+from ..engine import safety
+from ..engine.shortcuts import sound_shortcuts
+from ..moves import Move, move_from_code
+from ..odds.analysis import Analyst
 from ..odds.estimate import Estimate
+from ..odds.plans import Plan
+from ..odds.playouts import GLANCE
 from ..position import Position
 from ..position.partial import PartialPosition
-from .budgets import budget
-from .decisions import forecaster_for
+from ..search import COMPILED, scaled
+from .mistakes import rivals_of
 from .verdicts import THOROUGH, Verdicts
 from .words import move_in_words, when
+
+NODES = 50_000 if COMPILED else scaled(100_000)
+"""For each step of the search for the move that lost."""
+ALTERNATIVE_SHUFFLES = 32 if COMPILED else GLANCE
 
 
 class Alternative(NamedTuple):
@@ -25,13 +35,13 @@ class Alternative(NamedTuple):
 
     @property
     def looked_better(self) -> bool:
-        """By more than two standard errors."""
+        """Whether its chance is higher by more than two standard errors."""
         error = math.hypot(self.chance.error, self.played_chance.error)
         return self.chance.chance - self.played_chance.chance > 2 * error
 
 
 class Proof(NamedTuple):
-    """Position `n` is the one after move `n`."""
+    """What the solver found. Position `n` is the one after move `n`."""
 
     last_winnable: int | None = None
     first_lost: int | None = None
@@ -41,10 +51,11 @@ class Proof(NamedTuple):
 
 
 def prove(positions: Sequence[Position], moves: Sequence[Move], verdicts: Verdicts) -> Work[Proof]:
+    """Find until when a game could be won, and how."""
     if isinstance(positions[0], PartialPosition):
         unknown = len(positions[-1].view().unseen)
         return Proof(words=f"There is no hindsight, as {unknown} cards are still unknown.")
-    won, lost = yield from verdicts.turning_point(positions, budget().solver_nodes)
+    won, lost = yield from verdicts.turning_point(positions, NODES)
     if won == len(moves):
         words = f"With hindsight, the game can still be won {when(won)}."
         return Proof(won, words="" if positions[-1].won else words)
@@ -54,26 +65,86 @@ def prove(positions: Sequence[Position], moves: Sequence[Move], verdicts: Verdic
     if won is None:
         words = f"The solver could not tell whether this game was ever winnable. {loss}"
         return Proof(None, lost, words=words)
-    alternative = yield from _alternative(positions[won], moves[won], verdicts)
+    position, played = positions[won], moves[won]
+    line = yield from _winning_line(position, played, verdicts)
     words = f"With hindsight, the game could be won {when(won)}. {loss}"
     if lost == won + 1:
-        view = positions[won].view()
-        played, better = (move_in_words(view, move) for move in (moves[won], alternative.line[0]))
-        words = f"With hindsight, move {lost} lost it: {better} wins, and {played} does not."
-    return Proof(won, lost, alternative, words)
-
-
-def _alternative(position: Position, played: Move, verdicts: Verdicts) -> Work[Alternative]:
-    """A line that wins instead. The expert's move leads it if it can, being fair to ask for."""
-    view, nodes = position.view(), budget().solver_nodes
-    line = (yield from verdicts.solve(position, THOROUGH * nodes)).line
-    if (advice := bots.expert(view)) and advice != played:
-        finding = yield from verdicts.solve(position.after(advice), nodes)
-        if finding.verdict == "winnable":
-            line = (advice, *finding.line)
-    forecaster, chances = forecaster_for(view), []
+        better, worse = _first_choice(position, line), move_in_words(position.view(), played)
+        words = f"With hindsight, move {lost} lost it: {better} wins, and {worse} does not."
+    analyst, chances = Analyst(), []
     for move in line[0], played:
-        forecast = yield from forecaster.forecast(view, move)
-        sample = yield from forecaster.sample(forecast, *budget().looks[1].playouts)
+        sample = yield from analyst.sample_of_move(position.view(), move, ALTERNATIVE_SHUFFLES)
         chances.append(sample.estimate)
-    return Alternative(line, *chances)
+    return Proof(won, lost, Alternative(line, *chances), words)
+
+
+def fatal_oversights(
+    positions: Sequence[Position], moves: Sequence[Move], verdicts: Verdicts
+) -> Work[dict[int, Move]]:
+    """Find the move, if any, that lost the game only because a safe move was not made first.
+
+    A safe move cannot be worse, wherever the unseen cards lie. So this is no matter of luck.
+    Returns the safe move, by the number of the move that passed it over.
+    """
+    if isinstance(positions[0], PartialPosition) or not any(map(_passes_over, positions, moves)):
+        return {}
+    won, lost = yield from verdicts.turning_point(positions, NODES)
+    if won is None or lost != won + 1 or not (safe := _passes_over(positions[won], moves[won])):
+        return {}
+    position, played = positions[won], moves[won]
+    card = position.card(played)
+    while move := _safe_move(position):
+        position = position.after(move)
+    if played in position.legal_moves and position.card(played) == card:
+        position = position.after(played)
+    elif not played.turns_stock and card != positions[won].card(safe):
+        return {}  # the safe moves did away with the choice, so there is nothing to compare
+    assessment = yield from verdicts.solve(position, THOROUGH * NODES)
+    return {lost: safe} if assessment.verdict == "winnable" else {}
+
+
+def _safe_move(position: Position) -> Move | None:
+    shortcuts = sound_shortcuts(position.rules, position.base)
+    code = safety.safe_move(position.state, shortcuts, {})
+    return move_from_code(code) if code else None
+
+
+def _passes_over(position: Position, move: Move) -> Move | None:
+    """Return a safe move, unless there is none or `move` is safe too."""
+    shortcuts = sound_shortcuts(position.rules, position.base)
+    if safety.cannot_cost(position.state, move.code, shortcuts):
+        return None
+    return _safe_move(position)
+
+
+def _winning_line(position: Position, played: Move, verdicts: Verdicts) -> Work[Plan]:
+    """Find a line that wins instead. If it can, a move that a player might have seen leads it."""
+    view = position.view()
+    likely = [bots.expert(view)]
+    if view.rules.passes is None and not played.turns_stock:  # where a draw decides nothing
+        likely = [*rivals_of(view, played), *(m for m in likely if m and not m.turns_stock)]
+    for move in likely:
+        if move and move != played:
+            assessment = yield from verdicts.solve(position.after(move), NODES)
+            if assessment.verdict == "winnable":
+                return move, *assessment.line
+    line = (yield from verdicts.solve(position, THOROUGH * NODES)).line
+    turns = _turns_before_choice(position, line)
+    if turns and line[len(turns)].source != "w" and view.rules.fill != "waste":
+        return line[len(turns)], *turns, *line[len(turns) + 1 :]  # the turns can as well follow
+    return line
+
+
+def _turns_before_choice(position: Position, line: Plan) -> Plan:
+    """Return the turns of an endless stock with which a line begins."""
+    if position.rules.passes is not None:
+        return ()
+    return tuple(itertools.takewhile(lambda move: move.turns_stock, line))
+
+
+def _first_choice(position: Position, line: Plan) -> str:
+    """Word the first move of a line that decides anything."""
+    turns = _turns_before_choice(position, line)
+    move = line[len(turns)]
+    is_from_stock = bool(turns) and move.source == "w"
+    return move_in_words(position.after(*turns).view(), move, is_from_stock=is_from_stock)

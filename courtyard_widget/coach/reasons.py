@@ -3,27 +3,111 @@
 from collections.abc import Sequence
 
 from .. import engine
+from .._support.wording import counted
 from ..moves import Move
-from ..odds.forecasts import awaits_card
+from ..odds.plans import awaits_card
 from ..position import View
-from .words import long_name, takes_back
+from .waiting import Hold, held_moves, steps_from_home
+from .words import listed, long_name, move_in_words, short_name, takes_back
 
 REARRANGING = "as a step in rearranging the columns"
+NEAR_HOME = 3
+LOW_RANK = 5
+FEW_IN_STOCK = 20
+SPARE_MOVES = 2
 
 
-def reason(view: View, move: Move, then: Sequence[Move] = ()) -> str:
-    """One sentence for a move. Of the moves that are to follow, only the last may show a card."""
+def reason(view: View, move: Move, then: Sequence[Move] = (), hold: Hold | None = None) -> str:
+    """Give one sentence for a move. Of the moves that are to follow, only the last shows a card."""
+    if move.turns_stock:
+        return _why_turn(view, move, then, hold)
+    sentence = f"{_action(view, move)}, {_purpose(view, move, then) or _gain(view, move)}"
+    if _spends_a_space(view, move) and (fact := worth(view)):
+        return f"{sentence}: {view.waste[-1]} is worth it, as {fact}."
+    return f"{sentence}."
+
+
+def worth(view: View) -> str:
+    """Say why the waste's top card deserves a place, or nothing if no plain fact speaks for it."""
+    card = view.waste[-1]
+    assert card is not None
+    steps = steps_from_home(view, card)
+    if not steps:
+        return "it can go home"
+    if any(move.source == "w" and view.pile(move.target) for move in _builds(view)):
+        return "it can move on to another column"
+    if steps <= NEAR_HOME:
+        return f"only {counted(steps, 'card')} must go home before it"
+    if card in view.waste[:-1]:
+        return "its twin is already buried in the waste"
+    beneath = view.waste[-2] if len(view.waste) > 1 else None
+    if beneath and steps_from_home(view, beneath) <= 1:
+        return f"it lies on {beneath}, which is wanted soon"
+    if view.base == 1 and card.rank <= LOW_RANK:
+        return "a low card holds up its whole suit if it is buried"
+    if not view.stock:
+        return "the stock is used up"
+    if len(view.stock) <= FEW_IN_STOCK:
+        return f"the stock is down to {counted(len(view.stock), 'card')}"
+    spare = _ways_to_a_space(view) - 1
+    return f"{spare} more columns can still make room" if spare >= SPARE_MOVES else ""
+
+
+def _builds(view: View) -> list[Move]:
+    return [move for move in view.legal_moves if move.target.startswith("t")]
+
+
+def _ways_to_a_space(view: View) -> int:
+    """Count the columns that are empty, or that one move would empty."""
+    emptied = {move.source for move in view.useful_moves if view.empties_column(move)}
+    return len(emptied) + view.tableau.count(())
+
+
+def _spends_a_space(view: View, move: Move) -> bool:
+    """Tell whether a move gives the waste's top card a column to itself."""
+    if move.source == "w":
+        return not move.to_foundation and not view.pile(move.target)
+    return view.fill_source(move) == "w"
+
+
+def _why_turn(view: View, move: Move, then: Sequence[Move], hold: Hold | None) -> str:
+    if then and then[-1].source == "w":
+        there = view.after(move, *then[:-1])
+        place = "home" if then[-1].to_foundation else "into a space"
+        if not then[-1].to_foundation and there.pile(then[-1].target):
+            place = f"on {long_name(there, then[-1].target)}"
+        return f"Turn the stock to {long_name(there, 'w')}, which can go {place}."
     if move == "redeal":
         return "Turn the waste over, to go through the cards again."
-    if move.turns_stock:
-        if all(other.turns_stock for other in view.useful_moves):
-            return "Draw, as nothing on show is worth playing."
-        return "Draw, and leave the other moves for now."
-    return f"{_action(view, move)}, {_purpose(view, move, then) or _gain(view, move)}."
+    if not (held := held_moves(view)):
+        return "Draw, as nothing on show is worth playing."
+    kept = hold.move if hold else held[0]
+    words = move_in_words(view, kept)
+    if view.rules.passes is None and None in view.stock:
+        sentence = f"Look through the stock first, as {words} will keep"
+        return f"{sentence}, and {kept_for(view, hold)}." if hold else f"{sentence}."
+    if hold:
+        return f"Draw, and hold back {words}: {kept_for(view, hold)}."
+    if kept.source == "w":
+        return f"Draw, and let {short_name(view, 'w')} go by, though it has a place."
+    return f"Draw, as {words} can wait until you have seen the next card."
+
+
+def kept_for(view: View, hold: Hold) -> str:
+    """Say what a move is being kept for, as a clause."""
+    cards = listed(hold.cards, "or")
+    if hold.use == "fetch":
+        filler = view.waste[-1] if view.waste else "an unseen card"
+        return f"the column that it empties is better filled by {cards} than by {filler}"
+    if hold.use == "place":
+        pile = hold.piles[0]
+        place = short_name(view, pile) if view.pile(pile) else "the space"
+        return f"{cards} may turn up, and would need {place}"
+    return f"if {cards} turns up, another move in its place gets that card out"
 
 
 def _action(view: View, move: Move) -> str:
-    """A move of cards as an instruction, such as `Put the six of clubs on the seven of clubs`."""
+    """Word a move of cards as an instruction, such as `Send the six of clubs home`."""
     cards = long_name(view, move.source, -move.count) + (" and its run" if move.count > 1 else "")
     if move.to_foundation:
         return f"Send {cards} home"
@@ -34,7 +118,7 @@ def _action(view: View, move: Move) -> str:
 
 
 def _purpose(view: View, move: Move, then: Sequence[Move]) -> str | None:
-    """What the last move of a line does, if that can't be done now, nor without the first move."""
+    """Say what a line's last move does, if that can't be done now, nor without the first move."""
     if not then:
         return None
     *between, last = then
@@ -63,7 +147,7 @@ def _purpose(view: View, move: Move, then: Sequence[Move]) -> str | None:
 
 
 def _ends_alike(view: View, line: Sequence[Move], card: str) -> bool:
-    """Whether a line can be played as it stands, and ends by playing a card."""
+    """Tell whether a line can be played as it stands, and ends by playing a card."""
     for move in line[:-1]:
         if move not in view.legal_moves or awaits_card(view.after(move)):
             return False
@@ -72,7 +156,7 @@ def _ends_alike(view: View, line: Sequence[Move], card: str) -> bool:
 
 
 def _gain(view: View, move: Move) -> str:
-    """What a move does by itself."""
+    """Say what a move does by itself."""
     if filler := view.fill_source(move):
         name = long_name(view, filler) if view.pile(filler)[-1] else "a new card"
         return f"so that {name} fills its column"
@@ -94,7 +178,7 @@ def _gain(view: View, move: Move) -> str:
 
 
 def _has_guest(view: View, move: Move) -> bool:
-    """Whether a card that is not home, or that can come back next, builds on the card moved."""
+    """Tell whether a card that is not home, or can come back next, builds on the card moved."""
     then = view.after(move)
     out = (*view.unseen, *view.waste, *view.stock, *view.reserve, *sum(view.tableau, ()))
     card = view.card(move)

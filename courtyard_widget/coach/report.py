@@ -3,40 +3,50 @@
 from __future__ import annotations
 
 import dataclasses
+import math
 from collections.abc import Sequence
 from html import escape
-from typing import Any, NamedTuple
+from statistics import stdev
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .._support import markup
+from .._support.chart import GREY, RED, Chart, round_scale
 from .._support.checks import whole_number
+from .._support.progress import progress_bar
 from .._support.scheduler import finish
 from .._support.spreadsheet import dated_frame
 from .._support.wording import counted
-from ..journal import Journal
+from ..odds.estimate import CLEARLY, is_calibrated
 from ..rules import Rules, find_rules
 from ..rules.wording import full_title
-from .budgets import SMALL, budget
-from .chart import trend_svg
-from .judged import Judge, JudgedGame
+from ..search import COMPILED
+from .grades import grade_in_words, grade_of
+from .judged import Judge, JudgedGame, played_games
 from .mistakes import ADVICE, Kind
+from .story import ROUGH, UNCALIBRATED
+
+if TYPE_CHECKING:
+    from ..journal import Journal
 
 MAX_HABITS = 4
-SMOOTHED_OVER = 10
-"""Games, for the chart's line."""
-FEWEST_FOR_A_TREND = 10
+FEWEST_FOR_AN_ERROR = 5
+FEWEST_FOR_A_TREND = 20
+"""Games. With fewer, their spread says too little about what is only chance."""
+STEADIER = 0.8
+"""Wins without luck are shown only if their error is at most this share of the plain wins'."""
 NO_GAMES = "The journal has no game of yours to judge yet."
 
 
 def report_on(journal: Journal, game: Rules | str | None, last: int) -> Report:
-    from tqdm.auto import tqdm
-
-    rules, last = None if game is None else find_rules(game), whole_number("last", last, least=1)
-    played = [entry for entry in journal.entries() if entry.state.result != "not played"]
-    chosen = [entry for entry in played if rules in (None, entry.rules)][-last:]
-    judge = Judge(journal)
-    # With disable=None, tqdm draws nothing into a pipe or a log.
-    with tqdm(chosen, "Judging", unit=" games", delay=0.5, leave=False, disable=None) as entries:
-        return Report(tuple(finish(judge.judged(entry)) for entry in entries))
+    """Judge the last games of a journal, of one kind or of all."""
+    rules = None if game is None else find_rules(game)
+    entries = played_games(journal, rules, whole_number("last", last, least=1))
+    judge, games = Judge(journal), []
+    with progress_bar(len(entries), "games", title="Judging") as count:
+        for entry in entries:
+            games.append(finish(judge.judged(entry)))
+            count(1)
+    return Report(tuple(games))
 
 
 class Habit(NamedTuple):
@@ -49,52 +59,63 @@ class Habit(NamedTuple):
     advice: str
 
 
+class Rate(NamedTuple):
+    """The cost for each real decision in some games, with its standard error."""
+
+    size: float
+    error: float
+
+    @classmethod
+    def of(cls, games: Sequence[JudgedGame]) -> Rate:
+        findings = [game.findings for game in games]
+        decisions = max(sum(found.decisions for found in findings), 1)
+        size = sum(found.cost for found in findings) / decisions
+        # A game's decisions stand or fall together, so each game is one observation.
+        spread = math.hypot(*(found.cost - size * found.decisions for found in findings))
+        return cls(size, spread / decisions * math.sqrt(len(games) / max(len(games) - 1, 1)))
+
+
 @dataclasses.dataclass(frozen=True, repr=False)
 class Report:
-    """Trends and habits. It shows itself with a part for each game, such as Courtyard."""
+    """Habits, and any trend. It shows itself with a part for each game, such as Courtyard."""
 
     _games: tuple[JudgedGame, ...]
 
     @property
     def cost_per_decision(self) -> float:
         """The chance of winning given up for each real decision."""
-        return _cost_per_decision(self._games)
+        return Rate.of(self._games).size
 
     @property
     def habits(self) -> tuple[Habit, ...]:
         """The kinds of mistake that were made, costliest first."""
-        costs: dict[Kind, list[float]] = {}
-        for game in self._games:
-            for kind, cost in game.findings.mistakes:
-                costs.setdefault(kind, []).append(cost)
-        habits = (Habit(kind, len(each), sum(each), ADVICE[kind]) for kind, each in costs.items())
-        return tuple(sorted(habits, key=lambda habit: -habit.cost))
+        return _habits(self._games)
 
     @property
     def finished(self) -> int:
         """How many games are over, and had every move made by the player."""
-        return len(self._finished)
+        return len(_finished(self._games))
 
     @property
     def wins(self) -> int:
-        """Among those."""
-        return sum(game.won for game in self._finished)
+        """How many of those were won."""
+        return sum(game.won for game in _finished(self._games))
 
     @property
     def wins_without_luck(self) -> float:
-        """`wins`, less what the cards turned up gave, and plus what they took."""
-        luck = sum(game.findings.luck for game in self._finished)
-        return min(max(self.wins - luck, 0.0), self.finished)
+        """`wins`, less what the cards gave. It is shown only where it is the steadier figure."""
+        return _wins_without_luck(_finished(self._games))
 
     def to_pandas(self) -> Any:
-        """A DataFrame with a row for each game, labelled with its index in the journal."""
+        """Make a DataFrame with a row for each game, labelled with its index in the journal."""
         rows = {}
         for game in self._games:
             found = game.findings
+            worst = found.mistakes[0].cost if found.mistakes else 0.0
             rows[game.place] = (
                 *(game.date, game.rules.title, game.deal, game.won),
-                *(found.decisions, found.cost, _cost_per_decision([game]), found.luck),
-                *(len(found.mistakes), next((cost for _, cost in found.mistakes), 0.0)),
+                *(found.decisions, found.cost, Rate.of([game]).size, found.luck),
+                *(len(found.mistakes), worst),
             )
         columns = {
             **{"date": str, "game": str, "deal": object, "won": bool, "decisions": int},
@@ -103,74 +124,134 @@ class Report:
         }
         return dated_frame(rows, columns)
 
-    @property
-    def _finished(self) -> list[JudgedGame]:
-        return [game for game in self._games if game.counts_for_wins]
-
-    def _parts(self) -> list[Report]:
+    def _parts(self) -> list[list[JudgedGame]]:
         kinds = dict.fromkeys(game.rules for game in self._games)
-        return [Report(tuple(g for g in self._games if g.rules == rules)) for rules in kinds]
-
-    def _title(self) -> str:
-        return f"{full_title(self._games[0].rules)}, {counted(len(self._games), 'game')}"
-
-    def _sentences(self) -> list[str]:
-        games, half = self._games, len(self._games) // 2
-        cost = (
-            "Where you had a real choice, a move lowered your chance of winning by "
-            f"{100 * self.cost_per_decision:.2f} percentage points on average"
-        )
-        if len(games) >= FEWEST_FOR_A_TREND:
-            earlier, later = (100 * _cost_per_decision(g) for g in (games[:half], games[half:]))
-            cost += f": {earlier:.2f} in the earlier half of the games, and {later:.2f} since"
-        sentences = [f"{cost}." if self.cost_per_decision else "No move measurably cost you."]
-        if self.finished:
-            wins = f"You won {self.wins} of {self.finished} finished or proved lost"
-            sentences.append(
-                f"{wins}; with the luck taken out, about {self.wins_without_luck:.1f}."
-            )
-        if budget() is SMALL:
-            sentences.append("Without numba these are rough, and the costs tend to be too high.")
-        return sentences + ["No mistake was clear."] * (not self.habits)
-
-    def _habit_rows(self) -> list[tuple[str, ...]]:
-        return [
-            (kind.capitalize(), str(times), f"{100 * cost / len(self._games):.1f}", advice)
-            for kind, times, cost, advice in self.habits[:MAX_HABITS]
-        ]
-
-    def _chart(self) -> str:
-        games = self._games
-        costs = [_cost_per_decision([game]) for game in games]
-        ends = range(1, len(games) + 1)
-        averages = [_cost_per_decision(games[max(0, end - SMOOTHED_OVER) : end]) for end in ends]
-        most = max(0.001, *costs)
-        legend = (
-            f"The cost for each real decision, from 0 to {100 * most:.1f} points: a dot for each "
-            f"game, oldest first, and a line for the last {SMOOTHED_OVER}. Lower is better."
-        )
-        picture = markup.image(trend_svg(costs, averages, most), legend, width=720, height=110)
-        return f"{picture}<p><small>{legend}</small></p>"
+        return [[game for game in self._games if game.rules == rules] for rules in kinds]
 
     def __repr__(self) -> str:
         lines = []
-        for part in self._parts():
-            lines.append(" ".join([f"{part._title()}.", *part._sentences()]))
-            lines += ["  {} ({}x, {} points a game). {}".format(*row) for row in part._habit_rows()]
+        for games in self._parts():
+            lines.append(" ".join([f"{_title(games)}.", *_sentences(games)]))
+            lines += ["  {} ({}x, {} points a game). {}".format(*row) for row in _habit_rows(games)]
         return "\n".join(lines) or NO_GAMES
 
     def _repr_html_(self) -> str:
         page = ""
-        for part in self._parts():
-            page += f"<h4>{escape(part._title())}</h4>{markup.paragraphs(part._sentences())}"
-            page += part._chart() if len(part._games) > 1 else ""
-            if rows := part._habit_rows():
-                page += markup.table(
-                    ("Habit", "Times", "Points a game", "Advice"), rows, prose=True
-                )
+        for games in self._parts():
+            page += f"<h4>{escape(_title(games))}</h4>{markup.paragraphs(_sentences(games))}"
+            if rows := _habit_rows(games):
+                headings = "Habit", "Times", "Points a game", "Advice"
+                page += markup.table(headings, rows, prose=True)
+            if len(games) >= FEWEST_FOR_AN_ERROR:
+                page += _chart(games)
         return markup.without_maths(page or markup.paragraphs([NO_GAMES]))
 
 
-def _cost_per_decision(games: Sequence[JudgedGame]) -> float:
-    decisions = sum(game.findings.decisions for game in games)
-    return sum(game.findings.cost for game in games) / max(decisions, 1)
+def _finished(games: Sequence[JudgedGame]) -> list[JudgedGame]:
+    return [game for game in games if game.counts_for_wins]
+
+
+def _wins_without_luck(games: Sequence[JudgedGame]) -> float:
+    wins = sum(game.won - game.findings.luck for game in games)
+    return min(max(wins, 0.0), len(games))
+
+
+def _habits(games: Sequence[JudgedGame]) -> tuple[Habit, ...]:
+    costs: dict[Kind, list[float]] = {}
+    for game in games:
+        for mistake in game.findings.mistakes:
+            costs.setdefault(mistake.kind, []).append(mistake.cost)
+    habits = (Habit(kind, len(each), sum(each), ADVICE[kind]) for kind, each in costs.items())
+    return tuple(sorted(habits, key=lambda habit: -habit.cost))
+
+
+def _habit_rows(games: Sequence[JudgedGame]) -> list[tuple[str, ...]]:
+    return [
+        (kind.capitalize(), str(times), f"{100 * cost / len(games):.1f}", advice)
+        for kind, times, cost, advice in _habits(games)[:MAX_HABITS]
+    ]
+
+
+def _title(games: Sequence[JudgedGame]) -> str:
+    return f"{full_title(games[0].rules)}, {counted(len(games), 'game')}"
+
+
+def _sentences(games: Sequence[JudgedGame]) -> list[str]:
+    rules = games[0].rules
+    cost = sum(game.findings.cost for game in games)
+    stake = sum(game.findings.stake for game in games)
+    sentences = [
+        _wins_in_words(_finished(games)),
+        grade_in_words(grade_of(rules, cost, stake)) if is_calibrated(rules) else UNCALIBRATED,
+        _rate_in_words(games),
+        "" if _habits(games) else "No mistake was clear.",
+        "" if COMPILED else ROUGH,
+    ]
+    return list(filter(None, sentences))
+
+
+def _wins_in_words(games: Sequence[JudgedGame]) -> str:
+    if not games:
+        return ""
+    wins = [float(game.won) for game in games]
+    words = f"You won {sum(wins):.0f} of {len(games)} finished or proved lost"
+    if len(games) < FEWEST_FOR_A_TREND or not is_calibrated(games[0].rules):
+        return f"{words}."
+    spread = stdev(game.won - game.findings.luck for game in games)
+    if spread >= STEADIER * stdev(wins):
+        return f"{words}."
+    error = spread * math.sqrt(len(games))
+    return f"{words}; with the luck taken out, {_wins_without_luck(games):.1f} ± {error:.1f}."
+
+
+def _rate_in_words(games: Sequence[JudgedGame]) -> str:
+    rate = Rate.of(games)
+    if not rate.size:
+        return "No move measurably cost you."
+    if len(games) < FEWEST_FOR_AN_ERROR:
+        return ""
+    words = f"On average, a real decision cost you {_in_points(rate)} points of your chance."
+    if len(games) < FEWEST_FOR_A_TREND:
+        return words
+    periods = _periods(games)
+    if len(periods) == 1:
+        return f"{words} These games show no clear trend."
+    earlier, later = map(Rate.of, periods)
+    change = "fallen" if later.size < earlier.size else "risen"
+    return (
+        f"{words} That has {change}, from {_in_points(earlier)} in the earlier half of the games "
+        f"to {_in_points(later)} since."
+    )
+
+
+def _in_points(rate: Rate) -> str:
+    return f"{100 * rate.size:.2f} ± {100 * rate.error:.2f}"
+
+
+def _periods(games: Sequence[JudgedGame]) -> list[Sequence[JudgedGame]]:
+    """Split the games into halves if those clearly differ, and otherwise keep them as one."""
+    if len(games) < FEWEST_FOR_A_TREND:
+        return [games]
+    halves = [games[: len(games) // 2], games[len(games) // 2 :]]
+    earlier, later = map(Rate.of, halves)
+    is_clear = abs(earlier.size - later.size) > CLEARLY * math.hypot(earlier.error, later.error)
+    return halves if is_clear else [games]
+
+
+def _chart(games: Sequence[JudgedGame]) -> str:
+    costs = [100 * Rate.of([game]).size for game in games]
+    chart = Chart(round_scale(0, max(costs)))
+    chart.dots([((index + 0.5) / len(games), cost) for index, cost in enumerate(costs)], GREY)
+    left = 0.0
+    for period in _periods(games):
+        size, error = (100 * figure for figure in Rate.of(period))
+        ends = left, left + len(period) / len(games)
+        chart.band([(x, size - error) for x in ends], [(x, size + error) for x in ends], RED)
+        chart.line([(x, size) for x in ends], RED)
+        left = ends[1]
+    legend = (
+        "Points lost for each real decision: a dot for each game, "
+        "and a line for the average, with its error. Lower is better."
+    )
+    svg = chart.svg("{:g}", ends=("Oldest", "Latest"))
+    return f"{markup.image(svg, legend, width=720, height=130)}<p><small>{legend}</small></p>"

@@ -3,29 +3,31 @@
 from __future__ import annotations
 
 import dataclasses
-import math
+import functools
 from collections.abc import Mapping
 from html import escape
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from .. import upward
 from .._support import markup
+from .._support.chart import Chart
+from .._support.optional import optional
 from .._support.scheduler import Work, finish
-from .._support.wording import counted
 from ..cards import with_symbols
 from ..game import Game
 from ..game.snapshot import Snapshot
 from ..moves import Move
-from ..odds import Estimate
+from ..odds.estimate import Estimate, is_calibrated
 from ..position import Position
 from ..position.partial import unnamed
 from ..record import Record
-from .chart import LEGEND, chart_svg
-from .decisions import SMALLEST_MISTAKE, Decision, cost_in_words, judge, worst_first
+from .chart import LEGEND, review_chart
+from .decisions import Decision, Judgement, cost_in_words, judge, worst_first
 from .exercises import add_comment, exercises
-from .proof import Alternative, Proof, prove
+from .grades import Grade, grade_of
+from .proof import Alternative, Proof, fatal_oversights, prove
+from .story import Story
 from .verdicts import Verdicts
-from .words import percent
 
 if TYPE_CHECKING:
     from ..widget import Lesson
@@ -34,19 +36,21 @@ Cause = Literal["bad deal", "bad play", "bad luck", "unknown"]
 
 WORST = 3
 """How many mistakes a review leads with."""
-MAX_ERROR_OF_TOTALS = 0.5
+NOT_TO_BLAME = "The cards that had been seen did not clearly show that."
 
 
 def review_game(game: Game, verdicts: Verdicts | None = None) -> Work[Review]:
-    reviewed = game.copy()
+    """Review the moves that a game has made so far."""
+    reviewed, verdicts = game.copy(), verdicts or Verdicts()
     if unnamed(reviewed.position):  # its last move can't be judged yet
         reviewed.go_to(reviewed.move_count - 1)
     now = reviewed.snapshot
     positions, moves = now.positions, now.moves
+    proof = yield from prove(positions, moves, verdicts)
+    overlooked = yield from fatal_oversights(positions, moves, verdicts)
     views = [position.view() for position in positions]
-    decisions, chances, cost = yield from judge(views, moves, _made_by_bots(now))
-    proof = yield from prove(positions, moves, verdicts or Verdicts())
-    return Review(game, reviewed, moves, positions, decisions, chances, cost, proof)
+    judgement = yield from judge(views, moves, _made_by_bots(now), overlooked)
+    return Review(game, moves, positions, reviewed, judgement, proof, bool(overlooked))
 
 
 def _made_by_bots(game: Snapshot) -> set[int]:
@@ -57,74 +61,96 @@ def _made_by_bots(game: Snapshot) -> set[int]:
 class Review:
     """A game's moves, judged. Evaluate it in a notebook to get the table with its chart.
 
-    Moves are numbered from 1, and position `n` is the one after move `n`. `verdict`, and the
-    attributes that follow it, look at unseen cards. The rest do not.
+    Moves are numbered from 1, and position `n` is the one after move `n`. The first chance, less
+    `cost`, plus `luck`, is the last chance.
+
+    Moves are judged from the cards that had been seen. `verdict`, and the attributes that follow
+    it, look at unseen cards. So does one kind of mistake: passing over a move that could not have
+    been worse, where that lost the game.
     """
 
     game: Game
-    _reviewed: Game
     moves: tuple[Move, ...]
     positions: tuple[Position, ...]
-    decisions: tuple[Decision, ...]
-    """One for each move."""
-    chances: Mapping[int, Estimate]
-    """The chance of winning, by position."""
-    cost: float
-    """The chance that all the moves together gave up."""
+    _reviewed: Game
+    _judgement: Judgement
     _proof: Proof
+    _has_oversight: bool
+
+    @property
+    def decisions(self) -> tuple[Decision, ...]:
+        """One for each move."""
+        return self._judgement.decisions
+
+    @property
+    def chances(self) -> Mapping[int, Estimate]:
+        """The chance of winning, by position."""
+        return self._judgement.chances
+
+    @property
+    def cost(self) -> float:
+        """The chance that all your moves together gave up. It can pass 1 if luck gave some back."""
+        return self._judgement.cost
 
     @property
     def luck(self) -> float:
-        """What all the cards turned up added to the chance, or took away."""
-        return sum(decision.luck for decision in self.decisions)
+        """What the cards turned up, and any bot's moves, added to the chance or took away."""
+        return self._judgement.luck
 
     @property
     def mistakes(self) -> tuple[Decision, ...]:
-        """The decisions whose cost is clear, worst first."""
+        """The decisions that were clearly wrong, worst first."""
         return worst_first(self.decisions)
+
+    @property
+    def grade(self) -> Grade:
+        """The level of play: `"expert"`, `"strong"`, `"fair"`, `"beginner"` or `"careless"`.
+
+        It is `"ungraded"` if too little was at stake, or if the chances are not `calibrated`.
+        """
+        return grade_of(self.positions[0].rules, self.cost, self._judgement.stake)
+
+    @property
+    def calibrated(self) -> bool:
+        """Whether the chances were fitted to real results under these rules."""
+        return is_calibrated(self.positions[0].rules)
 
     @property
     def headline(self) -> str:
         """The finding in a few words."""
-        mistakes = counted(len(self.mistakes), "mistake") if self.mistakes else "no clear mistake"
-        if self.positions[-1].won:
-            return f"Won, with {mistakes}"
-        if self._is_lost:
-            return "Lost by luck alone" if self._is_blameless else f"Lost, with {mistakes}"
-        if not self.moves:
-            return "No move yet"
-        return f"{mistakes.capitalize()} up to move {len(self.moves)}"
+        return self._story.headline()
 
     @property
     def summary(self) -> str:
-        """How the moves and the cards shared in the result."""
-        start, end = (percent(self.chances[number]) for number in (0, len(self.moves)))
-        if not self.moves:
-            return f"Your chance of winning is {start}."
-        change = f"Your chance of winning was {start} at the start"
-        if not (self.positions[-1].won or self._is_lost):
-            change += f", and {end} after move {len(self.moves)}"
-        if by_bots := len(_made_by_bots(self._snapshot)):
-            change += f". A bot made {by_bots:,} of the moves, which are charged to nobody"
-            if by_bots == len(self.moves):
-                return f"{change}."
-        if self._is_blameless:
-            luck = ": it was all luck" * self._is_lost
-            return f"{change}. No move of yours measurably lowered it{luck}."
-        if math.hypot(*(decision.error for decision in self.decisions)) > MAX_ERROR_OF_TOTALS:
-            return f"{change}. The estimates are too rough to add up."
-        cost = counted(round(100 * self.cost), "percentage point")
-        luck = f"{'gave' if self.luck > 0 else 'took'} about {100 * abs(self.luck):.0f}"
-        return f"{change}. Your moves cost about {cost}, and the cards {luck}."
+        """Where the game turned, by a move or by a card, and the grade."""
+        return self._story.summary()
+
+    def to_pandas(self) -> Any:
+        """Make a DataFrame with a row for each move, labelled with its number."""
+        columns = {
+            **{"move": str, "best": str, "chance_before": float, "cost": float, "error": float},
+            **{"luck": float, "chance_after": float, "real": bool, "kind": object, "reason": str},
+        }
+        rows = [
+            (
+                *(str(each.move), str(each.best), self.chances[each.number - 1].chance),
+                *(each.cost, each.error, each.luck, self.chances[each.number].chance),
+                *(each.real, each.kind, each.reason),
+            )
+            for each in self.decisions
+        ]
+        pandas = optional("pandas")
+        numbers = pandas.RangeIndex(1, len(rows) + 1, name="number")
+        return pandas.DataFrame(rows, numbers, list(columns), object).astype(columns)
 
     def lesson(self) -> Lesson:
-        """A `Lesson` that asks for a better move at each mistake, and accepts any as good."""
-        return upward.widget.Lesson(*finish(exercises(self._snapshot.record, self.mistakes)))
+        """Make a `Lesson` that asks for a better move at each mistake, and accepts any as good."""
+        return upward.widget.Lesson(*finish(exercises(self.snapshot.record, self.mistakes)))
 
     @property
     def record(self) -> Record:
         """The game as a new `Record`, with comments, better plans and any win as variations."""
-        record = self._snapshot.record
+        record = self.snapshot.record
         add_comment(record, f"{self.headline}. {self.summary}")
         if self.last_winnable is not None and self.alternative:
             record[self.last_winnable].add(*self.alternative.line)
@@ -140,13 +166,16 @@ class Review:
 
     @property
     def chart(self) -> str:
-        """The chances, costs and verdicts as an SVG document."""
-        worst = [mistake.number for mistake in self.mistakes[:WORST]]
-        return chart_svg(self.chances, self.decisions, worst, self.last_winnable, self.first_lost)
+        """The chances, costs and verdicts as an SVG document, with a scale."""
+        return self.drawing().svg("{:.0%}", ends=("Start", f"Move {len(self.moves)}"))
 
     @property
     def verdict(self) -> str:
         """Exactly what the solver proved; empty for a won game."""
+        if self.losing_move and not self.decisions[self.losing_move - 1].kind:
+            is_own = self.losing_move not in _made_by_bots(self.snapshot)
+            if is_own and self.positions[self.losing_move - 1].view().unseen:
+                return f"{self._proof.words} {NOT_TO_BLAME}"
         return self._proof.words
 
     @property
@@ -184,47 +213,50 @@ class Review:
             return "unknown"
         if self.first_lost == 0:
             return "bad deal"
-        if self.losing_move and (
-            self.decisions[self.losing_move - 1].kind
-            or not self.positions[self.losing_move - 1].view().unseen
-        ):
+        if self.losing_move and not self.positions[self.losing_move - 1].view().unseen:
             return "bad play"
-        return "bad play" if self.mistakes and self.cost > -self.luck else "bad luck"
+        if self._story.is_due_to_play:
+            return "bad play"
+        return "bad luck" if self.calibrated else "unknown"
 
     @property
-    def _snapshot(self) -> Snapshot:
+    def snapshot(self) -> Snapshot:
+        """The game as it was when it was reviewed."""
         return self._reviewed.snapshot
 
-    @property
-    def _is_lost(self) -> bool:
-        last = self.chances[len(self.moves)]
-        return last.exact and not last.chance
+    def drawing(self) -> Chart:
+        """Draw the chart, for a caller that adds a scale of its own."""
+        worst = [mistake.number for mistake in self.mistakes[:WORST]]
+        return review_chart(self._judgement, worst, self._proof)
 
-    @property
-    def _is_blameless(self) -> bool:
-        return sum(decision.cost for decision in self.decisions) < SMALLEST_MISTAKE
-
-    def _rows(self) -> list[tuple[str, ...]]:
-        return [
-            (f"Move {mistake.number}", cost_in_words(mistake), mistake.kind or "", mistake.reason)
-            for mistake in self.mistakes[:WORST]
-        ]
+    @functools.cached_property
+    def _story(self) -> Story:
+        views = [position.view() for position in self.positions]
+        moves_by_bots = len(_made_by_bots(self.snapshot))
+        return Story(views, self._judgement, moves_by_bots, self.losing_move, self._has_oversight)
 
     def __str__(self) -> str:
-        mistakes = ["{} cost {}, by {}. {}".format(*row) for row in self._rows()]
-        return "\n".join([f"{self.headline}. {self.summary}", *mistakes, self.verdict]).strip()
+        lines = [f"{self.headline}. {self.summary}"]
+        for mistake in self.mistakes[:WORST]:
+            cost = f"Move {mistake.number} cost {cost_in_words(mistake)}, by {mistake.kind}."
+            lines.append(f"{cost} {mistake.reason} Next time: {mistake.advice}")
+        return "\n".join([*lines, self.verdict]).strip()
 
     def __repr__(self) -> str:
         return f"<Review: {self}>"
 
     def _repr_html_(self) -> str:
-        picture = markup.image(self.chart, "The chance of winning, by move", width=720, height=110)
-        page = f"<p><b>{escape(self.headline)}.</b> {escape(self.summary)}</p>"
-        if rows := [map(with_symbols, row) for row in self._rows()]:
-            page += markup.table(("Worst first", "Cost", "Kind", "Reason"), rows, prose=True)
-        page += f"{picture}<p><small>{LEGEND}</small></p>"
+        page = f"<p><b>{escape(self.headline)}.</b> {escape(with_symbols(self.summary))}</p>"
+        rows = [
+            (f"Move {each.number}", cost_in_words(each), with_symbols(each.reason), each.advice)
+            for each in self.mistakes[:WORST]
+        ]
+        if rows:
+            page += markup.table(("Worst first", "Cost", "Why", "Next time"), rows, prose=True)
+        page += markup.image(self.chart, "The chance of winning, by move", width=720, height=130)
+        page += f"<p><small>{LEGEND}</small></p>"
         return markup.without_maths(page + markup.paragraphs([with_symbols(self.verdict)]))
 
     def _ipython_display_(self) -> None:
-        has_gone_on = self.game.snapshot.deal.serial != self._snapshot.deal.serial
+        has_gone_on = self.game.snapshot.deal.serial != self.snapshot.deal.serial
         upward.widget.show(self._reviewed.copy() if has_gone_on else self.game, self)

@@ -16,7 +16,7 @@ from .._support.traits import Derived, announce
 from ..bots import Bot
 from ..bots.playing import check_bot
 from ..errors import CourtyardError, explained, quoted
-from ..game import Game, holding, play_as
+from ..game import Game
 from ..game.snapshot import Snapshot
 from ..position import Position
 from ..position.partial import unnamed
@@ -60,13 +60,10 @@ class Watcher(traitlets.HasTraits):
         self._task: Task | None = None
         self._orders: int = 0  # so far. A move thought of under an earlier one is dropped
         self._visits: Counter[bytes] = Counter()
-        with holding(game) as tell:
+        with game.batch():
             self._left: Snapshot = game.snapshot  # as the bot was given it, or has left it
-            before, game._watcher = game.watcher, self
-            if before:
-                before.stop()
+            game.seat_watcher(self)
             game.observe(self._give_way, "revision")
-            tell(functools.partial(announce, game, "watcher", before, self))
 
     def resume(self) -> None:
         """Hand the game back to the bot."""
@@ -94,7 +91,7 @@ class Watcher(traitlets.HasTraits):
         return self._left.revision == self.game.revision
 
     def _order(self, state: State, *, moves: bool = False) -> None:
-        with holding(self.game) as tell:
+        with self.game.batch() as tell:
             if self._state == "ended":
                 return
             if self.game.snapshot.deal.serial != self._left.deal.serial:
@@ -109,7 +106,7 @@ class Watcher(traitlets.HasTraits):
                 self._task = Task(self._play_on(self._orders))
 
     def _give_way(self, _change: object = None) -> None:
-        with holding(self.game):
+        with self.game.batch():
             left, now = self._left, self.game.snapshot
             if unnamed(left.position) and now.ply.before is left.ply.before:  # a card was named
                 self._left = now
@@ -133,12 +130,12 @@ class Watcher(traitlets.HasTraits):
         try:
             choice = (yield from self._choice(position)) if position.status == "playing" else None
             is_over = (position if choice is None else position.after(choice)).status != "playing"
-            with holding(self.game):
+            with self.game.batch():
                 self._give_way()
                 if orders == self._orders:
                     self._play(choice, is_over)
         except (Exception, SystemExit) as error:  # in the background it would appear nowhere
-            with holding(self.game):
+            with self.game.batch():
                 if orders == self._orders:
                     self.error = error
                     self._give_up(f"failed after move {self.game.move_count}. {explained(error)}")
@@ -149,7 +146,7 @@ class Watcher(traitlets.HasTraits):
 
     def _play(self, choice: str | None, is_over: bool) -> None:
         if choice is not None:
-            play_as(self.game, "bot", choice)
+            self.game.play_as("bot", choice)
             self._left = self.game.snapshot
             self._visits[self._left.position.state] += 1
         if is_over:

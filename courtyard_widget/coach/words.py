@@ -6,63 +6,95 @@ from collections.abc import Sequence
 from .._support.wording import counted
 from ..moves import Move
 from ..odds import Estimate
-from ..odds.forecasts import awaits_card
+from ..odds.plans import Plan, awaits_card
 from ..position import View
 
 MOVES_SHOWN = 4
 _PLACES = {"w": "waste", "r": "reserve"}
 
 
-def opening_of(view: View, plan: Sequence[Move], most: int = MOVES_SHOWN) -> tuple[Move, ...]:
-    """A plan as far as its first new card, or its first few moves of cards."""
+def opening_of(view: View, plan: Sequence[Move]) -> Plan:
+    """Cut a plan after its first new card, or after its first few moves of cards."""
+    moves_left = MOVES_SHOWN
     for made, move in enumerate(plan, 1):
-        view, most = view.after(move), most - (not move.turns_stock)
-        if not most or awaits_card(view):
+        view = view.after(move)
+        moves_left -= not move.turns_stock
+        if not moves_left or awaits_card(view):
             return tuple(plan[:made])
     return tuple(plan)
 
 
 def plan_in_words(view: View, plan: Sequence[Move]) -> str:
-    """The opening of a plan, such as `7H on 8H, 5C home, draw`."""
+    """Word the opening of a plan, such as `7H on 8H, 5C home, draw`.
+
+    Turning an endless stock decides nothing, so there only the cards that are played are named.
+    """
+    is_endless = view.rules.passes is None
     steps: list[str] = []
+    has_turned = False
     for turns_stock, moves in itertools.groupby(opening_of(view, plan), lambda m: m.turns_stock):
         words = []
         for move in moves:
-            words.append(move_in_words(view, move))
+            is_from_stock = is_endless and has_turned and move.source == "w"
+            played = move_in_words(view, move, is_from_stock=is_from_stock)
+            words.append(played + _fill_in_words(view, move))
+            has_turned = turns_stock
             view = view.after(move)
-        if turns_stock and len(words) > 1:
+        if turns_stock and is_endless:
+            words = ["look through the stock"] if awaits_card(view) else []
+        elif turns_stock and len(words) > 1:
             top = view.pile("w")[-1:]
             words = [f"turn the stock to {top[0]}" if any(top) else "turn the stock"]
         steps += words
-    return ", ".join(steps)
+    return ", ".join(steps) or "turn the stock"
 
 
-def move_in_words(view: View, move: Move) -> str:
-    """As `describe` gives it, but with twins told apart."""
+def _fill_in_words(view: View, move: Move) -> str:
+    return f" ({view.waste[-1]} fills its column)" if view.fill_source(move) == "w" else ""
+
+
+def move_in_words(view: View, move: Move, *, is_from_stock: bool = False) -> str:
+    """Word a move as `describe` does, but tell twins apart."""
     if move.turns_stock:
         return str(move)
     card = short_name(view, move.source, -move.count)
+    if is_from_stock:
+        card = f"the stock's {card}"
     if move.to_foundation:
         return f"{card} home"
     place = f"on {short_name(view, move.target)}" if view.pile(move.target) else "in a space"
-    return f"{card} {'back ' * takes_back(move)}{place}"
+    return f"{card} back {place}" if takes_back(move) else f"{card} {place}"
+
+
+def what_you_did(view: View, move: Move) -> str:
+    """Word a move that was made, such as `You played 7H on 8H` or `You drew`."""
+    if move.turns_stock:
+        return "You drew" if move == "draw" else "You turned the waste over"
+    return f"You played {move_in_words(view, move)}"
+
+
+def listed(cards: Sequence[str], last_link: str) -> str:
+    """List cards in words, such as `2C, 3D or 4S`."""
+    return f" {last_link} ".join(filter(None, [", ".join(cards[:-1]), cards[-1]]))
 
 
 def short_name(view: View, pile: str, index: int = -1) -> str:
-    """Such as `7H`, or `7H (column 3)` if a twin is on show."""
+    """Name a seen card as `7H`, or as `7H (column 3)` if a twin is on show."""
     place = _place(view, pile, index)
     return f"{view.pile(pile)[index]}" + (f" ({place})" if place else "")
 
 
 def long_name(view: View, pile: str, index: int = -1) -> str:
-    """Such as `the seven of hearts in column 3`."""
+    """Name a seen card in full, such as `the seven of hearts in column 3`."""
     card, place = view.pile(pile)[index], _place(view, pile, index)
     assert card is not None
-    return f"the {card.name}" + (f" in {'the ' * (pile in _PLACES)}{place}" if place else "")
+    if not place:
+        return f"the {card.name}"
+    return f"the {card.name} in the {place}" if pile in _PLACES else f"the {card.name} in {place}"
 
 
 def _place(view: View, pile: str, index: int) -> str:
-    """Where a seen card lies, if that is needed to tell it from a twin on show."""
+    """Say where a seen card lies, if that is needed to tell it from a twin on show."""
     cards = view.pile(pile)
     on_show = (*view.tableau, view.pile("w")[-1:], view.reserve[-1:])
     is_buried_in_waste = pile == "w" and index not in (-1, len(cards) - 1)
@@ -75,12 +107,15 @@ def takes_back(move: Move) -> bool:
 
 
 def points(share: float, error: float = 0) -> str:
-    """A change in the chance of winning: `12 points`, or with an error `about 12 points`."""
-    return "about " * bool(error) + counted(round(100 * share), "point")
+    """Word a change in the chance of winning: `12 points`, or with an error `about 12 points`."""
+    if share < 0.005:
+        return "under 1 point"
+    words = counted(round(100 * share), "point")
+    return f"about {words}" if error else words
 
 
 def percent(estimate: Estimate) -> str:
-    """Only a proof is called certain."""
+    """Word a chance. Only a proof is called certain."""
     if estimate.exact or 0.005 < estimate.chance < 0.995:
         return f"{estimate.chance:.0%}"
     return "near 0%" if estimate.chance < 0.5 else "near 100%"

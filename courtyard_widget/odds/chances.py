@@ -3,107 +3,73 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from .. import bots
 from .._support import markup
 from .._support.checks import whole_number
-from .._support.scheduler import Work, finish
-from ..engine.state import unordered
-from ..engine.tactics import SEEDS
+from .._support.scheduler import finish
 from ..errors import CourtyardError, quoted
 from ..moves import Move
 from ..position import Position, View, as_view
-from ..search import scaled
-from .estimate import Estimate, Sample
-from .forecasts import HORIZON, Forecast, Forecaster
+from .analysis import Analyst
+from .estimate import Estimate
+from .playouts import usual_shuffles
 
 if TYPE_CHECKING:
     from ..game import Game
 
-PLAYOUTS = scaled(200, least=12)
+FEWEST_BY_DEFAULT = 12
 
 
 def win_chance(
     seen: View | Position | Game,
     move: str | None = None,
     *,
-    playouts: int = PLAYOUTS,
+    playouts: int | None = None,
     horizon: int | None = None,
     seed: int = 0,
 ) -> Estimate:
-    """The chance that the expert, who sees no more than you, wins from here or after a move.
+    """Estimate the chance of winning by following the hints, from here or after a move.
 
-    It is exact, and for the best play, if the solver can give it from the seen cards alone.
+    It uses only the cards that have been seen. It is exact, and for the best play, where they
+    settle the matter.
 
-    Otherwise each playout turns up `horizon` cards, 8 unless given, and the expert's judgement
-    stands in for the rest: `error` cannot count misjudgement. Under house rules, to which the
-    judgement was not fitted, playouts always run to the end.
+    Otherwise `playouts` shuffles of the unseen cards are played on: 200 unless given, or 800 in
+    quick games such as Coyote. Each turns up `horizon` cards, and the expert's network judges the
+    rest: `error` cannot count its misjudgement. That is 8 cards unless given, or all of them in
+    quick games. Under house rules, playouts always run to the end.
     """
     view = as_view(seen)
-    forecaster, shuffles, horizon = _checked(playouts, horizon, seed)
-    forecast = finish(forecaster.forecast(view, None if move is None else view.parse_move(move)))
-    return finish(forecaster.sample(forecast, shuffles, horizon)).estimate
+    analyst, shuffles = _checked(view, playouts, horizon, seed)
+    if move is not None:
+        return finish(analyst.sample_of_move(view, view.parse_move(move), shuffles)).estimate
+    return finish(analyst.sample(finish(analyst.forecast(view)), shuffles)).estimate
 
 
 def move_chances(
     seen: View | Position | Game,
     *,
-    playouts: int = PLAYOUTS,
+    playouts: int | None = None,
     horizon: int | None = None,
     seed: int = 0,
 ) -> MoveChances:
-    """`win_chance` for each legal move, all tried against the same shuffles."""
+    """Give `win_chance` for each legal move, all tried on the same shuffles. The hint is first."""
     view = as_view(seen)
-    forecaster, shuffles, horizon = _checked(playouts, horizon, seed)
-    choices = finish(ranked(forecaster, view, shuffles, horizon))
-    return MoveChances(
-        view, {m: choice.sample.estimate for choice in choices for m in choice.plans}
-    )
+    analyst, shuffles = _checked(view, playouts, horizon, seed)
+    choices = finish(analyst.analyse(view, shuffles)).choices
+    estimates = {move: choice.sample.estimate for choice in choices for move in choice.plans}
+    return MoveChances(view, estimates)
 
 
-def _checked(playouts: int, horizon: int | None, seed: int) -> tuple[Forecaster, range, int]:
-    return (
-        Forecaster(whole_number("seed", seed) % SEEDS),
-        range(whole_number("playouts", playouts, least=1)),
-        HORIZON if horizon is None else whole_number("horizon", horizon, least=1),
-    )
-
-
-class Choice(NamedTuple):
-    """Moves that lead to the same place, or are proved to be worth the same."""
-
-    plans: dict[Move, tuple[Move, ...]]
-    """The plan that each of them begins, the most direct first."""
-    sample: Sample
-
-    @property
-    def move(self) -> Move:
-        return next(iter(self.plans))
-
-
-def ranked(
-    forecaster: Forecaster, view: View, shuffles: range, horizon: int = HORIZON
-) -> Work[list[Choice]]:
-    """Every legal move, with equal ones together, best first."""
-    advice, useful = bots.expert(view), view.useful_moves
-    by_result: dict[bytes, Forecast] = {}
-    groups: dict[Forecast, dict[Move, tuple[Move, ...]]] = {}
-    for move in sorted(view.legal_moves, key=lambda move: (move != advice, move not in useful)):
-        if (result := unordered(view.after(move).state)) in by_result:
-            groups[by_result[result]][move] = (move,)
-        else:
-            forecast = by_result[result] = yield from forecaster.forecast(view, move)
-            groups.setdefault(forecast, {})[move] = forecast.plan
-    choices = []
-    for forecast, plans in groups.items():
-        choices.append(Choice(plans, (yield from forecaster.sample(forecast, shuffles, horizon))))
-    return sorted(choices, key=lambda choice: _rank(choice.sample.estimate))
-
-
-def _rank(estimate: Estimate) -> tuple[float, bool]:
-    """Best first: a proved win is above a likely one, and a proved loss below."""
-    return -estimate.chance, estimate.exact != (estimate.chance > 0.5)
+def _checked(
+    view: View, playouts: int | None, horizon: int | None, seed: int
+) -> tuple[Analyst, int]:
+    if playouts is None:
+        playouts = max(usual_shuffles(view.rules), FEWEST_BY_DEFAULT)
+    if horizon is not None:
+        horizon = whole_number("horizon", horizon, least=1)
+    analyst = Analyst(whole_number("seed", seed), horizon)
+    return analyst, whole_number("playouts", playouts, least=1)
 
 
 class MoveChances(Mapping[Move, Estimate]):

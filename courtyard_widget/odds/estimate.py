@@ -12,8 +12,15 @@ from typing import NamedTuple
 
 from ..engine.state import unseen_count
 from ..position import View
+from ..rules import Rules
 
-_NUDGE = 0.02  # for measuring the calibration's slope
+CLEARLY = 2.5
+"""A gap is clear when it is this many standard errors."""
+SMALLEST_MISTAKE, SMALLEST_SHARE, SMALLEST_EVER = 0.03, 0.1, 0.01
+"""A mistake costs 3 points, or a tenth of a chance that was small, but never under 1 point."""
+MISJUDGEMENT = 0.06
+"""The error of the network's judgement alone, for each unit of a result's standard deviation."""
+_NUDGE = 0.02  # for measuring the calibration's slopes
 _SURPRISE = 0.5
 """One more pair that differs by this much is counted, so that a few alike do not look certain."""
 
@@ -41,6 +48,11 @@ class Gap(NamedTuple):
     size: float
     error: float
 
+    def is_mistake(self, chance: float) -> bool:
+        """Tell whether giving up this much of a chance is both clear and large enough to matter."""
+        smallest = max(min(SMALLEST_MISTAKE, SMALLEST_SHARE * chance), SMALLEST_EVER)
+        return self.size >= max(smallest, CLEARLY * self.error)
+
 
 class Sample(NamedTuple):
     """An estimate, and what it can be compared by."""
@@ -52,31 +64,42 @@ class Sample(NamedTuple):
     """An error that more shuffles would not lessen."""
 
     @classmethod
-    def proved(cls, chance: float) -> Sample:
-        return cls(Estimate(chance, 0.0, 0))
+    def between(cls, floor: float, ceiling: float) -> Sample:
+        """Take the chance that a known plan secures. A better plan might reach the ceiling."""
+        doubt = (ceiling - floor) / 2
+        return cls(Estimate(floor, doubt, playouts=int(floor < ceiling)), doubt=doubt)
 
     @classmethod
-    def of(cls, view: View, results: Sequence[float], ceiling: float | None) -> Sample:
-        """From playouts. Even with hindsight, no more than the `ceiling` could be won."""
-        mean = fmean(results)
-        low, high = max(mean - _NUDGE, 0), min(mean + _NUDGE, 1)
-        at_low, chance, at_high = calibrated(view, low, mean, high)
-        slope = (at_high - at_low) / (high - low)
-        doubt = 0.0
-        if ceiling is not None:
-            chance = min(chance, ceiling)
-            doubt = (ceiling - chance) / 2
-        deviations = [slope * (result - mean) for result in results]
+    def glanced(cls, chance: float) -> Sample:
+        """Take the network's judgement, with no playout."""
+        doubt = MISJUDGEMENT * math.sqrt(chance * (1 - chance))
+        return cls(Estimate(chance, doubt, playouts=1), doubt=doubt)
+
+    @classmethod
+    def of(cls, view: View, results: Sequence[float], possible: Sequence[bool]) -> Sample:
+        """Take the playouts' results, and whether the solver left each shuffle possible."""
+        mean, ceiling = fmean(results), fmean(possible)
+        chance = calibrated(view, mean, ceiling)
+        step = _NUDGE if mean < _NUDGE else -_NUDGE
+        by_mean = (calibrated(view, mean + step, ceiling) - chance) / step
+        by_ceiling = (calibrated(view, mean, ceiling + _NUDGE) - chance) / _NUDGE
+        deviations = [
+            by_mean * (result - mean) + by_ceiling * (is_possible - ceiling)
+            for result, is_possible in zip(results, possible, strict=True)
+        ]
         # Counting one more win and one more loss keeps a short run of luck from looking certain.
         error = math.hypot(*deviations, chance, 1 - chance) / (len(results) + 2)
-        return cls(Estimate(chance, max(error, doubt), len(results)), deviations, doubt)
+        return cls(Estimate(chance, error, len(results)), deviations)
 
     @property
     def chance(self) -> float:
         return self.estimate.chance
 
+    def with_chance(self, chance: float) -> Sample:
+        return self._replace(estimate=self.estimate._replace(chance=chance))
+
     def above(self, other: Sample) -> Gap:
-        """Both must come from the same shuffles, so that what those have in common cancels."""
+        """Compare with a sample from the same shuffles, so that their common luck cancels."""
         differences = self.deviations or other.deviations
         if self.deviations and other.deviations:
             differences = [a - b for a, b in zip(self.deviations, other.deviations, strict=True)]
@@ -84,22 +107,36 @@ class Sample(NamedTuple):
         return Gap(self.chance - other.chance, max(error, other.doubt))
 
 
-def calibration_terms(view: View, mean: float) -> tuple[float, ...]:
-    """What the log of the expert's odds is a weighted sum of, given the playouts' mean result."""
-    log_odds, unseen = math.log(mean / (1 - mean)), unseen_count(view.state) / view.rules.pack_size
-    return log_odds, log_odds * unseen, unseen, 1.0
+def is_calibrated(rules: Rules) -> bool:
+    """Tell whether chances under these rules were fitted to the results of real games."""
+    return rules.name in calibrations() and not rules.changes
 
 
-def curve_at(weights: Sequence[float], terms: Sequence[float]) -> float:
-    return 1 / (1 + math.exp(-sum(map(float.__mul__, weights, terms))))
+def calibrated(view: View, mean: float, ceiling: float) -> float:
+    """Return how often the full expert wins, given how the hurried one fared.
+
+    It plays better, and so gains part of the room between the hurried one and the `ceiling`,
+    which is the share of shuffles that the solver did not prove lost. It never gains more.
+    """
+    if not is_calibrated(view.rules):
+        return mean
+    terms = calibration_terms(view, mean, ceiling)
+    return with_gain(mean, ceiling, calibrations()[view.rules.name], terms)
 
 
-def calibrated(view: View, *means: float) -> list[float]:
-    """How often the full expert wins where playouts have each of these mean results."""
-    if view.rules.changes:
-        return list(means)
-    weights = calibrations()[view.rules.name]
-    return [curve_at(weights, calibration_terms(view, m)) if 0 < m < 1 else m for m in means]
+def with_gain(
+    mean: float, ceiling: float, weights: Sequence[float], terms: Sequence[float]
+) -> float:
+    gain = sum(weight * term for weight, term in zip(weights, terms, strict=True))
+    return min(max(mean + gain, 0.0), ceiling)
+
+
+def calibration_terms(view: View, mean: float, ceiling: float) -> tuple[float, ...]:
+    """Return the numbers whose weighted sum is the full expert's gain over the hurried one."""
+    share = mean / ceiling if mean < ceiling else 1.0
+    unseen = unseen_count(view.state) / view.rules.pack_size
+    room = max(ceiling - mean, 0.0) * share
+    return room, room * share, room * unseen
 
 
 @functools.cache

@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import courtyard_widget as cw
-from courtyard_widget.coach.autoplay import Autoplay, finish, safe_moves
+from courtyard_widget.coach.autoplay import Autoplay, safe_moves
+from courtyard_widget.game.finish import finishing_moves
 from tests.boards import COURTYARD, board
 from tests.strategies import random_position, random_short_rules
 
@@ -64,6 +65,6 @@ def test_a_card_that_was_taken_back_stays():
 
 
 def test_the_rest_is_certain_only_when_seen_and_won():
-    assert finish(nearly_won().view())
-    assert not finish(in_plain_sight().after("draw").view())
-    assert not finish(board(cw.COYOTE, "KS", stock="QS JS", rest="home").view())
+    assert finishing_moves(nearly_won().view())
+    assert not finishing_moves(in_plain_sight().after("draw").view())
+    assert not finishing_moves(board(cw.COYOTE, "KS", stock="QS JS", rest="home").view())

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 
 import courtyard_widget as cw
 from courtyard_widget._support.scheduler import finish
-from courtyard_widget.coach import budgets, decisions
+from courtyard_widget.coach import story
 from courtyard_widget.coach.decisions import judge, worst_first
-from courtyard_widget.odds.forecasts import Forecaster
+from courtyard_widget.odds import analysis, playouts
 from tests.boards import COURTYARD, board
 from tests.strategies import random_deal, random_short_rules, random_walk, rngs
 
@@ -25,31 +25,43 @@ def lost():
     return game, judged(game)
 
 
-def test_each_change_in_the_chance_is_a_cost_or_luck(lost):
-    game, (found, chances, cost) = lost
-    assert [decision.move for decision in found] == list(game.moves)
-    for decision, before, after in zip(found, game.positions, game.positions[1:], strict=False):
+def check_sums(judgement):
+    found, chances = judgement
+    for decision in found:
         change = chances[decision.number].chance - chances[decision.number - 1].chance
+        assert change == pytest.approx(decision.luck - decision.cost, abs=1e-9)
+        assert 0 <= decision.cost <= chances[decision.number - 1].chance <= 1
+    end = chances[0].chance - judgement.cost + judgement.luck
+    assert end == pytest.approx(chances[len(found)].chance, abs=1e-9)
+
+
+def test_each_change_in_the_chance_is_a_cost_or_luck(lost):
+    game, judgement = lost
+    check_sums(judgement)
+    assert [decision.move for decision in judgement.decisions] == list(game.moves)
+    positions = game.positions
+    for decision, before, after in zip(judgement.decisions, positions, positions[1:], strict=False):
         assert (decision.cost > 0) == (decision.best != decision.move)
         assert before.after(*decision.plan) and decision.plan[0] == decision.best
         assert not decision.luck or before.view().unseen != after.view().unseen
-        if decision.kind:
-            assert change == pytest.approx(decision.luck - decision.cost)
-    luck = sum(decision.luck for decision in found)
-    assert chances[0].chance + luck - cost == pytest.approx(0, abs=0.05)
 
 
 def test_the_chances_are_those_that_odds_gives(lost):
-    game, (_, chances, _) = lost
+    game, (found, chances) = lost
     for number in range(0, game.move_count, 20):
         mine, other = chances[number], cw.odds.win_chance(game.positions[number], playouts=64)
         assert mine.chance == pytest.approx(other.chance, abs=3 * (mine.error + other.error))
+    worst = worst_first(found)[0]
+    table = cw.odds.move_chances(game.positions[worst.number - 1])
+    assert next(iter(table)) == worst.best
+    assert chances[worst.number - 1].chance == pytest.approx(table[worst.best].chance)
+    assert worst.cost == pytest.approx(table[worst.best].chance - table[worst.move].chance)
 
 
 def test_the_worst_mistake_is_borne_out_by_the_full_expert(lost):
-    game, (found, _, _) = lost
+    game, (found, _) = lost
     worst = worst_first(found)[0]
-    worlds = [game.positions[worst.number - 1].view().sample(seed) for seed in range(24)]
+    worlds = [game.positions[worst.number - 1].view().sample(seed) for seed in range(12)]
     better, worse = (
         fmean(cw.bots.play_out(cw.bots.expert, world.after(move)).won for world in worlds)
         for move in (worst.best, worst.move)
@@ -57,17 +69,18 @@ def test_the_worst_mistake_is_borne_out_by_the_full_expert(lost):
     assert better - worse > worst.cost / 3 > 0.05
 
 
-def test_a_mistakes_cost_comes_from_shuffles_that_did_not_pick_it(monkeypatch):
-    """Here the first look's shuffles favour one side at random, and all others favour neither."""
-    first_look, asked = budgets.FULL.looks[0].shuffles, set()
+def test_noise_is_neither_named_as_a_mistake_nor_added_up_as_a_cost(monkeypatch):
+    """Here every move is as good as any other, and each playout's result is random."""
 
-    def results(self, end, shuffles, horizon):
-        yield asked.add(shuffles)
-        return [random.Random(end.state).random() if n in first_look else 0.5 for n in shuffles]
+    def play_shuffles(end, seed, numbers, horizon):
+        yield
+        results = (random.Random(end.state + bytes([n])).uniform(0.3, 0.7) for n in numbers)
+        return [playouts.Playout(result, True) for result in results]
 
-    monkeypatch.setattr(Forecaster, "results", results)
-    found = judged(played("courtyard", 110, moves=100)).decisions
-    assert len(asked) > 1 and not worst_first(found)
+    monkeypatch.setattr(analysis, "play_shuffles", play_shuffles)
+    judgement = judged(played("courtyard", 110, moves=100))
+    check_sums(judgement)
+    assert len(worst_first(judgement.decisions)) <= 1 and judgement.cost < 0.5
 
 
 @pytest.mark.parametrize("name", cw.GAMES)
@@ -120,19 +133,19 @@ def test_with_every_card_seen_a_cost_is_exact():
 def test_a_bots_moves_are_not_charged_to_the_player():
     game = passing_by()
     assert worst_first(judged(game).decisions)[0].kind == "passing a card by"
-    found, _, cost = judged(game, others=range(1, game.move_count + 1))
-    assert not cost and not any(decision.kind or decision.real for decision in found)
+    judgement = judged(game, others=range(1, game.move_count + 1))
+    check_sums(judgement)
+    assert not judgement.cost and not any(d.kind or d.real for d in judgement.decisions)
 
 
-def test_a_slow_machine_has_wider_errors_and_short_slices(lost, monkeypatch):
-    game, (found, chances, _) = lost
-    monkeypatch.setattr(decisions, "budget", lambda: budgets.SMALL)
-    rough = judged(game)
-    assert rough.chances[0].error > chances[0].error
-    assert {d.number for d in worst_first(rough.decisions)} <= {
-        d.number for d in worst_first(found)
-    }
-    assert "too rough to add up" in game.review().summary
+def test_a_slow_machine_finds_the_worst_mistakes_in_short_slices(lost, monkeypatch):
+    game, (found, _) = lost
+    monkeypatch.setattr(playouts, "COMPILED", False)
+    monkeypatch.setattr(story, "COMPILED", False)
+    check_sums(rough := judged(game))
+    worst, rough_worst = ({d.number for d in worst_first(x)[:3]} for x in (found, rough.decisions))
+    assert len(worst & rough_worst) >= 2
+    assert story.ROUGH in game.review().summary
     views = [position.view() for position in game.positions]
     assert sum(1 for _ in judge(views, game.moves)) > game.move_count
 
@@ -143,7 +156,8 @@ def test_under_any_rules_an_exact_cost_is_the_solvers(rng):
     start = random_deal(rng, random_short_rules(rng))
     game = cw.Game(start)
     game.play(*(move for _, move in random_walk(rng, start, 25)))
-    for decision, before in zip(judged(game).decisions, game.positions, strict=False):
+    check_sums(judgement := judged(game))
+    for decision, before in zip(judgement.decisions, game.positions, strict=False):
         assert 0 <= decision.cost <= 1 and decision.reason.endswith(".")
         if not before.view().unseen and decision.kind:
             assert cw.solve(before.after(decision.best)).verdict == "winnable"

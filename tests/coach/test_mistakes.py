@@ -8,7 +8,7 @@ import courtyard_widget as cw
 from courtyard_widget._support.scheduler import finish
 from courtyard_widget.coach.mistakes import ADVICE, Kind, diagnosis
 from courtyard_widget.coach.words import opening_of, plan_in_words
-from courtyard_widget.odds.forecasts import Forecaster
+from courtyard_widget.odds.analysis import Analyst
 from tests import naive
 
 from .games import played
@@ -32,7 +32,7 @@ def check(position, move, plan, kind, sentence):
     if move.turns_stock:
         assert kind in ("passing a card by", "drawing too soon") and not plan[0].turns_stock
         if kind == "passing a card by":
-            assert named == now["waste"][-1:] and ("buried" in sentence) == (move == "draw")
+            assert named[:1] == now["waste"][-1:] and ("buried" in sentence) == (move == "draw")
             assert any(step["waste"] == now["waste"][:-1] for step in steps)
         return
     card, after = lead(now, move), naive.after(rules, now, move)
@@ -49,15 +49,18 @@ def check(position, move, plan, kind, sentence):
         assert lead(now, plan[0]) == card and plan[0].target != move.target
         assert named[1:] == target[-1:]
     elif kind == "choosing the wrong card":
-        rival = f"{plan[0].source}-{move.target}x{plan[0].count}".removesuffix("x1")
-        assert named[1] == lead(now, plan[0]) and rival in naive.legal_moves(rules, now)
+        assert any(
+            named[1] == lead(before, step)
+            and (step.to_foundation or naive.pile(before, step.target) == target)
+            for before, step in zip(steps, plan, strict=False)
+        )
     elif kind == "playing in the wrong order":
         assert any(naive.pile(s, move.source) != naive.pile(now, move.source) for s in steps)
     elif kind == "pinning a lone card":
         assert named[1:] == target and rules.runs == "none"
-    elif kind == "spending a space too soon" and sentence.startswith("You spent"):
-        assert not target and not move.to_foundation
     elif kind == "spending a space too soon":
+        assert not target and not move.to_foundation
+    elif kind == "moving a lone card too soon":
         assert len(naive.pile(now, move.source)) == move.count
         assert named[1:] == (naive.pile(after, move.source) if now["waste"] else [])
     elif kind == "shifting the stock":
@@ -73,8 +76,13 @@ def check(position, move, plan, kind, sentence):
 def check_plan(position, plan, words):
     """The words, read as moves, lead where the plan does."""
     moves = list(plan)
-    for step in words.split(", "):
+    for words_of_step in words.split(", "):
+        step, _, filler = re.fullmatch(
+            rf"(.*?)( \(({CARD}) fills its column\))?", words_of_step
+        ).groups()
         cards = re.findall(CARD, step)
+        while position.rules.passes is None and cards and moves[0].turns_stock:
+            position = position.after(moves.pop(0))
         if step.startswith("turn the stock") or not cards:
             while moves and moves[0].turns_stock:
                 position = position.after(moves.pop(0))
@@ -88,18 +96,19 @@ def check_plan(position, plan, words):
             }
             assert step.endswith("home") == move.to_foundation
             position = position.after(move)
-    assert not moves
+            assert not filler or position.pile(move.source) == (filler,)
+    assert all(move.turns_stock and position.rules.passes is None for move in moves)
 
 
 def test_every_kind_is_found_and_its_sentence_is_true():
     kinds, rng = set(), random.Random(1)
     for name in cw.GAMES:
-        forecaster = Forecaster(nodes=1000)
+        analyst = Analyst()
         for deal, bot in enumerate((cw.bots.greedy, cw.bots.random, cw.bots.greedy), 1):
             positions = played(name, deal, bot).positions
             for position in rng.sample(positions, min(40, len(positions))):
                 view = position.view()
-                if plan := opening_of(view, finish(forecaster.forecast(view)).plan):
+                if plan := opening_of(view, finish(analyst.forecast(view)).plan):
                     check_plan(position, plan, plan_in_words(view, plan))
                     for move in [move for move in view.legal_moves if move != plan[0]][-8:]:
                         kinds.add((found := diagnosis(view, move, plan))[0])

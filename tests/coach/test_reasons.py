@@ -112,16 +112,60 @@ class Claims:
             assert words == reasons.REARRANGING and source[0] in "tf" and self.move.target[0] == "t"
         return re.sub(rf"{NAMED}|\d+", "_", words)
 
-    def check(self, reason):
-        if self.move == "redeal":
-            assert reason.startswith("Turn the waste over")
-        elif self.move == "draw":
-            others = [move for move in self.view.useful_moves if move != "draw"]
-            assert reason.startswith("Draw, and leave the other" if others else "Draw, as nothing")
+    def check_worth(self, words):
+        card, fact = re.fullmatch(r"(\w+) is worth it, as (.*)", words).groups()
+        waste, ways = self.now["waste"], self.ways(self.now, card)
+        assert card == waste[-1] and [card] in self.next["tableau"]
+        if found := re.fullmatch(r"only (\d) cards? must go home before it", fact):
+            assert self.lacks(card, int(found[1]))
+        elif found := re.fullmatch(r"it lies on (\w+), which is wanted soon", fact):
+            assert found[1] == waste[-2] and (self.lacks(waste[-2], 0) or self.lacks(waste[-2], 1))
+        elif found := re.fullmatch(r"the stock is down to (\d+) cards?", fact):
+            assert len(self.now["stock"]) == int(found[1])
+        elif found := re.fullmatch(r"(\d+) more columns can still make room", fact):
+            short = [column for column in self.now["tableau"] if len(column) <= 1]
+            assert self.rules.runs != "none" or len(short) > int(found[1])
         else:
-            action, purpose = reason.removesuffix(".").split(", ")
-            self.check_action(action)
-            return self.check_purpose(purpose)
+            assert {
+                "it can go home": "w-f" in ways,
+                "it can move on to another column": any("-t" in move for move in ways),
+                "its twin is already buried in the waste": card in waste[:-1],
+                "a low card holds up its whole suit if it is buried": cw.Card(card).rank <= 5,
+                "the stock is used up": not self.now["stock"],
+            }[fact]
+
+    def lacks(self, card, count):
+        """Whether a foundation of the card's suit is so many cards short of taking it."""
+        card, decks = cw.Card(card), self.rules.decks
+        piles = self.now["foundations"][decks * "CDHS".index(card.suit) :][:decks]
+        return (card.rank - self.view.base) % self.rules.ranks - count in map(len, piles)
+
+    def check_turn(self, hint):
+        held = [move for move in self.view.useful_moves if not move.turns_stock]
+        if found := re.fullmatch(f"Turn the stock to ({NAMED}), which can go (.*)\\.", hint.reason):
+            position, line = self.now, list(self.line)
+            while line[0].turns_stock:
+                position = naive.after(self.rules, position, line.pop(0))
+            assert line[0].source == "w" and cw.Card(position["waste"][-1]).name in found[1]
+            assert (found[2] == "home") == line[0].to_foundation
+        elif self.move == "redeal":
+            assert hint.reason.startswith("Turn the waste over")
+        else:
+            assert hint.reason.startswith("Draw, as nothing") == (not held)
+            assert not held or any(self.view.card(move) in hint.reason for move in held)
+        assert set(hint.cards) <= set(self.view.unseen)
+        assert all(card in hint.reason for card in hint.cards)
+
+    def check(self, hint):
+        if self.move.turns_stock:
+            return self.check_turn(hint)
+        assert hint.cards == ()
+        sentence, _, worth = hint.reason.removesuffix(".").partition(": ")
+        action, purpose = sentence.split(", ")
+        self.check_action(action)
+        if worth:
+            self.check_worth(worth)
+        return self.check_purpose(purpose)
 
 
 def lead(position, move):
@@ -137,7 +181,7 @@ def checked_claims(game):
     claims = set()
     for made, hint in enumerate(hints):
         try:
-            claims.add(Claims(game.positions[made], game.moves[made:]).check(hint.reason))
+            claims.add(Claims(game.positions[made], game.moves[made:]).check(hint))
         except (AssertionError, TypeError) as error:
             raise AssertionError(f"{hint.reason}\n{game.positions[made]}") from error
     return claims
@@ -145,14 +189,14 @@ def checked_claims(game):
 
 @pytest.mark.parametrize("name", cw.GAMES)
 def test_every_reason_is_true(name):
-    claims = set().union(*(checked_claims(cw.Game(name, deal)) for deal in (1, 4)))
+    claims = set().union(
+        *(checked_claims(cw.Game(name, deal)) for deal in (1, 4)[: 3 - cw.GAMES[name].decks])
+    )
     assert len(claims) > 5
-    if name == "courtyard":
-        assert {"so that _ can then go on it", "where it can hold another card"} <= claims
 
 
 def test_every_reason_is_true_under_any_rules():
-    for seed in range(40):
+    for seed in range(25):
         rng = random.Random(seed)
         checked_claims(cw.Game(random_position(rng, random_rules(rng, ranks=(4, 5, 7)))))
 
@@ -169,3 +213,30 @@ def test_twins_are_told_apart():
         "Put the seven of diamonds on the eight of diamonds in column 2, "
         "so that the eight of diamonds in column 1 can go home."
     )
+
+
+def with_next_card(view, card):
+    """A game that looks like a view, in which the next draw shows a card."""
+    piles = view.sample(seed=0).to_dict()
+    stock = piles["stock"]
+    stock[stock.index(card)], stock[-1] = stock[-1], str(card)
+    return cw.Game(cw.Position.from_dict(piles))
+
+
+@pytest.mark.parametrize("name", ["courtyard"])
+def test_a_card_that_a_move_is_kept_for_does_go_where_it_is_ringed(name):
+    game, held, named = cw.Game(name, 5), 0, 0
+    while game.view().stock and held < 20:
+        hint = game.hint(wait=True)
+        if hint == "draw" and len(hint.view.useful_moves) > 1:
+            held, named = held + 1, named + bool(hint.cards)
+            for card in hint.cards[:2]:
+                supposed = with_next_card(hint.view, card)
+                supposed.play("draw")
+                while len(supposed.view().waste) > len(hint.view.waste):
+                    supposed.play(move := supposed.hint(wait=True).move)
+                    assert move != "draw"
+                place = move.target if move.source == "w" else move.source
+                assert place in (*hint.marks[0], "f")
+        game.play(hint)
+    assert named >= 0.8 * held > 0

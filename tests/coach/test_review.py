@@ -2,15 +2,15 @@ import pickle
 import random
 import re
 import tracemalloc
+from types import SimpleNamespace
 
 import pytest
 
 import courtyard_widget as cw
 from courtyard_widget._support.scheduler import finish
-from courtyard_widget.coach.review import review_game
+from courtyard_widget.coach.review import NOT_TO_BLAME, review_game
 from courtyard_widget.coach.verdicts import Assessment, Verdicts
 from courtyard_widget.coach.words import move_in_words
-from courtyard_widget.game import play_as
 from courtyard_widget.search import solver
 from tests import naive
 from tests.strategies import random_deal, random_short_rules
@@ -55,20 +55,23 @@ def test_it_leads_with_the_three_worst_mistakes_and_its_figures_are_the_charts()
     costs = [mistake.cost for mistake in review.mistakes]
     first, *worst, last = str(review).splitlines()
     assert costs == sorted(costs, reverse=True) and len(costs) > 3 == len(worst)
-    assert first.startswith(f"Lost, with {len(costs)} mistakes.") and last == review.verdict
-    assert f"was {review.chances[0].chance:.0%} at the start" in first
+    turn = review.mistakes[0]
+    before = review.chances[turn.number - 1].chance
+    assert first.startswith(f"Lost: the game turned at move {turn.number}. You ")
+    assert f"fell from {before:.0%} to {before - turn.cost:.0%}" in first
+    assert f"Grade: {review.grade}" in first and last == review.verdict
     for line, mistake in zip(worst, review.mistakes, strict=False):
         assert line.startswith(f"Move {mistake.number} cost about {100 * mistake.cost:.0f} points")
-        assert mistake.kind in line and mistake.reason in line
+        assert mistake.kind in line and mistake.reason in line and mistake.advice in line
     assert review.cause == "bad play"
 
 
-def test_a_loss_that_no_move_made_likelier_is_all_luck():
+def test_a_loss_that_no_move_made_likelier_is_put_down_to_the_cards():
     review = played("coyote", 3).review()
-    assert review.headline == "Lost by luck alone" and "all luck" in review.summary
+    assert review.headline == "Lost, with no clear mistake" and "worst luck" in review.summary
     assert review.luck == pytest.approx(-review.chances[0].chance, abs=0.03)
     review = only_drawing().review()
-    assert "luck alone" not in str(review)
+    assert "luck" not in str(review)
     assert review.cost >= sum(mistake.cost for mistake in review.mistakes) > 0
 
 
@@ -155,15 +158,18 @@ def check_proof(review):
     def at(words):
         return positions[0 if words == "at the start" else int(words.removeprefix("after move "))]
 
-    for sentence in filter(None, review.verdict.removesuffix(".").split(". ")):
+    verdict = review.verdict.removesuffix(NOT_TO_BLAME).strip()
+    for sentence in filter(None, verdict.removesuffix(".").split(". ")):
         sentence = sentence.removeprefix("With hindsight, ")
         if found := re.fullmatch(r"move (\d+) (lost it): (.*) wins, and (.*) does not", sentence):
             before = positions[int(found[1]) - 1]
-            wins = {move_in_words(before.view(), m): m for m in before.legal_moves}
-            assert can_win(before.after(wins[found[3]])) and not can_win(
-                before.after(wins[found[4]])
-            )
-            assert found[4] == move_in_words(before.view(), review.moves[int(found[1]) - 1])
+            played, line = review.moves[int(found[1]) - 1], list(review.alternative.line)
+            assert found[4] == move_in_words(before.view(), played)
+            assert not can_win(before.after(played))
+            while found[3].startswith("the stock's") and line[0].turns_stock:
+                before = before.after(line.pop(0))
+            assert found[3].endswith(move_in_words(before.view(), line[0]))
+            assert can_win(before.after(line[0]))
         elif found := re.fullmatch("(the game) (can still be won|could be won) (.*)", sentence):
             assert can_win(at(found[3]))
         elif found := re.fullmatch("(It is) (proved lost) (.*)", sentence):
@@ -205,7 +211,7 @@ def test_a_win_found_late_in_the_search_still_counts():
 def test_a_long_line_takes_linear_memory(monkeypatch):
     position = cw.Position.deal("klondike", 1)
     line = ((cw.Move("draw"),) * 24 + (cw.Move("redeal"),)) * 400
-    solution = solver.Solution(position, "winnable", line, 1, 0)
+    solution = SimpleNamespace(verdict="winnable", moves=line)
 
     def solving(*_, **__):
         yield
@@ -227,7 +233,9 @@ def test_a_reviewed_record_that_is_reviewed_again_repeats_no_comment():
 
 
 def test_a_bots_mistakes_are_not_called_yours_nor_excused():
-    play_as(game := cw.Game(in_plain_sight()), "bot", "draw")
+    game = cw.Game(in_plain_sight())
+    game.play_as("bot", "draw")
     review = game.review()
     assert review.summary.endswith("A bot made 1 of the moves, which are charged to nobody.")
-    assert review.decisions[0].reason.startswith("A bot made this move.")
+    assert review.decisions[0].reason == "This was not your choice."
+    assert (review.cost, review.luck) == (0, -1)

@@ -8,8 +8,7 @@ from hypothesis import given, settings
 
 import courtyard_widget as cw
 from courtyard_widget import search
-from courtyard_widget._support.scheduler import finish
-from courtyard_widget.search.expert.playout import playing_shuffled
+from courtyard_widget.odds.playouts import play_orders
 from tests.strategies import positions
 
 
@@ -29,9 +28,8 @@ def solved(position, nodes):
 def test_the_solver_and_the_playouts(game):
     position = cw.Position.deal(game, 2)
     both_ways(lambda: solved(position, 1500))
-    both_ways(
-        lambda: finish(playing_shuffled(position.rules, position.view().state, 1, range(2), 6))
-    )
+    order = [card.code for card in position.view().unseen]
+    both_ways(lambda: play_orders(position.view(), [order, order[::-1]], 6))
     both_ways(lambda: cw.bots.play_out(cw.bots.random, position))
 
 

@@ -1,15 +1,12 @@
 """The review, the ranking and the tutor, as the page asks for them."""
 
-import dataclasses
-
 import pytest
 
 import courtyard_widget as cw
 from courtyard_widget.cards import CARD_IN_PROSE, SUIT_SYMBOLS
 from courtyard_widget.coach import Watcher
-from courtyard_widget.game import play_as
-from courtyard_widget.widget.panels import ReviewPanel, TutorPanel, panel
-from tests.coach.games import in_plain_sight, only_drawing, passing_by
+from courtyard_widget.widget.panels import ChancesPanel, ReviewPanel, TutorPanel, panel
+from tests.coach.games import in_plain_sight, only_drawing, passing_by, played
 
 from .page import Page
 
@@ -19,7 +16,7 @@ def reviewed(sit_at):
     page = sit_at(only_drawing())
     page.press("review")
     page.strip("review", "Export")
-    return page, page.table.game, page.table._stage.panel(ReviewPanel).review
+    return page, page.table.game, page.table.stage.panel(ReviewPanel).review
 
 
 def click(page, row):
@@ -33,14 +30,16 @@ def test_a_mistakes_row_goes_there_and_draws_the_better_move(reviewed):
     click(page, rows[0])
     worst = review.mistakes[0]
     assert game.move_count == worst.number - 1 and page.strip("review", "")["rows"][0]["current"]
-    assert page.table._stage.marks.arrows[0] == worst.best
+    assert page.table.stage.marks.arrows[0] == worst.best
+    assert page.table.stage.marks.played == (worst.move,)
+    assert "Next time:" in page.table._state["scene"]["caption"]
     assert "Better:" in page.table._state["scene"]["caption"]
 
 
 def test_the_chart_moves_the_table_and_loses_no_line(reviewed):
     page, game, review = reviewed
     page.press("better_move")
-    game.play(*page.table._stage.marks.arrows)
+    game.play(*page.table.stage.marks.arrows)
     tried = game.moves
     assert cw.solve(game).verdict == "winnable"
     page.strip("review", "Review this line")
@@ -118,11 +117,11 @@ def test_a_review_says_nothing_stale_after_more_moves(sit_at):
 
 def test_browsing_keeps_a_bots_moves_its_own(sit_at):
     page = sit_at(game := cw.Game("coyote", 2))
-    play_as(game, "bot", *only_drawing().moves)
+    game.play_as("bot", *only_drawing().moves)
     page.press("review")
     assert not page.strip("review", "Export")["rows"]
     page.press("better_move")
-    game.play(*page.table._stage.marks.arrows)
+    game.play(*page.table.stage.marks.arrows)
     page.press("review_go_to", 60)
     assert {ply.author for ply in game.snapshot.made()} == {"bot"}
 
@@ -173,20 +172,17 @@ def test_slow_work_that_ends_during_a_set_up_leaves_it_alone(reviewed, monkeypat
     monkeypatch.setattr(panel, "SETTLING_TIME", 0.2)
     page.press(command)
     page.press("set_up")
-    page.wait_for(lambda _: not page.table._stage.panel(ReviewPanel)._task)
+    page.wait_for(lambda _: not page.table.stage.panel(ReviewPanel)._task)
     page.press("ping")
     assert page.table._state["picker"]
 
 
 def test_every_mistake_can_be_listed(sit_at):
-    page = sit_at(game := cw.Game("courtyard", 617))
-    game.play("draw")
-    review = game.review()
-    mistake = dataclasses.replace(review.decisions[0], kind="drawing too soon", cost=0.1)
-    page.table.show_review(dataclasses.replace(review, decisions=(mistake,) * 5))
+    page = sit_at(game := played("courtyard", 110))
+    page.table.show_review(review := game.review())
     assert len(page.strip("review", "List all")["rows"]) == 3
     page.press("all_mistakes", True)
-    assert len(page.strip("review", "List all")["rows"]) == 5
+    assert len(page.strip("review", "List all")["rows"]) == len(review.mistakes) > 3
 
 
 def test_a_review_still_shows_its_own_game_after_a_new_deal(monkeypatch):
@@ -196,17 +192,17 @@ def test_a_review_still_shows_its_own_game_after_a_new_deal(monkeypatch):
     game.new_deal(1)
     review._ipython_display_()
     assert [table.game is game for table in tables] == [True, False]
-    assert tables[1].game.start == start and tables[1]._stage.panel(ReviewPanel).review is review
+    assert tables[1].game.start == start and tables[1].stage.panel(ReviewPanel).review is review
     for table in tables:
         table.close()
 
 
 def test_a_review_is_printed_with_its_words(reviewed):
     page, _, review = reviewed
-    picture, words = page.table._stage.printed()
+    picture, words = page.table.stage.printed()
     assert "image/png" in picture
     assert "Review of Coyote, deal 2" in words["text/latex"]
-    assert review.headline in words["text/latex"] and r"\%" in words["text/latex"]
+    assert review.headline in words["text/latex"] and "Better:" in words["text/latex"]
 
 
 def test_a_card_that_is_corrected_after_a_review_is_another_line(sit_at):
@@ -239,13 +235,18 @@ def test_help_that_stays_on_is_counted_once_in_each_game(sit_at):
 
 def test_the_ranking_is_refined_to_what_odds_gives_and_follows_the_game(sit_at):
     page = sit_at(game := passing_by(), chances=True)
-    rows = page.strip("chances", "give or take 1%")["rows"]
+    ranking = page.table.stage.panel(ChancesPanel)
+    page.wait_for(
+        lambda _: ranking._choices and ranking._choices[0].sample.estimate.playouts == 200
+    )
+    page.press("ping")
+    rows = page.strip("chances", "give or take")["rows"]
     chances = cw.odds.move_chances(game)
     assert [row["share"] for row in rows] == sorted((row["share"] for row in rows), reverse=True)
     for row in rows:
-        assert row["share"] == pytest.approx(chances[row["click"]["value"]].chance, abs=0.06)
+        assert row["share"] == pytest.approx(chances[row["click"]["value"]].chance, abs=0.005)
     click(page, rows[0])
-    assert page.table._state["scene"]["caption"].startswith("The expert would go on")
+    assert page.table._state["scene"]["caption"].startswith("The coach would go on")
     page.tap("s")
     page.tap("s")
     assert game.snapshot.tally.hints == 1
@@ -263,7 +264,7 @@ def test_the_tutor_stops_a_mistake_and_takes_it_back(sit_at):
     with pytest.raises(cw.CourtyardError, match="tutor has stopped you"):
         page.table.play("draw")
     page.press("show_better")
-    assert not game.moves and page.table._stage.marks.arrows[0] == "w-f"
+    assert not game.moves and page.table.stage.marks.arrows[0] == "w-f"
     assert "tutor" not in page.table._state["strips"]
     page.tap("s")
     page.strip("tutor", "")
@@ -274,7 +275,7 @@ def test_the_tutor_stops_a_mistake_and_takes_it_back(sit_at):
 def test_the_tutor_lets_good_moves_pass_and_goes_when_turned_off(sit_at):
     page = sit_at(game := cw.Game(in_plain_sight()), tutor=True)
     page.tap("w")
-    tutor = page.table._stage.panel(TutorPanel)
+    tutor = page.table.stage.panel(TutorPanel)
     page.wait_for(lambda _: not (tutor._task or tutor._waiting))
     assert "tutor" not in page.table._state["strips"]
     page.press("undo")

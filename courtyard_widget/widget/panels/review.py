@@ -10,7 +10,6 @@ from ...coach.decisions import Decision, cost_in_words
 from ...coach.exercises import exercises
 from ...coach.review import WORST, Review, review_game
 from ...errors import CourtyardError
-from ...game import return_to
 from ...game.snapshot import Snapshot
 from ...moves import Move, shared_length
 from ...record import Record
@@ -39,10 +38,10 @@ class ReviewPanel(Panel):
 
     def open(self, review: Review) -> None:
         """Show a review, unless the game has since been dealt again."""
-        if review._snapshot.deal.start == self._game.snapshot.deal.start:
+        if review.snapshot.deal.start == self._game.snapshot.deal.start:
             self.close()
-            self.review, self._chart = review, review.chart
-            self._moves = _played(review._snapshot)
+            self.review, self._chart = review, review.drawing().svg()
+            self._moves = _played(review.snapshot)
 
     def controls(self) -> list[Control]:
         note = "Finds your mistakes, and shows better moves."
@@ -70,7 +69,7 @@ class ReviewPanel(Panel):
             (True, Control("review_record", "Export")),
         ]
         buttons = [control for is_wanted, control in offers if is_wanted]
-        return Banner(review.headline, review.summary, [*buttons, close], rows)
+        return Banner(review.headline, with_symbols(review.summary), [*buttons, close], rows)
 
     def state(self) -> dict[str, Any]:
         """The chart, and the last of its positions that the game has come through."""
@@ -87,7 +86,7 @@ class ReviewPanel(Panel):
         """Its words for an export to PDF, under a title, as the table may have gone on since."""
         if not self.review:
             return []
-        lines = f"Review of {self.review._snapshot.title}", *str(self.review).splitlines()
+        lines = f"Review of {self.review.snapshot.title}", *str(self.review).splitlines()
         return [{"text/latex": to_latex(markup.paragraphs(map(with_symbols, lines)))}]
 
     def follow(self, *, new_deal: bool) -> None:
@@ -122,19 +121,19 @@ class ReviewPanel(Panel):
     def _go_to(self, move_count: int) -> None:
         review = self._opened()
         self._keep_line()
-        return_to(self._game, review._snapshot.at(move_count))
+        self._game.return_to(review.snapshot.at(move_count))
 
     @command("tried_line")
     def _return_to_line(self, index: int) -> None:
         line = self._tried[index]
         self._keep_line()
-        return_to(self._game, line)
+        self._game.return_to(line)
 
     def _keep_line(self) -> None:
         """Remember any moves of the game's that neither the review nor a tried line has."""
         now = self._game.snapshot
         moves = _whole(now)
-        known = map(_whole, [self._opened()._snapshot, *self._tried])
+        known = map(_whole, [self._opened().snapshot, *self._tried])
         if all(line[: len(moves)] != moves for line in known):
             others = [t for t in self._tried if shared_length(_whole(t), moves) < len(_whole(t))]
             self._tried = [*others, now.at(len(moves))][-MAX_TRIED_LINES:]
@@ -142,7 +141,10 @@ class ReviewPanel(Panel):
     @command("show_mistake")
     def _show_mistake(self, number: int) -> None:
         mistake = self._opened().decisions[number - 1]
-        caption = f"Move {number} cost {cost_in_words(mistake)}. {mistake.reason}"
+        caption = (
+            f"Move {number} (grey) cost {cost_in_words(mistake)}. {mistake.reason} "
+            f"Next time: {mistake.advice}"
+        )
         self._point_at(number - 1, mistake.plan, caption)
 
     @command("better_move")
@@ -153,12 +155,12 @@ class ReviewPanel(Panel):
 
     def _point_at(self, move_count: int, plan: Sequence[Move], caption: str) -> None:
         self._go_to(move_count)
-        self._point_at_plan(self._game.view(), plan, caption)
+        self._point_at_plan(self._game.view(), plan, caption, self._opened().moves[move_count])
 
     @command("try_again", changes_game=False)
     def _try_again(self) -> None:
         review = self._opened()
-        self._in_background(exercises(review._snapshot.record, review.mistakes), self._begin_lesson)
+        self._in_background(exercises(review.snapshot.record, review.mistakes), self._begin_lesson)
 
     def _begin_lesson(self, made: tuple[Record, int]) -> None:
         if self._host.stand_in:  # the player has asked for something else meanwhile

@@ -2,8 +2,8 @@
 
 from statistics import fmean
 
+from ..._support import chart
 from ..._support.wording import clock_time
-from ...coach.chart import rate_svg
 from ...errors import CourtyardError
 from ...game.journal_sync import JournalSync
 from ...journal import Journal, State
@@ -135,4 +135,6 @@ def _chart(outcomes: list[bool]) -> Chart:
     ends = sorted({*range(0, last, last // MAX_POINTS + 1), last})
     rates = [(end / last, fmean(outcomes[max(end + 1 - RECENT, 0) : end + 1])) for end in ends]
     legend = f"Win rate over the last {RECENT} games, 0 to 100%, from your first to your latest."
-    return Chart(rate_svg(rates), legend)
+    drawing = chart.Chart()
+    drawing.area(rates, chart.GREEN)
+    return Chart(drawing.svg(), legend)

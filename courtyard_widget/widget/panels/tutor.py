@@ -7,8 +7,8 @@ from typing import ClassVar, NamedTuple
 from ...cards import with_symbols
 from ...coach.decisions import Decision, Judgement, cost_in_words, judge
 from ...coach.mistakes import diagnosis
+from ...coach.story import Story
 from ...errors import CourtyardError
-from ...game import count_help
 from ...game.snapshot import Ply
 from ...position.partial import unnamed
 from ..controls import Banner, Control, Place, switch
@@ -21,7 +21,8 @@ SMALLEST_TO_STOP_FOR = 0.05
 class Slip(NamedTuple):
     ply: Ply
     mistake: Decision
-    chance_before: float
+    fall: str
+    """What it did to the chance, in words."""
 
 
 class TutorPanel(Panel):
@@ -40,7 +41,7 @@ class TutorPanel(Panel):
             return Banner("No tutor", self._failure, [close_button("play_on")])
         if not self._warning:
             return None
-        ply, mistake, before = self._warning
+        ply, mistake, fall = self._warning
         which = "That" if ply is self._host.now.ply else f"Move {ply.number}"
         fault = diagnosis(ply.before.position.view(), ply.move, mistake.plan)[1]
         buttons = [
@@ -48,8 +49,7 @@ class TutorPanel(Panel):
             Control("show_better", "Show a better move"),
             Control("play_on", "Play on"),
         ]
-        fall = f"from {'about ' * bool(mistake.error)}{before:.0%} to {before - mistake.cost:.0%}"
-        text = f"{fault} Your chance of winning fell {fall}."
+        text = f"{fault} {fall.capitalize()}."
         return Banner(f"{which} cost {cost_in_words(mistake)}", with_symbols(text), buttons)
 
     @contextlib.contextmanager
@@ -93,8 +93,8 @@ class TutorPanel(Panel):
             [decision] = judgement.decisions
             is_bad = decision.kind and decision.cost >= SMALLEST_TO_STOP_FOR
             if is_bad and self._stands(ply):
-                self._warning = Slip(ply, decision, judgement.chances[0].chance)
-                count_help(self._game, "hint")
+                self._warning = Slip(ply, decision, Story(views, judgement).fall(decision))
+                self._game.count_help("hint")
             self._judge_next()
 
         views = [ply.before.position.view(), ply.position.view()]
@@ -110,7 +110,8 @@ class TutorPanel(Panel):
         if self._warning:
             mistake = self._warning.mistake
             self._take_back()
-            self._point_at_plan(self._game.view(), mistake.plan, mistake.reason)
+            caption = f"{mistake.reason} Next time: {mistake.advice}"
+            self._point_at_plan(self._game.view(), mistake.plan, caption, mistake.move)
 
     @command("play_on", changes_game=False)
     def _play_on(self) -> None:

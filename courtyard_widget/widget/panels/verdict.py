@@ -5,7 +5,7 @@ from ...coach.verdicts import Assessment, Verdicts
 from ...coach.watching import Watcher
 from ...coach.words import when
 from ...errors import CourtyardError
-from ...game import Game, count_help
+from ...game import Game
 from ...moves import Move
 from ...position import Position
 from ...position.partial import PartialPosition
@@ -98,7 +98,7 @@ class VerdictPanel(Panel):
     def after_move(self) -> None:
         """A game that is played with the verdict kept on has had at least one."""
         if self._stays_on and not self._game.snapshot.tally.verdicts:
-            count_help(self._game, "verdict")
+            self._game.count_help("verdict")
 
     def close(self) -> None:
         super().close()
@@ -107,7 +107,7 @@ class VerdictPanel(Panel):
     @command("verdict", changes_game=False)
     def _ask_afresh(self) -> None:
         self._host.pause_bot()
-        count_help(self._game, "verdict")
+        self._game.count_help("verdict")
         self._ask()
 
     def _ask(self) -> None:

@@ -1,10 +1,9 @@
 """The controls of a bot that is playing, and the offer to finish a game that is certain."""
 
 from ... import bots
-from ...coach.autoplay import finish
 from ...coach.watching import Watcher
 from ...errors import CourtyardError
-from ...game import play_as
+from ...game.finish import finishing_moves
 from ..controls import Banner, Control, Place
 from ..stage import command
 from .panel import Host, Panel, close_button
@@ -41,7 +40,7 @@ class WatchPanel(Panel):
 
     def banner(self) -> Banner | None:
         is_busy = self._game.watcher and self._game.watcher.state == "playing"
-        if is_busy or not finish(self._host.now.position.view()):
+        if is_busy or not finishing_moves(self._host.now.position.view()):
             return None
         return Banner("Nearly there", "The rest is certain.", [Control("finish", "Finish")])
 
@@ -62,9 +61,9 @@ class WatchPanel(Panel):
 
     @command("finish")
     def _finish(self) -> None:
-        if not (moves := finish(self._game.view())):
+        if not (moves := finishing_moves(self._game.view())):
             raise CourtyardError("The rest of this game is not certain.")
-        play_as(self._game, "finish", *moves)
+        self._game.play_as("finish", *moves)
 
     @command("step_bot", changes_game=False)
     def _step(self) -> None:

@@ -1,0 +1,253 @@
+"""What each move of a game cost, and what each card was worth. This reads nothing but views.
+
+A *turn* is the play from one new card to the next. Within a turn nothing is learned, so the chance
+can only fall, and each fall is the cost of a move. Between turns it changes by the card's luck.
+Chances, costs and luck are all read from that one line, and so they always add up.
+"""
+
+import itertools
+from collections.abc import Container, Iterator, Sequence
+from typing import NamedTuple
+
+from .._support.scheduler import Work
+from ..engine.state import unordered, unseen_count
+from ..moves import Move
+from ..odds.analysis import LOST, WON, Analyst, Forecast
+from ..odds.estimate import CLEARLY, SMALLEST_EVER, Estimate, Gap, Sample
+from ..odds.plans import can_be_put_back
+from ..odds.playouts import ROTATIONS, milliseconds_each, usual_shuffles
+from ..position import View
+
+FIRST_MILLISECONDS, LATER_MILLISECONDS = 350, 300
+"""Of playouts for one game, at their nominal speed: for every move, and then for the suspects."""
+BENEFIT_OF_DOUBT = 1.5
+"""Standard errors by which a move may be worse than it has seemed so far."""
+SECOND_LOOK = 48
+"""Shuffles. A cost that was measured on fewer is never called a mistake."""
+STEADY_ENOUGH = 0.03
+"""A standard error of a chance."""
+LONGEST_PLAN = 100
+_NO_GAP = Gap(0.0, 0.0)
+
+
+class Step(NamedTuple):
+    """The figures for one move."""
+
+    before: Estimate
+    after: Estimate
+    """The chance that it left, before any card that it turned up was seen."""
+    gap: Gap
+    """How far it was measured to be behind the coach's move."""
+    is_checked: bool
+    """Whether enough shuffles measured that."""
+    best: Forecast
+    played: Forecast
+
+    @property
+    def fall(self) -> float:
+        return self.before.chance - self.after.chance
+
+
+class Comparison:
+    """Sets the forecast before each move against the one after it. Moves are indexed from 0."""
+
+    def __init__(self, views: Sequence[View], moves: Sequence[Move], analyst: Analyst) -> None:
+        self._views, self._moves, self._analyst = views, moves, analyst
+        self._best: list[Forecast] = []
+        self._played: list[Forecast] = []
+        self._gaps: dict[int, Gap] = {}  # only for moves that differ from the coach's
+        self._shuffles: dict[Forecast, int] = {}
+        self._samples: dict[Forecast, Sample] = {}
+        self._most_shuffles = usual_shuffles(views[0].rules)
+
+    def steps(
+        self, own: Container[int], known_mistakes: Sequence[int] = ()
+    ) -> Work[tuple[list[Step], Estimate]]:
+        """Measure every move, and again the `own` ones that seem costly.
+
+        Returns a step for each move, and the chance at the end.
+        """
+        yield from self._foresee()
+        yield from self._first_look()
+        for index in known_mistakes:
+            yield from self._measure(index, self._most_shuffles)
+        spent = yield from self._look_again([index for index in self._gaps if index in own])
+        yield from self._steady_the_line(LATER_MILLISECONDS - spent)
+        falls = self._falls(own, known_mistakes)
+        steps = []
+        for turn in self._turns():
+            line = self._chances(turn, falls)
+            for index, (before, after) in zip(turn, itertools.pairwise(line), strict=False):
+                gap, is_checked = self._gaps.get(index, _NO_GAP), self._is_checked(index)
+                best, played = self._best[index], self._played[index]
+                steps.append(Step(before, after, gap, is_checked, best, played))
+        return steps, line[-1]
+
+    def _turns(self) -> Iterator[range]:
+        """Yield the indexes of each turn's moves. The last turns up no card, and may have none."""
+        ends = [index + 1 for index in range(len(self._moves)) if self._turns_up(index)]
+        return itertools.starmap(range, itertools.pairwise([0, *ends, len(self._moves)]))
+
+    def _turns_up(self, index: int) -> bool:
+        before, after = self._views[index : index + 2]
+        return unseen_count(after.state) < unseen_count(before.state)
+
+    def _foresee(self) -> Work[None]:
+        was_won = self._views[-1].won
+        for index, view in enumerate(self._views):
+            if self._best and self._best[-1] == LOST:
+                self._best.append(LOST)
+            elif was_won and not unseen_count(view.state):  # the game itself shows the way
+                self._best.append(WON.with_plan(tuple(self._moves[index : index + LONGEST_PLAN])))
+            else:
+                self._best.append((yield from self._analyst.forecast(view)))
+        for index, move in enumerate(self._moves):
+            view, best = self._views[index], self._best[index]
+            if self._turns_up(index) and best != LOST:
+                played = yield from self._analyst.forecast(view, move)
+            else:
+                later = self._best[index + 1]
+                played = later.with_plan((move, *later.plan))
+            self._played.append(played)
+            if played != best and not _is_free(view, move, best):
+                self._gaps[index] = _NO_GAP
+
+    def _first_look(self) -> Work[None]:
+        """Sample every forecast, with an equal share of the time."""
+        forecasts = dict.fromkeys([*self._best, *self._played])
+        share = FIRST_MILLISECONDS / max(sum(each.end is not None for each in forecasts), 1)
+        for forecast in forecasts:
+            shuffles = self._most_shuffles
+            if forecast.end:
+                sets = round(share / milliseconds_each(forecast.end) / ROTATIONS)
+                shuffles = min(max(sets, 1) * ROTATIONS, shuffles)
+            self._shuffles[forecast] = shuffles
+            self._samples[forecast] = yield from self._analyst.sample(forecast, shuffles)
+        for index in self._gaps:
+            yield from self._measure(index, 0)
+
+    def _look_again(self, suspects: Sequence[int]) -> Work[float]:
+        """Keep doubling the shuffles of whichever move might be the worst mistake not yet clear.
+
+        The worst of all ends with as many as `cw.odds` uses, and so has the very same figures.
+        Returns the milliseconds that it took.
+        """
+
+        def might_cost(index: int) -> float:
+            return self._gaps[index].size + BENEFIT_OF_DOUBT * self._gaps[index].error
+
+        spent = 0.0
+        while spent < LATER_MILLISECONDS:
+            unsettled = [
+                index
+                for index in suspects
+                if self._shuffles_of(index) < self._most_shuffles and not self._is_clear(index)
+            ]
+            suspect = max(unsettled, key=might_cost, default=None)
+            if suspect is None or might_cost(suspect) < SMALLEST_EVER:
+                break
+            spent += yield from self._measure(suspect, 2 * self._shuffles_of(suspect))
+        clear = filter(self._is_clear, suspects)
+        for index in sorted(clear, key=lambda index: -self._gaps[index].size):
+            spent += yield from self._measure(index, self._most_shuffles)
+            if spent >= LATER_MILLISECONDS and self._is_clear(index):
+                break
+        return spent
+
+    def _steady_the_line(self, milliseconds: float) -> Work[None]:
+        """Spend any time that is left on the least precise chances. No gap is measured again."""
+        while milliseconds > 0:
+            errors = {
+                forecast: sample.estimate.error
+                for forecast, sample in self._samples.items()
+                if sample.deviations and sample.estimate.playouts < self._most_shuffles
+            }
+            forecast = max(errors, key=errors.__getitem__, default=LOST)
+            if forecast.end is None or errors[forecast] < STEADY_ENOUGH:
+                break
+            before = self._samples[forecast].estimate.playouts
+            shuffles = min(2 * before, self._most_shuffles)
+            self._samples[forecast] = yield from self._analyst.sample(forecast, shuffles)
+            milliseconds -= (shuffles - before) * milliseconds_each(forecast.end)
+
+    def _shuffles_of(self, index: int) -> int:
+        return min(self._shuffles[self._best[index]], self._shuffles[self._played[index]])
+
+    def _measure(self, index: int, shuffles: int) -> Work[float]:
+        """Measure a move's gap on more shuffles, and return the milliseconds that it took."""
+        pair = self._best[index], self._played[index]
+        shuffles = min(max(shuffles, self._shuffles_of(index)), self._most_shuffles)
+        samples, new_playouts = [], 0
+        for forecast in pair:
+            samples.append((yield from self._analyst.sample(forecast, shuffles)))
+            if shuffles > self._shuffles[forecast]:
+                new_playouts += shuffles - self._shuffles[forecast]
+                self._shuffles[forecast], self._samples[forecast] = shuffles, samples[-1]
+        if index in self._gaps:
+            self._gaps[index] = samples[0].above(samples[1])
+        return new_playouts * milliseconds_each(self._views[index])
+
+    def _is_checked(self, index: int) -> bool:
+        return self._shuffles_of(index) >= min(SECOND_LOOK, self._most_shuffles)
+
+    def _falls(self, own: Container[int], known_mistakes: Container[int]) -> list[float]:
+        """Turn the gaps into falls in the chance, none of them negative."""
+        falls = [0.0] * len(self._moves)
+        for turn in self._turns():
+            gain = 0.0  # what the turn's later moves clearly found, beyond the coach's own plan
+            for index in reversed(turn):
+                size, error = self._gaps.get(index, _NO_GAP)
+                if -CLEARLY * error < size < 0:
+                    size = 0.0
+                falls[index], gain = max(size - gain, 0.0), max(gain - size, 0.0)
+        # Noise makes a move seem to gain as often as to lose. Dropping the gains alone would add
+        # up to a false cost, so as much is taken off the costs that are not clear.
+        sampled = [index for index in self._gaps if index in own and self._best[index].end]
+        dropped = sum(falls[index] - self._gaps[index].size for index in sampled)
+        unclear = [
+            index for index in sampled if index not in known_mistakes and not self._is_clear(index)
+        ]
+        total = sum(falls[index] for index in unclear)
+        for index in unclear:
+            falls[index] *= min(max(1 - dropped / total, 0.0), 1.0) if total else 0.0
+        return falls
+
+    def _is_clear(self, index: int) -> bool:
+        chance = self._samples[self._best[index]].chance
+        return self._is_checked(index) and self._gaps[index].is_mistake(chance)
+
+    def _chances(self, turn: range, falls: Sequence[float]) -> list[Estimate]:
+        """Return the chance before each move of a turn, and after the last."""
+        forecasts = [self._best[turn.start], *(self._played[index] for index in turn)]
+        if not any(forecast.end for forecast in forecasts):
+            return self._proved_chances(turn, forecasts)
+        estimates = [self._samples[forecast].estimate for forecast in forecasts]
+        fallen = [0.0, *itertools.accumulate(falls[index] for index in turn)]
+        # The line passes through the turn's most precise figure.
+        precision = [(each.exact, each.playouts) for each in estimates]
+        anchor = precision.index(max(precision))
+        start = estimates[anchor].chance + fallen[anchor]
+        return [
+            each if each.exact else each._replace(chance=min(max(start - fall, 0.0), 1.0))
+            for each, fall in zip(estimates, fallen, strict=True)
+        ]
+
+    def _proved_chances(self, turn: range, forecasts: Sequence[Forecast]) -> list[Estimate]:
+        """In an ending, a view is worth the most that any plan from it is known to secure."""
+        floors = [forecast.floor for forecast in forecasts]
+        for place, index in enumerate(turn):
+            if index not in self._gaps:
+                floors[place + 1] = max(floors[place : place + 2])
+        for place in reversed(range(len(turn))):
+            floors[place] = max(floors[place : place + 2])
+        return [
+            Sample.between(floor, max(floor, forecast.ceiling)).estimate
+            for floor, forecast in zip(floors, forecasts, strict=True)
+        ]
+
+
+def _is_free(view: View, move: Move, best: Forecast) -> bool:
+    """Tell whether a move is the coach's but for the choice of equal piles, or decides nothing."""
+    if best.plan and unordered(view.after(move).state) == unordered(view.after(best.plan[0]).state):
+        return True
+    return can_be_put_back(view, move)

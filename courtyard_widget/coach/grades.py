@@ -1,0 +1,50 @@
+"""A level of play in a word, on a scale that known players anchor.
+
+The measure is the share of the chance in hand that a player gives up at each real decision. Being
+a share, it is not flattered by a hopeless deal, in which there is little to lose.
+"""
+
+from typing import Literal
+
+from ..odds.estimate import is_calibrated
+from ..rules import Rules
+
+Grade = Literal["expert", "strong", "fair", "beginner", "careless", "ungraded"]
+
+BEGINNERS_RATES = {
+    "courtyard": 0.02,
+    "busy_aces": 0.02,
+    "forty_thieves": 0.02,
+    "coyote": 0.02,
+    "acme": 0.02,
+    "canfield": 0.02,
+    "klondike": 0.02,
+    "klondike3": 0.02,
+}
+"""The rate of a player who makes any move in sight, and overlooks one in eight.
+
+`python -m benchmarks.coach reviews` prints it.
+"""
+LIMITS: dict[Grade, float] = {"expert": 0.1, "strong": 0.3, "fair": 0.6, "beginner": 1.6}
+"""The highest rate for each grade, as a multiple of the beginner's. Beyond them is careless."""
+MEANINGS: dict[Grade, str] = {
+    "expert": "as the hints play",
+    "strong": "a step below the hints",
+    "fair": "better than making any move in sight",
+    "beginner": "about as good as making any move in sight",
+    "careless": "worse than making any move in sight",
+}
+LEAST_STAKE = 2.0
+"""A grade needs as much at stake as in this many decisions of a game that is sure to be won."""
+
+
+def grade_of(rules: Rules, cost: float, stake: float) -> Grade:
+    """Grade the decisions that gave up `cost`, out of chances that add up to `stake`."""
+    if not is_calibrated(rules) or stake < LEAST_STAKE:
+        return "ungraded"
+    multiple = cost / stake / BEGINNERS_RATES[rules.name]
+    return next((grade for grade, limit in LIMITS.items() if multiple <= limit), "careless")
+
+
+def grade_in_words(grade: Grade) -> str:
+    return f"Grade: {grade}, {MEANINGS[grade]}." if grade in MEANINGS else ""

@@ -1,0 +1,139 @@
+"""A judged game in a few sentences: where it turned, and whether by a move or by a card."""
+
+from collections.abc import Sequence
+
+from .._support.wording import counted
+from ..odds.estimate import Estimate, is_calibrated
+from ..position import View
+from ..search import COMPILED
+from .decisions import Decision, Judgement, worst_first
+from .grades import grade_in_words, grade_of
+from .words import listed, percent, what_you_did
+
+TELLING = 0.1
+"""The smallest change in the chance that a story mentions, other than a mistake's."""
+UNCALIBRATED = (
+    "Under these rules the chances are not calibrated, so they serve only to compare moves, "
+    "and there is no grade."
+)
+ROUGH = "Without numba the chances are rough, and small mistakes are missed."
+
+
+class Story:
+    """The words at the head of a review.
+
+    `losing_move` is the number of the move that the solver proved to lose, if it did, and
+    `is_oversight` tells whether that move lost by passing over a safe one.
+    """
+
+    def __init__(
+        self,
+        views: Sequence[View],
+        judgement: Judgement,
+        moves_by_bots: int = 0,
+        losing_move: int | None = None,
+        is_oversight: bool = False,
+    ) -> None:
+        self._losing_move = losing_move if judgement.is_lost else None
+        self._oversight = self._losing_move if is_oversight else None
+        self._views, self._judgement, self._moves_by_bots = views, judgement, moves_by_bots
+        self._decisions, self._chances = judgement
+        mistakes = worst_first(self._decisions)
+        self._mistakes = sorted(mistakes, key=lambda mistake: mistake.number != self._oversight)
+        self._is_calibrated = is_calibrated(views[0].rules)
+
+    @property
+    def is_due_to_play(self) -> bool:
+        """Whether the moves did more to lose the game than the cards did."""
+        if any(self._is_decisive(mistake) for mistake in self._mistakes):
+            return True
+        is_measurable = bool(self._mistakes) or self._judgement.cost >= TELLING
+        return is_measurable and self._judgement.cost > -self._judgement.luck
+
+    def headline(self) -> str:
+        if not self._decisions:
+            return "No move yet"
+        worst = self._mistakes[0].number if self._mistakes else None
+        if self._views[-1].won:
+            return f"Won, despite move {worst}" if worst else "Won, with no clear mistake"
+        if not self._judgement.is_lost:
+            if worst:
+                return f"So far, the costliest was move {worst}"
+            return f"No clear mistake up to move {len(self._decisions)}"
+        if not worst:
+            is_gradual = self._is_calibrated and self.is_due_to_play
+            return "Lost little by little" if is_gradual else "Lost, with no clear mistake"
+        if self.is_due_to_play or not self._is_calibrated:
+            return f"Lost: the game turned at move {worst}"
+        return f"Lost mostly to the cards, though move {worst} was a mistake"
+
+    def summary(self) -> str:
+        if not self._decisions:
+            start = f"Your chance of winning is {percent(self._chances[0])}."
+            return start if self._is_calibrated else UNCALIBRATED
+        sentences = [self._worst_mistake()]
+        if self._is_calibrated:
+            cost, stake = self._judgement.cost, self._judgement.stake
+            sentences += self._course(), grade_in_words(grade_of(self._views[0].rules, cost, stake))
+        else:
+            sentences.append(UNCALIBRATED)
+        if self._moves_by_bots:
+            sentences.append(
+                f"A bot made {self._moves_by_bots:,} of the moves, which are charged to nobody."
+            )
+        if not COMPILED:
+            sentences.append(ROUGH)
+        return " ".join(filter(None, sentences))
+
+    def fall(self, mistake: Decision) -> str:
+        """Word what a mistake did to the chance, as a clause."""
+        before = self._chances[mistake.number - 1]
+        after = Estimate(before.chance - mistake.cost, mistake.error, int(mistake.error > 0))
+        if mistake.number == self._oversight:
+            return "passing over a safe move lost the game"
+        if not self._is_calibrated and not (before.exact and after.exact):
+            return "another move was clearly better"
+        return f"your chance of winning fell from {percent(before)} to {percent(after)}"
+
+    def _is_decisive(self, mistake: Decision) -> bool:
+        """Tell whether a mistake lost the game, or most of a chance that was worth having."""
+        if mistake.number == self._losing_move:
+            return True
+        return mistake.cost >= max(self._chances[mistake.number - 1].chance / 2, TELLING)
+
+    def _worst_mistake(self) -> str:
+        if not self._mistakes:
+            return ""
+        worst = self._mistakes[0]
+        did = what_you_did(self._views[worst.number - 1], worst.move)
+        sentence = f"{did}, and {self.fall(worst)}."
+        if others := len(self._mistakes) - 1:
+            return f"{sentence} You made {counted(others, 'other mistake', one='one')}."
+        return sentence
+
+    def _course(self) -> str:
+        """Say what else shaped the game."""
+        start, last = self._chances[0], self._chances[len(self._decisions)]
+        if self._views[-1].won:
+            return "" if self._mistakes else f"Your chance was {percent(start)} at the start."
+        if not self._judgement.is_lost:
+            return f"Your chance was {percent(start)} at the start, and is now {percent(last)}."
+        if self.is_due_to_play:
+            return "" if self._mistakes else "No one move stands out, but small costs added up."
+        blow = min(self._decisions, key=lambda decision: decision.luck)
+        cards = self._turned_up(blow)
+        if blow.luck > -TELLING or not cards:
+            return f"Your chance was {percent(start)} at the start, and no one card decided it."
+        after = self._chances[blow.number]
+        before = self._chances[blow.number - 1]._replace(chance=after.chance - blow.luck)
+        return (
+            f"The worst luck came at move {blow.number}, when {cards} turned up "
+            f"and your chance fell from {percent(before)} to {percent(after)}."
+        )
+
+    def _turned_up(self, decision: Decision) -> str:
+        before, after = self._views[decision.number - 1 : decision.number + 1]
+        cards = list(before.unseen)
+        for card in after.unseen:
+            cards.remove(card)
+        return listed(cards, "and") if cards else ""
