@@ -172,10 +172,12 @@ def _score_move(scores: Scoreboard, version: Version, change: Change) -> None:
 
 def _finish(scores: Scoreboard, version: Version, change: Change) -> None:
     """Score a game that was left while Finish was on offer, and keep the line that wins it."""
-    made, rest = change.played or 0, change.moves
-    authors: list[Author] = ["finish"] * len(rest)
-    version.win = Line.whole([*version.moves[:made], *rest], version.authors[:made] + authors)
-    if not (version.has_move_by("bot") or version.has_move_by("other")):
+    is_own = not (version.has_move_by("bot") or version.has_move_by("other"))
+    if not version.win or (is_own and version.entry.state is not State.WON):
+        made, rest = version.played, change.moves
+        authors: list[Author] = ["finish"] * len(rest)
+        version.win = Line.whole([*version.moves[:made], *rest], version.authors[:made] + authors)
+    if is_own:
         scores.send(Event.WIN, version.entry)
 
 
