@@ -63,8 +63,7 @@ def played(record: Record) -> int:
 
 def commentary(record: Record) -> Record | None:
     """A copy of the record, if it holds more than its moves."""
-    annotated = any(node.comment or node.mark or len(node.children) > 1 for node in record)
-    if not annotated and not record.tags:
+    if not (record.tags or record.has_commentary):
         return None
     record = record.copy()
     if record.tags.played is not None:

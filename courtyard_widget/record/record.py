@@ -22,7 +22,7 @@ from ..rules import Rules
 from . import escapes, reading, scanning, writing
 from .node import Node
 from .scanning import MAX_CHARACTERS, GameText
-from .tags import PLAYED, SETUP, Tags
+from .tags import PLAYED, SETUP, WRITTEN_FOR_YOU, Tags
 
 PICTURE_SUFFIXES = (".svg", ".png", ".gif", ".jpg", ".jpeg", ".webp", ".bmp", ".pdf", ".mp4")
 
@@ -87,6 +87,17 @@ class Record(Node):
         """Whether the main line ends in a win."""
         return self.end.position.won
 
+    @property
+    def title(self) -> str:
+        return self.rules.title + (f", deal {self._deal}" if self._deal else "")
+
+    @property
+    def has_commentary(self) -> bool:
+        """Whether it has a comment, a mark, a variation, or a tag that someone gave it."""
+        if any(name.lower() not in WRITTEN_FOR_YOU for name in self._tags):
+            return True
+        return any(node.comment or node.mark or len(node.children) > 1 for node in self)
+
     def game(self) -> Game:
         """The record opened as a new `Game`."""
         return upward.game.Game(self)
@@ -131,7 +142,8 @@ class Record(Node):
     def save(self, path: FilePath, *, overwrite: bool = False) -> None:
         """Write the record to a file, in one step.
 
-        A file that holds anything but one game is left as it is, unless you `overwrite`.
+        A file is left as it is, unless you `overwrite`, if it holds anything but one game, or
+        commentary that this record does not carry on.
         """
         self.save_all([self], path, overwrite=overwrite)
 
@@ -229,8 +241,7 @@ class Record(Node):
 
     def __repr__(self) -> str:
         # Not the text: a custom start names the unseen cards.
-        deal = f", deal {self._deal}" if self._deal else ""
-        return f"<Record: {self.rules.title}{deal}, to move {self.end.number}>"
+        return f"<Record: {self.title}, to move {self.end.number}>"
 
 
 def game_index(index: int, count: int) -> int:
@@ -240,24 +251,32 @@ def game_index(index: int, count: int) -> int:
 
 
 def _would_erase(path: Path, text: str, records: list[Record]) -> str | None:
-    """What would be lost by replacing a file with a text, if it is more than one game."""
+    """Say what would be lost by replacing a file, if it is more than one game's bare moves."""
     if is_journal(path):
         return "is a journal"
     if not path.is_file():
         return None
     try:
-        old = text_of(path)
-        if old != text and (old.strip() or len(old) > MAX_CHARACTERS):
-            source = Source(old, InvalidRecord, MAX_CHARACTERS)
-            first, *others = games = list(scanning.games(source))
-            starts = (Record._read(source, game).start for game in games)
-            if not others:
-                Record._read(source, first)
-            elif len(games) > len(records) or Counter(starts) - Counter(r.start for r in records):
-                return f"holds {len(games)} games"
+        old_text = text_of(path)
+        if old_text == text or (not old_text.strip() and len(old_text) <= MAX_CHARACTERS):
+            return None
+        old = Record.parse_all(old_text)
     except ValueError:
+        old = []
+    if not old:
         return "holds something other than one saved game"
+    if len(old) > 1 and Counter(map(_opening, old)) - Counter(map(_opening, records)):
+        return f"holds {len(old)} games"
+    annotated = {_opening(record) for record in records if record.has_commentary}
+    for record in old:
+        if record.has_commentary and _opening(record) not in annotated:
+            return f"holds commentary on {record.title}"
     return None
+
+
+def _opening(record: Record) -> object:
+    """Tell games apart. Naming cards, when playing along, changes a start but not its view."""
+    return (record.rules, record.deal) if record.deal else record.start.view()
 
 
 def text_of(path: FilePath) -> str:

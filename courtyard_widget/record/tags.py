@@ -10,6 +10,8 @@ SETUP = ("format", "game", "rules", "deal", "position")
 """Tags that are written from the record's start, so that they cannot disagree with it."""
 PLAYED = "Played"
 """The tag that says where a game stands, when its record's main line goes further."""
+WRITTEN_FOR_YOU = ("played", "date", "branchof")
+"""Tags that a game or a journal adds by itself, so that they are nobody's commentary."""
 
 
 class Tags(MutableMapping[str, str]):

@@ -112,7 +112,7 @@ def test_a_failed_save_leaves_the_old_file_and_nothing_else(path, monkeypatch):
     path.write_text(EXAMPLE)
     monkeypatch.setattr(os, "fsync", full_disk)
     with pytest.raises(cw.FileError, match="No space left"):
-        cw.Game().save(path)
+        cw.Game().save(path, overwrite=True)
     assert (path.read_text(), list(path.parent.iterdir())) == (EXAMPLE, [path])
 
 
@@ -166,8 +166,30 @@ def test_saving_erases_nothing_but_one_game_unless_asked_to(path, content, cause
     assert cw.Record.load(path) == record
 
 
-@pytest.mark.parametrize("content", ["", "\ufeff \r\n", EXAMPLE, EXAMPLE.replace("\n", "\r\n")])
-def test_saving_replaces_an_empty_file_or_one_game(path, content):
+BARE = '[Game "coyote"]\n[Deal "1"]\n[Date "2027-01-03"]\n[Played "1"]\ndraw draw'
+
+
+@pytest.mark.parametrize("extra", [" {Why?}", "!", " (2S-f)", None])
+@pytest.mark.parametrize("deal", [1, 9])
+def test_commentary_is_replaced_only_when_asked(path, extra, deal):
+    path.write_text(text := BARE + extra if extra else f'[Title "Week 1"]\n{BARE}')
+    with pytest.raises(cw.FileError, match=r"commentary on Coyote, deal 1.*overwrite=True"):
+        cw.Game("coyote", deal).save(path)
+    with pytest.raises(cw.FileError, match="commentary"):
+        cw.Record("coyote", 9).annotate("Another lesson.").save(path)
+    assert path.read_text() == text
+
+    game = cw.load(path)
+    game.play("draw")
+    game.save(path)
+    game.record.annotate("Edited.").save(path)
+    assert cw.Record.load(path).comment == "Edited."
+    cw.Game("coyote", deal).save(path, overwrite=True)
+    assert not cw.Record.load(path).has_commentary
+
+
+@pytest.mark.parametrize("content", ["", "\ufeff \r\n", BARE, BARE.replace("\n", "\r\n")])
+def test_saving_replaces_an_empty_file_or_one_bare_game(path, content):
     path.write_bytes(content.encode())
     records = [cw.Record("acme", 5), cw.Record("acme", 6)]
     for _ in range(2):  # a cell that is run again loses nothing
