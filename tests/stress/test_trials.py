@@ -22,4 +22,10 @@ def test_an_interrupt_leaves_a_whole_game():
     "making", ["cw.Table(cw.Game())", f"cw.Lesson({LESSON!r})"], ids=["t", "l"]
 )
 def test_a_cell_that_is_run_again_leaves_one_board_in_memory(making):
-    trials.reruns(4, making)
+    trials.reruns(8, making)
+
+
+def test_the_trial_of_reruns_notices_a_leak():
+    leaky = "[cw.Table(cw.Game()), vars().setdefault('kept', []).append(bytes(50_000))][0]"
+    with pytest.raises(AssertionError, match="Each run keeps"):
+        trials.reruns(4, leaky)

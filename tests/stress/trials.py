@@ -20,6 +20,9 @@ from courtyard_widget.coach.watching import Watcher
 from ..strategies import random_rules
 from ..widget.page import Page
 
+MAX_BYTES_A_RUN = 20_000
+"""IPython keeps each cell's source, and caches fill slowly. A board that leaked would be more."""
+
 
 def cards_of(position):
     piles = (position.stock, position.waste, position.reserve)
@@ -57,14 +60,14 @@ def all_at_once(seconds):
     """Two pages click, a bot plays, a verdict is kept on, and a script loops."""
     game = cw.Game(cw.COYOTE.replace(ranks=5, reserve=4), 1)
     cw.solve(game)  # compiled first, or no verdict would come in time
-    table, verdicts, errors, done = cw.Table(game, autoplay=True), {}, [], Counter()
+    table, verdicts, errors, done = cw.Table(game, autoplay=True), [], [], Counter()
     Page(table).press("keep_verdict", True)
     end, one_page = time.monotonic() + seconds, threading.Lock()
 
     def note_verdict(change):
         title = change.new["strips"]["verdict"]["title"]
         if title in ("It can be won", "It cannot be won"):
-            verdicts[table._stage.now.position, title] = None
+            verdicts.append((table.stage.now.position, title))
 
     def click(rng):
         page = Page(table)
@@ -89,7 +92,7 @@ def all_at_once(seconds):
     def repeat(action, seed):
         rng = random.Random(seed)
         try:
-            while time.monotonic() < end:
+            while time.monotonic() < end or action.__name__ not in done:
                 action(rng)
                 done[action.__name__] += 1
                 time.sleep(rng.choice([0, 0, 0, 0, 0.3]))  # lulls, in which verdicts arrive
@@ -105,16 +108,20 @@ def all_at_once(seconds):
         thread.join(seconds + 60)
         assert not thread.is_alive(), "deadlock"
     game.watcher.stop()
+    for deal in range(1, 5):  # However busy the machine was, some verdicts are now sure to come.
+        game.new_deal(deal)
+        Page(table).wait_for(lambda _: any(position == game.position for position, _ in verdicts))
     Page(table).press("ping")
     table.close()
     if errors:
         raise errors[0]
     assert_whole(game)
     assert table._state["revision"] == game.revision
-    for position, title in verdicts:
-        wrong = "unwinnable" if title == "It can be won" else "winnable"
-        assert cw.solve(position).verdict != wrong, position
-    return f"{dict(done)}; {game.revision:,} changes, {len(verdicts)} verdicts, none stale"
+    assert done.keys() == {"click", "script", "watch"} and len(verdicts) >= 4
+    for position, title in set(verdicts):
+        right = "winnable" if title == "It can be won" else "unwinnable"
+        assert cw.solve(position).verdict == right, position
+    return f"{dict(done)}; {game.revision:,} changes, {len(set(verdicts))} verdicts, none stale"
 
 
 def interrupts(count):
@@ -163,17 +170,22 @@ def cells():
 
 
 def reruns(count, making="cw.Table(cw.Game())"):
-    """A cell that makes and shows a board."""
-    boards, sizes = weakref.WeakSet(), []
+    """A cell that makes and shows a board. The first half of the runs only fill the caches."""
+    boards, sizes, threads = weakref.WeakSet(), [], set(threading.enumerate())
     with cells() as run:
+        threads |= set(threading.enumerate())
         tracemalloc.start()
-        for _ in range(2):
-            for _ in range(count // 2):
-                boards.add(run("cell", f"board = {making}\ndisplay(board)")["board"])
-            time.sleep(0.05)  # for cancelled timers to end
-            gc.collect()
-            sizes.append(tracemalloc.get_traced_memory()[0])
-        tracemalloc.stop()
+        try:
+            for _ in range(2):
+                for _ in range(count // 2):
+                    boards.add(run("cell", f"board = {making}\ndisplay(board)")["board"])
+                for timer in set(threading.enumerate()) - threads:  # Each holds its board.
+                    timer.join(60)
+                gc.collect()
+                sizes.append(tracemalloc.get_traced_memory()[0])
+        finally:
+            tracemalloc.stop()
         assert len(boards) == 1
     each = (sizes[1] - sizes[0]) / (count // 2)
+    assert each < MAX_BYTES_A_RUN, f"Each run keeps {each:,.0f} bytes."
     return f"{count} runs leave one board alive, and {each / 1000:.1f} KB a run"
