@@ -58,6 +58,8 @@ def outlook(state: bytes, *, stock_seen: bool, legal: Sequence[int] = ()) -> Out
     offered = sum([1 << card for card in set(coming) if card])
     if way_on := _play_from_waste(state, coming, offered):
         return Outlook(False, way_on)
+    if UNSEEN in coming:  # The player joined the game part-way, and has not seen this card.
+        return Outlook(False, _walk(_talon_sizes(state))[1][: coming.index(UNSEEN) + 1])
     if not moves or not _might_progress(state, offered):
         return Outlook(stuck=True)
     return _search(state, moves, coming, offered)

@@ -208,10 +208,9 @@ def concealed(state: bytes, *, stock_seen: bool) -> bytes:
     return bytes(seen)
 
 
-def lacks_a_card(state: bytes, *, stock_seen: bool) -> bool:
+def lacks_a_card(state: bytes) -> bool:
     """Whether moves made on a concealed state have turned up an UNSEEN card."""
-    shown = state[TOP + WASTE : FACE_DOWN] + cards_in(state, WASTE)
-    return UNSEEN in shown or (stock_seen and UNSEEN in cards_in(state, STOCK))
+    return UNSEEN in state[TOP + WASTE : FACE_DOWN]
 
 
 def face_down_places(state: bytes, *, stock_seen: bool) -> list[Place]:

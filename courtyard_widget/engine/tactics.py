@@ -12,6 +12,7 @@ from . import (
     HEIGHT,
     RESERVE,
     TOP,
+    UNSEEN,
     WASTE,
     Readable,
     Writable,
@@ -109,7 +110,7 @@ def is_redundant(state: Readable, move: int) -> bool:
 def turning_helps(state: Readable, stock_seen: bool) -> bool:
     """With unlimited passes, whether turning the stock shows a new card or one that can play."""
     shows_a_card = state[HEIGHT + engine.STOCK] > 0 and not stock_seen
-    return shows_a_card or talon.turns_to_reach(state, waste_plays(state)) > 0
+    return shows_a_card or talon.turns_to_reach(state, waste_plays(state) | 1 << UNSEEN) > 0
 
 
 def waste_plays(state: Readable) -> int:

@@ -15,11 +15,14 @@ import traitlets
 
 from .. import upward
 from .._support import files, scheduler
+from .._support.checks import as_int
 from .._support.traits import Derived, announce
+from ..cards import Card
 from ..drawing.animation import Animation
+from ..engine.state import Place
 from ..errors import CourtyardError, InvalidCard, InvalidDeal, InvalidPosition, quoted
 from ..journal import Author, Journal, Line
-from ..moves import Move, shared_length
+from ..moves import PILE_NUMBERS, Move, shared_length
 from ..position import Position, View, partial
 from ..position.deals import deal_number, random_deal
 from ..position.piles import Status
@@ -165,7 +168,7 @@ class Game(traitlets.HasTraits):
     @property
     def unnamed(self) -> int:
         """How many cards have turned up that `reveal` must name before the next move."""
-        return len(partial.unnamed(self.position))
+        return len(self.snapshot.ply.unnamed)
 
     @property
     def journal(self) -> Journal | None:
@@ -217,11 +220,23 @@ class Game(traitlets.HasTraits):
     def reveal(self, *cards: str) -> None:
         """Name what the last move turned up, in a game from a `View`. Of a draw, the top one last.
 
-        A move can carry its cards instead, as in `play("draw=7H")`. To correct a slip, `undo`.
+        A move can carry its cards instead, as in `play("draw=7H")`. `correct` mends a slip.
         """
         if not cards:
             raise InvalidCard('Say which card turned up, as in game.reveal("7H").')
         self._change(lambda now: now.naming(cards))
+
+    def correct(self, pile: str, index: int, card: str) -> None:
+        """Give another name to the card at `position.pile(pile)[index]`, in a game from a `View`.
+
+        The moves stay, as far as they are still legal. If another card has that name, they swap.
+        """
+
+        def correct(now: Snapshot) -> Snapshot:
+            new = now.corrected(_place_of_named_card(now, pile, index), Card(card))
+            return self.sync.on_correct(now, new) if self.sync else new
+
+        self._change(correct)
 
     def undo(self) -> None:
         """Take back the last move, if there is one."""
@@ -484,6 +499,16 @@ def ready_to_redo(start: Record, moves: Sequence[Move]) -> Game:
     """Make a game at its start, with a line of moves that Redo plays and that saving keeps."""
     start.add(*moves)
     return Game(standing_at(start, start))
+
+
+def _place_of_named_card(game: Snapshot, pile: str, index: int) -> Place:
+    if not game.is_played_along:
+        raise InvalidCard("Only a game that is played along has cards that were named.")
+    cards, depth = game.position.pile(pile), as_int(index)
+    if depth is None or not -len(cards) <= depth < len(cards) or not cards[depth]:
+        raise InvalidCard(f"There is no named card at index {quoted(index)} of {pile}.")
+    name = pile.strip().lower()
+    return PILE_NUMBERS[name[0] if name.isalpha() else name], depth % len(cards)
 
 
 def _sought(

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from .._support.checks import as_int
 from ..cards import Card
+from ..engine.state import Place
 from ..errors import CourtyardError, InvalidCard, quoted
 from ..journal import Author, Line, Tally, Version
 from ..moves import Move
@@ -39,6 +40,13 @@ class Ply:
     def text(self) -> str:
         """The move with those names, such as `draw=7H`."""
         return partial.written(self.move, self.named)
+
+    @property
+    def unnamed(self) -> list[Place]:
+        """Where the cards lie that it turned up, and that still wait for a name."""
+        if not partial.unnamed(self.position):
+            return []
+        return partial.to_name(self.before.position, self.move, self.position)
 
     @property
     def continues_step(self) -> bool:
@@ -263,6 +271,20 @@ class Snapshot(NamedTuple):
             raise InvalidCard("No card is waiting for a name: no move has been made.")
         named = ply.before.then_naming(ply.text, ply.author, *cards)
         return self if named.named == ply.named else self._played(named)
+
+    def corrected(self, place: Place, card: Card) -> Snapshot:
+        """Give another name to a card, and keep the moves as far as they are still legal."""
+        moves, authors, played = self.line
+        start, moves = partial.corrected(self.deal.start, moves, played, place, card)
+        line = Line(moves, authors[: len(moves)], min(self.as_played().move_count, len(moves)))
+        game = Snapshot.dealt(start, None, self.deal.commentary).following(line)
+        return game._replace(
+            deal=game.deal._replace(first_serial=self.deal.first_serial),
+            revision=self.revision + 1,
+            seconds=self.clock[0],
+            tally=self.tally,
+            bookmark=self.bookmark,
+        )
 
     def at(self, move_count: int) -> Snapshot:
         """Undo or redo to a move count."""

@@ -20,7 +20,7 @@ def key_of(view: View) -> Key:
 
 def awaits_card(view: View) -> bool:
     """Tell whether the move that led to a view turned up a card, which is still unknown."""
-    return lacks_a_card(view.state, stock_seen=False)
+    return lacks_a_card(view.state)
 
 
 def up_to_new_card(view: View, line: Sequence[Move]) -> Plan:

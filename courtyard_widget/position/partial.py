@@ -1,11 +1,12 @@
 """Positions with cards that nobody knows, as when real cards are played along with.
 
-An unknown card lies where it was dealt until a move turns it up. So its place, a pile and a depth,
-is the same in every earlier position, and a name given late holds for the start too.
+An unknown card is named when a move turns it up. `Origins` knows where each card lay at the start,
+so a name that is given late, or corrected, holds for the start too.
 """
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -14,7 +15,7 @@ from typing import Any, NamedTuple, NoReturn
 from .._support.source import Source
 from .._support.wording import counted
 from ..cards import CARDS, Card
-from ..engine import UNSEEN
+from ..engine import UNSEEN, WASTE, is_foundation
 from ..engine.progress import Outlook
 from ..engine.state import (
     Place,
@@ -26,7 +27,7 @@ from ..engine.state import (
     with_cards,
 )
 from ..errors import CourtyardError, IllegalMove, InvalidCard, InvalidPosition, quoted
-from ..moves import Move
+from ..moves import PILE_NAMES, PILE_NUMBERS, Move
 from ..rules import Rules
 from . import text_form
 from .position import Position, View
@@ -101,7 +102,7 @@ def refuse(position: Position, needs: str) -> NoReturn:
 
 
 def unnamed(position: Position) -> list[Place]:
-    """The cards that have been turned up and wait for a name, in the order that they came."""
+    """List the unknown cards that lie face up, if a pile's top card is one of them."""
     return unnamed_places(position.state) if isinstance(position, PartialPosition) else []
 
 
@@ -123,39 +124,77 @@ def arrangements(position: Position, most: int) -> list[Position]:
     return [_with_state(position, revealed(position.state, order)) for order in orders]
 
 
+class Origins:
+    """Follows moves from a start, and knows where each card lay in that start."""
+
+    def __init__(self, start: Position) -> None:
+        self._start = start
+        self._piles: dict[str, list[Place]] = {}
+
+    def __getitem__(self, place: Place) -> Place:
+        return self._pile(PILE_NAMES[place[0]])[place[1]]
+
+    def follow(self, before: Position, move: Move) -> None:
+        source, target = self._pile(move.source), self._pile(before.destination(move))
+        if move.turns_stock:
+            count = len(source) if move == "redeal" else min(before.rules.turn, len(source))
+            target += [source.pop() for _ in range(count)]
+            return
+        target += source[-move.count :]
+        del source[-move.count :]
+        if filler := before.fill_source(move):
+            source.append(self._pile(filler).pop())
+
+    def _pile(self, name: str) -> list[Place]:
+        if name not in self._piles:
+            depths = range(len(self._start.pile(name)))
+            self._piles[name] = [(PILE_NUMBERS[name], depth) for depth in depths]
+        return self._piles[name]
+
+
 class Turn(NamedTuple):
-    """A move, and the names that the cards it turned up needed."""
+    """A move, the names that the cards it turned up needed, and the position after both."""
 
     move: Move
     named: tuple[Card, ...]
     position: Position
 
 
+def to_name(before: Position, move: Move, after: Position) -> list[Place]:
+    """List the cards that wait for a name after a move. Those deeper in the waste can wait."""
+    lowest = len(before.waste) if move == "draw" else len(after.waste) - 1
+    return [(pile, depth) for pile, depth in unnamed(after) if pile != WASTE or depth >= lowest]
+
+
 def take_turn(before: Position, text: str, *names: str) -> Turn:
     """Make a move such as `draw` or `draw=7H`. A card that needs no name may still be given."""
     typed, *joined = text.split(NAMING) if isinstance(text, str) else [text]
-    move, known, named = before.parse_move(typed), before, []
-    places = _unknown_turned_up(before, move)
+    move, named = before.parse_move(typed), list[Card]()
+    after = before.after(move)
+    places = to_name(before, move, after)
     for card in map(Card, [*joined, *names]):
-        if isinstance(known, PartialPosition) and places:
-            if card not in possible_cards(known):
-                raise InvalidCard(already_seen(card, known.rules))
-            known = _knowing(known, {places.pop(0): card.code})
+        if unnamed(after):
+            if card not in possible_cards(after):
+                raise InvalidCard(already_seen(card, after.rules))
+            after = _knowing(after, {places[len(named)]: card.code})
             named.append(card)
-        elif card.code not in (card_at(known.state, place) for place in _turned_up(before, move)):
-            raise InvalidCard(_not_waiting(known, move, card))
-    return Turn(move, tuple(named), known.after(move))
+            continue
+        codes = [card_at(before.state, place) for place in _turned_up(before, move)]
+        codes += [card_at(after.state, place) for place in places]
+        if card.code not in codes:
+            raise InvalidCard(_not_waiting(move, card, codes))
+    return Turn(move, tuple(named), after)
 
 
 def already_seen(card: Card, rules: Rules) -> str:
     if card.rank > rules.ranks:
         return f"There is no {card} in this pack."
     where = "it has" if rules.decks == 1 else "both have"
-    return f"It can't be {card}: {where} been seen already. If that was a slip, undo back to it."
+    return f"It can't be {card}: {where} been seen already. If that was a slip, change that card."
 
 
-def _not_waiting(known: Position, move: Move, card: Card) -> str:
-    shown = [str(CARDS[card_at(known.state, place)]) for place in _turned_up(known, move)]
+def _not_waiting(move: Move, card: Card, codes: list[int]) -> str:
+    shown = [str(CARDS[code]) for code in codes if code != UNSEEN]
     if not shown:
         return f"No card is waiting for a name: {move} turned up none."
     return (
@@ -169,12 +208,13 @@ def written(move: Move, named: Sequence[Card]) -> str:
 
 
 def with_hindsight(start: Position, line: Iterable[str]) -> tuple[Position, list[Move]]:
-    """The start with the cards that a line such as `draw=7H w-f` names, and its plain moves."""
-    position, cards, moves = start, dict[Place, int](), []
+    """Put the cards that a line such as `draw=7H w-f` names into its start, and list its moves."""
+    position, origins, cards, moves = start, Origins(start), dict[Place, int](), []
     for text in line:
         move, named, after = take_turn(position, text)
-        codes = (card.code for card in named)
-        cards.update(zip(_unknown_turned_up(position, move), codes, strict=False))
+        origins.follow(position, move)
+        places = to_name(position, move, position.after(move)) if named else []
+        cards |= {origins[place]: card.code for place, card in zip(places, named, strict=False)}
         moves.append(move)
         position = after
     return _knowing(start, cards), moves
@@ -190,19 +230,60 @@ def without_hindsight(start: Position, moves: Iterable[Move]) -> Position:
 
 
 def named_from(known: Position, start: Position, moves: Iterable[Move]) -> Iterator[str]:
-    """Moves from a start, each joined to the cards that it turns up, as `known` has them."""
+    """Join each move from a start to the cards that it turns up, as a fuller start has them."""
     position = start
     for move in moves:
-        codes = (card_at(known.state, place) for place in _unknown_turned_up(position, move))
+        places, known = to_name(position, move, position.after(move)), known.after(move)
+        codes = (card_at(known.state, place) for place in places)
         cards = itertools.takewhile(CARDS.__contains__, codes)
         _, named, position = take_turn(position, move, *map(CARDS.__getitem__, cards))
         yield written(move, named)
 
 
+def corrected(
+    start: Position, line: Sequence[str], played: int, place: Place, card: Card
+) -> tuple[Position, list[str]]:
+    """Give another name to the card that lies in a place after some of a line's moves.
+
+    Return the start and the line with that name, as far as the moves are still legal.
+    """
+    known, moves = with_hindsight(start, line)
+    position, origins = known, Origins(known)
+    for move in moves[:played]:
+        origins.follow(position, move)
+        position = position.after(move)
+    changes = _changes_of_name(known, origins[place], card)
+    at_first = {at: code for at, code in changes.items() if card_at(start.state, at) != UNSEEN}
+    start, new_line = _knowing(start, at_first), []
+    with contextlib.suppress(IllegalMove):
+        for text in named_from(_knowing(known, changes), start, moves):
+            new_line.append(text)
+    return start, new_line
+
+
+def _changes_of_name(start: Position, place: Place, card: Card) -> dict[Place, int]:
+    """Name the card in a place. If another card has that name, the two were mixed up."""
+    if is_foundation(place[0]):
+        raise InvalidCard("That card began on a foundation. To change it, set the game up again.")
+    wrong = card_at(start.state, place)
+    if card in possible_cards(start) or card.code == wrong:
+        return {place: card.code}
+    names = ["s", "w", "r", *(f"t{n + 1}" for n in range(start.rules.columns))]
+    holders = [
+        (PILE_NUMBERS[name], depth)
+        for name in names
+        for depth, held in enumerate(start.pile(name))
+        if held == card
+    ]
+    if len(holders) != 1:
+        raise InvalidCard(already_seen(card, start.rules))
+    return {place: card.code, holders[0]: wrong}
+
+
 def combined(one: Position, other: Position) -> Position | None:
-    """What two accounts of one start know between them, unless they disagree."""
-    cards = {}
-    for place in face_down_places(one.state, stock_seen=one.pass_number > 1):
+    """Put together what two accounts of one start know, unless they disagree."""
+    cards, in_waste = {}, [(WASTE, depth) for depth in range(len(one.waste))]
+    for place in face_down_places(one.state, stock_seen=False) + in_waste:
         ours, theirs = card_at(one.state, place), card_at(other.state, place)
         if ours == UNSEEN != theirs:
             cards[place] = theirs
@@ -219,10 +300,6 @@ def _turned_up(before: Position, move: Move) -> list[Place]:
         for position in (before, before.after(move))
     )
     return sorted({*hidden} - {*still_hidden}, reverse=True)
-
-
-def _unknown_turned_up(before: Position, move: Move) -> list[Place]:
-    return [place for place in _turned_up(before, move) if card_at(before.state, place) == UNSEEN]
 
 
 def _knowing(position: Position, cards: Mapping[Place, int]) -> Position:

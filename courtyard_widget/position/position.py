@@ -154,15 +154,15 @@ class View(Piles[Card | None], Pictured):
     @property
     def _lacks_a_card(self) -> bool:
         """Whether `after` has turned up a card that nobody has seen."""
-        return lacks_a_card(self._state, stock_seen=self._stock_seen)
+        return lacks_a_card(self._state)
 
     def _looked_ahead(self) -> Outlook:
         return Outlook(stuck=False) if self._lacks_a_card else super()._looked_ahead()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        if self._lacks_a_card:  # no position has this view
+        if (sample := self.sample(seed=0)).view() != self:  # It has unknown cards that lie face up.
             return View.parse, (str(self),)
-        return Position.view, (self.sample(seed=0),)
+        return Position.view, (sample,)
 
     def __repr__(self) -> str:
         return text_form.write(self)

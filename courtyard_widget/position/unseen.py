@@ -102,18 +102,19 @@ def _check_places(
     *,
     may_lack_names: bool,
 ) -> None:
-    """An unseen card lies face down, unless it may lack a name and is where play would put it."""
+    """Refuse an unseen top card, unless it may lack a name and is where play would put it.
+
+    A player who joins a game part-way may not know the rest of the waste, or a stock that has been
+    turned over, so those may have unseen cards anywhere.
+    """
     for label, pile in by_label.items():
         if UNSEEN not in pile:
             continue
-        is_last = set(pile[pile.index(UNSEEN) :]) == {UNSEEN}
         if label == "stock":
-            is_face_up = may_lack_names and rows[label].cells and not rows[label].has_brackets
-            if piles.setdefault("pass", 1) != 1 and not is_face_up:
-                raise InvalidPosition("The stock has been seen after a redeal: name its cards.")
+            piles.setdefault("pass", 1)
         elif label == "waste":
-            if not (may_lack_names and is_last):
-                raise InvalidPosition("The waste has been seen: name its cards, the top one last.")
+            if pile[-1] == UNSEEN and not may_lack_names:
+                raise InvalidPosition("The last card of the waste is its top: name it.")
         elif pile[-1] == UNSEEN:
             covers_none = set(pile[rows[label].face_down :]) <= {UNSEEN}
             if not (may_lack_names and covers_none):

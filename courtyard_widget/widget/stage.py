@@ -215,7 +215,7 @@ class Stage:
         return Dialog(title, advice, controls=[Control("rules", "How to play")])
 
     @command("move")
-    def _move(self, attempt: dict[str, Any]) -> None:
+    def attempt_move(self, attempt: dict[str, Any]) -> None:
         view = self.view()
         source, count, target = attempt["source"], attempt["count"], attempt["target"]
         if source == "s" and not target:

@@ -5,9 +5,13 @@ import pickle
 
 import pytest
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import courtyard_widget as cw
+from courtyard_widget.engine import STOCK, UNSEEN, WASTE
+from courtyard_widget.engine.state import with_cards
 from courtyard_widget.env import SolitaireEnv
+from courtyard_widget.moves import PILE_NAMES
 from tests.along import begun, play_along, turned_up, winning_line
 from tests.strategies import house_rules, random_position, random_walk, rngs
 
@@ -216,3 +220,101 @@ def test_pictures_leave_an_unnamed_card_face_down():
     game.play("draw=7H", "draw")
     assert game.animation(width=120).gif().startswith(b"GIF")
     assert "<img" in game.position._repr_html_() and "??" in repr(game.position)
+
+
+def test_a_card_named_five_moves_ago_is_corrected_and_the_moves_stay(tmp_path):
+    game = cw.Game(cw.View.parse(OPENING), journal=tmp_path / "games.txt")
+    game.play("draw=7H", "draw=QS", "w-t4", "draw=3D", "draw=4D", "draw=9H")
+    game.undo()
+    game.correct("waste", 0, "8H")
+    game.correct("t2", -1, "6D")
+    game.correct("w", 1, "4D")  # The two were named in the wrong order.
+    for each in (game, cw.Game(journal=game.journal.path), cw.Game(game.record)):
+        assert (each.position.waste, each.position.tableau[1]) == (("8H", "4D", "3D"), ("6D",))
+        assert each.move_count == 5 and {"7H", "5D"} <= set(each.view().unseen)
+    game.redo()
+    assert game.position.waste[-1] == "9H"
+    assert (len(game.journal), game.journal.stats("coyote").played) == (1, 1)
+
+    game.correct("t4", -1, "QH")
+    assert (game.moves, game.undone, game.position.waste) == (("draw", "draw"), (), ("8H", "QH"))
+
+
+@pytest.mark.parametrize(
+    ("place", "cause"),
+    [
+        (("r", 0, "7H"), "no named card"),
+        (("t1", 1, "7H"), "no named card"),
+        (("t9", 0, "7H"), "no pile"),
+        (("f1", 0, "7H"), "began on a foundation"),
+        (("t1", 0, "AS"), "can't be AS"),
+        (("t1", 0, "1X"), "not a card"),
+    ],
+)
+def test_a_refused_correction_changes_nothing(place, cause):
+    game = opening()
+    before = game.snapshot
+    with pytest.raises(cw.CourtyardError, match=cause):
+        game.correct(*place)
+    assert game.snapshot is before
+    with pytest.raises(cw.InvalidCard, match="played along"):
+        cw.Game("coyote", 1).correct("t1", 0, "7H")
+
+
+@settings(max_examples=16)
+@given(rng=rngs, name=st.sampled_from(list(cw.GAMES)))
+def test_any_card_can_be_corrected_and_put_right_again(rng, name):
+    game, _ = begun(name, rng.randint(1, 10**6), steps=rng.randrange(80))
+    before, moves = game.position, game.moves
+    piles = ["w", "s", *(f"t{n + 1}" for n in range(game.rules.columns))]
+    places = [(pile, n) for pile in piles for n, card in enumerate(game.view().pile(pile)) if card]
+    pile, index = rng.choice(places)
+    if game.view().unseen and before.pile(pile)[index] not in game.start.foundations[0]:
+        try:
+            game.correct(pile, index, new := rng.choice(game.view().unseen))
+        except cw.InvalidCard as refusal:
+            assert "foundation" in str(refusal)
+            return
+        assert game.moves == moves[: game.move_count]
+        if game.moves == moves:
+            assert game.position.pile(pile)[index] == new
+            game.correct(pile, index, before.pile(pile)[index])
+            assert game.position == before
+
+
+def joined(true):
+    """The game of someone who comes to a position, and sees only the top card of the waste."""
+    places = [(WASTE, depth) for depth in range(len(true.waste) - 1)]
+    places += [(STOCK, depth) for depth in range(len(true.stock))]
+    state = with_cards(true.view().state, dict.fromkeys(places, UNSEEN))
+    return cw.Game(cw.View.parse(str(cw.View(true.rules, state, true.pass_number))))
+
+
+@pytest.mark.parametrize("name", cw.GAMES)
+@settings(max_examples=2)
+@given(rng=rngs)
+def test_a_game_is_joined_without_knowing_the_waste(name, rng):
+    true = cw.Position.deal(name, rng.randint(1, 10**6))
+    true = true.after(*(move for _, move in random_walk(rng, true, rng.randrange(20, 70))))
+    game = joined(true)
+    for before, move in random_walk(rng, true, 70):
+        assert game.legal_moves == before.legal_moves
+        assert game.status != "stuck" or before.stuck
+        game.play(move)
+        true = before.after(move)
+        while places := game.snapshot.ply.unnamed:
+            game.reveal(true.pile(PILE_NAMES[places[0][0]])[places[0][1]])
+        known = zip(game.position.waste + game.position.stock, true.waste + true.stock, strict=True)
+        assert all(card in (None, real) for card, real in known)
+    assert pickle.loads(pickle.dumps(game.view())) == game.view()
+    for twin in copies(game):
+        assert (twin.view(), twin.moves) == (game.view(), game.moves)
+
+
+def test_an_unknown_card_in_the_waste_is_asked_for_when_it_shows():
+    game = cw.Game(cw.View.parse(OPENING + " waste ?? ?? ?? 2H"))
+    assert (game.unnamed, game.status, bool(game.hint())) == (0, "playing", True)
+    game.play("w-f")
+    assert game.unnamed == 1
+    game.reveal("6H")
+    assert game.position.waste == (None, None, "6H")

@@ -319,3 +319,45 @@ def test_a_game_opens_from_a_file_name_a_journal_or_a_record(path):
         assert (game.deal, game.moves) == (1, ("t2-f",))
     with pytest.raises(cw.FileError, match="No such file"):
         game.open("no-such-game.txt")
+
+
+def test_only_the_journal_shows_in_its_folder(path):
+    path.write_text(TEXT)
+    for suffix in ("lock", "judged"):
+        Path(f"{path}.{suffix}").write_text("")
+    game = cw.Game(journal=path)
+    game.play("draw")
+    assert game.journal.hidden_file("judged").exists()
+    assert [file.name for file in path.parent.iterdir() if file.name[0] != "."] == [path.name]
+
+
+def test_on_windows_no_file_is_replaced_and_one_that_is_held_is_waited_for(path, monkeypatch):
+    refusals = iter([True, True])
+
+    def scanned(file, flags, *more, opening=os.open, **options):
+        if Path(file) == path and flags & os.O_WRONLY and next(refusals, False):
+            raise PermissionError(errno.EACCES, "The file is being used by another process")
+        return opening(file, flags, *more, **options)
+
+    path.write_bytes(TEXT.replace("\n", "\r\n").encode() + "# caf\xe9\r\n".encode("cp1252"))
+    monkeypatch.setattr(os, "open", scanned)
+    monkeypatch.delattr(os, "replace")
+    with path.open("rb") as held:
+        cw.Game(journal=path).play("draw")
+        assert held.readline() == b"Courtyard journal, format 3.\r\n"
+    assert cw.load(path).moves == ("t2-f", "draw")
+
+
+def test_a_journal_needs_no_fcntl(path):
+    script = "import sys; sys.modules['fcntl'] = None; import courtyard_widget as cw\n"
+    script += "cw.Game('coyote', 1, journal=sys.argv[1]).play('draw')"
+    subprocess.run([sys.executable, "-W", "ignore", "-c", script, path], check=True)
+    assert cw.load(path).moves == ("draw",)
+
+
+def test_two_kernels_both_upgrade_the_heading_and_nothing_else(path):
+    path.write_text(TEXT + "# " + "A long note. " * 30 + "\n")
+    one, other = (cw.Game(journal=path) for _ in range(2))
+    one.play("draw")
+    other.play("draw")
+    assert path.read_text().startswith(TEXT.replace("format 1", "format 3"))

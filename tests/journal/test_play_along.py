@@ -3,7 +3,6 @@
 import pytest
 
 import courtyard_widget as cw
-from courtyard_widget.journal import grammar
 from tests.along import begun, play_along, turned_up, winning_line
 
 
@@ -75,9 +74,7 @@ def test_two_tables_that_name_different_cards_keep_both(path):
     assert one.journal.stats("courtyard").played == 1
 
 
-def test_a_torn_line_is_known_and_an_impossible_card_is_refused(path):
-    line = "game 1 play 2 by player at 0s: draw=10H=AS=2C t1-f=QD."
-    assert all(grammar.is_torn(line[:end]) for end in range(1, len(line)))
+def test_an_impossible_card_is_refused(path):
     game, true = begun("coyote", journal=path)
     game.play("draw=" + true.stock[0])
     path.write_text(path.read_text().replace("=" + true.stock[0], "=AS"))

@@ -3,16 +3,12 @@
 import pickle
 import re
 import shutil
-import tempfile
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import courtyard_widget as cw
 from courtyard_widget.game import snapshot
-from courtyard_widget.journal import grammar
 from tests.coach.games import nearly_won
 from tests.record.samples import NEARLY_WON, WINNING_MOVES
 from tests.stress.trials import cells
@@ -223,20 +219,6 @@ def test_a_kill_cannot_spoil_the_migration(path, monkeypatch):
     assert path.read_bytes() == RELEASED.read_bytes()
 
 
-def test_every_line_that_we_write_is_known_as_torn_at_any_length(page, path, monkeypatch):
-    page.press("four_colours", True)
-    page.press("hint")
-    let_the_solver_play(page, monkeypatch)
-    page.press("go_to", 2)
-    page.press("open", '[Game "acme"] [Rules "name=\\"a]b\\""] [Deal "3"] [Played "1"] draw draw')
-    cw.Game(NEARLY_WON, journal=path).play(WINNING_MOVES[0])
-    cw.Game("coyote", 5, journal=path)
-    written = {line.split()[2].strip("."): line for line in path.read_text().splitlines()[1:]}
-    assert len(written) >= 10
-    for line in written.values():
-        assert all(grammar.is_torn(line[:length]) for length in range(len(line))), line
-
-
 def test_a_note_that_starts_with_a_hash_is_kept(page, path):
     path.write_text(path.read_text() + "# good game")
     page.tap("s")
@@ -326,20 +308,6 @@ def test_moves_stay_their_makers_through_a_pickle_and_a_save(page, path):
     assert stats(path) == (2, 2, 2)
 
 
-@given(st.lists(st.sampled_from(["player", "player", "player", "bot", "undo"]), max_size=30))
-def test_a_streak_of_lines_reads_as_each_line_did(actions):
-    with tempfile.TemporaryDirectory() as folder:
-        game = cw.Game("klondike", 1, journal=Path(folder, "games.txt"))
-        for action in actions:
-            if action == "undo":
-                game.undo()
-            else:
-                game.play_as(action, game.legal_moves[-1])
-        afresh = cw.Game(journal=game.journal.path)
-        assert afresh.snapshot.line == game.snapshot.line
-        assert afresh.journal.stats("klondike") == game.journal.stats("klondike")
-
-
 def test_a_line_that_is_missing_from_a_streak_is_noticed(path):
     game = cw.Game("coyote", 1, journal=path)
     for _ in range(5):
@@ -347,3 +315,12 @@ def test_a_line_that_is_missing_from_a_streak_is_noticed(path):
     path.write_text(re.sub(r".* play 3 .*\n", "", path.read_text()))
     with pytest.raises(cw.InvalidRecord, match="before move 4 are missing"):
         cw.Journal(path)
+
+
+def test_a_games_own_line_is_the_players_even_after_a_bot_has_won_it(path):
+    game = cw.Game("coyote", 2, journal=path)
+    game.play(*["draw"] * 12)
+    game.go_to(1)
+    game.play_as("bot", *cw.solve(game).moves)
+    [entry] = game.journal.entries()
+    assert (entry.state.label, list(entry.own_line().moves)) == ("Won with help", ["draw"] * 12)

@@ -185,3 +185,35 @@ def test_a_lesson_judges_answers_over_cards_that_were_never_seen():
     verdicts = {m: cw.Lesson(record, 3).answer(m).verdict for m in record[3].position.legal_moves}
     assert verdicts.pop(record.moves[3]) == "right"
     assert verdicts and "wrong" not in verdicts.values()
+
+
+def test_a_named_card_is_changed_by_a_click_or_from_the_picker(sit_at):
+    game = cw.Game(cw.View.parse("reserve 9S  t1 2C  t2 5D  t3 JH  t4 KS", "coyote"))
+    game.play("draw=7H", "draw=QS", "w-t4", "draw=3D")
+    page = sit_at(game)
+    assert page.tap("t2", "5D") is None
+    assert page.table._state["picker"]["title"] == "Change 5♦ to which card?"
+    name(page, "6D")
+
+    page.press("change_card")
+    name(page, "7H", "8H")
+    assert (game.position.waste, game.position.tableau[1]) == (("8H", "3D"), ("6D",))
+
+    game.play("draw")
+    page.press("ping")
+    page.press(page.table._state["card_command"], {"source": "t4", "count": 1})
+    name(page, "QH")
+    assert game.move_count == 2
+    assert page.table._state["strips"]["along"]["text"].startswith("Move 3 is not legal")
+
+
+def test_of_two_cards_with_one_name_the_player_says_which_is_wrong(sit_at):
+    game, _ = begun()
+    card = next(card for card in game.view().unseen if game.view().unseen.count(card) == 2)
+    game.play(f"draw={card}", f"draw={card}")
+    page = sit_at(game)
+    page.press("change_card")
+    page.press("name_card", str(card))
+    page.press("change_at", page.dialog["rows"][0]["buttons"][0]["value"])
+    name(page, right := game.view().unseen[-1])
+    assert game.position.waste == (right, card)

@@ -62,6 +62,9 @@ def expert_move(view: View, seed: int) -> int:
         return 0
     if move := obvious_move(view.state, shortcuts_for(view.rules, view.state), {}):
         return move
+    is_endless = view.state[engine.REDEALS] == engine.UNLIMITED
+    if is_endless and engine.UNSEEN in talon.cards_to_come(view.state):
+        return engine.stock_move(view.state)  # The player joined part-way, so look through first.
     is_thorough = network_for(view.rules).by_suit and not compiling.is_plain()
     chosen = functools.partial(choose, view.rules, seed, THOROUGH if is_thorough else BRISK)
     state = _rewound(view.state)

@@ -19,7 +19,10 @@ def shows_card(state: Readable) -> bool:
 
 
 def stock_is_known(state: Readable) -> bool:
-    return state[TOP + engine.STOCK] != engine.UNSEEN
+    """A player who joined part-way may never see a card that each draw of three covers."""
+    if state[TOP + engine.STOCK] != engine.UNSEEN:
+        return True
+    return state[engine.TURN] > 1 and talon.top_after(state, 1) != engine.UNSEEN
 
 
 def is_in_cycle(state: Readable) -> bool:
