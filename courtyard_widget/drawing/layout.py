@@ -56,7 +56,7 @@ COMPACT = Shape(
     gap=0,
 )
 """For a narrow table."""
-LOW = WIDE._replace(margin=16, top_row=22, row_gap=44, long_column=162, tightest_step=27, foot=12)
+LOW = WIDE._replace(margin=16, top_row=22, row_gap=44, long_column=165, tightest_step=30, foot=12)
 """For a window that is wide but not high, as a laptop's is. Columns close up sooner and further."""
 
 

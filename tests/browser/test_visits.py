@@ -62,7 +62,7 @@ def test_one_key_brings_a_table_and_the_second_visit_finds_all_as_it_was(browser
         player.expect_all_in_view()
         expect(page.get_by_text("This is a picture")).to_be_hidden()
         assert player.piles() == klondike
-        expect(player.fact("Time")).not_to_have_text("0:00", timeout=1)
+        assert player.fact("Time").inner_text() != "0:00"
         player.button("More").click()
         expect(player.control("Four-colour suits")).to_be_checked()
         expect(player.button("Felt: blue")).to_have_attribute("aria-pressed", "true")
@@ -107,4 +107,5 @@ def test_two_notebooks_on_one_journal_each_keep_their_own_game(notebook, server,
         first.keys("d")
         expect(first.fact("Moves")).to_have_text("3")
         first.press("Earlier games")
-        expect(first.table.get_by_role("row", name="Given up")).to_have_count(1)
+        expect(first.table.locator(".cw-dialog tbody tr")).to_contain_text(["In progress"])
+        expect(first.table.get_by_role("dialog")).not_to_contain_text("Given up")

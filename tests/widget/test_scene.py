@@ -12,7 +12,7 @@ from hypothesis import given
 
 import courtyard_widget as cw
 from courtyard_widget.drawing.art import CARD_HEIGHT, CARD_WIDTH
-from courtyard_widget.drawing.layout import COMPACT, WIDE, lay_out
+from courtyard_widget.drawing.layout import COMPACT, LOW, WIDE, lay_out
 from courtyard_widget.drawing.marks import Marks
 from courtyard_widget.drawing.picture import still_html, still_svg
 from courtyard_widget.widget.news import narrate
@@ -31,7 +31,7 @@ def bounds(pile):
     return min(xs), min(ys), max(xs) + CARD_WIDTH, max(ys) + CARD_HEIGHT
 
 
-@pytest.mark.parametrize("shape", [WIDE, COMPACT], ids=["wide", "compact"])
+@pytest.mark.parametrize("shape", [WIDE, COMPACT, LOW], ids=["wide", "compact", "low"])
 @given(positions(any_rules | wide_rules))
 def test_every_card_lies_on_the_felt_and_no_piles_overlap(shape, position):
     layout = lay_out(position.view(), shape)
@@ -66,11 +66,28 @@ def test_every_legal_move_can_be_drawn_and_spoken(position):
 
 
 @given(positions())
-def test_the_cards_of_a_pile_lie_alike_in_both_shapes(position):
-    wide, compact = (lay_out(position.view(), shape).piles for shape in (WIDE, COMPACT))
-    assert [(p.name, p.cards) for p in wide.values()] == [
-        (p.name, p.cards) for p in compact.values()
-    ]
+def test_the_page_can_work_out_where_each_card_lies_in_the_other_shapes(position):
+    sent = scene(position.view())
+    for name, shape in (("compact", COMPACT), ("low", LOW)):
+        piles = lay_out(position.view(), shape).piles.values()
+        for pile, wide, (*_, up, down) in zip(
+            piles, sent["piles"], sent[name]["places"], strict=True
+        ):
+            if pile.kind == "column":
+                steps = (up if card.face else down for card in wide["cards"])
+                tops = list(itertools.accumulate(steps, initial=0))[:-1]
+                assert [card.y for card in pile.cards] == tops
+            else:
+                assert pile.cards == wide["cards"]
+
+
+@given(positions())
+def test_a_foundation_wants_the_rank_that_goes_on_it(position):
+    view = position.view()
+    piles = lay_out(view).piles
+    for move in filter(lambda move: move.to_foundation, view.legal_moves):
+        foundation = piles[view.destination(move)]
+        assert foundation.next_rank + foundation.slot.suit == view.card(move)
 
 
 def test_draw_three_fans_three_cards_and_draw_one_none():

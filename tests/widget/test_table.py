@@ -100,9 +100,9 @@ def test_a_burst_of_requests_is_paced_and_the_last_is_not_lost():
         if latest == 9999:
             done.set()
 
-    pacer, start = Throttle(send, 0.05, Serial()), time.monotonic()
+    throttle, start = Throttle(send, 0.05, Serial()), time.monotonic()
     for latest in range(10_000):  # noqa: B007
-        pacer.request()
+        throttle.request()
     assert done.wait(30)
     assert seen[0] == 0
     assert len(seen) <= 1 + (time.monotonic() - start) / 0.05
