@@ -45,3 +45,32 @@ def test_verdicts():
         assert position.after(*solution.moves).won == (solution.verdict == "winnable"), row
         decided += solution.verdict != "unknown"
     assert decided > 0.99 * len(found)
+
+
+NOT_OURS = {
+    *("Acme", "Courtyard"),  # PySolFC's differ from ours
+    *("Casino Canfield", "Casino Klondike", "Vegas Klondike"),  # played for a score
+    *("Double FreeCell (Traditional)", "Vineyard", "Voracious"),  # have rules that we lack
+}
+
+
+def test_catalogue():
+    def table(piles):
+        return {**piles, "foundations": sorted(piles["foundations"])}
+
+    checked = set()
+    for game in rows("catalogue"):
+        if game["name"] not in NOT_OURS:
+            rules = cw.Game(game["name"], 1).rules
+            checked.add(rules.name)
+            for step in game["steps"]:
+                position = cw.Position.from_dict(step["position"] | {"game": rules})
+                assert sorted(position.legal_moves) == step["legal"], (rules, step)
+                after = cw.Position.from_dict(step["next"] | {"game": rules}).to_dict()
+                assert table(position.after(step["move"]).to_dict()) == table(after), (rules, step)
+            opening = cw.Position.deal(rules, 1).to_dict()
+            assert list(map(len, opening["tableau"])) == game["seems"]["heights"], rules
+            assert rules.face_down_counts == game["seems"]["down"], rules
+            if rules.name in ("freecell", "yukon"):
+                assert opening["tableau"] == game["deal_1"]["tableau"]
+    assert checked == set(cw.CATALOGUE) - {"acme", "courtyard", "coyote"}

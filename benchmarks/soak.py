@@ -32,11 +32,12 @@ SPARE_SECONDS = 0.25
 
 
 def some_rules(rng):
-    """One of the eight games, or one with a rule or two changed, or one of any size and shape."""
-    game, kind = rng.choice(list(cw.GAMES.values())), rng.random()
-    if kind < 0.6:
+    """A named game, or one with a rule or two changed, or one of any size and shape."""
+    game = rng.choice(list(rng.choice([cw.GAMES, cw.GAMES, cw.CATALOGUE]).values()))
+    if (kind := rng.random()) < 0.6:
         return game
     other = strategies.random_rules(rng, ranks=(4, 7, 13, 13), max_columns=20)
+    other = strategies.widened(rng, other) if rng.random() < 0.5 else other
     if kind < 0.8:
         return other
     changes = {rule: getattr(other, rule) for rule in rng.sample(sorted(vars(other)), 2)}

@@ -25,6 +25,7 @@ def pack(rules):
 def all_cards(position):
     piles = position["tableau"] + position["foundations"]
     piles += [position["reserve"], position["waste"], position["stock"]]
+    piles += [[card] for card in position.get("cells", []) if card]
     return [card for pile in piles for card in pile]
 
 
@@ -40,13 +41,13 @@ def face_down(position, column):
     return position["face_down"][column] if "face_down" in position else 0
 
 
-def base_rank(position):
-    return RANKS.index(position.get("base", "A")) + 1
+def base_rank(rules, position):
+    return RANKS.index(position["base"]) + 1 if "base" in position else rules.base_rank
 
 
 def builds(rules, position, card, onto):
     """Whether `card` may lie on `onto` in a column."""
-    if rank(onto) == base_rank(position) and not rules.build_on_base:
+    if rank(onto) == base_rank(rules, position) and not rules.build_on_base:
         return False
     one_lower = rank(card) == rank(onto) - 1
     wrapped = rules.wraps and rank(card) == rules.ranks and rank(onto) == 1
@@ -54,13 +55,14 @@ def builds(rules, position, card, onto):
         "suit": suit(card) == suit(onto),
         "alternate": (suit(card) in "DH") != (suit(onto) in "DH"),
         "any": True,
+        "other": suit(card) != suit(onto),
     }[rules.build]
     return (one_lower or wrapped) and suits_fit
 
 
 def foundation_for(rules, position, card):
     """The leftmost foundation that takes `card`, or None."""
-    base = base_rank(position)
+    base = base_rank(rules, position)
     for index, foundation in enumerate(position["foundations"]):
         if SUITS[index // rules.decks] == suit(card) and len(foundation) < rules.ranks:
             wanted = rank(foundation[-1]) % rules.ranks + 1 if foundation else base
@@ -77,13 +79,16 @@ def available(rules, position):
     for index, foundation in enumerate(position["foundations"]):
         if foundation and rules.take_back:
             yield f"f{index + 1}", foundation[-1:]
+    for index, card in enumerate(position.get("cells", [])):
+        if card:
+            yield f"c{index + 1}", [card]
     for index, column in enumerate(position["tableau"]):
         face_up = len(column) - face_down(position, index)
         for count in range(1, face_up + 1):
             run = column[-count:]
             allowed = rules.runs == "any" or (rules.runs == "whole" and count == face_up)
             in_order = all(builds(rules, position, run[i + 1], run[i]) for i in range(count - 1))
-            if count == 1 or (allowed and in_order):
+            if count == 1 or rules.runs == "group" or (allowed and in_order):
                 yield f"t{index + 1}", run
 
 
@@ -92,7 +97,7 @@ def space_takes(rules, position, source, card):
         return rank(card) == rules.ranks
     if rules.space == "reserve" and position["reserve"]:
         return source == "r"
-    return True
+    return rules.space != "none"
 
 
 def legal_moves(rules, position):
@@ -108,6 +113,8 @@ def legal_moves(rules, position):
         may_go_up = len(cards) == 1 and not source.startswith("f")
         if may_go_up and foundation_for(rules, position, cards[0]) is not None:
             moves.append(f"{source}-f")
+        if len(cards) == 1 and source[0] in "twr" and None in position.get("cells", []):
+            moves.append(f"{source}-c")
         for index, column in enumerate(position["tableau"]):
             target = f"t{index + 1}"
             if column:
@@ -120,6 +127,8 @@ def legal_moves(rules, position):
 
 
 def pile(position, name):
+    if name[0] == "c":
+        return [card for card in [position["cells"][int(name[1:]) - 1]] if card]
     if name in ("w", "r"):
         return position["waste" if name == "w" else "reserve"]
     return position["tableau" if name[0] == "t" else "foundations"][int(name[1:]) - 1]
@@ -148,11 +157,16 @@ def after(rules, position, move):
             stock.append(waste.pop())
         position["pass"] += 1
     else:
-        source, target, count = re.fullmatch(r"(\w+)-(f|t\d+)(?:x(\d+))?", move).groups()
+        source, target, count = re.fullmatch(r"(\w+)-(f|c|t\d+)(?:x(\d+))?", move).groups()
         cards = [pile(position, source).pop() for _ in range(int(count or 1))][::-1]
         if target == "f":
             target = f"f{foundation_for(rules, position, cards[0]) + 1}"
-        pile(position, target).extend(cards)
+        if source[0] == "c":
+            position["cells"][int(source[1:]) - 1] = None
+        if target == "c":
+            position["cells"][position["cells"].index(None)] = cards[0]
+        else:
+            pile(position, target).extend(cards)
     settle(rules, position)
     return position
 

@@ -36,6 +36,25 @@ def random_rules(rng, ranks=(3, 4, 5, 7, 13), decks=(1, 1, 2), max_columns=8):
             return game.replace(**changes)
 
 
+def widened(rng, rules):
+    """The same rules with some of those that only the catalogue's games use."""
+    while True:
+        heights = [rng.randint(0, rules.ranks) for _ in range(rules.columns)]
+        cells = rng.randint(1, 3)
+        choices = [
+            {"cells": cells, "dealt_to_cells": rng.randint(0, cells)},
+            {"runs": "group"},
+            {"build": "other"},
+            {"space": "none"},
+            {"base_rank": rng.randint(1, rules.ranks)},
+            {"open_reserve": True},
+            {"cards_per_column": heights, "face_down": [rng.randrange(h or 1) for h in heights]},
+        ]
+        changes = {rule: value for c in choices if rng.random() < 0.3 for rule, value in c.items()}
+        with contextlib.suppress(cw.InvalidRules):
+            return rules.replace(**changes)
+
+
 def random_short_rules(rng):
     """House rules on a pack small enough to search exhaustively."""
     return random_rules(rng, ranks=(3, 4), decks=(1, 1, 1, 2), max_columns=4)
@@ -71,6 +90,8 @@ def random_position(rng, rules=None, max_steps=None):
 rngs = st.integers(0, 2**32).map(random.Random)
 games = st.sampled_from(list(cw.GAMES.values()))
 house_rules = rngs.map(random_rules)
+wider_rules = rngs.map(lambda rng: widened(rng, random_rules(rng)))
+named_games = st.sampled_from(list(cw.CATALOGUE.values()))
 short_rules = rngs.map(random_short_rules)
 any_rules = games | house_rules
 

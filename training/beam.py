@@ -75,7 +75,9 @@ class Trainer:
     def play_game(self, position, width):
         """The best line's states, their targets, and the chances of those that start a layer."""
         weights, size = self.learner.table.ravel().data, len(position.state)
-        beam = Beam(position, weights, width)
+        beam = Beam(
+            position, scoring.Guide(scoring.BY_NETWORK, by_turns=True, weights=weights), width
+        )
         beam.run(10**9)
         steps = np.array(beam.best_steps(), INT32)
         states, (targets, chances) = np.empty((len(steps), size), BYTE), np.zeros((2, len(steps)))

@@ -23,18 +23,16 @@ class Writable(Readable, Protocol):
     def __setitem__(self, index: int, value: int, /) -> None: ...
 
 
-# Piles. FOUNDATION and COLUMN are the first of their kind. Ask a pile's kind with `is_column` and
-# its like, as only they rely on this order.
-STOCK, WASTE, RESERVE, FOUNDATION, COLUMN = 0, 1, 2, 3, 11
-FIRST_UNUSED = COLUMN + 20
+# Piles. FOUNDATION, COLUMN and CELL are the first of their kind. Ask a pile's kind with `is_column`
+# and its like, as only they rely on this order.
+STOCK, WASTE, RESERVE, FOUNDATION, COLUMN, CELL = 0, 1, 2, 3, 11, 31
 PILES = 40
-"""The numbers from FIRST_UNUSED on leave room for eight piles of another kind, such as cells."""
 
 # Offsets in a state: the slots for each column and for the stock or waste,
 COLUMN_ROOM, TALON_ROOM = 0, 1
 # the rules (a new one goes before REDEALS, and all that follows moves along by itself),
 DECKS, RANKS, COLUMNS, BASE, BUILD, WRAPS, RUNS, FILL, SPACE, TURN = range(2, 12)
-TAKE_BACK, BUILD_ON_BASE, REDEALS = range(12, 15)
+TAKE_BACK, BUILD_ON_BASE, CELLS, OPEN_RESERVE, REDEALS = range(12, 17)
 # the cards not yet home, the card that each foundation takes next,
 CARDS_LEFT = REDEALS + 1
 NEEDS = CARDS_LEFT + 1 - FOUNDATION
@@ -43,13 +41,15 @@ HEIGHT = (NEEDS + COLUMN + 7) // 8 * 8
 TOP = HEIGHT + PILES
 FACE_DOWN = TOP + PILES
 RUN = FACE_DOWN + PILES
+# Then come the cards: a slot for each cell, and then the columns, stock, waste and reserve.
 SLOTS = RUN + PILES
+COLUMN_SLOTS = SLOTS + 8
 
 # In the order of each rule's words in `Rules`.
-BUILD_SUIT, BUILD_ALTERNATE, BUILD_ANY = range(3)
-RUNS_NONE, RUNS_ANY, RUNS_WHOLE = range(3)
+BUILD_SUIT, BUILD_ALTERNATE, BUILD_ANY, BUILD_OTHER = range(4)
+RUNS_NONE, RUNS_ANY, RUNS_WHOLE, RUNS_GROUP = range(4)
 FILL_NONE, FILL_WASTE, FILL_RESERVE = range(3)
-SPACE_ANY, SPACE_KING, SPACE_RESERVE = range(3)
+SPACE_ANY, SPACE_KING, SPACE_RESERVE, SPACE_NONE = range(4)
 UNLIMITED = 127
 
 # Families. In the first, a game turns on getting through a long stock in order. In the second,
@@ -78,7 +78,7 @@ REDEAL = WASTE | (STOCK << PILE_BITS) | (1 << COUNT_SHIFT)
 MOVE_LIMIT = 128 << COUNT_SHIFT
 """More than the number of any move."""
 MAX_MOVES = 2560
-"""More moves than any position has: 104 cards, each to one of 20 columns or a foundation."""
+"""More moves than any position has: 104 cards, each to 20 columns, a foundation and a cell."""
 
 
 def make_move(source: int, target: int, count: int) -> int:
@@ -112,7 +112,11 @@ def is_foundation(pile: int) -> bool:
 
 
 def is_column(pile: int) -> bool:
-    return COLUMN <= pile < FIRST_UNUSED
+    return COLUMN <= pile < CELL
+
+
+def is_cell(pile: int) -> bool:
+    return pile >= CELL
 
 
 def columns(state: Readable) -> range:
@@ -123,6 +127,10 @@ def foundations(state: Readable) -> range:
     return range(FOUNDATION, FOUNDATION + 4 * state[DECKS])
 
 
+def cells(state: Readable) -> range:
+    return range(CELL, CELL + state[CELLS])
+
+
 def family_of(state: Readable) -> int:
     """The family that a game plays most like. It guides the searches, and is no rule."""
     return FORTY_THIEVES_FAMILY if state[DECKS] == 2 else KLONDIKE_FAMILY
@@ -130,9 +138,11 @@ def family_of(state: Readable) -> int:
 
 def bottom(state: Readable, pile: int) -> int:
     """Where a pile's cards start. Foundations have no slots: their height tells their cards."""
-    if pile >= COLUMN:
-        return SLOTS + (pile - COLUMN) * state[COLUMN_ROOM]
-    return SLOTS + state[COLUMNS] * state[COLUMN_ROOM] + pile * state[TALON_ROOM]
+    if pile < COLUMN:
+        return COLUMN_SLOTS + state[COLUMNS] * state[COLUMN_ROOM] + pile * state[TALON_ROOM]
+    if pile < CELL:
+        return COLUMN_SLOTS + (pile - COLUMN) * state[COLUMN_ROOM]
+    return SLOTS + pile - CELL
 
 
 def moved_card(state: Readable, source: int, count: int) -> int:
@@ -165,6 +175,18 @@ def foundation_for(state: Readable, card: int) -> int:
         return first
     last = first + state[DECKS] - 1
     return last if state[NEEDS + last] == card else NO_PILE
+
+
+def free_cell(state: Readable) -> int:
+    """The leftmost cell that is empty."""
+    for cell in cells(state):
+        if not state[HEIGHT + cell]:
+            return cell
+    return NO_PILE
+
+
+def cell_takes_from(state: Readable, source: int) -> bool:
+    return not (is_foundation(source) or is_cell(source)) and free_cell(state) != NO_PILE
 
 
 def has(cards: int, card: int) -> int:
@@ -204,9 +226,14 @@ def across_suits(state: Readable, cards: int) -> int:
     """Unless columns build in suit, the cards of these ranks in the suits that build with them."""
     black = (cards | (cards >> 3)) & CLUBS
     red = ((cards >> 1) | (cards >> 2)) & CLUBS
+    other_colour = black * RED_SUITS + red * BLACK_SUITS
     if state[BUILD] == BUILD_ALTERNATE:
-        return black * RED_SUITS + red * BLACK_SUITS
-    return (black | red) * (RED_SUITS | BLACK_SUITS)
+        return other_colour
+    if state[BUILD] == BUILD_ANY:
+        return (black | red) * (RED_SUITS | BLACK_SUITS)
+    clubs, diamonds = cards & CLUBS, (cards >> 1) & CLUBS
+    hearts, spades = (cards >> 2) & CLUBS, (cards >> 3) & CLUBS
+    return other_colour | spades | (hearts << 1) | (diamonds << 2) | (clubs << 3)
 
 
 def space_takes(state: Readable, source: int) -> int:
@@ -215,7 +242,7 @@ def space_takes(state: Readable, source: int) -> int:
         return rank_cards(state[RANKS])
     if state[SPACE] == SPACE_RESERVE and state[HEIGHT + RESERVE] and source != RESERVE:
         return 0
-    return ALL_CARDS
+    return 0 if state[SPACE] == SPACE_NONE else ALL_CARDS
 
 
 def column_tops(state: Readable) -> int:
@@ -224,6 +251,13 @@ def column_tops(state: Readable) -> int:
     for entry in range(TOP + COLUMN, TOP + COLUMN + state[COLUMNS]):
         tops |= 1 << state[entry]
     return tops
+
+
+def cards_in_cells(state: Readable) -> int:
+    cards = 0
+    for cell in cells(state):
+        cards |= 1 << state[TOP + cell]
+    return cards & ALL_CARDS
 
 
 def foundations_take(state: Readable) -> int:
@@ -267,6 +301,10 @@ def may_lift(state: Readable, source: int, count: int) -> bool:
         return False
     if state[RUNS] == RUNS_WHOLE and count != state[HEIGHT + source] - state[FACE_DOWN + source]:
         return False
+    if state[RUNS] == RUNS_GROUP:
+        return count <= state[HEIGHT + source] - state[FACE_DOWN + source] and (
+            moved_card(state, source, count) != UNSEEN
+        )
     return count <= state[RUN + source]
 
 
@@ -315,6 +353,9 @@ def add_moves(
         if fits and target != source:
             moves[n] = lift | (target << PILE_BITS)
             n += 1
+    if state[CELLS] and count == 1 and cell_takes_from(state, source):
+        moves[n] = lift | (CELL << PILE_BITS)
+        n += 1
     return n
 
 
@@ -350,16 +391,21 @@ def legal_moves(state: Readable, moves: Writable) -> int:
         spaces = range(first_space(state), last_space(state) + 1)
         has_column |= space_takes(state, RESERVE)  # which may fill a space whenever any pile may
     playable = has_column | foundations_take(state)
-    for source in range(WASTE, every_column.stop):
+    end = every_column.stop
+    if state[CELLS]:
+        end = CELL + state[CELLS]
+        playable |= ALL_CARDS if free_cell(state) != NO_PILE else 0
+    for source in range(WASTE, end):
         card = state[TOP + source]
         if (playable >> card) & 1 and may_lift(state, source, 1):
             targets = every_column if (has_host >> card) & 1 else spaces
             n = add_moves(state, source, card, 1, targets, moves, n)
     if state[RUNS] != RUNS_NONE:
         for source in every_column:
-            if state[RUN + source] > 1:
+            most = state[HEIGHT + source] if state[RUNS] == RUNS_GROUP else state[RUN + source]
+            if most > 1:
                 end = bottom(state, source) + state[HEIGHT + source]
-                for count in range(2, state[RUN + source] + 1):
+                for count in range(2, most + 1):
                     card = state[end - count]
                     if (has_column >> card) & 1 and may_lift(state, source, count):
                         targets = every_column if (has_host >> card) & 1 else spaces
@@ -372,7 +418,7 @@ def legal_moves(state: Readable, moves: Writable) -> int:
 
 
 def is_legal(state: Readable, move: int, moves: Writable) -> bool:
-    """Whether `legal_moves` would list a move. `moves` is room for two, to work in."""
+    """Whether `legal_moves` would list a move. `moves` is room for three, to work in."""
     source, target, count = move & PILE_MASK, (move >> PILE_BITS) & PILE_MASK, move >> COUNT_SHIFT
     if target in (STOCK, WASTE):
         return move == stock_move(state)
@@ -380,8 +426,10 @@ def is_legal(state: Readable, move: int, moves: Writable) -> bool:
         return False
     targets = range(target, target + 1) if COLUMN <= target < COLUMN + state[COLUMNS] else range(0)
     card = moved_card(state, source, count)
-    found = add_moves(state, source, card, count, targets, moves, 0)
-    return found > 0 and (moves[0] == move or moves[found - 1] == move)
+    n = add_moves(state, source, card, count, targets, moves, 0)
+    while n and moves[n - 1] != move:
+        n -= 1
+    return n > 0
 
 
 def set_foundation(state: Writable, foundation: int, height: int) -> None:
@@ -457,14 +505,20 @@ def play(state: Writable, move: int) -> None:
         foundation = foundation_for(state, card)
         set_foundation(state, foundation, state[HEIGHT + foundation] + 1)
         discard_top(state, source)
-    elif is_foundation(source):
-        set_foundation(state, source, state[HEIGHT + source] - 1)
-        push(state, target, card)
+    elif target == CELL:
+        transfer(state, source, free_cell(state), 1, False)
     else:
-        transfer(state, source, target, count, False)
-    if target != FOUNDATION:
-        state[RUN + target] += count  # a legal move brings a run, and builds it on what is there
+        if is_foundation(source):
+            set_foundation(state, source, state[HEIGHT + source] - 1)
+            push(state, target, card)
+        else:
+            transfer(state, source, target, count, False)
+        if state[RUNS] == RUNS_GROUP:
+            measure_run(state, target)
+        else:
+            state[RUN + target] += count  # the move brings a run, and builds it on what is there
     if is_column(source):
-        state[RUN + source] -= count
-        if not state[RUN + source]:
+        if state[RUN + source] > count:
+            state[RUN + source] -= count
+        else:
             settle(state, source)

@@ -67,9 +67,11 @@ def outlook(state: bytes, *, stock_seen: bool, legal: Sequence[int] = ()) -> Out
 
 def _search(state: bytes, moves: list[int], coming: list[int], offered: int) -> Outlook:
     """Try the arrangements of the columns that these moves lead to, nearest first."""
-    # With face-down cards marked, the columns' slots, in any order, tell all that can change.
+    # With face-down cards marked, the cells and columns, in any order, tell all that can change.
     start = concealed(state, stock_seen=True)
-    slots = struct.Struct(f"{start[engine.COLUMN_ROOM]}s" * start[engine.COLUMNS]).unpack_from
+    piles = "1s" * (engine.COLUMN_SLOTS - engine.SLOTS)
+    piles += f"{start[engine.COLUMN_ROOM]}s" * start[engine.COLUMNS]
+    slots = struct.Struct(piles).unpack_from
     seen = {tuple(sorted(slots(start, engine.SLOTS)))}
     queue: list[tuple[bytes, Line, list[int]]] = [(start, (), moves)]
     tried = len(moves)
@@ -96,6 +98,8 @@ def _might_progress(state: bytes, offered: int) -> bool:
     Every real series of moves keeps within the sets that grow here, so this settles most stuck
     games without trying their many arrangements.
     """
+    if state[engine.CELLS]:
+        return True  # any card might be uncovered
     # Each face-up card, and the card, NO_CARD or UNSEEN beneath it.
     links: list[tuple[int, int]] = []
     for column in columns(state):
@@ -150,7 +154,7 @@ def _is_progress(state: bytes, move: int, cards_left_at_start: int) -> bool:
         return True
     if engine.target_of(move) == engine.FOUNDATION and state[CARDS_LEFT] <= cards_left_at_start:
         return True
-    if engine.is_foundation(source):
+    if not engine.is_column(source):
         return False
     left = state[HEIGHT + source] - engine.count_of(move)
     if left:

@@ -26,13 +26,15 @@ def is_safe_height(state: Readable, suit: int, height: int) -> bool:
         guests = min(ranks_home(state, suit ^ 1), ranks_home(state, suit ^ 2))
         their_guests = ranks_home(state, suit ^ 3)
         chain = 3
-        if state[BUILD] == engine.BUILD_ANY:
+        if state[BUILD] != engine.BUILD_ALTERNATE:
             guests = min(guests, their_guests)
     if guests >= height > 0 and not state[engine.TAKE_BACK]:
         return True
     # Where the base takes a card, the chain of guests must end among cards that are home.
     if height < chain and engine.guests(state, engine.rank_cards(state[engine.BASE])):
         return False
+    if state[engine.RUNS] == engine.RUNS_GROUP:
+        return min(guests, their_guests) >= height
     return guests >= height - 1 and their_guests >= height - 2
 
 
@@ -49,7 +51,7 @@ def safe_cards(state: Readable, shortcuts: int) -> int:
 
 def is_safe(state: Readable, move: int, card_is_safe: int, shortcuts: int) -> bool:
     source, target = engine.source_of(move), engine.target_of(move)
-    if engine.turns_stock(move) or engine.is_foundation(source):
+    if engine.turns_stock(move) or engine.is_foundation(source) or target == engine.CELL:
         return False
     if source == WASTE and not shortcuts & SAFE_WASTE:
         return False
@@ -72,6 +74,7 @@ def safe_move(state: Readable, shortcuts: int, moves: Writable) -> int:
     """A legal move that cannot cost the game, or 0. `moves` is scratch space."""
     safe = safe_cards(state, shortcuts)
     exposed = engine.column_tops(state) | (1 << state[TOP + WASTE]) | (1 << state[TOP + RESERVE])
+    exposed |= engine.cards_in_cells(state)
     if safe & exposed or shortcuts & SAFE_BUILDS:
         for i in range(engine.legal_moves(state, moves)):
             card = state[TOP + engine.source_of(moves[i])]

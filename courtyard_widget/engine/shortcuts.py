@@ -4,7 +4,7 @@ Each argument takes a winning line and rewrites it into one that the pruned sear
 
 Two more always hold and have no flag. Columns are interchangeable, so only the first space is a
 target and their order is left out of a position's key; and so moving a whole column into a space
-changes nothing.
+changes nothing. Cells are interchangeable too.
 """
 
 import dataclasses
@@ -22,7 +22,8 @@ filler then plays from the column as it would have from the reserve. A lone card
 the waste would fill its space: there it is a space saved for a later card.
 
 Fails if cards can be taken back and the base rank takes a card, as a whole suit could come down to
-hold that one.
+hold that one. Where groups move, a guest may be under other cards and so unable to go home. There a
+card is safe only once all those others are home.
 """
 
 SAFE_BUILDS = 2
@@ -32,6 +33,7 @@ With one deck built in suit, a host takes only this card, cannot go home before 
 along if runs move freely. So the build costs the host nothing and uncovers something else.
 
 Fails if the base rank takes a card, which goes home after its host, or if the waste fills spaces.
+Fails with cells, as a host that carries a card can't go to one.
 """
 
 SAFE_WASTE = 4
@@ -57,6 +59,9 @@ need not say which twin holds which (Blake and Gent prove the first; arXiv 1906.
 
 Where ranks wrap, a run might grow until its lead card's host lies in the run itself. A search that
 meets so long a column is repeated without this rule before it may say "unwinnable".
+
+Fails with cells, where a split may be to send the uncovered card to one. Fails if columns build on
+any other suit, as two hosts of one card then differ in what else they take.
 """
 
 DEAD_ENDS = 32
@@ -68,6 +73,7 @@ host or in a space. A move takes the last dealt card from a column, if it too ca
 real move is one of those or a rearrangement, and there are few positions, so it is soon searched.
 
 It is worked out for Klondike's columns: one deck from aces, alternate colours, kings in spaces.
+It allows for no cells or groups.
 """
 
 DEEP_WASTE = 64
@@ -79,7 +85,8 @@ be home before the lower ones of its suit, and those that wait lie in runs, whic
 rank is missing. If runs outnumber columns however far the stock is turned, the game is lost.
 
 Keeping a card from home to mend a break saves nothing, as the cards above it must then wait too, in
-a run of their own. It is worked out for two decks built in suit from aces, without a reserve.
+a run of their own. It is worked out for two decks built in suit from aces, without a reserve,
+cells or groups.
 """
 
 LATE_PLAYS = 128
@@ -89,6 +96,7 @@ If cards turn singly without end, every card of the talon is always at hand. So 
 until the first move that needs it, and if it moves again before then, it can go there directly.
 Sending the next card home may take a split, and a host for that, so nothing is asked if that card
 is covered. Safe moves are made as ever. Fails where builds are forced, or the waste fills spaces.
+It is not argued for cells or groups.
 """
 
 
@@ -99,37 +107,40 @@ def sound_shortcuts(rules: Rules, base: int) -> int:
         return 0
     base_takes_a_card = rules.build_on_base and (rules.wraps or base != 1)
     waste_fills = rules.fill == "waste"
+    only_runs = not rules.cells and rules.runs != "group"  # no card leaves a column any other way
+    free_runs = rules.runs == "any" and not rules.cells
     one_host = rules.decks == 1 and rules.build == "suit" and not base_takes_a_card
-    safe_builds = one_host and rules.runs == "any" and not waste_fills
+    safe_builds = one_host and free_runs and not waste_fills
     free_talon = rules.turn == 1 and rules.passes is None and not waste_fills
-    plain_aces = base == 1 and not rules.wraps and not rules.reserve
+    plain_aces = base == 1 and not rules.wraps and not rules.reserve and only_runs
     kings_only = rules.space == "king" and rules.fill == "none"
-    return (
-        SAFE_CARDS * (not (base_takes_a_card and rules.take_back))
-        | SAFE_BUILDS * safe_builds
-        | SAFE_WASTE * (rules.turn == 1 and not waste_fills)
-        | LATE_DRAWS * (not waste_fills)
-        | TWIN_HOSTS * (rules.runs == "any")
-        | DEAD_ENDS
-        * (rules.decks == 1 and plain_aces and kings_only and rules.build == "alternate")
-        | DEEP_WASTE * (rules.decks == 2 and plain_aces and rules.build == "suit")
-        | LATE_PLAYS * (rules.decks == 1 and free_talon and not safe_builds)
-    )
+    holds = {
+        SAFE_CARDS: not (base_takes_a_card and rules.take_back),
+        SAFE_BUILDS: safe_builds,
+        SAFE_WASTE: rules.turn == 1 and not waste_fills,
+        LATE_DRAWS: not waste_fills,
+        TWIN_HOSTS: free_runs and rules.build != "other",
+        DEAD_ENDS: rules.decks == 1 and plain_aces and kings_only and rules.build == "alternate",
+        DEEP_WASTE: rules.decks == 2 and plain_aces and rules.build == "suit",
+        LATE_PLAYS: rules.decks == 1 and free_talon and only_runs and not safe_builds,
+    }
+    return sum(flag for flag in holds if holds[flag])
 
 
 @functools.lru_cache(maxsize=256)
 def is_argued(rules: Rules) -> bool:
     """Whether the arguments above cover these rules. One that they don't list stops all pruning."""
-    dealing = "name decks ranks columns cards_per_column staircase face_down reserve"
-    playing = "foundation_start build wraps build_on_base runs fill space turn passes take_back"
-    listed = f"{dealing} {playing}".split()
+    pack = "name decks ranks foundation_start base_rank"
+    piles = "columns cards_per_column staircase face_down reserve open_reserve cells dealt_to_cells"
+    playing = "build wraps build_on_base runs fill space turn passes take_back"
+    listed = f"{pack} {piles} {playing}".split()
     others = [rule for rule in dataclasses.fields(rules) if rule.name not in listed]
     return (
         all(getattr(rules, rule.name) == rule.default for rule in others)
-        and rules.build in ("suit", "alternate", "any")
-        and rules.runs in ("none", "any", "whole")
+        and rules.build in ("suit", "alternate", "any", "other")
+        and rules.runs in ("none", "any", "whole", "group")
         and rules.fill in ("none", "waste", "reserve")
-        and rules.space in ("any", "king", "reserve")
+        and rules.space in ("any", "king", "reserve", "none")
     )
 
 

@@ -1,12 +1,12 @@
 """Engine states as plain Python sees them: packed from piles, read back, and played on."""
 
 import functools
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, get_args
 
 from .. import engine
 from ..rules import Build, Fill, Rules, Runs, Space
-from . import COLUMN, FACE_DOWN, FOUNDATION, HEIGHT, RESERVE, SLOTS, STOCK, TOP, UNSEEN, WASTE
+from . import CELL, COLUMN, FACE_DOWN, FOUNDATION, HEIGHT, RESERVE, SLOTS, STOCK, TOP, UNSEEN, WASTE
 from . import columns as columns
 from . import foundations as foundations
 from .shortcuts import is_argued
@@ -30,14 +30,15 @@ def pack(
     reserve: Sequence[int],
     stock: Sequence[int],
     waste: Sequence[int] = (),
+    cells: Sequence[Sequence[int]] = (),
     base: int = 1,
     pass_number: int = 1,
 ) -> bytes:
     """A state from piles of card codes and foundation heights, with its spaces filled."""
-    column_room = _whole_words(_tallest_column(rules, tableau))
+    column_room = _whole_words(tallest_column(rules, map(len, tableau)))
     talon_room = _whole_words(len(stock) + len(waste))
-    size = SLOTS + rules.columns * column_room + 2 * talon_room + _whole_words(len(reserve))
-    state = bytearray(size)
+    slots = rules.columns * column_room + 2 * talon_room + _whole_words(len(reserve))
+    state = bytearray(engine.COLUMN_SLOTS + slots)
     state[engine.COLUMN_ROOM] = column_room
     state[engine.TALON_ROOM] = talon_room
     state[engine.BASE] = base
@@ -48,7 +49,7 @@ def pack(
     for foundation, height in enumerate(foundations, FOUNDATION):
         engine.set_foundation(state, foundation, height)
     piles = (STOCK, stock), (WASTE, waste), (RESERVE, reserve), *enumerate(tableau, COLUMN)
-    for pile, cards in piles:
+    for pile, cards in (*piles, *enumerate(cells, CELL)):
         if cards:
             start = engine.bottom(state, pile)
             state[start : start + len(cards)] = cards
@@ -74,6 +75,8 @@ def _store_rules(state: bytearray, rules: Rules) -> None:
     state[engine.SPACE] = _SPACES.index(rules.space)
     state[engine.TURN] = rules.turn
     state[engine.TAKE_BACK] = rules.take_back
+    state[engine.CELLS] = rules.cells
+    state[engine.OPEN_RESERVE] = rules.open_reserve
 
 
 def with_rules(state: bytes, rules: Rules) -> bytes:
@@ -85,15 +88,15 @@ def with_rules(state: bytes, rules: Rules) -> bytes:
     return bytes(changed)
 
 
-def _tallest_column(rules: Rules, tableau: Sequence[Sequence[int]]) -> int:
-    """The most cards that a column can ever hold.
+def tallest_column(rules: Rules, heights: Iterable[int]) -> int:
+    """The most cards that a column can ever hold, if the columns have these heights now.
 
     Each card that is added is one rank lower than the last, so fewer than a suit go on what is
-    there now. That fails if ranks wrap, and may fail under a rule that nobody has thought through.
+    there now. That fails if ranks wrap or groups move, and may under a rule that is not argued.
     """
-    if rules.wraps or not is_argued(rules):
+    if rules.wraps or rules.runs == "group" or not is_argued(rules):
         return rules.pack_size
-    return min(max(1, *map(len, tableau)) + rules.ranks - 1, rules.pack_size)
+    return min(max(1, *heights) + rules.ranks - 1, rules.pack_size)
 
 
 def _whole_words(slots: int) -> int:
@@ -101,7 +104,8 @@ def _whole_words(slots: int) -> int:
 
 
 def has_pile(state: bytes, pile: int) -> bool:
-    return engine.is_supply(pile) or pile in columns(state) or pile in foundations(state)
+    kinds = columns(state), foundations(state), engine.cells(state)
+    return engine.is_supply(pile) or any(pile in kind for kind in kinds)
 
 
 def height_of(state: bytes, pile: int) -> int:
@@ -113,6 +117,9 @@ def top_of(state: bytes, pile: int) -> int:
 
 
 def face_down_in(state: bytes, pile: int) -> int:
+    """How many cards at the bottom of a column, or of the reserve, are face down."""
+    if pile == RESERVE and not state[engine.OPEN_RESERVE]:
+        return max(state[HEIGHT + RESERVE] - 1, 0)
     return state[FACE_DOWN + pile]
 
 
@@ -155,15 +162,20 @@ def identity(state: bytes) -> bytes:
     return state[engine.DECKS : SLOTS] + state[SLOTS:].translate(None, b"\0")
 
 
-def offsets(state: bytes, piles: Sequence[int], depth: int, talon: int) -> dict[str, list[Any]]:
+def offsets(
+    state: bytes, piles: Sequence[int], depth: int, talon: int, reserve: int
+) -> dict[str, list[Any]]:
     """Where each part of a state lies, for a caller that gathers many at once, to fixed widths."""
     nothing = TOP + engine.PILES - 1  # no game has this pile, so it is always NO_CARD
 
     def slots(pile: int, width: int) -> list[int]:
-        own = range(engine.bottom(state, pile), engine.bottom(state, pile + 1))
+        start = engine.bottom(state, pile)
+        room = state[engine.COLUMN_ROOM if engine.is_column(pile) else engine.TALON_ROOM]
+        own = range(start, len(state) if pile == RESERVE else start + room)
         return [*own, *[nothing] * width][:width]
 
     return {
+        **({"reserve": slots(RESERVE, reserve)} if state[engine.OPEN_RESERVE] else {}),
         "base": [engine.BASE],
         "face_down": [FACE_DOWN + column for column in columns(state)],
         "heights": [HEIGHT + pile for pile in piles],
@@ -177,7 +189,7 @@ def offsets(state: bytes, piles: Sequence[int], depth: int, talon: int) -> dict[
 
 def layout(state: bytes) -> bytes:
     """Equal for two states of a game that have the same `offsets`."""
-    return state[: engine.DECKS]
+    return state[: engine.DECKS] + len(state).to_bytes(2)
 
 
 def legal_codes(state: bytes) -> Collection[int]:
@@ -201,7 +213,7 @@ def concealed(state: bytes, *, stock_seen: bool) -> bytes:
         if count := state[FACE_DOWN + column]:
             _conceal(seen, column, count)
     if state[HEIGHT + RESERVE]:
-        _conceal(seen, RESERVE, state[HEIGHT + RESERVE] - 1)
+        _conceal(seen, RESERVE, face_down_in(state, RESERVE))
     if state[HEIGHT + STOCK] and not stock_seen:
         _conceal(seen, STOCK, state[HEIGHT + STOCK])
         seen[TOP + STOCK] = UNSEEN
@@ -215,8 +227,7 @@ def lacks_a_card(state: bytes) -> bool:
 
 def face_down_places(state: bytes, *, stock_seen: bool) -> list[Place]:
     """Where the cards that `concealed` hides lie."""
-    counts = {column: state[FACE_DOWN + column] for column in columns(state)}
-    counts[RESERVE] = state[HEIGHT + RESERVE] - 1
+    counts = {pile: face_down_in(state, pile) for pile in (*columns(state), RESERVE)}
     counts[STOCK] = 0 if stock_seen else state[HEIGHT + STOCK]
     return [(pile, depth) for pile, count in counts.items() for depth in range(count)]
 
@@ -224,10 +235,10 @@ def face_down_places(state: bytes, *, stock_seen: bool) -> list[Place]:
 def unnamed_places(state: bytes) -> list[Place]:
     """Where UNSEEN cards lie face up, each pile's from the bottom."""
     places = []
-    for pile in (WASTE, RESERVE, *columns(state)):
+    for pile in (WASTE, RESERVE, *engine.cells(state), *columns(state)):
         if state[TOP + pile] == UNSEEN:
             cards = cards_in(state, pile)
-            first = len(cards) - 1 if pile == RESERVE else state[FACE_DOWN + pile]
+            first = face_down_in(state, pile)
             places += [(pile, n) for n in range(first, len(cards)) if cards[n] == UNSEEN]
     return places
 
@@ -260,7 +271,7 @@ def revealed(state: bytes, cards: Sequence[int]) -> bytes:
     for card in cards:
         slot = whole.index(UNSEEN, slot)
         whole[slot] = card
-    for pile in (STOCK, WASTE, RESERVE, *columns(state)):
+    for pile in (STOCK, WASTE, RESERVE, *engine.cells(state), *columns(state)):
         if state[TOP + pile] == UNSEEN:
             whole[TOP + pile] = whole[engine.bottom(state, pile) + state[HEIGHT + pile] - 1]
             if engine.is_column(pile):
@@ -273,7 +284,7 @@ def unseen_count(state: bytes) -> int:
 
 
 def unordered(state: bytes) -> bytes:
-    """One state for all that differ only in which column, or which foundation, is which."""
+    """One state for all that differ only in which column, cell or foundation is which."""
     buffer, room, decks = bytearray(state), state[engine.COLUMN_ROOM], state[engine.DECKS]
     rows, contents = (FACE_DOWN, HEIGHT, TOP, engine.RUN), []
     for column in columns(state):
@@ -284,6 +295,10 @@ def unordered(state: bytes) -> bytes:
         buffer[start : start + room] = slots
         for row, entry in zip(rows, entries, strict=True):
             buffer[row + column] = entry
+    in_cells = sorted((state[TOP + cell] for cell in engine.cells(state)), reverse=True)
+    for cell, card in enumerate(in_cells, CELL):
+        buffer[engine.bottom(state, cell)] = buffer[TOP + cell] = card
+        buffer[HEIGHT + cell] = card != engine.NO_CARD
     for first in foundations(state)[::decks]:
         heights = sorted(state[HEIGHT + first : HEIGHT + first + decks], reverse=True)
         for foundation, height in enumerate(heights, first):

@@ -6,6 +6,7 @@ card, so it answers alike for a position and for its view.
 
 from .. import engine
 from . import (
+    CELL,
     COLUMN,
     FACE_DOWN,
     FOUNDATION,
@@ -30,13 +31,15 @@ def appeal(state: Readable, move: int) -> int:
     source, target = engine.source_of(move), engine.target_of(move)
     if target == FOUNDATION:
         return 5  # send a card home,
+    if target == CELL:
+        return -1  # (filling a cell is the last resort)
     if source == RESERVE:
         return 4  # or play from the reserve,
-    if is_column(source) and state[HEIGHT + target]:
-        return 3  # or build one column on another,
+    if not engine.is_supply(source) and state[HEIGHT + target]:
+        return 3  # or build on a column from another, or from a cell,
     if source == WASTE and is_column(target):
         return 2  # or play from the waste,
-    return 1 if is_column(source) else 0  # or move into a space, or else turn the stock.
+    return 0 if engine.turns_stock(move) else 1  # or move into a space, or else turn the stock.
 
 
 def greedy_choice(state: Readable, moves: Readable, count: int) -> int:
@@ -73,14 +76,19 @@ def useful_moves(state: Readable, moves: Writable, stock_seen: bool) -> int:
 
 
 def gains_ground(state: Readable, move: int) -> bool:
-    """Whether a move of cards brings them nearer home. No series of such moves is a circle."""
+    """Whether a move of cards brings them nearer home. No series of such moves is a circle.
+
+    From worst to best, a card lies on a stranger, in a cell, at the foot of a column, or on a host.
+    """
     source, target = engine.source_of(move), engine.target_of(move)
-    if engine.is_supply(source) or target == FOUNDATION:
+    if engine.is_supply(source) or engine.is_cell(source) or target == FOUNDATION:
         return True
     if engine.is_foundation(source):
         return False
     left = state[HEIGHT + source] - engine.count_of(move)
-    return not is_built_on(state, source, left) if left else state[HEIGHT + target] > 0
+    if left:
+        return not is_built_on(state, source, left)
+    return is_column(target) and state[HEIGHT + target] > 0
 
 
 def is_built_on(state: Readable, column: int, index: int) -> bool:
@@ -115,6 +123,8 @@ def turning_helps(state: Readable, stock_seen: bool) -> bool:
 
 def waste_plays(state: Readable) -> int:
     """The set of cards that could be played from the top of the waste."""
+    if engine.free_cell(state) != engine.NO_PILE:
+        return engine.ALL_CARDS
     on_columns = engine.columns_take(state, engine.column_tops(state), WASTE)
     return engine.foundations_take(state) | on_columns
 
@@ -124,6 +134,13 @@ def count_spaces(state: Readable) -> int:
     for column in engine.columns(state):
         spaces += not state[HEIGHT + column]
     return spaces
+
+
+def count_free_cells(state: Readable) -> int:
+    free = 0
+    for cell in engine.cells(state):
+        free += not state[HEIGHT + cell]
+    return free
 
 
 def cards_to_free(state: Readable) -> int:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from .. import engine
 from ..cards import CARDS
 from ..engine import RESERVE, STOCK, WASTE
-from ..engine.state import columns, foundations, layout, offsets
+from ..engine.state import columns, foundations, layout, offsets, tallest_column
 from ..errors import InvalidPosition
 from ..moves import PILE_NAMES
 from ..position import Position, View
@@ -20,9 +20,8 @@ class Encoder:
     """Gathers observations straight from the slots of a view's state."""
 
     def __init__(self, rules: Rules) -> None:
-        tallest = max(rules.column_heights) + rules.ranks - 1
         self._rules = rules
-        self._depth = rules.pack_size if rules.wraps else min(tallest, rules.pack_size)
+        self._depth = tallest_column(rules, rules.column_heights)
         self._stock_size = max(rules.stock_size, 1)
         self._slots: dict[bytes, dict[str, NDArray[np.intp]]] = {}
 
@@ -65,7 +64,14 @@ class Encoder:
         """Every deal of a game has the same ones; a position that was copied or typed may not."""
         if (key := layout(state)) not in self._slots:
             reserve = [RESERVE] if self._rules.reserve else []
-            piles = STOCK, WASTE, *reserve, *foundations(state), *columns(state)
-            slots = offsets(state, piles, self._depth, self._stock_size)
+            piles = (
+                STOCK,
+                WASTE,
+                *reserve,
+                *foundations(state),
+                *columns(state),
+                *engine.cells(state),
+            )
+            slots = offsets(state, piles, self._depth, self._stock_size, self._rules.reserve)
             self._slots[key] = {name: np.array(where, np.intp) for name, where in slots.items()}
         return self._slots[key]

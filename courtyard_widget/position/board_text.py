@@ -39,7 +39,7 @@ def read(source: Source, start: int, rules: Rules) -> dict[str, Any]:
                 raise source.error(line.start(), f"There are two lines for the {label}.")
         else:
             columns.append(words if line[2].strip() else None)
-    if "cells" in rows:
+    if "cells" in rows and not rules.cells:
         raise InvalidPosition(f"This board has free cells, and {rules.title} has none.")
 
     # PySolFC writes an empty column as a blank line. People use one to space their text.
@@ -60,7 +60,8 @@ def read(source: Source, start: int, rules: Rules) -> dict[str, Any]:
     return {
         "tableau": [[_card(source, word) for word in column] for column in tableau],
         "face_down": [_face_down(source, column) for column in tableau],
-        "foundations": dict_form.foundations_under(tops, rules, base=1),
+        "foundations": dict_form.foundations_under(tops, rules, rules.base_rank),
+        "cells": [_in_cell(source, word) for word in rows.get("cells", ())],
         "waste": [_card(source, word) for word in reversed(waste)],
         "stock": [_card(source, word) for word in reversed(stock)],
     }
@@ -73,6 +74,8 @@ def write(position: Piles[Card]) -> str:
     lines = [" ".join(["Talon:", *map(_short, position.stock[::-1])])] if position.stock else []
     if tops := [_short(pile[-1]) for pile in position.foundations if pile]:
         lines.append(" ".join(["Foundations:", *(f"{top[1]}-{top[0]}" for top in tops)]))
+    if any(position.cells):
+        lines.append(" ".join(["Freecells:", *(_short(c) if c else "-" for c in position.cells)]))
     for column, down in zip(position.tableau, position.face_down, strict=True):
         cards = [*(f"<{_short(card)}>" for card in column[:down]), *map(_short, column[down:])]
         lines.append(" ".join(cards) or ":")
@@ -86,6 +89,10 @@ def _short(card: Card) -> str:
 def _card(source: Source, word: re.Match[str]) -> Card:
     with source.at(word.start()):
         return Card(word[0][1:-1] if word[0].endswith(">") and word[0][0] == "<" else word[0])
+
+
+def _in_cell(source: Source, word: re.Match[str]) -> Card | None:
+    return _card(source, word) if word[0].strip("-*") else None
 
 
 def _top(source: Source, word: re.Match[str]) -> Card | None:

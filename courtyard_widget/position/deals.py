@@ -110,32 +110,45 @@ def typed_opening(rules: Rules, typed: str) -> tuple[bytes, int | None]:
 
 def dealt(rules: Rules, pack: list[int]) -> bytes:
     """The engine state that a pack of card codes is dealt into, from its end."""
-    base, foundations = 1, [0] * (4 * rules.decks)
+    base, foundations = rules.base_rank, [0] * (4 * rules.decks)
     if rules.foundation_start == "aces":
-        pack = [card for card in pack if card >> 2 != 1]
+        pack = [card for card in pack if card >> 2 != base]
         foundations = [1] * len(foundations)
     elif rules.foundation_start == "card":
         base, suit = divmod(pack.pop(), 4)
         foundations[suit * rules.decks] = 1
     reserve = [pack.pop() for _ in range(rules.reserve)]
-
-    heights = rules.column_heights
-    tableau: list[list[int]] = [[] for _ in heights]
-    # PySolFC deals the Canfield and Klondike families from the right.
-    order = range(rules.columns)[:: -1 if rules.reserve or rules.staircase else 1]
-    for row in range(1, max(heights)):
-        for column in order:
-            if row < heights[column]:
-                tableau[column].append(pack.pop())
-    for column in order:
+    tableau: list[list[int]] = [[] for _ in range(rules.columns)]
+    for column in dealing_order(rules):
         tableau[column].append(pack.pop())
-
+    cells = [[pack.pop()] for _ in range(rules.dealt_to_cells)]
     return state.pack(
         rules,
         tableau=tableau,
-        face_down=[(height - 1) * rules.face_down for height in heights],
+        face_down=rules.face_down_counts,
         foundations=foundations,
         reserve=reserve,
+        cells=cells,
         stock=pack,
         base=base,
     )
+
+
+@functools.lru_cache(maxsize=256)
+def dealing_order(rules: Rules) -> tuple[int, ...]:
+    """The column that each card goes to in turn, counting from 0. This follows PySolFC."""
+    heights, face_down = rules.column_heights, rules.face_down_counts
+    from_the_right = rules.reserve or rules.staircase  # as in the Canfield and Klondike families
+    order = range(rules.columns)[:: -1 if from_the_right else 1]
+
+    def rows(counts: list[int]) -> list[int]:
+        return [column for row in range(max(counts)) for column in order if row < counts[column]]
+
+    if not (rules.staircase or any(face_down)):
+        return tuple(rows(heights))
+    # The face-down cards come first, and the top cards make one last row.
+    tops = [min(height, 1) for height in heights]
+    between = [
+        heights[column] - face_down[column] - tops[column] for column in range(rules.columns)
+    ]
+    return (*rows(face_down), *rows(between), *rows(tops))

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from .._support.checks import as_int, whole_number
-from ..cards import CARDS, RANKS, SUIT_NAMES, SUITS, Card, plain
+from .._support.wording import counted
+from ..cards import CARDS, RANK_NAMES, RANKS, SUIT_NAMES, SUITS, Card, plain
 from ..engine import state
 from ..errors import InvalidCard, InvalidPosition, quoted
 from ..rules import Rules, find_rules
@@ -18,7 +19,7 @@ Parts = tuple[Rules, bytes, int]
 """What a position is made from: its rules, engine state and pass number."""
 
 MAX_PASS_NUMBER = 10**9
-_PILES = ("tableau", "foundations", "reserve", "waste", "stock")
+_PILES = ("tableau", "foundations", "cells", "reserve", "waste", "stock")
 _OTHER_WORDS = {"hidden": "face_down", "down": "face_down", "redeals": "pass", "draw": "rules"}
 
 
@@ -33,13 +34,19 @@ def write(position: Piles[Card]) -> dict[str, Any]:
         "stock": list(map(str, position.stock)),
         "pass": position.pass_number,
     }
+    if rules.cells:
+        piles["cells"] = [card and str(card) for card in position.cells]
     if rules.face_down or any(position.face_down):
         piles["face_down"] = list(position.face_down)
     if rules.foundation_start == "card":
         piles["base"] = RANKS[position.base - 1]
     if changes := rules.changes:
-        piles["rules"] = changes
+        piles["rules"] = {rule: _as_json(value) for rule, value in changes.items()}
     return piles
+
+
+def _as_json(value: object) -> object:
+    return list(value) if isinstance(value, tuple) else value
 
 
 def read(piles: Mapping[str, Any]) -> Parts:
@@ -54,8 +61,9 @@ def read(piles: Mapping[str, Any]) -> Parts:
     reserve, waste, stock = (
         _cards(rules, piles.get(name, ()), f"The {name}") for name in ("reserve", "waste", "stock")
     )
-    absent = [key for key in _PILES if key not in piles and (key != "reserve" or rules.reserve)]
-    codes = itertools.chain(*tableau, *foundations, reserve, waste, stock)
+    cells = _cells(rules, piles.get("cells"))
+    absent = [key for key in _PILES if key not in piles and key not in _lacking(rules)]
+    codes = itertools.chain(*tableau, *foundations, *cells, reserve, waste, stock)
     check_pack(rules, map(CARDS.__getitem__, codes), absent)
     if reserve and not rules.reserve:
         raise InvalidPosition(f"{rules.title} has no reserve.")
@@ -78,6 +86,7 @@ def read(piles: Mapping[str, Any]) -> Parts:
         face_down=_face_down(piles.get("face_down", [0] * rules.columns), tableau),
         foundations=[len(foundation) for foundation in foundations],
         reserve=reserve,
+        cells=cells,
         waste=waste,
         stock=stock,
         base=base,
@@ -98,7 +107,7 @@ def read_rules(piles: Mapping[str, Any]) -> Rules:
 def _check_keys(rules: Rules, piles: Mapping[str, Any]) -> None:
     """Refuse a key that was meant to change the game, and would not. Others are the user's own."""
     known = ["game", "rules", *_PILES, "pass", "face_down", "base"]
-    needless = () if rules.foundation_start == "card" else ("base",)
+    needless = ["cells"] * (not rules.cells) + ["base"] * (rules.foundation_start != "card")
     absent = [key for key in known if key not in (*piles, *needless)]
     rule_names = vars(rules).keys() - known
     for key, value in piles.items():
@@ -111,6 +120,24 @@ def _check_keys(rules: Rules, piles: Mapping[str, Any]) -> None:
         meant = within or difflib.get_close_matches(word, absent, 1, 0.75)
         if meant and word not in rule_names:
             raise InvalidPosition(f'A position has no {quoted(key)}. Did you mean "{meant[0]}"?')
+
+
+def _lacking(rules: Rules) -> list[str]:
+    """List the kinds of pile that a game does without."""
+    return [key for key in ("reserve", "cells") if not getattr(rules, key)]
+
+
+def _cells(rules: Rules, cells: object) -> list[list[int]]:
+    """Read a card or `None` for each cell, as piles of one card or none."""
+    if cells is None:
+        return []
+    if not isinstance(cells, list | tuple):
+        raise InvalidPosition(f'"cells" must list a card or None for each, not {quoted(cells)}.')
+    if len(cells) > rules.cells:
+        has = counted(rules.cells, "cell") if rules.cells else "none"
+        listed = counted(len(cells), "cell")
+        raise InvalidPosition(f"This lists {listed}, and {rules.title} has {has}.")
+    return [_cards(rules, [card] if card else [], f"c{n}") for n, card in enumerate(cells, 1)]
 
 
 def _row(rules: Rules, row: object, key: str, letter: str, size: int) -> list[list[int]]:
@@ -136,6 +163,11 @@ def pack_of(rules: Rules) -> Counter[str]:
     return Counter({card: rules.decks for card in CARDS.values() if card.rank <= rules.ranks})
 
 
+def base_cards(rules: Rules) -> list[Card]:
+    """List the cards that start the foundations, unless the deal chooses their rank."""
+    return [Card(RANKS[rules.base_rank - 1] + suit) for suit in SUITS * rules.decks]
+
+
 def check_pack(rules: Rules, cards: Iterable[str], absent: Sequence[str] = ()) -> None:
     found, pack = Counter(cards), pack_of(rules)
     faults = [
@@ -153,7 +185,7 @@ def check_pack(rules: Rules, cards: Iterable[str], absent: Sequence[str] = ()) -
 def base_rank(rules: Rules, base: object, foundations: list[list[int]]) -> int:
     if base is None:
         if rules.foundation_start != "card":
-            return 1
+            return rules.base_rank
         if started := next(filter(None, foundations), None):
             return CARDS[started[0]].rank
         raise InvalidPosition(
@@ -163,8 +195,9 @@ def base_rank(rules: Rules, base: object, foundations: list[list[int]]) -> int:
     rank = ranks.get(plain(base)) if isinstance(base, str) else as_int(base)
     if rank is None or not 1 <= rank <= rules.ranks:
         raise InvalidPosition(f'"base" must be a rank such as "4" or "Q", not {quoted(base)}.')
-    if rank != 1 and rules.foundation_start != "card":
-        raise InvalidPosition(f"Foundations start from the ace in {rules.title}.")
+    if rank != rules.base_rank and rules.foundation_start != "card":
+        start = RANK_NAMES[rules.base_rank - 1]
+        raise InvalidPosition(f"Foundations start from the {start} in {rules.title}.")
     return rank
 
 

@@ -27,7 +27,7 @@ def read(digits: str, rules: Rules) -> dict[str, Any]:
     tableau: list[list[Card]] = [[] for _ in range(_COLUMNS)]
     for (column, _), card in zip(_PLACES, cards, strict=False):
         tableau[column].append(card)
-    face_down = [count * rules.face_down for count in _FACE_DOWN]
+    face_down = [count * bool(rules.face_down) for count in _FACE_DOWN]
     stock = cards[len(_PLACES) :][::-1]
     return {"game": rules, "tableau": tableau, "face_down": face_down, "stock": stock, "pass": 1}
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from .. import engine
 from ..cards import CARD_PATTERN, CARDS, Card, plain
-from ..engine import FOUNDATION, RESERVE, WASTE, runs
+from ..engine import CELL, FOUNDATION, RESERVE, WASTE, runs
 from ..engine.state import (
     cards_in,
     cards_left,
@@ -28,7 +28,7 @@ from . import refusals
 
 MAX_MOVE_TEXT = 200
 
-_PLACE = rf"{CARD_PATTERN}|[TF]\s*\d{{1,3}}|WASTE|RESERVE|STOCK|FOUNDATIONS?|[WRSF]"
+_PLACE = rf"{CARD_PATTERN}|(?:[TFC]|CELL)\s*\d{{1,3}}|WASTE|RESERVE|STOCK|FOUNDATIONS?|CELL|[WRSFC]"
 _DASH = r"(?:-+>?|[\u2010-\u2015\u2212→>]|TO|ON)"
 _MOVE = re.compile(rf"({_PLACE})(?:\s*{_DASH}?\s*({_PLACE}|HOME))?(?:\s*[X\xd7]\s*([1-9]\d?\d?))?")
 
@@ -85,18 +85,18 @@ def read_carried_run(rules: Rules, state: bytes, text: str) -> int:
 
 
 def best_place(state: bytes, legal: Iterable[int], lift: Lift) -> int | None:
-    """The move that a tap makes: home, else onto a card, else into a space."""
+    """The move that a tap makes: home, else onto a card, else into a space, else to a cell."""
     source, count = lift
     whole_column = engine.is_column(source) and count == height_of(state, source)
-    into_space = None
-    for move in legal:  # the engine lists a card's move home first
+    last_resort = None
+    for move in legal:  # the engine lists a card's move home first, and that to a cell last
         if (engine.source_of(move), engine.count_of(move)) == lift and move != engine.REDEAL:
             target = engine.target_of(move)
-            if engine.is_foundation(target) or height_of(state, target):
+            if target == FOUNDATION or (engine.is_column(target) and height_of(state, target)):
                 return move
-            if not whole_column:
-                into_space = into_space or move
-    return into_space
+            if target == CELL or not whole_column:
+                last_resort = last_resort or move
+    return last_resort
 
 
 def _best_moves(rules: Rules, state: bytes, lifts: list[Lift]) -> list[int]:
@@ -128,6 +128,10 @@ def _moves_between(rules: Rules, state: bytes, lifts: list[Lift], targets: list[
                 move = engine.make_move(source, FOUNDATION, count)
                 if (target - FOUNDATION) // rules.decks != top_of(state, source) & 3:
                     continue
+            elif engine.is_cell(target) and not height_of(state, target):
+                move = engine.make_move(source, CELL, count)
+            elif engine.is_cell(target):
+                continue
             if not engine.is_supply(target) and move in legal and move not in moves:
                 moves.append(move)
     if not moves:
@@ -142,6 +146,8 @@ def _named_pile(rules: Rules, state: bytes, place: str) -> int:
     pile = PILE_NUMBERS.get(name)
     if name == "f":
         raise InvalidMove("Say which foundation the card leaves, as in f2-t5, or name the card.")
+    if name == "c" and rules.cells:
+        raise InvalidMove("Say which cell the card leaves, as in c2-t5, or name the card.")
     if pile is None or not has_pile(state, pile):
         raise IllegalMove(refusals.no_such_pile(rules, name))
     return pile
@@ -153,9 +159,9 @@ def _lifts(rules: Rules, state: bytes, place: str, count: int | None) -> list[Li
         return [(_named_pile(rules, state, place), count or 1)]
     card = Card(place)
     lifts = []
-    for pile in (*columns(state), WASTE, RESERVE, *foundations(state)):
+    for pile in (*columns(state), *engine.cells(state), WASTE, RESERVE, *foundations(state)):
         cards = cards_in(state, pile)
-        face_up = cards[-1:] if pile == RESERVE else cards[face_down_in(state, pile) :]
+        face_up = cards[face_down_in(state, pile) :]
         lifts += [(pile, n) for n, code in enumerate(reversed(face_up), 1) if code == card.code]
     if not lifts:
         raise IllegalMove(f"{card} is not face up on the table.")
@@ -174,4 +180,6 @@ def _targets(rules: Rules, state: bytes, place: str) -> list[int]:
         raise IllegalMove(f"{card} is not on top of a column or a foundation.")
     if re.fullmatch(r"F\D*|HOME", place):
         return list(foundations(state))
+    if re.fullmatch(r"C\D*", place) and rules.cells:
+        return list(engine.cells(state))
     return [_named_pile(rules, state, place)]

@@ -8,10 +8,11 @@ from collections.abc import Callable
 from typing import Any
 
 from .._support.source import QUOTES, Source
-from ..cards import SUITS, Card
-from ..engine.state import unseen_in
+from ..cards import Card
+from ..engine import RESERVE
+from ..engine.state import face_down_in, unseen_in
 from ..errors import InvalidPosition, quoted
-from ..rules import GAMES, Rules
+from ..rules import CATALOGUE, GAMES, Rules
 from . import board_text, deals, dict_form, klondike_solver, rows, solvitaire, text_form
 from .dict_form import Parts
 from .piles import Piles
@@ -26,7 +27,9 @@ FEWEST_CARDS = 4
 
 _COMMENT = re.compile(r"^[^\S\n]*(?://|```|#(?![^\S\n]*\d[\d,]*[^\S\n]*$)).*", re.MULTILINE)
 _HEADING = re.compile(r"(?:\s*(?:game|rules|house rules)\b.*)*(?:\s*\n)?", re.IGNORECASE)
-_TABLE_LABEL = re.compile(r"\b(?:(?:t|column) *\d+|reserve|waste|stock|pass|base)\b", re.IGNORECASE)
+_TABLE_LABEL = re.compile(
+    r"\b(?:(?:t|column) *\d+|cells|reserve|waste|stock|pass|base)\b", re.IGNORECASE
+)
 _QUOTE = rf"[{QUOTES}]?"
 _DEAL_NUMBER = re.compile(
     rf"(?:deal\W*)?{_QUOTE}((?:ms\s*|#)?\d[\d, _]{{0,39}}){_QUOTE}", re.IGNORECASE
@@ -81,8 +84,9 @@ def read_view(text: str, game: Rules | None) -> Parts:
             "This names cards of the stock, which a view has not seen on the first pass. "
             'If you have been through it, add the row "pass 2". If not, leave its cards out.'
         )
+    under_reserve = typed.reserve[: face_down_in(typed.state, RESERVE)]
     face_down = (column[:down] for column, down in zip(typed.tableau, typed.face_down, strict=True))
-    if named := [card for pile in (typed.reserve[:-1], *face_down) for card in pile if card]:
+    if named := [card for pile in (under_reserve, *face_down) for card in pile if card]:
         raise InvalidPosition(f"{named[0]} is face down, so a view has not seen it. Write ??.")
     return parts
 
@@ -113,7 +117,7 @@ def _read(source: Source, game: Rules | None, as_view: bool | None) -> tuple[Par
             return (rules, state, 1), deal
         if digits:
             return dict_form.read(klondike_solver.read(re.sub(r"\D", "", digits[1]), rules)), None
-        if board_text.is_board(body):
+        if board_text.is_board(body) or _is_bare_board(body, rules):
             return _checked(board_text.read(source, start, rules), rules, "as <5H>"), None
         return (rules, _dealt_deck(source, start, rules), 1), None
 
@@ -121,12 +125,18 @@ def _read(source: Source, game: Rules | None, as_view: bool | None) -> tuple[Par
 def _games_that_fit(source: Source, as_view: bool | None) -> tuple[Rules, ...]:
     """Find the games whose layout a text has. A bare deck has none, as many games could deal it."""
     fitting = []
-    for rules in GAMES.values():
+    for rules in (*GAMES.values(), CATALOGUE["freecell"], CATALOGUE["yukon"]):
         with contextlib.suppress(InvalidPosition):
             _read(source, rules, as_view)
             fitting.append(rules)
     has_layout = re.search(r"[:<{]|\d{21}", source.text) or _is_table(source.text)
-    return tuple(fitting) if has_layout else ()
+    return tuple(rules for rules in fitting if has_layout or _is_bare_board(source.text, rules))
+
+
+def _is_bare_board(body: str, rules: Rules) -> bool:
+    """Tell whether lines of cards are the columns of a game that has all its cards in them."""
+    lengths = [len(_WHOLE_CARD.findall(line)) for line in body.splitlines() if line.strip()]
+    return lengths == rules.column_heights and sum(lengths) == rules.pack_size
 
 
 def _has_cards(body: str) -> bool:
@@ -200,7 +210,7 @@ def _dealt_deck(source: Source, start: int, rules: Rules) -> bytes:
             'These lines could be columns, or a deck. Start each column with ":", '
             'and give the stock after "Talon:". A deck can go on one line.'
         )
-    if rules.foundation_start == "aces" and all(card.rank > 1 for card in cards):
-        cards += [Card(f"A{suit}") for suit in SUITS * rules.decks]
+    if rules.foundation_start == "aces" and all(card.rank != rules.base_rank for card in cards):
+        cards += dict_form.base_cards(rules)
     dict_form.check_pack(rules, cards)
     return deals.dealt(rules, [card.code for card in reversed(cards)])

@@ -19,6 +19,7 @@ from ..engine.state import (
     identity,
     legal_codes,
     played,
+    top_of,
 )
 from ..errors import CourtyardError, IllegalMove, quoted
 from ..moves import PILE_NAMES, PILE_NUMBERS, Move, move_from_code
@@ -71,7 +72,7 @@ class Piles(Generic[MaybeCard]):
 
     @property
     def reserve(self) -> tuple[MaybeCard, ...]:
-        """Only its last card is face up."""
+        """Its last card can be played. In most games, only that one is face up."""
         return self._cards(RESERVE)
 
     @property
@@ -83,6 +84,11 @@ class Piles(Generic[MaybeCard]):
     def stock(self) -> tuple[MaybeCard, ...]:
         """Its last card is turned next."""
         return self._cards(STOCK)
+
+    @property
+    def cells(self) -> tuple[Card | None, ...]:
+        """The card in each cell, or `None` for one that is free. Most games have no cells."""
+        return tuple(CARDS.get(top_of(self._state, cell)) for cell in engine.cells(self._state))
 
     @property
     def face_down(self) -> tuple[int, ...]:
@@ -132,14 +138,14 @@ class Piles(Generic[MaybeCard]):
 
     @property
     def carried_runs(self) -> tuple[Move, ...]:
-        """Where cards move singly, the moves of runs that the spaces would carry card by card.
+        """Where cards move singly, the moves of runs that spaces and cells would carry.
 
         They are not legal moves themselves: `single_moves` spells them out.
         """
         return tuple(map(move_from_code, runs.carried_moves(self._state)))
 
     def pile(self, name: str) -> tuple[MaybeCard, ...]:
-        """A pile by its name: `"t3"`, `"f1"`, `"w"`, `"r"` or `"s"`."""
+        """A pile by its name: `"t3"`, `"f1"`, `"c2"`, `"w"`, `"r"` or `"s"`."""
         return self._cards(self._pile_number(name))
 
     def parse_move(self, move: str) -> Move:
@@ -154,7 +160,7 @@ class Piles(Generic[MaybeCard]):
         else:
             short = isinstance(move, str) and len(move) <= notation.MAX_MOVE_TEXT
             plain = notation.plain_move(move) if short else None
-        if plain is None or not engine.is_legal(self._state, plain.code, [0, 0]):
+        if plain is None or not engine.is_legal(self._state, plain.code, [0, 0, 0]):
             plain = move_from_code(notation.read_move(self._rules, self._state, move))
         self._parsed = plain
         return plain
@@ -182,7 +188,7 @@ class Piles(Generic[MaybeCard]):
         return table
 
     def best_move(self, source: str, count: int = 1) -> Move | None:
-        """Where a tap sends the top cards of a pile: home, else onto a card, else into a space."""
+        """Where a tap sends a pile's top cards: home, onto a card, into a space, or to a cell."""
         lift = self._pile_number(source), count
         if lift[0] == STOCK:
             code: int | None = engine.stock_move(self._state)
@@ -204,6 +210,8 @@ class Piles(Generic[MaybeCard]):
             return str(move)
         if move.to_foundation:
             return f"{card} home"
+        if move.target == "c":
+            return f"{card} to a cell"
         column = self.pile(move.target)
         return f"{card} on {column[-1]}" if column else f"{card} to {move.target}"
 
@@ -212,7 +220,7 @@ class Piles(Generic[MaybeCard]):
         move = self.parse_move(move)
         if move.to_foundation and (card := self.card(move)):
             return PILE_NAMES[engine.foundation_for(self._state, card.code)]
-        return move.target
+        return PILE_NAMES[engine.free_cell(self._state)] if move.target == "c" else move.target
 
     def empties_column(self, move: str) -> bool:
         """Whether a legal move takes a column's last card."""

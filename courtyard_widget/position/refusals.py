@@ -4,7 +4,7 @@ from .. import engine
 from .._support.wording import counted
 from ..cards import CARDS, SUIT_NAMES
 from ..engine import RESERVE, STOCK, UNSEEN, WASTE
-from ..engine.runs import longest_carried
+from ..engine.runs import capacity, open_spaces
 from ..engine.state import (
     base_rank,
     face_down_in,
@@ -14,7 +14,6 @@ from ..engine.state import (
     redeals_left,
     top_of,
 )
-from ..engine.tactics import count_spaces
 from ..moves import PILE_NAMES
 from ..rules import Rules
 from ..rules.wording import BUILDING, rank_name
@@ -30,6 +29,9 @@ def pile_words(pile: int) -> str:
 def no_such_pile(rules: Rules, name: str) -> str:
     if name.startswith("f"):
         return f"There is no {name}: the foundations are f1 to f{4 * rules.decks}."
+    if name.startswith("c"):
+        cells = f"the cells are c1 to c{rules.cells}" if rules.cells else "this game has no cells"
+        return f"There is no {name}: {cells}."
     return f"There is no {name}: the columns are t1 to t{rules.columns}."
 
 
@@ -62,6 +64,8 @@ def why_not(rules: Rules, state: bytes, source: int, target: int, count: int) ->
         return f"{CARDS[card]} can't go there: no card is ever played onto {pile_words(target)}."
     if engine.is_foundation(target):
         return _why_not_home(state, source, card, count)
+    if engine.is_cell(target):
+        return _why_not_cell(state, source, card, count)
     return _why_not_column(rules, state, card, target) + _other_count(state, source, target)
 
 
@@ -85,7 +89,7 @@ def why_not_lift(rules: Rules, state: bytes, source: int, count: int) -> str | N
     face_up = height - face_down_in(state, source)
     if count > face_up:
         return f"{count} cards can't move from {where}: it has {face_up} face up."
-    if count > engine.run_length(state, source):
+    if count > engine.run_length(state, source) and rules.runs != "group":
         but = "" if rules.build_on_base else ", and nothing goes on the base rank"
         return f"The top {count} cards of {where} are not a run: {_building(rules)}{but}."
     if not engine.may_lift(state, source, count):
@@ -95,8 +99,13 @@ def why_not_lift(rules: Rules, state: bytes, source: int, count: int) -> str | N
 
 def why_not_carry(state: bytes, move: int) -> str:
     """Say why a run that fits its target can't be carried there, where cards move singly."""
-    count, spaces = engine.count_of(move), count_spaces(state)
-    if not spaces or not longest_carried(state, engine.source_of(move), spaces):
+    count, spaces = engine.count_of(move), open_spaces(state)
+    if engine.cells(state):
+        most = capacity(state, max(spaces - (not height_of(state, engine.target_of(move))), 0))
+        if count > most:
+            return f"Cards move one at a time. The free cells and spaces carry {most}, not {count}."
+        return "Cards move one at a time, and this column would be filled before they all had."
+    if not spaces:
         return "Cards move one at a time in this game, and no space is free to carry a run."
     needed = counted((count - 1).bit_length(), "space")
     if not height_of(state, engine.target_of(move)):
@@ -121,11 +130,24 @@ def _why_not_home(state: bytes, source: int, card: int, count: int) -> str:
     return f"{CARDS[card]} can't go to a foundation: {suit} need {wanted} next."
 
 
+def _why_not_cell(state: bytes, source: int, card: int, count: int) -> str:
+    if count > 1:
+        return "A cell holds only one card."
+    if engine.is_foundation(source) or engine.is_cell(source):
+        where = "another cell" if engine.is_cell(source) else "a foundation"
+        return f"{CARDS[card]} can't go to a cell from {where}."
+    if engine.free_cell(state) == engine.NO_PILE:
+        return f"{CARDS[card]} can't go to a cell: none is free."
+    return f"{CARDS[card]} can't go there: that cell is taken."
+
+
 def _why_not_column(rules: Rules, state: bytes, card: int, column: int) -> str:
     if top := top_of(state, column):
         if CARDS[top].rank == base_rank(state) and not rules.build_on_base:
             return f"{CARDS[card]} can't go on {CARDS[top]}: nothing goes on the base rank."
         return f"{CARDS[card]} can't go on {CARDS[top]}: {_building(rules)}."
+    if rules.space == "none":
+        return f"{CARDS[card]} can't go in a space: spaces stay empty in this game."
     if rules.space == "king":
         return f"{CARDS[card]} can't go in a space: only {rank_name(rules.ranks)} can."
     return f"{CARDS[card]} can't go in a space: while the reserve lasts, only its top card can."

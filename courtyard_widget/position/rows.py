@@ -17,7 +17,7 @@ _TOKEN = re.compile(
       (?P<gap>[\s\ufeff,;:=|]+)
     | (?P<phrase_label>game|rules|house[ ]rules)\b[^\S\n]*[:=]?(?P<phrase>[^\n]*)
     | (?P<word_label>pass|base)\b[^\S\n]*[:=]?[^\S\n]*(?P<word>\w*)
-    | (?P<pile>foundations?|reserve|waste|stock|(?:t|column)[^\S\n]*\d{{1,3}})\b
+    | (?P<pile>foundations?|(?:free[ ]?)?cells?|reserve|waste|stock|(?:t|column)[^\S\n]*\d{{1,3}})\b
     | (?P<unseen>\?+|\d{{1,3}}[^\S\n]*{_UNSEEN_WORDS})
     | (?P<card>{CARD})
     | (?P<number>\d{{1,3}}(?:[^\S\n]+cards?)?\b)
@@ -48,7 +48,7 @@ class Row:
 
 
 def read_rows(source: Source, start: int, end: int) -> dict[str, Row]:
-    """Read rows by label: game, rules, pass, base, foundations, t1, reserve, waste or stock."""
+    """Read rows by label: game, rules, pass, base, foundations, t1, reserve, waste and so on."""
     mistake = functools.partial(source.error, kind=InvalidPosition)
     rows: dict[str, Row] = {}
     row = bracket = None
@@ -67,7 +67,8 @@ def read_rows(source: Source, start: int, end: int) -> dict[str, Row]:
             raise mistake(
                 offset,
                 f"Can't read {quoted(token[0])}. A row is a label (game, rules, pass, base, "
-                "foundations, t1, reserve, waste, stock), and cards look like AS, 10H or QD.",
+                "foundations, cells, t1, reserve, waste, stock), "
+                "and cards look like AS, 10H or QD.",
             )
         elif kind == "number" and bracket is None and row is not rows.get("stock"):
             cause = f"Can't read {quoted(token[0])}. A count is written as (12 unseen)."
@@ -96,7 +97,7 @@ def _label(typed: str) -> str:
     if number := re.search(r"\d+", typed):
         return f"t{int(number[0])}"
     label = typed.casefold().split()[-1]
-    return "foundations" if label == "foundation" else label
+    return "cells" if "cell" in label else "foundations" if label == "foundation" else label
 
 
 def _cells(token: re.Match[str]) -> list[str]:

@@ -7,10 +7,11 @@ from typing import Any
 from ..cards import RANKS, SUITS, Card
 from ..errors import InvalidPosition, quoted
 from ..rules import Rules
+from . import dict_form
 from .piles import Piles
 
 TABLEAU = "tableau piles"
-_KEYS = (TABLEAU, "foundations", "reserve", "waste", "stock")
+_KEYS = (TABLEAU, "foundations", "cells", "reserve", "waste", "stock")
 
 
 def read(deal: dict[str, Any], rules: Rules) -> dict[str, Any]:
@@ -18,8 +19,8 @@ def read(deal: dict[str, Any], rules: Rules) -> dict[str, Any]:
     if "foundations" not in deal:  # lonelybot leaves out the s
         deal = {"foundations" if key == "foundation" else key: pile for key, pile in deal.items()}
     for key in deal:
-        if key not in _KEYS:
-            known = ", ".join(f'"{key}"' for key in _KEYS)
+        if key not in _KEYS or (key == "cells" and not rules.cells):
+            known = ", ".join(f'"{key}"' for key in _KEYS if key != "cells" or rules.cells)
             raise InvalidPosition(f"{rules.title} has no {quoted(key)}. Its piles are {known}.")
     columns = [_names(TABLEAU, column) for column in _listed(TABLEAU, deal.get(TABLEAU, []))]
     piles: dict[str, Any] = {
@@ -32,7 +33,7 @@ def read(deal: dict[str, Any], rules: Rules) -> dict[str, Any]:
         parts = [part if isinstance(part, list) or part == "" else [part] for part in parts]
         piles[key] = [_card(name) for part in parts for name in _names(key, part)]
     if "foundations" not in deal and rules.foundation_start == "aces":
-        piles["foundations"] = [Card(f"A{suit}") for suit in SUITS * rules.decks]
+        piles["foundations"] = dict_form.base_cards(rules)
     return piles | {"foundations": _stacked(piles["foundations"], rules)}
 
 
@@ -48,6 +49,8 @@ def write(position: Piles[Card]) -> str:
         "stock": position.stock,
         "waste": position.waste,
     }
+    if any(position.cells):
+        deal["cells"] = [card or "" for card in position.cells]
     if rules.reserve:
         deal["reserve"] = position.reserve
     if rules.foundation_start == "card" and not position.cards_home:

@@ -10,7 +10,7 @@ from typing import Any
 from .. import engine
 from .._support.source import Source
 from ..cards import RANKS, Card
-from ..engine.state import with_cards
+from ..engine.state import face_down_in, with_cards
 from ..errors import InvalidPosition
 from ..rules import Rules, find_rules, house_rules
 from . import dict_form, unseen
@@ -38,21 +38,29 @@ def write(piles: Piles[Any], *, with_game: bool = True) -> str:
         rows["base"] = RANKS[piles.base - 1]
     rows = {label: f"  {value}" for label, value in rows.items() if value}
     rows["foundations"] = _cells([pile[-1] if pile else DASH for pile in piles.foundations])
+    if rules.cells:
+        rows["cells"] = _cells([card or DASH for card in piles.cells])
     in_doubt = columns_in_doubt(piles)
     for number, (column, down) in enumerate(zip(piles.tableau, piles.face_down, strict=True), 1):
         cells = _cells([card or UNSEEN for card in column], down)
         rows[f"t{number}"] = f" () {cells.lstrip()}" if number in in_doubt else cells
     if rules.reserve:
-        rows["reserve"] = _stacked_cells(piles.reserve, len(piles.reserve) - 1)
-    rows["waste"] = _cells([card or UNSEEN for card in piles.waste])
-    rows["stock"] = _stacked_cells(piles.stock, len(piles.stock) if piles.pass_number == 1 else 0)
+        rows["reserve"] = _stacked_cells(piles.reserve, face_down_in(piles.state, engine.RESERVE))
+    if rules.stock_size or piles.stock or piles.waste:
+        face_down = len(piles.stock) if piles.pass_number == 1 else 0
+        rows["waste"] = _cells([card or UNSEEN for card in piles.waste])
+        rows["stock"] = _stacked_cells(piles.stock, face_down)
     return "\n".join(label.ljust(_LABEL_WIDTH) + cells for label, cells in rows.items())
 
 
 def columns_in_doubt(piles: Piles[Any]) -> list[int]:
     """List the columns that are all face up, though no deal or play leaves them so."""
-    if not piles.rules.face_down:
-        return []
+    rules = piles.rules
+    if rules.face_down is not True or rules.runs == "group":
+        # A column in disorder may be all face up here, so only an opening is in doubt.
+        is_opening = list(map(len, piles.tableau)) == rules.column_heights
+        counts = enumerate(rules.face_down_counts, 1) if is_opening else ()
+        return [] if any(piles.face_down) else [number for number, down in counts if down]
     return [
         index + 1
         for index, (column, down) in enumerate(zip(piles.tableau, piles.face_down, strict=True))
@@ -100,7 +108,8 @@ def read(
         is_marked = any(UNSEEN in row.cells for row in rows.values())
         if is_marked and as_view is False:
             raise _at_first_unseen(source, rows)
-        is_as_printed = {"foundations", "waste", "stock"} <= rows.keys()
+        printed = {"foundations", "waste", "stock"} if rules.stock_size else {"foundations"}
+        is_as_printed = printed <= rows.keys()
         made_up = []
         if as_view or is_marked:
             may_lack_names = bool(as_view) and is_as_printed
@@ -153,6 +162,10 @@ def _as_dict(source: Source, rows: dict[str, Row], rules: Rules) -> dict[str, An
         "face_down": [rows.get(label, absent).face_down for label in columns],
         **{label: rows.get(label, absent).pile for label in ("reserve", "waste", "stock")},
     }
+    if "cells" in rows:
+        if UNSEEN in rows["cells"].cells:
+            raise InvalidPosition("No card in the cells is unseen.")
+        piles["cells"] = [None if cell == DASH else cell for cell in rows["cells"].cells]
     if "pass" in rows:
         typed = rows["pass"].value
         piles["pass"] = int(typed) if re.fullmatch(r"\d{1,12}", typed) else typed

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Any
 
 from .._support.wording import counted
-from ..cards import SUITS, Card
+from ..cards import RANKS, SUITS, Card
 from ..engine.state import Place
 from ..errors import InvalidPosition
 from ..moves import PILE_NUMBERS
@@ -24,13 +24,14 @@ def make_up(
     columns = {f"t{number}": column for number, column in enumerate(piles["tableau"], 1)}
     by_label = columns | {label: piles[label] for label in ("reserve", "waste", "stock")}
     cells = Counter(itertools.chain(*by_label.values(), *piles["foundations"]))
+    cells.update(filter(None, piles.get("cells", ())))
     marked = cells.pop(UNSEEN, 0)
     if extra := cells - dict_form.pack_of(rules):
         raise InvalidPosition(f"Duplicate or extra: {', '.join(sorted(extra))}.")
     rest = dict_form.pack_of(rules) - cells
     if rules.foundation_start == "aces" and "foundations" not in rows:
         for index, foundation in enumerate(piles["foundations"]):
-            if rest[ace := Card(f"A{SUITS[index // rules.decks]}")]:
+            if rest[ace := Card(RANKS[rules.base_rank - 1] + SUITS[index // rules.decks])]:
                 foundation.append(ace)
                 rest[ace] -= 1
 
@@ -60,9 +61,8 @@ def _room_for_uncounted(
     piles: dict[str, list[str]], rows: dict[str, Row], rules: Rules
 ) -> dict[str, int]:
     """The most cards that can lie unseen in each pile whose row says nothing of them."""
-    dealt = {"reserve": rules.reserve - 1}
-    if rules.face_down:
-        dealt |= {f"t{n}": height - 1 for n, height in enumerate(rules.column_heights, 1)}
+    dealt = {"reserve": 0 if rules.open_reserve else rules.reserve - 1}
+    dealt |= {f"t{n}": count for n, count in enumerate(rules.face_down_counts, 1)}
     room = {
         label: most
         for label, most in dealt.items()

@@ -30,7 +30,7 @@ _WORD = r"[^\s\ufeff{}()\[\]!?,;]+"
 _DASH = r"[-\u2010-\u2015\u2212→>]"
 _SEQUEL = rf"(?:{_DASH}|(?:to|on|home)\b)"  # what carries a move on after a space
 _SPACE = r"[^\S\n]+"
-_PILE = r"(?:[tf]\d+|[wrf]|waste|reserve|foundations?)"
+_PILE = r"(?:[tfc]\d+|[wrfc]|cell|waste|reserve|foundations?)"
 # A space ends a move, except around a dash, "to" or "on", before "home" or "x3", and between rank
 # and suit.
 _INNER_SPACE = rf"""

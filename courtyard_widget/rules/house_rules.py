@@ -9,7 +9,8 @@ from .rules import Rules
 _VALUES = {"yes": True, "true": True, "no": False, "false": False, "unlimited": None}
 _CHANGE = re.compile(
     rf"([a-z][a-z_ -]{{0,30}}?)\s*[=:]\s*"
-    rf"(?:\"((?:\"\"|[^\"]){{0,200}})\"|[{QUOTES}]([^{QUOTES}]*)[{QUOTES}]|(\w+))[\s,;]*",
+    rf"(?:\"((?:\"\"|[^\"]){{0,200}})\"|[{QUOTES}]([^{QUOTES}]*)[{QUOTES}]"
+    r"|(\d+(?:[ /]+\d+)+|\w+))[\s,;]*",
     re.IGNORECASE,
 )
 
@@ -40,6 +41,8 @@ def read(rules: Rules, text: str) -> Rules:
 def _spelled(field: str, value: object) -> str:
     if field == "name":
         return '"' + str(value).replace('"', '""') + '"'
+    if isinstance(value, tuple):
+        return "/".join(map(str, value))
     return next((word for word, meaning in _VALUES.items() if meaning is value), str(value))
 
 
@@ -48,6 +51,8 @@ def _value(field: str, text: str) -> object:
         return text
     if re.fullmatch(r"\d{1,9}", text):
         return int(text)
+    if re.fullmatch(r"\d{1,9}([ /]+\d{1,9})+", text):
+        return tuple(map(int, re.findall(r"\d+", text)))
     if field == "passes" and text.lower() == "none":
         return None
     return _VALUES.get(text.lower(), text)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from types import MappingProxyType
 from typing import Any, Literal, get_args
 
@@ -13,14 +13,15 @@ from ..errors import InvalidRules, quoted
 from .wording import describe
 
 MAX_COLUMNS = 20
+MAX_CELLS = 8
 MAX_PASSES = 100
 MAX_NAME = 60
 
 FoundationStart = Literal["empty", "aces", "card"]
-Build = Literal["suit", "alternate", "any"]
-Runs = Literal["none", "any", "whole"]
+Build = Literal["suit", "alternate", "any", "other"]
+Runs = Literal["none", "any", "whole", "group"]
 Fill = Literal["none", "waste", "reserve"]
-Space = Literal["any", "king", "reserve"]
+Space = Literal["any", "king", "reserve", "none"]
 
 _WORDS = {
     "foundation_start": get_args(FoundationStart),
@@ -33,17 +34,23 @@ _NUMBERS = {
     "decks": (1, 2),
     "ranks": (3, 13),
     "columns": (1, MAX_COLUMNS),
-    "cards_per_column": (1, 104),
+    "cards_per_column": (0, 104),
     "reserve": (0, 104),
     "turn": (1, 104),
     "passes": (1, MAX_PASSES),
+    "cells": (0, MAX_CELLS),
+    "dealt_to_cells": (0, MAX_CELLS),
+    "base_rank": (1, 13),
 }
+_FOR_EACH_COLUMN = "cards_per_column", "face_down"
+"""These may also list a number for each column."""
 
 
 class _Derived:
     """Where rules came from is no rule, so it stays out of their fields, `vars` and equality."""
 
-    __slots__ = ("_parent",)
+    __slots__ = ("_parent", "_title")
+    _title: str
 
 
 @dataclasses.dataclass(frozen=True, repr=False)
@@ -55,43 +62,48 @@ class Rules(_Derived):
     ranks: int = 13
     """Ranks in each suit. Fewer make a short pack, whose highest rank acts as the king."""
     columns: int = 4
-    cards_per_column: int = 1
+    cards_per_column: int | tuple[int, ...] = 1
+    """Cards dealt to each column: one number for all, or a number for each."""
     staircase: bool = False
     """Whether each column is dealt one card more than the column to its left."""
-    face_down: bool = False
-    """Whether only the top card of each column is dealt face up."""
+    face_down: bool | tuple[int, ...] = False
+    """Whether only each column's top card is dealt face up; or how many are face down in each."""
     reserve: int = 0
     """Cards dealt to the reserve."""
     foundation_start: FoundationStart = "empty"
-    """`"aces"` deals them home; `"card"` deals one card, whose rank is the base of all."""
+    """`"aces"` deals the base rank home; `"card"` deals one card, whose rank is the base."""
     build: Build = "suit"
-    """Columns build down in `"suit"`, in `"alternate"` colours, or in `"any"` suit."""
+    """Columns build down in `"suit"`, `"alternate"` colours, `"any"` suit or any `"other"`."""
     wraps: bool = False
     """Whether a king goes on an ace in a column."""
     build_on_base: bool = True
     """Whether a card of the base rank takes a card in a column, as any other does."""
     runs: Runs = "none"
-    """What moves as one: `"none"`, `"any"` face-up run, or only a `"whole"` column."""
+    """What moves as one: `"none"`, `"any"` run, a `"whole"` column, or an unordered `"group"`."""
     fill: Fill = "none"
     """What fills a space by itself: `"none"`, `"waste"` (else the stock) or `"reserve"`."""
     space: Space = "any"
-    """What may go in a space: `"any"` card, a `"king"`, or the `"reserve"` while it lasts."""
+    """What a space takes: `"any"` card, a `"king"`, the `"reserve"` while it lasts, or `"none"`."""
     turn: int = 1
     """Cards turned by each draw."""
     passes: int | None = 1
     """Passes through the stock; `None` is unlimited."""
     take_back: bool = True
     """Whether a foundation's top card may come back to a column."""
+    cells: int = 0
+    """Places that each hold one card, as in FreeCell."""
+    dealt_to_cells: int = 0
+    """How many of the cells are dealt a card."""
+    base_rank: int = 1
+    """The rank that foundations start from, unless `foundation_start` is `"card"`."""
+    open_reserve: bool = False
+    """Whether all the reserve's cards show. Still only its top card plays."""
 
     def __post_init__(self) -> None:
         for field, value in vars(self).items():
             object.__setattr__(self, field, _normalised(field, value))
-        for field in ("fill", "space"):
-            if getattr(self, field) == "reserve" and not self.reserve:
-                raise InvalidRules(f'{field}="reserve" needs a reserve, and this game has none.')
-        if self.stock_size < 0:
-            needed = self.pack_size - self.stock_size
-            raise InvalidRules(f"The deal needs {needed} cards, and the pack has {self.pack_size}.")
+        if reason := next(_contradictions(self), None):
+            raise InvalidRules(reason)
 
     def replace(self, /, **changes: Any) -> Rules:
         """The same game with house rules: `COYOTE.replace(passes=3)`."""
@@ -101,6 +113,8 @@ class Rules(_Derived):
             if field not in vars(self):
                 known = ", ".join(vars(self))
                 raise InvalidRules(f"There is no rule called {quoted(field)}. Rules: {known}.")
+        if isinstance(heights := changes.get("cards_per_column"), list | tuple):
+            changes = {"columns": len(heights), "staircase": False} | changes
         variant = dataclasses.replace(self, **changes)
         object.__setattr__(variant, "_parent", self.standard)
         return variant
@@ -113,16 +127,26 @@ class Rules(_Derived):
     @property
     def stock_size(self) -> int:
         """How many cards the deal leaves in the stock."""
-        return self.pack_size - dealt_home(self) - self.reserve - sum(self.column_heights)
+        on_table = sum(self.column_heights) + self.reserve + self.dealt_to_cells
+        return self.pack_size - dealt_home(self) - on_table
 
     @property
     def column_heights(self) -> list[int]:
         """How many cards each column is dealt."""
+        if isinstance(self.cards_per_column, tuple):
+            return list(self.cards_per_column)
         return [self.cards_per_column + self.staircase * i for i in range(self.columns)]
 
     @property
+    def face_down_counts(self) -> list[int]:
+        """How many cards each column is dealt face down."""
+        if isinstance(self.face_down, tuple):
+            return list(self.face_down)
+        return [max(height - 1, 0) * self.face_down for height in self.column_heights]
+
+    @property
     def standard(self) -> Rules:
-        """The one of the eight games that `replace` made these rules from, or else the nearest."""
+        """The named game that `replace` made these rules from, or else the nearest of the eight."""
         parent = GAMES.get(self.name) or getattr(self, "_parent", None)
         return parent or min(GAMES.values(), key=lambda game: len(self._changes_from(game)))
 
@@ -135,7 +159,8 @@ class Rules(_Derived):
     def title(self) -> str:
         """The name as a person writes it: `"Busy Aces"`."""
         if self.name not in GAMES:
-            return self.name
+            is_named_game = self.name == self.standard.name
+            return self.standard._title if is_named_game else self.name
         return re.sub(r"(\d)$", r" (draw \1)", self.name.replace("_", " ").title())
 
     def describe(self) -> dict[str, str]:
@@ -149,13 +174,25 @@ class Rules(_Derived):
         return vars(self) | {"_parent": self.standard.name}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
+        from .catalogue import CATALOGUE  # which is made of rules, and so imports this module
+
         defaults = vars(Rules(state["name"]))  # for any rule that is newer than the pickle
         for name, value in (defaults | state).items():
-            object.__setattr__(self, name, GAMES[value] if name == "_parent" else value)
+            object.__setattr__(self, name, CATALOGUE[value] if name == "_parent" else value)
 
     def __repr__(self) -> str:
         changes = ", ".join(f"{field}={value!r}" for field, value in self.changes.items())
-        return self.standard.name.upper() + (f".replace({changes})" if changes else "")
+        name = self.standard.name
+        parent = name.upper() if name in GAMES else f'CATALOGUE["{name}"]'
+        return parent + (f".replace({changes})" if changes else "")
+
+
+def named_game(rules: Rules, name: str, title: str) -> Rules:
+    """The same rules as a game in its own right, from which house rules are counted."""
+    game = dataclasses.replace(rules, name=name)
+    object.__setattr__(game, "_parent", game)
+    object.__setattr__(game, "_title", title)
+    return game
 
 
 def dealt_home(rules: Rules) -> int:
@@ -163,8 +200,40 @@ def dealt_home(rules: Rules) -> int:
     return {"empty": 0, "aces": 4 * rules.decks, "card": 1}[rules.foundation_start]
 
 
+def _contradictions(rules: Rules) -> Iterator[str]:
+    """Yield each reason why some rules, which are each valid, cannot work together."""
+    for field in ("fill", "space"):
+        if getattr(rules, field) == "reserve" and not rules.reserve:
+            yield f'{field}="reserve" needs a reserve, and this game has none.'
+    for field in _FOR_EACH_COLUMN:
+        counts = getattr(rules, field)
+        if isinstance(counts, tuple) and len(counts) != rules.columns:
+            yield f"{field} lists {len(counts)} columns, and this game has {rules.columns}."
+    if rules.staircase and isinstance(rules.cards_per_column, tuple):
+        yield "A staircase needs one number for cards_per_column, and not a list."
+    piles = zip(rules.column_heights, rules.face_down_counts, strict=True)
+    for number, (height, face_down) in enumerate(piles, 1):
+        if face_down >= max(height, 1):
+            yield f"Column {number} has {height} cards, so {face_down} can't be face down."
+    if rules.fill != "none" and not all(rules.column_heights):
+        yield f'With fill="{rules.fill}" a space is filled at once, so no column can start empty.'
+    if rules.dealt_to_cells > rules.cells:
+        yield f"dealt_to_cells is {rules.dealt_to_cells}, and there are {rules.cells} cells."
+    if rules.base_rank > rules.ranks:
+        yield f"base_rank is {rules.base_rank}, and the pack has {rules.ranks} ranks."
+    if rules.base_rank != 1 and rules.foundation_start == "card":
+        yield 'With foundation_start="card" the deal chooses the base, so base_rank must stay 1.'
+    if rules.stock_size < 0:
+        needed = rules.pack_size - rules.stock_size
+        yield f"The deal needs {needed} cards, and the pack has {rules.pack_size}."
+
+
 def _normalised(field: str, value: object) -> object:
     """A rule's value in its standard form."""
+    if field in _FOR_EACH_COLUMN and isinstance(value, list | tuple):
+        if len(value) > MAX_COLUMNS:
+            raise InvalidRules(f"{field} can list at most {MAX_COLUMNS} columns.")
+        return tuple(whole_number(field, count, 0, 104, error=InvalidRules) for count in value)
     if field in _NUMBERS:
         if field == "passes" and value is None:
             return None
@@ -217,20 +286,3 @@ KLONDIKE3 = dataclasses.replace(KLONDIKE, name="klondike3", turn=3)
 _GAMES = COURTYARD, BUSY_ACES, FORTY_THIEVES, COYOTE, ACME, CANFIELD, KLONDIKE, KLONDIKE3
 GAMES: Mapping[str, Rules] = MappingProxyType({game.name: game for game in _GAMES})
 """The eight games, by name."""
-
-
-def _name_key(name: str) -> str:
-    return re.sub(r"[\W_]|draw|turn", "", name.casefold())
-
-
-_BY_NAME_KEY = {_name_key(name): game for name, game in GAMES.items()}
-_BY_NAME_KEY |= {"klondike1": KLONDIKE, "40thieves": FORTY_THIEVES}
-
-
-def find_rules(game: Rules | str) -> Rules:
-    """The rules for a name however it is typed (`"Busy Aces"`, `"busy-aces"`), or as given."""
-    if isinstance(game, Rules):
-        return game
-    if isinstance(game, str) and (rules := _BY_NAME_KEY.get(_name_key(game))):
-        return rules
-    raise InvalidRules(f"There is no game called {quoted(game)}. Games: {', '.join(GAMES)}.")

@@ -11,7 +11,12 @@ from ..cards import RANK_NAMES
 if TYPE_CHECKING:
     from .rules import Rules
 
-BUILDING = {"suit": "in suit", "alternate": "in alternate colours", "any": "in any suit"}
+BUILDING = {
+    "suit": "in suit",
+    "alternate": "in alternate colours",
+    "any": "in any suit",
+    "other": "on any other suit",
+}
 _counted = functools.partial(counted, one="one")
 
 
@@ -31,6 +36,7 @@ def describe(rules: Rules) -> dict[str, str]:
         "Aim": _aim(rules),
         "Foundations": _foundations(rules),
         "Reserve": _reserve(rules),
+        "Cells": _cells(rules),
         "Columns": _columns(rules),
         "Spaces": _spaces(rules),
         "Stock": _stock(rules),
@@ -46,10 +52,13 @@ def _aim(rules: Rules) -> str:
 
 
 def _foundations(rules: Rules) -> str:
-    top = RANK_NAMES[rules.ranks - 1]
+    names = RANK_NAMES[: rules.ranks]
+    top, base, last = names[-1], names[rules.base_rank - 1], names[rules.base_rank - 2]
+    if rules.base_rank != 1:
+        last += f", going on from {top} to ace"
     start = {
-        "empty": f"They start empty, and each is built up in suit from ace to {top}.",
-        "aces": f"Each starts with its ace, and is built up in suit to the {top}.",
+        "empty": f"They start empty, and each is built up in suit from {base} to {last}.",
+        "aces": f"Each starts with its {base}, and is built up in suit to the {last}.",
         "card": "One card is dealt to them, and its rank is the base of all. "
         f"Each is built up in suit from the base, going on from {top} to ace.",
     }[rules.foundation_start]
@@ -62,16 +71,52 @@ def _foundations(rules: Rules) -> str:
 def _reserve(rules: Rules) -> str:
     if not rules.reserve:
         return ""
+    cards = _counted(rules.reserve, "card").capitalize()
+    facing = (
+        "all face up. The top one" if rules.open_reserve else "with only the top one face up. It"
+    )
+    return f"{cards}, {facing} plays to {_places(rules)}. Nothing ever goes onto the reserve."
+
+
+def _places(rules: Rules) -> str:
+    return "a column, a cell or a foundation" if rules.cells else "a column or a foundation"
+
+
+def _cells(rules: Rules) -> str:
+    if not rules.cells:
+        return ""
+    start = "empty at the start"
+    if rules.dealt_to_cells:
+        start = f"with {_counted(rules.dealt_to_cells, 'card')} dealt to them"
     return (
-        f"{_counted(rules.reserve, 'card').capitalize()}, with only the top one face up. "
-        "It plays to a column or a foundation. Nothing ever goes onto the reserve."
+        f"{_counted(rules.cells, 'cell').capitalize()}, {start}. A cell holds any one card that is "
+        "not from a foundation. That card plays to a column or a foundation."
     )
 
 
+def _dealt(rules: Rules) -> str:
+    """How the columns start: `4 cards, face up`."""
+    heights, down = rules.column_heights, rules.face_down_counts
+    if not any(heights):
+        return "no cards at first"
+    cards = _counted(heights[0], "card") if len(set(heights)) == 1 else f"{_listed(heights)} cards"
+    if not any(down):
+        return f"{cards}, face up"
+    if down == [max(height - 1, 0) for height in heights]:
+        return f"{cards}, only the top one face up"
+    return f"{cards}, with {_listed(down)} face down"
+
+
+def _listed(counts: list[int]) -> str:
+    """`3`, `1 to 7`, or `7, 7, 6 and 6`."""
+    if len(set(counts)) == 1:
+        return str(counts[0])
+    if counts == list(range(counts[0], counts[-1] + 1)):
+        return f"{counts[0]} to {counts[-1]}"
+    return f"{', '.join(map(str, counts[:-1]))} and {counts[-1]}"
+
+
 def _columns(rules: Rules) -> str:
-    low, high = min(rules.column_heights), max(rules.column_heights)
-    cards = _counted(low, "card") if low == high else f"{low} to {high} cards"
-    facing = "only the top one face up" if rules.face_down and high > 1 else "face up"
     wrap = f", and {rank_name(rules.ranks)} goes on an ace" if rules.wraps else ""
     if not rules.build_on_base:
         wrap += ", but nothing goes on a card of the base rank"
@@ -79,16 +124,21 @@ def _columns(rules: Rules) -> str:
         "none": "One card moves at a time, never a run.",
         "any": "A face-up run, whole or in part, moves as one.",
         "whole": "Move the top card, or all of a column's face-up cards if they are one run.",
+        "group": "Any face-up card moves with all that lies on it, in whatever order.",
     }[rules.runs]
     columns = _counted(rules.columns, "column").capitalize()
-    return f"{columns} of {cards}, {facing}. Build down {BUILDING[rules.build]}{wrap}. {runs}"
+    return f"{columns} of {_dealt(rules)}. Build down {BUILDING[rules.build]}{wrap}. {runs}"
 
 
 def _spaces(rules: Rules) -> str:
-    anything = "any available card" + ("" if rules.runs == "none" else " or run")
+    several = "group" if rules.runs == "group" else "run"
+    anything = "any available card" + ("" if rules.runs == "none" else f" or {several}")
     allowed = anything
     if rules.space == "king":
-        allowed = f"only {rank_name(rules.ranks)}" + ("" if rules.runs == "none" else " or its run")
+        allowed = f"only {rank_name(rules.ranks)}"
+        allowed += "" if rules.runs == "none" else f" or its {several}"
+    elif rules.space == "none":
+        allowed = "nothing"
     elif rules.space == "reserve" and rules.fill != "reserve":
         allowed = f"only the reserve's top card while the reserve lasts, and then {anything}"
     opening = {
@@ -113,5 +163,5 @@ def _stock(rules: Rules) -> str:
     return (
         f"{_counted(rules.stock_size, 'card').capitalize()}, turned "
         f"{'one' if rules.turn == 1 else rules.turn} at a time onto the waste. {passes} "
-        "The waste's top card plays to a column or a foundation."
+        f"The waste's top card plays to {_places(rules)}."
     )

@@ -10,7 +10,7 @@ from tests import strategies
 from tests.boards import board, narrow
 
 RULES = narrow(cw.BUSY_ACES, 4).replace(ranks=6)
-singly = strategies.house_rules.map(lambda rules: rules.replace(runs="none"))
+singly = strategies.wider_rules.map(lambda rules: rules.replace(runs="none"))
 
 
 @pytest.mark.parametrize("text", ["t1-t2x3", "5H-6H", "5h"])
@@ -39,6 +39,15 @@ def test_a_run_that_cannot_be_carried_is_refused_with_the_reason(columns, move, 
         board(RULES, columns).single_moves(move)
 
 
+def test_cells_and_spaces_carry_a_run_together():
+    rules = cw.CATALOGUE["bakers_game"].replace(ranks=7, cells=1, cards_per_column=[7, 7, 7, 7])
+    position = board(rules, "5H 4H 3H 2H | 6H | | 7S", rest="t4")
+    after = position.after(*position.single_moves("5H-6H"))
+    assert (after.tableau[1], after.cells) == (("6H", "5H", "4H", "3H", "2H"), (None,))
+    with pytest.raises(cw.IllegalMove, match="carry 2, not 4"):
+        position.single_moves("t1-t3x4")
+
+
 @given(strategies.rngs, singly)
 def test_carrying_a_run_ends_as_moving_it_whole_would(rng, rules):
     for position, _ in strategies.random_walk(rng, strategies.random_deal(rng, rules), 80):
@@ -48,4 +57,5 @@ def test_carrying_a_run_ends_as_moving_it_whole_would(rng, rules):
             whole = cw.Position.from_dict(piles).after(run)
             carried = position.after(*position.single_moves(run))
             assert (carried.tableau, carried.waste) == (whole.tableau, whole.waste)
+            assert carried.cells == whole.cells
             assert (carried.stock, carried.reserve) == (whole.stock, whole.reserve)

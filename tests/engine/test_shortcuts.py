@@ -18,12 +18,12 @@ from tests.strategies import positions, random_position, random_rules
 @given(positions())
 def test_checking_one_move_agrees_with_listing_them_all(position):
     piles = range(engine.WASTE, len(PILE_NAMES))
-    targets = engine.FOUNDATION, *range(engine.COLUMN, engine.COLUMN + 13)
+    targets = engine.FOUNDATION, engine.CELL, *range(engine.COLUMN, engine.COLUMN + 13)
     moves = [engine.make_move(s, t, n) for s in piles for t in targets for n in range(1, 15)]
     expected = set(state.legal_codes(position.state))
     for seen in (position, position.view()):
         tried = {*moves, *expected, engine.DRAW, engine.REDEAL}
-        assert {move for move in tried if engine.is_legal(seen.state, move, [0, 0])} == expected
+        assert {move for move in tried if engine.is_legal(seen.state, move, [0, 0, 0])} == expected
 
 
 @given(positions())
@@ -53,7 +53,7 @@ def test_the_quick_proof_of_stuck_never_hides_a_way_on(monkeypatch):
 
 def test_only_the_engine_and_the_searches_index_a_state():
     package = Path(engine.__file__).parents[1]
-    reading = re.compile(r"engine\.(HEIGHT|TOP|FACE_DOWN|RUN|SLOTS)\b|state\[(engine\.)?[A-Z]")
+    reading = re.compile(r"engine\.(HEIGHT|TOP|FACE_DOWN|RUN|SLOTS)\b|\bstate\[(engine\.)?[A-Z]")
     readers = {
         file.relative_to(package).parts[0]
         for file in package.rglob("*.py")

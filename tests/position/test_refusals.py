@@ -9,8 +9,8 @@ import courtyard_widget as cw
 from tests import naive, strategies
 
 CARD = r"(\w{1,2}[CDHS])"
-PILE = r"(?:the )?(stock|waste|reserve|[tf]\d+)"
-BUILDING = r"columns build down by one, in (suit|alternate|any)\b[a-z ]*"
+PILE = r"(?:the )?(stock|waste|reserve|[tfc]\d+)"
+BUILDING = r"columns build down by one, (?:in|on any) (suit|alternate|any|other)\b[a-z ]*"
 SUITS = {"clubs": "C", "diamonds": "D", "hearts": "H", "spades": "S"}
 RANKS = "ace two three four five six seven eight nine ten jack queen king"
 GAMES = [*cw.GAMES.values(), cw.ACME.replace(columns=12, ranks=9)]
@@ -23,13 +23,14 @@ class Facts:
         self.names = [f"t{n + 1}" for n in range(self.rules.columns)]
         self.names += [f"f{n + 1}" for n in range(4 * self.rules.decks)]
         self.tops = [card for name in self.names for card in self.pile(name)[-1:]]
+        self.names += [f"c{n + 1}" for n in range(self.rules.cells)]
         self.may_redeal = self.piles["pass"] != self.rules.passes
 
     def pile(self, name):
         return self.piles[name] if name in self.piles else naive.pile(self.piles, name)
 
     def face_up(self, name):
-        if name == "reserve":
+        if name == "reserve" and not self.rules.open_reserve:
             return self.pile(name)[-1:]
         down = naive.face_down(self.piles, int(name[1:]) - 1) if name[0] == "t" else 0
         return self.pile(name)[down:]
@@ -55,7 +56,7 @@ class Facts:
     def moves_of(self, card):
         """For each copy of a card that shows, its legal moves."""
         return [
-            [m for m in self.legal if re.fullmatch(f"{short}-[tf]\\d*{run}", m)]
+            [m for m in self.legal if re.fullmatch(f"{short}-[tfc]\\d*{run}", m)]
             for name in [*self.names, "waste", "reserve"]
             for count, lying in enumerate(self.face_up(name)[::-1], 1)
             for short, run in [(name if name in self.names else name[0], f"x{count}" * (count > 1))]
@@ -78,6 +79,20 @@ CLAIMS = {
     ),
     r"There is no (f\d+): the foundations are f1 to f(\d+)": lambda f, name, last: (
         name not in f.names and int(last) == 4 * f.rules.decks
+    ),
+    r"There is no (c\d+): the cells are c1 to c(\d+)": lambda f, name, last: (
+        name not in f.names and int(last) == f.rules.cells
+    ),
+    r"There is no c\d*: this game has no cells": lambda f: not f.rules.cells,
+    "A cell holds only one card": lambda f: True,
+    f"{CARD} can't go to a cell from another cell": lambda f, card: card in f.piles["cells"],
+    f"{CARD} can't go to a cell from a foundation": lambda f, card: any(
+        card in pile[-1:] for pile in f.piles["foundations"]
+    ),
+    f"{CARD} can't go to a cell: none is free": lambda f, _: None not in f.piles["cells"],
+    f"{CARD} can't go there: that cell is taken": lambda f, _: any(f.piles["cells"]),
+    f"{CARD} can't go in a space: spaces stay empty in this game": lambda f, _: (
+        f.rules.space == "none"
     ),
     "The stock and the waste are both empty": lambda f: not f.pile("stock") + f.pile("waste"),
     r"(No|The stock is empty and no) redeal is left: this game allows (\w+) pass(?:es)?": (
@@ -126,7 +141,7 @@ CLAIMS = {
         and set(cards.split(" or ")) == f.needs(SUITS[suit]) == f.needs(card[-1])
     ),
     f"{CARD} can't go on {CARD}: nothing goes on the base rank": lambda f, card, top: (
-        naive.rank(top) == naive.base_rank(f.piles) and not f.rules.build_on_base
+        naive.rank(top) == naive.base_rank(f.rules, f.piles) and not f.rules.build_on_base
     ),
     f"{CARD} can't go on {CARD}: {BUILDING}": lambda f, card, top, build: (
         top in f.tops and not f.builds(card, top) and build == f.rules.build
@@ -154,7 +169,7 @@ CLAIMS = {
 
 
 def attempts(rng, facts):
-    places = [*facts.names, "w", "r", "s", "t21", "f9", *facts.tops, *facts.showing()[:30]]
+    places = [*facts.names, "w", "r", "s", "t21", "f9", "c9", *facts.tops, *facts.showing()[:30]]
     places += rng.sample(naive.pack(facts.rules), 2)
     yield from ("draw", "redeal")
     yield from (f"t1-{name}" for name in facts.names if not facts.pile(name))
@@ -167,6 +182,7 @@ def test_every_refusal_is_true_and_names_no_unseen_card():
     rng, met = random.Random(1), set()
     for number in range(500):
         rules = strategies.random_rules(rng) if number % 3 else rng.choice(GAMES)
+        rules = strategies.widened(rng, rules) if number % 3 == 1 else rules
         position = strategies.random_position(rng, rules, max_steps=80)
         facts, twin = Facts(position), position.view().sample(number)
         for text in attempts(rng, facts):

@@ -9,10 +9,10 @@ import courtyard_widget as cw
 from tests.strategies import positions, rngs
 
 
-def unseen_places(piles):
+def unseen_places(rules, piles):
     """Each unseen card in the dict form, as (its pile, its index)."""
     counts = [*zip(piles["tableau"], piles.get("face_down", []), strict=False)]
-    counts.append((piles["reserve"], len(piles["reserve"]) - 1))
+    counts.append((piles["reserve"], 0 if rules.open_reserve else len(piles["reserve"]) - 1))
     counts.append((piles["stock"], len(piles["stock"]) if piles["pass"] == 1 else 0))
     return [(pile, index) for pile, count in counts for index in range(count)]
 
@@ -20,13 +20,14 @@ def unseen_places(piles):
 @given(positions())
 def test_exactly_the_unseen_cards_are_hidden(position):
     view, piles, hidden = position.view(), position.to_dict(), []
-    for pile, index in unseen_places(piles):
+    for pile, index in unseen_places(position.rules, piles):
         hidden.append(cw.Card(pile[index]))
         pile[index] = None
     for name in ("tableau", "foundations"):
         assert [list(pile) for pile in getattr(view, name)] == piles[name]
     for name in ("reserve", "waste", "stock"):
         assert list(getattr(view, name)) == piles[name]
+    assert list(view.cells) == piles.get("cells", [])
     assert view.unseen == tuple(sorted(hidden))
     assert cw.Position.from_dict(position.to_dict()).view().legal_moves == position.legal_moves
 
@@ -35,7 +36,7 @@ def test_exactly_the_unseen_cards_are_hidden(position):
 def test_reshuffling_the_unseen_cards_changes_nothing(position, rng):
     piles = position.to_dict()
     view = cw.Position.from_dict(piles).view()
-    places = unseen_places(piles)
+    places = unseen_places(position.rules, piles)
     cards = rng.sample([pile[index] for pile, index in places], len(places))
     for (pile, index), card in zip(places, cards, strict=True):
         pile[index] = card

@@ -27,7 +27,8 @@ def test_a_printed_view_reads_back_however_it_is_retyped(position, retype):
 def test_an_opening_needs_only_the_cards_that_show(rules, deal):
     view = cw.Position.deal(rules, deal).view()
     rows = [f"t{n} {' '.join(filter(None, cards))}" for n, cards in enumerate(view.tableau, 1)]
-    rows += [f"reserve {card}" for card in view.reserve[-1:]]
+    rows += [f"reserve {' '.join(filter(None, view.reserve))}"] * bool(view.reserve)
+    rows += [f"cells {' '.join(filter(None, view.cells))}"] * any(view.cells)
     if rules.foundation_start == "card":
         (home,) = next(filter(None, view.foundations))
         rows += f"foundations {home}", f"base {home[:-1]}"

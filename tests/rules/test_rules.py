@@ -24,7 +24,7 @@ def test_names_are_forgiving(typed, rules):
     assert cw.Game(typed).rules == rules
 
 
-@pytest.mark.parametrize("name", ["freecell", "", 7, ["coyote"]])
+@pytest.mark.parametrize("name", ["spider", "", 7, ["coyote"]])
 def test_an_unknown_game_lists_the_known_ones(name):
     with pytest.raises(cw.InvalidRules, match=r"no game called .* courtyard, busy_aces"):
         cw.Game(name)
@@ -115,7 +115,7 @@ def test_a_variant_keeps_its_parent_in_every_form(rules):
         cw.Record.parse(str(cw.Record(named, 1))).rules,
         cw.Record.parse(str(cw.Record(position))).rules,
     )
-    assert {(twin, twin.standard) for twin in copies} == {(named, cw.GAMES[rules.name])}
+    assert {(twin, twin.standard) for twin in copies} == {(named, cw.CATALOGUE[rules.name])}
 
 
 def test_equal_rules_are_equal_whatever_their_parents():

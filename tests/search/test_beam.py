@@ -8,6 +8,7 @@ from courtyard_widget.search.common.steps import MAX_STEPS
 from courtyard_widget.search.solver import features
 from courtyard_widget.search.solver.beam_steps import list_beam_steps
 from courtyard_widget.search.solver.lines import spelled_out
+from courtyard_widget.search.solver.scoring import by_network
 from tests import strategies
 from tests.boards import board, narrow
 
@@ -32,8 +33,8 @@ def test_features_stay_within_the_weights_and_owe_nothing_to_the_last(position, 
 def test_a_step_that_moves_a_run_is_shown_card_by_card():
     rules = narrow(cw.BUSY_ACES, 4).replace(ranks=6)
     position = board(rules, "5H 4H 3H | 6H | | ")
-    steps = zeros(MAX_STEPS, INT32)
-    count = list_beam_steps(memoryview(position.state), 0, False, False, steps)
+    steps, guide = zeros(MAX_STEPS, INT32), by_network("busy_aces")
+    count = list_beam_steps(memoryview(position.state), 0, guide, False, False, steps)
     (run,) = (step for step in steps[:count] if move_from_code(step) == "t1-t2x3")
     line = [move_from_code(move) for move in spelled_out(position.state, [run], 0)]
     assert len(line) == 5

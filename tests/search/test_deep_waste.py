@@ -14,7 +14,7 @@ from courtyard_widget.search.solver.beam import Beam
 from courtyard_widget.search.solver.beam_steps import beam_shortcuts
 from courtyard_widget.search.solver.deep_waste import is_too_deep
 from courtyard_widget.search.solver.lines import spelled_out
-from courtyard_widget.search.solver.scoring import fitted_weights
+from courtyard_widget.search.solver.scoring import by_network
 from courtyard_widget.search.solver.steps import WON
 from tests import naive
 from tests.boards import board
@@ -70,7 +70,7 @@ def test_it_gives_up_no_position_on_a_winning_line_that_was_found_without_it(gam
     states = []
     for deal in range(1, GAMES):
         position = cw.Position.deal(game, deal)
-        beam = Beam(position, fitted_weights(game), 16)
+        beam = Beam(position, by_network(game), 16)
         if beam.run(10**6) == WON:
             line = [position.state]
             for move in spelled_out(position.state, beam.best_steps(), beam.shortcuts):

@@ -14,9 +14,9 @@ from courtyard_widget.search.solver.depth_first import TALLEST, DepthFirst
 from courtyard_widget.search.solver.steps import EXHAUSTED, WON
 from tests import naive
 from tests.search.exhaustive import judge_every_position
-from tests.strategies import random_deal, random_rules
+from tests.strategies import random_deal, random_rules, widened
 
-GAMES = int(os.environ.get("PRUNING_GAMES", "400"))
+GAMES = int(os.environ.get("PRUNING_GAMES", "500"))
 LIMIT = int(os.environ.get("PRUNING_LIMIT", "5000"))
 RULES = ["SAFE_CARDS", "SAFE_BUILDS", "SAFE_WASTE", "LATE_DRAWS", "TWIN_HOSTS", "DEAD_ENDS"]
 RULES += ["LATE_PLAYS"]
@@ -39,6 +39,8 @@ def tight_rules(rng):
         rules = rules.replace(turn=1, passes=None)
     if rng.random() < 0.2:
         rules = rules.replace(**LIKE_KLONDIKE)
+    elif rng.random() < 0.4:
+        rules = widened(rng, rules)
     return rules.replace(build_on_base=rng.random() < 0.7)
 
 

@@ -39,8 +39,8 @@ def legal_steps(state: bytes, step: int) -> list[int]:
 
 def add_run_steps(state: Readable, steps: Writable, n: int) -> int:
     """Add the carried moves of whole runs, and of parts that free a card."""
-    spaces = tactics.count_spaces(state)
-    if not spaces:
+    spaces = runs.open_spaces(state)
+    if runs.capacity(state, spaces) < 2:
         return n
     first = n
     for column in engine.columns(state):

@@ -6,7 +6,7 @@ chance 2**-111, so a search of a billion positions meets a collision with chance
 """
 
 from ... import engine
-from ...engine import FACE_DOWN, HEIGHT, REDEALS, RESERVE, STOCK, TURN, WASTE
+from ...engine import CELL, FACE_DOWN, HEIGHT, REDEALS, RESERVE, STOCK, TOP, TURN, WASTE
 from ...engine.shortcuts import LATE_DRAWS, TWIN_HOSTS
 from ...engine.state import WORD
 from .kernels import Pointer, as_words, kernel, wrapped
@@ -41,7 +41,7 @@ def with_cards(key: Key, cards: Pointer, count: int) -> Key:
 
 
 def columns_key(state: Pointer, ignore_twins: bool) -> Key:
-    """A sum, so that the order of columns is left out."""
+    """A sum, so that the order of columns, and that of cells, is left out."""
     first = second = built = 0
     for column in engine.columns(state):
         cards, count = state[engine.bottom(state, column) :], state[HEIGHT + column]
@@ -50,6 +50,9 @@ def columns_key(state: Pointer, ignore_twins: bool) -> Key:
             built |= 1 << cards[count]
         seed = mix(state[FACE_DOWN + column] + 1, 0x2545F4914F6CDD1D, 0x5851F42D4C957F2D)
         key = with_cards((seed, -seed), cards, count)
+        first, second = first + key[0], second + key[1]
+    for cell in engine.cells(state):
+        key = with_word((state[TOP + cell], -state[TOP + cell]), CELL)
         first, second = first + key[0], second + key[1]
     return with_word((first, second), built)
 

@@ -50,7 +50,7 @@ def _differences(rules: Rules, game: Rules) -> tuple[bool, ...]:
         (rules.passes is None) != (game.passes is None),
         bool(rules.reserve) != bool(game.reserve),
         (rules.passes == 1) != (game.passes == 1),
-        (rules.cards_per_column > 1) != (game.cards_per_column > 1),
+        (rules.column_heights[0] > 1) != (game.column_heights[0] > 1),
         rules.fill != game.fill,
         (rules.turn > 1) != (game.turn > 1),
     )

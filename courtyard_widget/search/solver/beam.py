@@ -1,22 +1,21 @@
-"""Beam search: finds wins in the Forty Thieves family, and short wins in others.
+"""Beam search, which finds wins and proves no loss.
 
-A *layer* is the positions with the same number of cards turned from the stock; in other families,
-with the same number of steps that freed a card. The beam keeps the `width` best of a layer, best
-first, and so never spends itself on one early mistake. It proves no loss.
+A *layer* is the positions with the same number of cards turned from the stock, or else with the
+same number of steps that freed a card. The beam keeps the `width` best of a layer, best first, and
+so never spends itself on one early mistake. `scoring.Guide` says which layers, and what is best.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ... import engine
-from ...engine import CARDS_LEFT, FORTY_THIEVES_FAMILY, HEIGHT, STOCK, WASTE
+from ...engine import CARDS_LEFT, HEIGHT, STOCK, WASTE
 from ...engine.shortcuts import DEAD_ENDS, DEEP_WASTE, LATE_DRAWS
 from ...engine.tactics import cards_to_free
 from ...position import Position
 from ..common import heap
 from ..common.kernels import (
     BYTE,
-    INT16,
     INT32,
     INT64,
     Kind,
@@ -32,8 +31,15 @@ from .beam_steps import beam_shortcuts, list_beam_steps
 from .dead_ends import EFFORT, is_dead_end, new_memo
 from .deep_waste import is_too_deep
 from .features import WORK
-from .scoring import HARDEST, evaluate, fitted_weights, moves_left, nearest_game
+from .scoring import (
+    BY_LENGTH,
+    BY_NETWORK,
+    Guide,
+    evaluate,
+    moves_left,
+)
 from .steps import EXHAUSTED, PAUSED, SCRATCH, WON, take_step
+from .troubles import cost_of
 
 FIRST_WIDTH = 4
 THOROUGH_WIDTH = 32
@@ -70,7 +76,7 @@ class Sweep(NamedTuple):
     is_thorough: bool
     width: int
     last_layer: int
-    weights: Pointer
+    guide: Guide
     memo: Pointer
     counters: Pointer
     states: Pointer
@@ -109,19 +115,25 @@ def offer_steps(search: Sweep, slot: int, moves_made: int, has_drawn: bool) -> N
     state, trial, count = search.states[slot * search.size :], search.trial, search.counters
     work, steps = search.scratch[SCRATCH:], search.scratch[SCRATCH + WORK :]
     is_last, room = count[LAYER] == search.last_layer, CANDIDATES * last_room(search.width)
-    for i in range(list_beam_steps(state, search.shortcuts, has_drawn, search.is_thorough, steps)):
+    guide = search.guide
+    found = list_beam_steps(state, search.shortcuts, guide, has_drawn, search.is_thorough, steps)
+    for i in range(found):
         count[NODES] += 1
         copy_bytes(trial, state, search.size)
         made = turns_of(steps[i]) + take_step(trial, steps[i], search.shortcuts, search.scratch)
+        if guide.by_turns:
+            moves_on = trial[HEIGHT + STOCK] != state[HEIGHT + STOCK]
+        else:
+            moves_on = cards_to_free(trial) < max(cards_to_free(state), 1) and not is_last
         if not trial[CARDS_LEFT]:
             score, moves_on = WINNING_SCORE, False
-        elif engine.family_of(state) == FORTY_THIEVES_FAMILY:
-            moves_on = trial[HEIGHT + STOCK] != state[HEIGHT + STOCK]
-            score = evaluate(trial, search.weights, work) - FOR_A_DRAW * moves_on
+        elif guide.judge == BY_NETWORK:
+            score = evaluate(trial, guide.weights, work) - FOR_A_DRAW * moves_on
             score -= FOR_A_CARD * (trial[HEIGHT + WASTE] + trial[CARDS_LEFT])
-        else:
+        elif guide.judge == BY_LENGTH:
             score = -moves_left(trial) - (10 if search.width < WIDE else 1) * (moves_made + made)
-            moves_on = cards_to_free(trial) < max(cards_to_free(state), 1) and not is_last
+        else:
+            score = -cost_of(trial, moves_made + made, guide.weights)
         candidate = max(score, -WINNING_SCORE) * ONE_POINT + slot * ONE_SLOT + steps[i]
         heap.push(candidates(search, count[LAYER] + moves_on), room, candidate)
 
@@ -173,23 +185,23 @@ def sweep(search: Sweep, until: int) -> int:
 class Beam:
     """One sweep at one width, which can be resumed."""
 
-    def __init__(self, position: Position, weights: Pointer, width: int) -> None:
+    def __init__(self, position: Position, guide: Guide, width: int) -> None:
         start, root = position.state, 2 * width + last_room(width)
-        is_thorough = is_thorough_at(position, width)
-        shortcuts = beam_shortcuts(position, is_thorough)
+        is_thorough = width >= THOROUGH_WIDTH and guide.judge != BY_LENGTH
+        shortcuts = beam_shortcuts(position, guide, is_thorough)
         self.start, self.shortcuts, self.counters = start, shortcuts, zeros(COUNTERS, INT64)
         self._search = search = Sweep(
             size=len(start),
             shortcuts=shortcuts,
             is_thorough=is_thorough,
             width=width,
-            last_layer=last_layer(position),
-            weights=weights,
+            last_layer=last_layer(position, guide),
+            guide=guide,
             memo=new_memo(shortcuts),
             counters=self.counters,
             trial=allocate(len(start), BYTE),
             scratch=zeros(SCRATCH + WORK + MAX_STEPS, INT32),
-            **{name: allocate(*room) for name, room in _lists(position, width).items()},
+            **{name: allocate(*room) for name, room in _lists(position, guide, width).items()},
         )
         search.states[root * len(start) :], search.origins[root] = start, NO_PARENT
         self.counters[LAYER] = -1
@@ -215,47 +227,42 @@ class Beam:
         return sweep(self._search, self.nodes + nodes)
 
 
-def beams(position: Position, memory: int, width: int = FIRST_WIDTH) -> Iterator[Beam]:
-    """Ever wider beams, for as long as they fit in memory and a wider one would try more."""
+def beams(
+    position: Position, guide_for: Callable[[int], Guide], memory: int, width: int = FIRST_WIDTH
+) -> Iterator[Beam]:
+    """Ever wider beams, for as long as they fit in memory and a wider one would try more.
+
+    `guide_for` gives the guide for each width.
+    """
     was_cut = True
     while was_cut and width <= MAX_WIDTH:
-        lists = _lists(position, width).values()
+        guide = guide_for(width)
+        lists = _lists(position, guide, width).values()
         if sum(count * zeros(1, kind).itemsize for count, kind in lists) > memory:
             return
-        beam = Beam(position, _weights(position, width), width)
+        beam = Beam(position, guide, width)
         yield beam
         was_cut = bool(beam.counters[WAS_CUT] or not beam.counters[ROOM])
         width *= 2
         del beam  # before the next takes its memory
 
 
-def is_thorough_at(position: Position, width: int) -> bool:
-    return width >= THOROUGH_WIDTH and engine.family_of(position.state) == FORTY_THIEVES_FAMILY
-
-
-def _weights(position: Position, width: int) -> Pointer:
-    if engine.family_of(position.state) != FORTY_THIEVES_FAMILY:
-        return zeros(1, INT16)  # never read
-    is_stand_in = is_thorough_at(position, width) and width.bit_length() % 2
-    return fitted_weights(HARDEST if is_stand_in else nearest_game(position.rules))
-
-
-def _lists(position: Position, width: int) -> dict[str, tuple[int, Kind]]:
+def _lists(position: Position, guide: Guide, width: int) -> dict[str, tuple[int, Kind]]:
     """The parts of a `Sweep` that grow with its width."""
     last = last_room(width)
     slots = 2 * width + last + 1
     return {
         "states": (slots * len(position.state), BYTE),
         "origins": (slots, INT32),
-        "trail": ((last_layer(position) * width + last) * LINK, INT32),
+        "trail": ((last_layer(position, guide) * width + last) * LINK, INT32),
         "heaps": (2 * CANDIDATES * last, INT64),
         "table": (table_length(last), INT64),
     }
 
 
-def last_layer(position: Position) -> int:
+def last_layer(position: Position, guide: Guide) -> int:
     """The number of the last layer, counting from 0."""
-    if engine.family_of(position.state) != FORTY_THIEVES_FAMILY:
+    if not guide.by_turns:
         return cards_to_free(position.state)
     # This is how often the stock can change in at most three more passes.
     stock, waste = position.state[HEIGHT + STOCK], position.state[HEIGHT + WASTE]

@@ -4,22 +4,23 @@ A *thorough* beam leaves out fewer, as some hard deals are won only by taking se
 """
 
 from ... import engine
-from ...engine import FORTY_THIEVES_FAMILY, HEIGHT, STOCK, TOP, WASTE
+from ...engine import HEIGHT, STOCK, TOP, WASTE
 from ...engine.shortcuts import LATE_DRAWS, SAFE_WASTE, sound_shortcuts
 from ...engine.tactics import frees_a_card, is_built_on
 from ...position import Position
 from ..common.kernels import Pointer
 from ..common.steps import add_run_steps
+from .scoring import BY_LENGTH, Guide
 from .steps import list_steps
 
 NEAR, FAR = 2, 6
 """The most cards that are taken back to hold one at hand: as a rule, and by a thorough beam."""
 
 
-def beam_shortcuts(position: Position, is_thorough: bool) -> int:
-    """In the Forty Thieves family a beam turns a card each layer, and may send home a filler."""
+def beam_shortcuts(position: Position, guide: Guide, is_thorough: bool) -> int:
+    """A beam that turns a card each layer may also send home a card that could fill a space."""
     sound = sound_shortcuts(position.rules, position.base)
-    if engine.family_of(position.state) != FORTY_THIEVES_FAMILY:
+    if not guide.by_turns:
         return sound & ~SAFE_WASTE  # which would go round the stock for one card
     return (sound & ~LATE_DRAWS) | (0 if is_thorough else SAFE_WASTE)
 
@@ -27,13 +28,14 @@ def beam_shortcuts(position: Position, is_thorough: bool) -> int:
 def is_idle_take_back(state: Pointer, source: int, reach: int) -> bool:
     """Whether nothing at hand could be built on any of a foundation's top few cards."""
     at_hand = engine.column_tops(state) | (1 << state[TOP + WASTE]) | (1 << state[TOP + STOCK])
+    at_hand |= engine.cards_in_cells(state)
     guests = engine.guests(state, 1 << state[TOP + source])
     for _ in range(1, reach):
         guests |= engine.guests(state, guests)
     return guests & at_hand == 0
 
 
-def is_idle(state: Pointer, step: int, has_drawn: bool, is_thorough: bool) -> bool:
+def is_idle(state: Pointer, step: int, guide: Guide, has_drawn: bool, is_thorough: bool) -> bool:
     source, target = engine.source_of(step), engine.target_of(step)
     if source in (STOCK, WASTE):
         return False
@@ -42,7 +44,7 @@ def is_idle(state: Pointer, step: int, has_drawn: bool, is_thorough: bool) -> bo
     left = state[HEIGHT + source] - engine.count_of(step)
     if has_drawn and (left or state[engine.FILL] != engine.FILL_WASTE):
         return True  # it could have come before the draw
-    if engine.family_of(state) != FORTY_THIEVES_FAMILY:
+    if guide.judge == BY_LENGTH:
         return False
     if not (engine.is_column(source) and engine.is_column(target)) or state[HEIGHT + target]:
         return False
@@ -50,13 +52,13 @@ def is_idle(state: Pointer, step: int, has_drawn: bool, is_thorough: bool) -> bo
 
 
 def list_beam_steps(
-    state: Pointer, shortcuts: int, has_drawn: bool, is_thorough: bool, steps: Pointer
+    state: Pointer, shortcuts: int, guide: Guide, has_drawn: bool, is_thorough: bool, steps: Pointer
 ) -> int:
     """`has_drawn` says that the last step only turned the stock."""
     found, kept = list_steps(state, shortcuts, steps), 0
-    if engine.family_of(state) == FORTY_THIEVES_FAMILY and not has_drawn:
+    if guide.judge != BY_LENGTH and not has_drawn:
         found = add_run_steps(state, steps, found)
     for i in range(found):
         steps[kept] = steps[i]
-        kept += not is_idle(state, steps[i], has_drawn, is_thorough)
+        kept += not is_idle(state, steps[i], guide, has_drawn, is_thorough)
     return kept

@@ -5,7 +5,7 @@ from array import array
 
 from ... import engine
 from ..._support.scheduler import Work
-from ...engine import FOUNDATION, HEIGHT, talon
+from ...engine import CELL, FOUNDATION, HEIGHT, talon
 from ...moves import Move, move_from_code
 from ...position import Position
 from .. import COMPILED
@@ -14,6 +14,7 @@ from ..common.steps import legal_steps, turns_of
 from .beam import Beam, beams
 from .budget import Budget
 from .depth_first import DepthFirst
+from .scoring import for_a_short_win
 from .steps import MAX_STEP_LENGTH, SCRATCH, WON, take_step
 
 SHORT_WIDTH, SHORT_EFFORT, LONG_EFFORT = 96, 250_000, 4_000_000
@@ -55,7 +56,7 @@ def shortened(position: Position, line: list[int], budget: Budget) -> Work[list[
     is_worth_it = is_long or position.state[engine.REDEALS] > 1
     if is_worth_it and (COMPILED or budget.counts_nodes):
         limit = budget.spent + (LONG_EFFORT if is_long else SHORT_EFFORT)
-        for beam in beams(position, budget.memory // 4, SHORT_WIDTH):
+        for beam in beams(position, for_a_short_win, budget.memory // 4, SHORT_WIDTH):
             if (yield from budget.run(beam, limit - budget.spent)) == WON:
                 other = spelled_out(beam.start, beam.best_steps(), beam.shortcuts)
                 return min(line, other, key=len)
@@ -108,6 +109,8 @@ def next_move_of_same_cards(state: Pointer, line: Pointer, length: int) -> int:
     pile = engine.target_of(line[0])
     if pile == FOUNDATION:
         pile = engine.foundation_for(state, state[engine.TOP + engine.source_of(line[0])])
+    elif pile == CELL:
+        pile = engine.free_cell(state)
     beneath = state[HEIGHT + pile]
     for i in range(min(length, REACH)):
         move = line[i]
@@ -166,7 +169,7 @@ def tidied(start: bytes, line: list[int]) -> list[int]:
 
     Each sweep but the last makes it shorter.
     """
-    states, moves = allocate(3 * len(start), BYTE), allocate(2, INT32)
+    states, moves = allocate(3 * len(start), BYTE), allocate(3, INT32)
     while True:
         states[: len(start)], marked = start, array(INT32, line)
         cut_detours(states, len(start), memoryview(marked), len(line), moves)

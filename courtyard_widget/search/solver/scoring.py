@@ -1,27 +1,56 @@
 """How promising a position looks, for the beam. It only steers the search: no verdict rests on it.
 
-The Forty Thieves family is scored by a small network, and others by a guess at the moves left.
+A *guide* tells a beam how to judge: by a small network, in the games that one was fitted to; by
+rules of thumb, in any game; or by a guess at the moves that are left, to find a short win.
 """
 
 import functools
+from array import array
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from ... import engine
 from ...engine import HEIGHT, talon
 from ...engine.tactics import cards_to_free, count_spaces
 from ...position import Position
 from ...rules import Rules
-from ..common.kernels import INT32, LANES, Pointer, zeros
+from ..common.kernels import INT16, INT32, LANES, Pointer, zeros
 from ..common.network import read_weights, score_of
+from . import troubles
 from .features import FOUND, ROWS, WORK, describe
 
 WEIGHTS_FOLDER = Path(__file__).with_name("weights")
 HARDEST = "forty_thieves"
+BY_NETWORK, BY_THUMB, BY_LENGTH = range(3)
+
+
+class Guide(NamedTuple):
+    """How a beam judges positions, and how it sorts them into layers."""
+
+    judge: int
+    by_turns: bool
+    """Whether a layer starts with each turn of the stock, and not with each card that is freed."""
+    weights: Pointer
+
+
+def for_a_short_win(_width: int) -> Guide:
+    return Guide(BY_LENGTH, by_turns=False, weights=zeros(1, INT16))
+
+
+def by_thumb(kind: str, costs: Sequence[int] = ()) -> Guide:
+    """The guide for a `troubles.kind_of` game, with its fitted costs unless others are given."""
+    weights = array(INT16, costs or troubles.fitted_costs()[kind])
+    return Guide(BY_THUMB, by_turns=kind == "passes", weights=memoryview(weights))
+
+
+def by_network(game: str) -> Guide:
+    return Guide(BY_NETWORK, by_turns=True, weights=fitted_weights(game))
 
 
 def nearest_game(rules: Rules) -> str:
     """The game whose weights suit these rules best."""
-    if rules.cards_per_column > 2 or rules.staircase:
+    if max(rules.column_heights) > 2 or rules.staircase:
         return HARDEST
     return "courtyard" if rules.fill == "waste" else "busy_aces"
 

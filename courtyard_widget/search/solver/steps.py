@@ -35,7 +35,7 @@ def take_step(state: Pointer, step: int, shortcuts: int, scratch: Pointer) -> in
         move = engine.make_move(engine.source_of(step), FOUNDATION, 1)
     else:
         move = safety.safe_move(state, shortcuts, scratch[MAX_STEP_LENGTH:])
-    while move:
+    while move and made < MAX_STEP_LENGTH:
         engine.play(state, move)
         scratch[made] = move
         made += 1

@@ -2,8 +2,8 @@
 
 import itertools
 import math
-from collections.abc import Iterator
-from typing import Any, Literal
+from collections.abc import Callable, Iterator
+from typing import Any, Literal, NamedTuple
 
 from ... import engine
 from ..._support.scheduler import Work
@@ -16,37 +16,54 @@ from ...engine.shortcuts import (
 )
 from ...engine.state import height_of, with_rules
 from ...position import Position
+from ...rules import GAMES, Rules
 from ..common.kernels import Pointer
-from .beam import Beam, beams
+from .beam import THOROUGH_WIDTH, Beam, beams
 from .budget import Budget
 from .dead_ends import new_memo
 from .depth_first import TALLEST, WAS_CUT, DepthFirst
+from .scoring import HARDEST, Guide, by_network, by_thumb, nearest_game
 from .steps import EXHAUSTED, PAUSED, WON
+from .troubles import kind_of
 
 Verdict = Literal["winnable", "unwinnable", "unknown"]
+Scout = Beam | DepthFirst
+Series = Callable[[Position, int, Pointer], Iterator[Scout]]
+"""Ever larger scouts of one kind, from a position, the bytes that each may take, and a memo."""
 
 HEAD_START = 2000
-"""Nodes for the exhaustive search before any scout but a beam. Most deals need no more."""
+"""Most deals of the one-deck games among the eight need no more nodes than this."""
 FIRST_QUOTA, QUOTA_GROWTH = 3, 1.5
 LOW_STOCK = 48
 LONGEST_WIN = 1000
 """In steps. Depth-first search can wander into a win that is far too long for anyone to play."""
 
 
-def search(position: Position, budget: Budget) -> Work[tuple[Verdict, Beam | DepthFirst | None]]:
+class Plan(NamedTuple):
+    """How to go about a game."""
+
+    scouts: list[Series]
+    head_start: int
+    """Nodes for the exhaustive search before the first scout."""
+    proof_share: float
+    """Its nodes for each of a scout's after that: more where proofs are within reach."""
+
+
+def search(position: Position, budget: Budget) -> Work[tuple[Verdict, Scout | None]]:
     """The verdict, and the search that holds the winning line if there is one.
 
     Each round spends some of the budget, or uses up a scout.
     """
     rules, start = position.rules, position.state
     shortcuts = sound_shortcuts(rules, position.base)
-    uses_beams = _uses_beams(position)
     memo = new_memo(shortcuts)
-    share = (budget.memory - memo.nbytes) // (3 if uses_beams else 4)
+    plan = _plan_for(position, shortcuts)
+    share = (budget.memory - memo.nbytes) // (4 if shortcuts & DEAD_ENDS else 3)
     proof: DepthFirst | None = DepthFirst(start, shortcuts, 2 * share, memo)
-    scouts = beams(position, share) if uses_beams else _scouts(position, share, memo)
+    scouts = _in_turn([series(position, share, memo) for series in plan.scouts])
+    has_easier_game = shortcuts & DEAD_ENDS and not shortcuts & LATE_PLAYS and rules.stock_size
     easier = None
-    nodes: float = 0 if uses_beams else HEAD_START
+    nodes: float = plan.head_start
     while True:
         ending = (yield from budget.run(proof, nodes)) if proof else PAUSED
         if proof and ending == WON and len(proof.best_steps()) <= LONGEST_WIN:
@@ -60,7 +77,7 @@ def search(position: Position, budget: Budget) -> Work[tuple[Verdict, Beam | Dep
             proof = None
         if budget.is_spent:
             return "unknown", None
-        if shortcuts & DEAD_ENDS and not shortcuts & LATE_PLAYS and budget.spent == HEAD_START:
+        if has_easier_game and budget.spent == plan.head_start:
             # With the whole talon at hand, the game is easier both to win and to prove lost.
             easier = DepthFirst(*_changed(position, turn=1, passes=None), share, memo)
         if easier and (ending := (yield from budget.run(easier, nodes))) != PAUSED:
@@ -71,18 +88,64 @@ def search(position: Position, budget: Budget) -> Work[tuple[Verdict, Beam | Dep
         if scout := next(scouts, None):
             if (yield from budget.run(scout)) == WON and len(scout.best_steps()) <= LONGEST_WIN:
                 return "winnable", scout
-            nodes = _proof_share(position, shortcuts) * scout.nodes
+            nodes = plan.proof_share * scout.nodes
             del scout  # before the next takes its memory
         elif not proof:
             return "unknown", None
 
 
-def _uses_beams(position: Position) -> bool:
-    """Whether the scouts are beams. Otherwise they search depth first, within a quota."""
-    return engine.family_of(position.state) == engine.FORTY_THIEVES_FAMILY
+def _plan_for(position: Position, shortcuts: int) -> Plan:
+    rules = position.rules
+    like_forty_thieves = engine.family_of(position.state) == engine.FORTY_THIEVES_FAMILY
+    far_to_go = like_forty_thieves and height_of(position.state, engine.STOCK) > LOW_STOCK
+    if not _is_tuned_for(rules):
+        scouts: list[Series] = [_thumb_beams]
+        if like_forty_thieves and rules.build == "suit" and kind_of(rules) == "passes":
+            scouts.append(_network_beams)
+        elif not like_forty_thieves or kind_of(rules) != "passes":
+            scouts.append(_quota_scouts)
+        return Plan(scouts, 0, 0.1 if far_to_go else 1.0)
+    if like_forty_thieves:
+        return Plan([_network_beams], 0, 0.04 if far_to_go else 2.0)
+    if rules.wraps and rules.build_on_base:
+        # Columns can grow without end, and many hard deals are wins.
+        return Plan([_quota_scouts], HEAD_START, 0.3 if rules.take_back else 2.0)
+    return Plan([_quota_scouts], HEAD_START, 3.0 if shortcuts & DEAD_ENDS else 8.0)
 
 
-def _scouts(position: Position, memory: int, memo: Pointer) -> Iterator[Beam | DepthFirst]:
+def _is_tuned_for(rules: Rules) -> bool:
+    """Whether a game is one of the eight, or has house rules that leave it much the same."""
+    slight = {"name", "passes", "turn", "runs", "take_back", "build_on_base"}
+    return rules.standard.name in GAMES and rules.changes.keys() <= slight and rules.runs != "group"
+
+
+def _in_turn(all_series: list[Iterator[Scout]]) -> Iterator[Scout]:
+    """The scouts of several series. The next comes from the series that has had fewest nodes."""
+    spent = dict.fromkeys(all_series, 0)
+    while spent:
+        series = min(spent, key=spent.__getitem__)
+        if scout := next(series, None):
+            yield scout
+            spent[series] += scout.nodes
+            del scout  # before the next takes its memory
+        else:
+            del spent[series]
+
+
+def _network_beams(position: Position, memory: int, _memo: Pointer) -> Iterator[Scout]:
+    def guide_for(width: int) -> Guide:
+        is_stand_in = width >= THOROUGH_WIDTH and width.bit_length() % 2
+        return by_network(HARDEST if is_stand_in else nearest_game(position.rules))
+
+    return beams(position, guide_for, memory)
+
+
+def _thumb_beams(position: Position, memory: int, _memo: Pointer) -> Iterator[Scout]:
+    guide = by_thumb(kind_of(position.rules))
+    return beams(position, lambda _: guide, memory)
+
+
+def _quota_scouts(position: Position, memory: int, memo: Pointer) -> Iterator[Scout]:
     """Ever larger quotas, for as long as a larger one would try more and fit in memory."""
     for seed in itertools.count(1):
         is_whole_game = seed % 2 == 0 or not position.rules.take_back  # few wins take a card back
@@ -97,14 +160,3 @@ def _changed(position: Position, **changes: Any) -> tuple[bytes, int]:
     """The state and the shortcuts under other rules for turning or taking back."""
     rules = position.rules.replace(**changes)
     return with_rules(position.state, rules), sound_shortcuts(rules, position.base)
-
-
-def _proof_share(position: Position, shortcuts: int) -> float:
-    """The exhaustive search's nodes for each of a scout's: more where proofs are within reach."""
-    if _uses_beams(position):
-        return 2.0 if height_of(position.state, engine.STOCK) <= LOW_STOCK else 0.04
-    rules = position.rules
-    if rules.wraps and rules.build_on_base:
-        # Columns can grow without end, and many hard deals are wins.
-        return 0.3 if rules.take_back else 2.0
-    return 3.0 if shortcuts & DEAD_ENDS else 8.0
