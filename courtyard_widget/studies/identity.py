@@ -21,7 +21,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from ..bots import Bot
+from .trials import BotTrial, Trial
 
 _PLAIN = (type(None), bool, int, float, str)
 _GENERATORS = (random.Random, np.random.Generator, np.random.RandomState)
@@ -34,21 +34,23 @@ Origin = Literal["user", "installed", "standard"]
 
 
 class Identity(NamedTuple):
-    digest: str
+    digest: str | None
     """A digest of the bot's code and values. Comments, layout and file names do not count."""
     files: set[str]
     """The files of the installed packages that it uses."""
 
 
-def identity(bot: Bot) -> Identity:
+def identity(trial: Trial) -> Identity:
     """Visit everything that a bot can reach, as pickle would, and digest it.
 
     A pickle itself would not do, because its bytes differ from one process to the next.
     """
+    if trial.is_built_in or not isinstance(trial, BotTrial):
+        return Identity(None, set())
     digest = hashlib.sha256()
     packages: set[str] = set()
     visited: dict[int, tuple[int, object]] = {}  # holding each value, so that no id is used again
-    pending: list[Any] = [bot]
+    pending: list[Any] = [trial.bot]
     while pending:
         value = pending.pop()
         if type(value) is bytes:

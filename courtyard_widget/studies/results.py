@@ -23,7 +23,7 @@ from .identity import identity
 from .intervals import CONFIDENCE, Interval, wilson
 from .row import COLUMNS, Row
 from .store import ANY, FAULTY, LOST, UNKNOWN, WON, Store
-from .trials import BotTrial, RowData, SolverTrial, Trial, is_within
+from .trials import RowData, SolverTrial, Trial, is_within
 
 Whole = TypeVar("Whole")
 _interrupted: Any = None
@@ -214,7 +214,8 @@ class _Draft:
     def __init__(self, study: Study, n_jobs: int | None) -> None:
         self._trial = study.trial
         self._settings = study.settings._replace(n_jobs=n_jobs, bot_digest=None)
-        if study.settings.bot_digest and study.settings.bot_digest != self._bot_digest():
+        digest = study.settings.bot_digest
+        if digest and digest != identity(study.trial).digest:
             raise CourtyardError(
                 f"The code or values of the bot {study.trial.name} have changed since the study "
                 "was interrupted. Start a new study, so that two bots' results are not mixed."
@@ -234,12 +235,9 @@ class _Draft:
         return runner.Job(self._trial, self._store, self._checkpoint.save)
 
     def study(self, *, is_interrupted: bool = False) -> Study:
-        digest = self._bot_digest() if is_interrupted else None
+        digest = identity(self._trial).digest if is_interrupted else None
         settings = self._settings._replace(bot_digest=digest)
         return Study(self._trial, self._store.deals, self._store, settings)
-
-    def _bot_digest(self) -> str | None:
-        return identity(self._trial.bot).digest if isinstance(self._trial, BotTrial) else None
 
 
 def only(study: Study) -> Study:

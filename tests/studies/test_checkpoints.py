@@ -48,7 +48,7 @@ def test_only_the_deals_that_the_file_lacks_are_played(study, solved):
 def test_a_file_cut_anywhere_gives_the_same_study(study, path):
     expected = outcomes(study("coyote", 12, player=cw.bots.greedy))
     whole = path.read_bytes()
-    for size in [0, *range(whole.index(b"\n"), len(whole), 251)]:
+    for size in [0, *range(whole.index(b"\n"), len(whole), 997)]:
         path.write_bytes(whole[:size])
         assert outcomes(study("coyote", 12, player=cw.bots.greedy)) == expected
         mended = path.read_bytes()

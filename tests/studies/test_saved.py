@@ -41,7 +41,8 @@ def copy(tmp_path, upgrade):
 
 def test_the_solvers_proofs_hold_and_are_added_to(copy):
     path = copy("hasty")
-    saved = [pair for line in path.read_bytes().splitlines()[2:] for pair in rows_in(line)]
+    entries = map(checkpoint.read_entry, path.read_bytes().splitlines())
+    saved = [pair for entry in entries if entry for pair in entry.rows]
     study = cw.study("coyote", 25, nodes=25, checkpoint=path)
     assert {row.result for _, row in saved} == {"won", "lost", "unknown"}
     for deal, old in saved:
@@ -49,10 +50,6 @@ def test_the_solvers_proofs_hold_and_are_added_to(copy):
         assert (row.seconds == old.seconds) == (old.result != "unknown")
         assert row.game().position.after(*row.moves).won == (row.result == "won")
     assert cw.study("coyote", 25, nodes=25, checkpoint=path).to_dict() == study.to_dict()
-
-
-def rows_in(line):
-    return checkpoint.Entry(**json.loads(line)).unpacked()
 
 
 @pytest.mark.parametrize(
