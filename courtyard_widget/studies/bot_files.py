@@ -21,16 +21,19 @@ IS_LOADING_NOTEBOOK = ContextVar("IS_LOADING_NOTEBOOK", default=False)
 """Studies refuse to run meanwhile: a student's own experiments would use up the time to load."""
 
 _MODULE = "bot_file"
-_BOT_NAMES = ("bot", "play")
+_BOT_NAMES = ("bot", "play", "my_bot")  # the last is its name in the notebook on writing a bot
 # Windows hides the last ending, so a file that was saved from Notepad may be called ann.py.txt.
 _CODE_ENDING = re.compile(r"\.(py|ipynb)(\.txt|\.json)?$", re.IGNORECASE)
-_DEFINES_BOT = re.compile(rb'(?:^|^\s*"|": "|\\n)(?:def (bot|play)\b|(bot|play) *=)', re.MULTILINE)
+# A line of a Python file starts after a line break, and one of a notebook's JSON after a quote.
+_DEFINES_BOT = re.compile(rb'(^|"|\\n)(def (bot|play|my_bot) *\(|(bot|play|my_bot) *=)', re.M)
+_BOT_LOOP = re.compile(r"\bbot\b")
 _MAGIC = re.compile(r"^(\s*)(?:%[%a-z]|![^=]).*", re.MULTILINE)
 _NOT_HANDED_IN = re.compile(r"\..*|__pycache__|__MACOSX|leaderboard.*\.csv|Thumbs\.db|desktop\.ini")
+_students_folders: set[str] = set()
 
 
 class BotFile:
-    """The file's function `bot`, or `play`, or else its only function."""
+    """The file's function `bot`, `play` or `my_bot`, or else its only function."""
 
     own_folder: Path | None = None
     """The student's own folder, if they handed one in."""
@@ -61,37 +64,45 @@ class BotFile:
             self._bot = _bot_in(module)
             if self._bot is None:
                 hint = f" Its first error: {explained(errors[0])}" if errors else ""
-                raise CourtyardError(f"{self._path.name} has no function called bot.{hint}")
+                raise CourtyardError(
+                    f"{self._path.name} has no function called bot that takes a view.{hint}"
+                )
         return self._bot
 
     def _set_up_imports(self) -> None:
         """Let the file import its neighbours. In a browser, all students share one process."""
-        shared = self._class_folder or self._path.parent
         if self.own_folder:
-            for name, module in sys.modules.copy().items():
-                file = Path(getattr(module, "__dict__", {}).get("__file__") or "")
-                if file.is_relative_to(shared) and str(file.parent) in _students_folders:
-                    del sys.modules[name]
+            if sys.path[0] in _students_folders:  # forget the last student's modules
+                last_folder = sys.path.pop(0)
+                for name, module in sys.modules.copy().items():
+                    if Path(getattr(module, "__file__", None) or "").is_relative_to(last_folder):
+                        del sys.modules[name]
             _students_folders.add(str(self.own_folder))
-            others = (folder for folder in sys.path if folder not in _students_folders)
-            sys.path[:] = [str(self.own_folder), *others]
-        if str(shared) not in sys.path:
-            sys.path.append(str(shared))  # last, as a student's file may be called random.py
+            sys.path.insert(0, str(self.own_folder))
+        shared_folder = str(self._class_folder or self._path.parent)
+        if shared_folder not in sys.path:
+            sys.path.append(shared_folder)  # last, as a student's file may be called random.py
 
     def __call__(self, view: View) -> str | None:
         return (self._bot or self.load())(view)
 
 
-_students_folders: set[str] = set()
-
-
 def _bot_in(module: ModuleType) -> Bot | None:
     members = vars(module)
     for name in _BOT_NAMES:
-        if callable(members.get(name)):
+        if callable(members.get(name)) and _takes_a_view(members[name]):
             return members[name]  # type: ignore[no-any-return]
     functions = [v for v in members.values() if inspect.isfunction(v) and v.__module__ == _MODULE]
     return functions[0] if len(functions) == 1 else None
+
+
+def _takes_a_view(function: Bot) -> bool:
+    """Return whether one argument will do. A helper called `play` may need more."""
+    try:
+        inspect.signature(function).bind(None)
+    except (TypeError, ValueError) as error:
+        return isinstance(error, ValueError)  # which means that its signature can't be read
+    return True
 
 
 def _run_notebook(contents: bytes, name: str, module: ModuleType) -> list[BaseException]:
@@ -113,6 +124,10 @@ def _run_notebook(contents: bytes, name: str, module: ModuleType) -> list[BaseEx
                 errors.append(error)
                 continue
             for statement in statements:
+                if isinstance(statement, ast.For) and _BOT_LOOP.search(
+                    ast.unparse(statement.target)
+                ):
+                    continue  # a comparison of bots, which would leave `bot` set to the last one
                 try:
                     code = compile(ast.Module([statement], []), place, "exec", dont_inherit=True)
                     exec(code, vars(module))

@@ -9,6 +9,7 @@ import dis
 import functools
 import hashlib
 import importlib.util
+import marshal
 import os
 import pickle
 import random
@@ -25,6 +26,7 @@ from .trials import BotTrial, Trial
 
 _PLAIN = (type(None), bool, int, float, str)
 _GENERATORS = (random.Random, np.random.Generator, np.random.RandomState)
+_MARSHAL_VERSION = 2  # the last whose bytes depend on the value alone
 _STANDARD_LIBRARY = Path(random.__file__).parent
 _THIS_PACKAGE = Path(__file__).parents[1]
 _opened: ContextVar[set[tuple[str, bool]]] = ContextVar("opened")
@@ -53,11 +55,9 @@ def identity(trial: Trial) -> Identity:
     pending: list[Any] = [trial.bot]
     while pending:
         value = pending.pop()
-        if type(value) is bytes:
-            digest.update(value)
-        elif type(value) in _PLAIN:
-            digest.update(f"{value:x} ".encode() if type(value) is int else f"{value!a} ".encode())
-        elif id(value) in visited and type(value) not in (tuple, frozenset):
+        if type(value) in (bytes, *_PLAIN):
+            digest.update(marshal.dumps(value, _MARSHAL_VERSION))
+        elif id(value) in visited:
             digest.update(f"visit {visited[id(value)][0]} ".encode())
         else:
             if type(value) not in (tuple, frozenset):  # equal ones may or may not be one object
@@ -196,7 +196,9 @@ def _listen_for_files() -> None:
     def on_event(event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open" and (opened := _opened.get(None)) is not None:
             file, _, flags = arguments
-            if not isinstance(file, int):
+            # Python reads source with tokenize to print a traceback or a warning.
+            is_for_display = sys._getframe(1).f_globals.get("__name__") == "tokenize"
+            if not (isinstance(file, int) or is_for_display):
                 is_written = bool(flags & (os.O_WRONLY | os.O_RDWR))
                 opened.add((str(Path(os.fsdecode(file)).absolute()), is_written))
 

@@ -24,8 +24,8 @@ from .referee import LOADING, WHERE_BYTES, Status
 from .trials import Trial
 
 READY = b"The worker is ready.\n"
-IMPORT_SECONDS = 120.0
-"""The least time that a bot with a time limit gets for one import or compilation."""
+# An import may be of a student's endless loop. A compilation always ends, but may be very slow.
+_IMPORT_SECONDS, _COMPILE_SECONDS = 120, 1200
 _IDLE_SECONDS = 300
 _LOOK_SECONDS = 0.05
 
@@ -147,7 +147,7 @@ class _Excuse(contextlib.ContextDecorator):
         builtins.__import__ = self(builtins.__import__)
         importlib.import_module = self(importlib.import_module)
 
-    def __enter__(self) -> None:
+    def __enter__(self, seconds: float = _IMPORT_SECONDS) -> None:
         if threading.current_thread() is not threading.main_thread():
             return
         self._depth += 1
@@ -155,17 +155,17 @@ class _Excuse(contextlib.ContextDecorator):
         if self._depth == 1 and status.deadline:
             self._allowed = status.allowed
             self._seconds_left = status.deadline - time.perf_counter()
-            status.is_importing = True
-            status.start_clock(max(self._seconds_left, IMPORT_SECONDS))
+            status.is_excused = True
+            status.start_clock(max(self._seconds_left, seconds))
 
     def __exit__(self, *_: object) -> None:
         if threading.current_thread() is not threading.main_thread():
             return
         self._depth -= 1
         status = self._status
-        if self._depth == 0 and status.is_importing:
+        if self._depth == 0 and status.is_excused:
             self._listen_to_numba()
-            status.is_importing = False
+            status.is_excused = False
             status.allowed = self._allowed
             status.deadline = time.perf_counter() + self._seconds_left
 
@@ -173,7 +173,7 @@ class _Excuse(contextlib.ContextDecorator):
         if self._hears_numba or not (events := sys.modules.get("numba.core.event")):
             return
         self._hears_numba = True
-        methods = {"on_start": lambda *_: self.__enter__(), "on_end": self.__exit__}
+        methods = {"on_start": lambda *_: self.__enter__(_COMPILE_SECONDS), "on_end": self.__exit__}
         listener: Any = type("Listener", (events.Listener,), methods)
         events.register("numba:compiler_lock", listener())
 

@@ -31,7 +31,7 @@ class Status(ctypes.Structure):
         ("turn", ctypes.c_int),  # which deal of the batch, from 1; or LOADING; or 0 when idle
         ("allowed", ctypes.c_double),  # the seconds that the clock was started with
         ("deadline", ctypes.c_double),  # when they run out; 0 while the clock is stopped
-        ("is_importing", ctypes.c_bool),  # or compiling
+        ("is_excused", ctypes.c_bool),  # whether it is importing or compiling
         ("where", ctypes.c_char * WHERE_BYTES),  # the line at which a slow move was seen
         ("move_count", ctypes.c_int),
         ("move_codes", ctypes.c_int * _MOVES_KEPT),

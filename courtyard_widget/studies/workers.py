@@ -18,6 +18,7 @@ import threading
 import time
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 
@@ -40,6 +41,13 @@ _DEFAULT_ENVIRONMENT = dict.fromkeys(
 _LOOK_SECONDS = 0.05
 _MOST_WORKERS_KEPT = 32
 """Beyond this, idle ones make way. Each takes three file descriptors, and macOS allows 256."""
+
+
+class _Loss(NamedTuple):
+    """The end of a worker: what its bot was doing, and why it ended."""
+
+    status: Status
+    cause: str
 
 
 class Worker:
@@ -88,28 +96,38 @@ class Worker:
         with contextlib.suppress(OSError, ValueError):  # it has ended, as will be seen below
             self._process.stdin.write(pickle.dumps((new_parcel, deals)))
             self._process.stdin.flush()
-        answer, cause = None, ""
-        while not cause:
-            try:
-                answer = self._answers.get(timeout=_LOOK_SECONDS)
-                break
-            except queue.Empty:
-                status = Status.from_buffer_copy(self._status)
-                cause = self._broken_limit(status)
-                if self._process.poll() is not None and status.turn:
-                    break  # a process that the bot has forked is holding the pipe open
+        answer = self._wait()
         if isinstance(answer, BaseException):
             raise answer
-        if answer is not None:
+        if not isinstance(answer, _Loss):
             return answer
-        if not cause:
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                self._process.wait(1)
-            status, cause = self._status, f"ended its process, with code {self._process.returncode}"
         self.stop()
-        if is_new and not status.turn:
+        status, cause = answer
+        if status.turn == LOADING or (status.is_excused and status.is_late()):
+            return Failure(deals[0], f"could not be loaded: it {cause}")
+        if status.turn:
+            seconds = time.perf_counter() - started
+            return Failure(deals[status.turn - 1], cause, status.moves(), seconds)
+        if is_new:
             raise CourtyardError(f"A new worker {cause}, before its first deal.")
-        return _loss(status, cause, deals, time.perf_counter() - started)
+        return Played({}, set())  # it ended while it was idle
+
+    def _wait(self) -> Answer | BaseException | _Loss:
+        # The process is checked as well as its pipe, which a child of the bot may be holding open.
+        while self.is_running or not self._status.turn:
+            try:
+                answer = self._answers.get(timeout=_LOOK_SECONDS)
+            except queue.Empty:
+                status = Status.from_buffer_copy(self._status)
+                if cause := self._broken_limit(status):
+                    return _Loss(status, cause)
+            else:
+                if answer is None:
+                    break
+                return answer
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._process.wait(1)
+        return _Loss(self._status, f"ended its process, with code {self._process.returncode}")
 
     def _broken_limit(self, status: Status) -> str:
         """Return the limit that the bot has gone over, in words, or else an empty string."""
@@ -138,15 +156,6 @@ class Worker:
         assert self._process.stdin
         with contextlib.suppress(OSError):
             self._process.stdin.close()
-
-
-def _loss(status: Status, cause: str, deals: Sequence[int], seconds: float) -> Answer:
-    """Return what the end of a worker means for its batch."""
-    if status.turn == LOADING or (status.is_importing and status.is_late()):
-        return Failure(deals[0], f"could not be loaded: it {cause}")
-    if status.turn:
-        return Failure(deals[status.turn - 1], cause, status.moves(), seconds)
-    return Played({}, set())  # it ended while it was idle
 
 
 class _Pool:

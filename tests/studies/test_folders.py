@@ -21,7 +21,7 @@ def notebook(*sources):
 
 
 def test_notebooks_and_students_folders_are_read(write):
-    write("class/cy.py.txt", GOOD)
+    write("class/cy.py.txt", GOOD.replace("bot", "my_bot") + "def play(view, wants): pass")
     write(
         "class/bo.ipynb",
         notebook(
@@ -29,6 +29,7 @@ def test_notebooks_and_students_folders_are_read(write):
             GOOD,
             "results = cw.study('courtyard', 10**6, player=bot)\ndisplay(results)\nLIMIT = 3",
             "Now I try it again",
+            "for name, bot in [('greedy', cw.bots.greedy)]:\n    print(name)",
             "%%time\nLIMIT = (LIMIT\n    % 7)\nLIMIT += 1",
         ),
     )

@@ -141,7 +141,7 @@ def test_only_a_sample_is_replayed(study, monkeypatch):
     assert min(deals) < 50 < 150 < max(deals)
 
 
-@pytest.mark.parametrize("when", ["True", "view.tableau[0][-1].rank > 6"])
+@pytest.mark.parametrize("when", ["True", "view.tableau[0][-1].rank > 10"])
 def test_faulty_rows_are_played_again(study, write, when):
     source = f"def bot(view):\n    if {when}: import library\n"
     with pytest.warns(UserWarning, match="No module named 'library'"):
@@ -167,3 +167,12 @@ def test_an_interrupted_study_is_not_resumed_by_a_changed_bot():
         cw.interrupted_study().resume()
     bot.__globals__["MOVE"] = None
     assert len(cw.interrupted_study().resume()) == 5
+
+
+def test_a_file_that_was_read_only_for_a_traceback_may_gain_a_comment(study, write):
+    source = "def bot(view):\n    assert view.tableau[0][-1].rank > 10\n"
+    for text in (source, f"# A comment.\n{source}"):
+        write("mine.py", text)
+        write.restart()
+        with pytest.warns(UserWarning, match="AssertionError"):
+            assert 0 < len(study(10, player=importlib.import_module("mine").bot).faults) < 10
