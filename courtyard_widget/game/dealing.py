@@ -23,10 +23,10 @@ _last_won: Position | None = None  # the table checks a deal in the background, 
 
 
 def daily_deal(date: datetime.date | None = None, game: Rules | str | None = None) -> int:
-    """The deal number of a day, such as 20270103. Today's follows UTC, to be the same for all.
+    """Give the deal number of a day, such as 20270103. Today's follows UTC, and so is everyone's.
 
-    Given a `game`, it is the table's: the first that the solver soon wins of that number, and
-    then of the same with 001, 002 and so on after it.
+    Given a `game`, it gives the table's Deal of the day. That is the first deal that the solver
+    soon wins, trying the day's number, and then that number followed by 001, 002 and so on.
     """
     if game is not None:
         return finish(winnable_deal(find_rules(game), daily_deals(date)))
@@ -43,7 +43,7 @@ def daily_deals(date: datetime.date | None = None) -> list[int]:
 
 
 def winnable_deal(rules: Rules, numbers: Iterable[int] = ()) -> Work[int]:
-    """The first of these deals that the solver wins on any machine, or else a random one."""
+    """Find the first of these deals that the solver wins on any machine, or else a random one."""
     from ..search.solver import compile_solver
 
     compile_solver()

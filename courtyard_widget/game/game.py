@@ -196,13 +196,13 @@ class Game(traitlets.HasTraits):
         self._replace(lambda: self.sync.on_open(found) if self.sync else Snapshot.opened(found))
 
     def copy(self) -> Self:
-        """A game that goes its own way from here, without observers or a journal."""
+        """Make a game that goes its own way from here, without observers or a journal."""
         twin = type(self)(self.snapshot.deal.start)
         twin.snapshot, twin.winnable = self.snapshot._replace(bookmark=None), self.winnable
         return twin
 
     def view(self) -> View:
-        """What the player has seen of the current position."""
+        """Give what the player has seen of the current position."""
         return self.position.view()
 
     def play(self, *moves: str) -> None:
@@ -272,7 +272,7 @@ class Game(traitlets.HasTraits):
         self.new_deal(rules=rules)
 
     def hint(self, *, wait: bool = False) -> Hint:
-        """The expert's move and its reason, from seen cards only; false if there is none.
+        """Give the expert's move and its reason, from seen cards only. With no move, it is false.
 
         Until the expert has compiled, a hard position gets a quick hint, unless you `wait`.
         """
@@ -294,13 +294,13 @@ class Game(traitlets.HasTraits):
     def animation(
         self, delay: float = 0.5, *, width: int | None = None, four_colours: bool = False
     ) -> Animation:
-        """The moves so far as a GIF, with one every `delay` seconds, `width` pixels across."""
+        """Make a GIF of the moves so far, one every `delay` seconds, `width` pixels across."""
         now = self.snapshot
         views = [position.view() for position in now.positions]
         return Animation(views, now.moves, delay, width, four_colours)
 
     def as_python(self) -> str:
-        """A cell that replays the game."""
+        """Write a cell that replays the game."""
         return as_python(self.snapshot)
 
     def observe(self, handler: Any, names: Any = traitlets.All, type: Any = "change") -> None:
@@ -317,7 +317,7 @@ class Game(traitlets.HasTraits):
         self._observed = tuple(name for name in _SNAPSHOT_TRAITS if name in observed)
         super().observe(handler, names, type)
 
-    # The table and the coach use the methods from here to `_deal`. Scripts seldom need them.
+    # The table and the coach use the methods from here to `take_up`. Scripts seldom need them.
 
     @contextlib.contextmanager
     def batch(self) -> Iterator[Callable[[Callable[[], object]], None]]:
@@ -444,7 +444,7 @@ class Game(traitlets.HasTraits):
             del self._left[key]
 
     def _change(self, change: Callable[[Snapshot], Snapshot]) -> None:
-        """It is journalled before it is made, so a failed write leaves the game as it was."""
+        """Make a change. It is journalled first, so a failed write leaves the game as it was."""
         with self.lock:  # as `batch` does, but quicker, and an interrupt can't leave it held
             if (new := change(old := self.snapshot)) is old:
                 return
@@ -483,7 +483,7 @@ class Game(traitlets.HasTraits):
         return f"<Game: {self.snapshot.title}, move {self.move_count}, {self.status}>"
 
     def _display_(self) -> object:
-        """What marimo shows."""
+        """Give the table to marimo."""
         return upward.widget.Table(self)
 
     def _ipython_display_(self) -> None:

@@ -12,7 +12,7 @@ from ..rules import Rules
 
 
 def read_record(given: str | os.PathLike[str], rules: Rules | None) -> Record:
-    """`rules` apply to a text that names no game."""
+    """Read a record from text or from a file. `rules` apply to a text that names no game."""
     if isinstance(given, os.PathLike) or (isinstance(given, str) and _names_file(given)):
         path = files.full_path(given)
         return saved_record(path, None) if is_journal(path) else record_from(text_of(path), rules)

@@ -8,7 +8,7 @@ from .snapshot import Snapshot
 
 
 def as_python(game: Snapshot) -> str:
-    """A cell that makes the same game. That of a custom position lists its unseen cards."""
+    """Write a cell that makes the same game. For a custom position, it lists the unseen cards."""
     rules, deal, start = game.position.rules, game.deal.number, game.deal.start
     moves = [ply.text for ply in game.made()]
     if game.is_played_along:

@@ -71,9 +71,9 @@ class Deal(NamedTuple):
     """What stays the same from a deal's first move to its last."""
 
     serial: int
-    """New for each deal, even of the same cards."""
+    """It is new for each deal, even of the same cards."""
     start: Position
-    """As it was known before the first move."""
+    """The start as it was known before the first move."""
     number: int | None
     commentary: Record | None
     first_serial: int
@@ -98,7 +98,7 @@ class Snapshot(NamedTuple):
     """The plies that were undone, the next first."""
     revision: int = 0
     seconds: float = 0
-    """On the clock at the last change."""
+    """The time on the clock at the last change."""
     ticking: float | None = None
     """When that was, if the clock has run on from it."""
     tally: Tally = Tally()
@@ -154,7 +154,7 @@ class Snapshot(NamedTuple):
 
     @property
     def start(self) -> Position:
-        """With every card that has been named on the way here."""
+        """The start, with every card that has been named on the way here."""
         if not self.is_played_along:
             return self.deal.start
         return partial.with_hindsight(self.deal.start, [ply.text for ply in self.made()])[0]
@@ -217,7 +217,7 @@ class Snapshot(NamedTuple):
 
     @property
     def title(self) -> str:
-        """Such as `Coyote, deal 1`."""
+        """The game and its deal, such as `Coyote, deal 1`."""
         number = self.deal.number
         return self.position.rules.title + (f", deal {number}" if number else "")
 
@@ -234,7 +234,7 @@ class Snapshot(NamedTuple):
         return any(ply.author == author for ply in self.made())
 
     def made(self, since: int = 0) -> list[Ply]:
-        """The plies that led here from a move count."""
+        """List the plies that led here from a move count."""
         plies, ply = [], self.ply
         while ply.number > since:
             plies.append(ply)
@@ -265,7 +265,7 @@ class Snapshot(NamedTuple):
         return game.after(moves[1:], "run") if moves[1:] else game
 
     def naming(self, cards: Sequence[str]) -> Snapshot:
-        """After giving names to cards that the last move turned up."""
+        """Give names to cards that the last move turned up."""
         ply = self.ply
         if not ply.number:
             raise InvalidCard("No card is waiting for a name: no move has been made.")
@@ -307,7 +307,7 @@ class Snapshot(NamedTuple):
         return self.stands_at is not None and self.ply.number < self.stands_at
 
     def looking(self) -> Snapshot:
-        """Until the next move, the clock stops, and going back or forward is no part of play."""
+        """Stop the clock. Until the next move, going back or forward is no part of play."""
         if self.is_looking:
             return self
         return self._replace(stands_at=self.move_count, seconds=self.clock[0], ticking=None)
@@ -323,7 +323,7 @@ class Snapshot(NamedTuple):
         return self._standing_at(self.stands_at)._replace(stands_at=None, is_visit=False)
 
     def dealt_again(self) -> Snapshot:
-        """The same game under a new serial number, with its clock stopped."""
+        """Give the same game a new serial number, and stop its clock."""
         deal = self.deal._replace(serial=next(_serials))
         return self._replace(deal=deal, seconds=self.clock[0], ticking=None)
 
@@ -369,7 +369,7 @@ class Snapshot(NamedTuple):
 
 
 def first_known(record: Record) -> Position:
-    """A record's start. If it has unknown cards, so were those that its moves turn up."""
+    """Give a record's start as it was first known, before its moves turned up any cards."""
     if isinstance(record.start, partial.PartialPosition):
         return partial.without_hindsight(record.start, record.moves)
     return record.start

@@ -177,13 +177,14 @@ class Journal:
                     self._index = Index()
                     self._log.rewind()
                 self._is_half_read = True
-                with contextlib.suppress(RewrittenError):
-                    self._read_new_lines()
+                blocks = contextlib.closing(self._log.unread())
+                with contextlib.suppress(RewrittenError), blocks as unread:
+                    self._read(unread)
                     self._is_half_read = False
                     return self._index
 
-    def _read_new_lines(self) -> None:
-        for block in self._log.unread():
+    def _read(self, blocks: Iterator[bytes]) -> None:
+        for block in blocks:
             text = block.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n")
             if not text.endswith("\n") and self._is_torn(text):
                 return

@@ -3,7 +3,7 @@
 import contextlib
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from pathlib import Path
 
 from .._support import files
@@ -35,7 +35,7 @@ class Log:
         self._offset = 0  # This many bytes have been read,
         self._tail = b""  # and these were the last of them.
 
-    def unread(self) -> Iterator[bytes]:
+    def unread(self) -> Generator[bytes, None, None]:
         """Give the new text in blocks of whole lines, and then any last line that has no end."""
         try:
             with self._opened(os.O_RDONLY) as file:

@@ -21,6 +21,7 @@ from ..engine.state import (
     Place,
     card_at,
     face_down_places,
+    lacks_a_card,
     revealed,
     unnamed_places,
     unseen_in,
@@ -69,7 +70,7 @@ def _from_text(text: str) -> Position:
 
 
 def as_known(rules: Rules, state: bytes, pass_number: int) -> Position:
-    """A position from a state that may lack cards. It is whole if they can lie only one way."""
+    """Make a position from a state that may lack cards. It is whole if they can lie one way."""
     unknown = unseen_in(state)
     if len(set(unknown)) > 1:
         return PartialPosition(rules, state, pass_number)
@@ -77,7 +78,7 @@ def as_known(rules: Rules, state: bytes, pass_number: int) -> Position:
 
 
 def from_view(view: View) -> Position:
-    if view._lacks_a_card:
+    if lacks_a_card(view.state):
         raise InvalidPosition(
             "This view has turned up a card that has not been named. Name each that is face up."
         )
@@ -107,7 +108,7 @@ def unnamed(position: Position) -> list[Place]:
 
 
 def possible_cards(position: Position) -> list[Card]:
-    """What an unknown card may be."""
+    """List what an unknown card may be."""
     return [CARDS[code] for code in dict.fromkeys(unseen_in(position.state))]
 
 
@@ -117,7 +118,7 @@ def require_named(position: Position, error: type[CourtyardError] = CourtyardErr
 
 
 def arrangements(position: Position, most: int) -> list[Position]:
-    """Every way that the unknown cards could lie, or none if they are more than `most`."""
+    """List every way that the unknown cards could lie, or none if they are more than `most`."""
     if len(unknown := unseen_in(position.state)) > most:
         return []
     orders = dict.fromkeys(itertools.permutations(unknown))
@@ -221,7 +222,7 @@ def with_hindsight(start: Position, line: Iterable[str]) -> tuple[Position, list
 
 
 def without_hindsight(start: Position, moves: Iterable[Move]) -> Position:
-    """The start as it was known before these moves turned up their cards."""
+    """Give the start as it was known before these moves turned up their cards."""
     places, position = list[Place](), start
     for move in moves:
         places += _turned_up(position, move)
@@ -294,7 +295,7 @@ def combined(one: Position, other: Position) -> Position | None:
 
 
 def _turned_up(before: Position, move: Move) -> list[Place]:
-    """Where the cards that a move shows for the first time lie before it, in their order."""
+    """Find where the face-down cards that a move shows lie before it, in their order."""
     hidden, still_hidden = (
         face_down_places(position.state, stock_seen=position.pass_number > 1)
         for position in (before, before.after(move))

@@ -15,7 +15,7 @@ def record_of(
     deal: int | None,
     commentary: Record | None,
 ) -> Record:
-    """The moves as a main line, laid over the record that the game was opened from."""
+    """Lay the moves, as a main line, over the record that the game was opened from."""
     if commentary and commentary.start != positions[0]:
         record = _restarted(commentary, positions[0], is_naming=bool(unnamed(positions[-1])))
         return standing_at(record, record.add(*moves))
@@ -30,7 +30,7 @@ def record_of(
 
 
 def _restarted(old: Record, start: Position, *, is_naming: bool) -> Record:
-    """A record whose cards have since been named, less the lines that a corrected name undoes."""
+    """Give a record a start with more names, and drop the lines that a corrected name undoes."""
     both = None if is_naming else combined(old.start, start)
     record = Record(both or start).annotate(old.comment)
     record.tags.update(old.tags)
@@ -46,7 +46,7 @@ def _restarted(old: Record, start: Position, *, is_naming: bool) -> Record:
 
 
 def standing_at(record: Record, node: Node) -> Record:
-    """The record, changed so that a game opens at one of its nodes."""
+    """Change a record so that a game opens at one of its nodes, and return it."""
     node.promote()
     if node.next:
         record.tags[PLAYED] = str(node.number)
@@ -56,13 +56,13 @@ def standing_at(record: Record, node: Node) -> Record:
 
 
 def played(record: Record) -> int:
-    """How many moves of the main line a game opens with."""
+    """Count the moves of the main line that a game opens with."""
     last = record.end.number
     return last if record.tags.played is None else min(record.tags.played, last)
 
 
 def commentary(record: Record) -> Record | None:
-    """A copy of the record, if it holds more than its moves."""
+    """Copy a record, if it holds more than its moves."""
     if not (record.tags or record.has_commentary):
         return None
     record = record.copy()

@@ -10,6 +10,7 @@ from ..errors import InvalidRecord, quoted
 from ..moves import Move
 from ..position import Position
 from . import escapes
+from .scanning import MAX_MOVES, MAX_NESTING, TOO_DEEP, TOO_MANY_MOVES
 
 MARKS = ("!", "?", "!!", "??", "!?", "?!")
 """Good, mistake, brilliant, blunder, interesting, dubious."""
@@ -25,15 +26,21 @@ class Node:
         *("_offset", "_parent", "_position", "_source"),
     )
 
-    def __init__(self, parent: Node | None, move: Move | None, position: Position) -> None:
+    def __init__(
+        self,
+        parent: Node | None,
+        move: Move | None,
+        position: Position,
+        source: Source | None = None,
+        offset: int = 0,
+    ) -> None:
         self._parent = parent
         self._move = move
         self._position = position
         self._number: int = parent._number + 1 if parent else 0
         self._children: list[Node] = []
         self._comment = self._intro = self._mark = ""
-        self._source: Source | None = None
-        self._offset = 0
+        self._source, self._offset = source, offset  # where the move was written
         self._comment_parts: tuple[tuple[int, str], ...] = ()  # each as typed, with its offset
         if parent:
             parent._children.append(self)
@@ -194,6 +201,45 @@ class Node:
         if siblings:
             siblings[0]._join_main_line()
 
+    def words(self) -> Iterator[str]:
+        """Give the moves, comments and brackets in order. Refuse what could not be read back."""
+        if self.comment:
+            yield _braced(self.comment)
+        waiting: list[Node | str] = [*self._children[:1]]
+        moves = depth = 0
+        while waiting:
+            node = waiting.pop()
+            if isinstance(node, str):
+                if (depth := depth + (1 if node == "(" else -1)) > MAX_NESTING:
+                    raise InvalidRecord(TOO_DEEP)
+                yield node
+                continue
+            if (moves := moves + 1) > MAX_MOVES:
+                raise InvalidRecord(TOO_MANY_MOVES)
+            if node._intro:
+                yield _braced(node._intro)
+            yield f"{node._move}{node._mark}"
+            if node._comment:
+                yield _braced(node._comment)
+            waiting += node._children[:1]
+            if node._parent and node._parent._children[0] is node:
+                for variation in node._parent._children[:0:-1]:
+                    waiting += ")", variation, "("
+
+    def set_typed_comment(self, parts: list[tuple[int, str]]) -> None:
+        """Set the comment from its paragraphs as they were typed, each with its offset."""
+        self._comment = PARAGRAPH.join(escapes.from_comment(typed) for _, typed in parts)
+        self._comment_parts = tuple(parts)
+
+    def _copy_tree_from(self, original: Node) -> None:
+        twins: dict[Node | None, Node] = {}
+        for node in original.walk():
+            twin = Node(twins[node._parent], node._move, node._position) if twins else self
+            twin._comment, twin._intro, twin._mark = node._comment, node._intro, node._mark
+            twin._source, twin._offset = node._source, node._offset
+            twin._comment_parts = node._comment_parts
+            twins[node] = twin
+
     def _report_main_line_change(self) -> None:
         """Tell the record that its main line is another from this move on, if this is on it."""
         node = self
@@ -227,6 +273,10 @@ def _descend(node: Node, choices: list[int]) -> Node:
     for choice in choices:
         node = node._children[choice]
     return node
+
+
+def _braced(comment: str) -> str:
+    return "{" + escapes.in_comment(comment) + "}"
 
 
 def _check_annotation(comment: str | None, mark: str | None) -> None:

@@ -18,14 +18,14 @@ _TAG = re.compile(
 
 
 def record_from(text: str, rules: Rules | None) -> Record:
-    """A record, or a position or view in any form. `rules` apply if it names no game."""
+    """Read a record, or a position or view in any form. `rules` apply if it names no game."""
     if (
         not isinstance(text, str)
         or not text.strip()
         or _TAG.search(text)
         or JOURNAL_TITLE.match(text)
     ):
-        return Record._parse(text, None, "Open one game at a time.")
+        return Record.parse(text)
     try:
         parts, deal = parsing.read(text, None, otherwise=rules, as_view=None)
     except InvalidPosition:
@@ -36,7 +36,7 @@ def record_from(text: str, rules: Rules | None) -> Record:
 
 
 def _opening(text: str, rules: Rules | None) -> Position | None:
-    """Only with the whole stock left out are missing cards surely unseen, and not a slip."""
+    """Read the cards that show at the start. With no stock given, missing cards are no slip."""
     with contextlib.suppress(InvalidPosition):
         start = as_known(*parsing.read(text, None, otherwise=rules, as_view=True)[0])
         is_unplayed = start.stock == (None,) * start.rules.stock_size and not unnamed(start)

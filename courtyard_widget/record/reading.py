@@ -17,7 +17,7 @@ from .tags import SETUP
 
 
 def read_setup(source: Source, game: GameText) -> tuple[Rules, Position | int]:
-    """The rules, and the deal number or custom position."""
+    """Read the rules, and the deal number or custom position."""
     rules = None
     if tag := game.tags.get("game"):
         with source.at(tag.offset):
@@ -69,7 +69,6 @@ def check_typed_tags(source: Source, game: GameText, root: Node, played: int | N
 
 def read_moves(source: Source, game: GameText, root: Node) -> None:
     """Play a game's tokens into a tree."""
-    root._source, root._offset = source, game.offset
     node = root
     variations: list[tuple[int, Node]] = []  # where each open one began, and the move it replaces
     awaiting_move = False
@@ -79,7 +78,8 @@ def read_moves(source: Source, game: GameText, root: Node) -> None:
         if kind == "move":
             node = _play(source, node, offset, text)
             if awaiting_move:
-                node._intro, intro, awaiting_move = PARAGRAPH.join(intro), [], False
+                node.intro = PARAGRAPH.join(intro)
+                intro, awaiting_move = [], False
         elif kind == "comment" and text:
             if awaiting_move:
                 intro.append(escapes.from_comment(text))
@@ -104,17 +104,14 @@ def read_moves(source: Source, game: GameText, root: Node) -> None:
     if variations:
         raise source.error(variations[-1][0], "This variation is never closed.")
     for node, parts in comments.items():
-        node._comment = PARAGRAPH.join(escapes.from_comment(typed) for _, typed in parts)
-        node._comment_parts = tuple(parts)
+        node.set_typed_comment(parts)
 
 
 def _play(source: Source, parent: Node, offset: int, text: str) -> Node:
-    position = parent._position
+    position = parent.position
     try:
         move = position.parse_move(text)
     except CourtyardError as error:
         cause = f"move {parent.number + 1}, {quoted(text)}: {error}"
         raise source.error(offset, cause, type(error)) from None
-    node = Node(parent, move, position.after(move))
-    node._source, node._offset = source, offset
-    return node
+    return Node(parent, move, position.after(move), source, offset)

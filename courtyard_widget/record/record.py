@@ -25,6 +25,7 @@ from .scanning import MAX_CHARACTERS, GameText
 from .tags import PLAYED, SETUP, WRITTEN_FOR_YOU, Tags
 
 PICTURE_SUFFIXES = (".svg", ".png", ".gif", ".jpg", ".jpeg", ".webp", ".bmp", ".pdf", ".mp4")
+ONE_AT_A_TIME = "Open one game at a time. In Python, give an index or use Record.parse_all."
 
 if TYPE_CHECKING:
     from ..coach import Review
@@ -76,7 +77,7 @@ class Record(Node):
     @property
     def moves(self) -> tuple[Move, ...]:
         """The moves of the main line."""
-        return tuple(node._move for node in self.mainline() if node._move)
+        return tuple(move for node in self.mainline() if (move := node.move))
 
     @property
     def end(self) -> Node:
@@ -111,16 +112,12 @@ class Record(Node):
     @classmethod
     def parse(cls, text: str, index: int | None = None) -> Record:
         """Read a game. If the text holds several, `index` says which, as in a list."""
-        return cls._parse(text, index, "Choose one with index=, or use Record.parse_all.")
-
-    @classmethod
-    def _parse(cls, text: str, index: int | None, if_several: str) -> Record:
         source = Source(text, InvalidRecord, MAX_CHARACTERS)
         games = list(itertools.islice(scanning.games(source), 2 if index is None else None))
         if not games:
             raise source.error(0, 'There is no game here. One starts like [Game "coyote"].')
         if index is None and len(games) > 1:
-            raise source.error(games[1].offset, f"A second game starts here. {if_several}")
+            raise source.error(games[1].offset, f"A second game starts here. {ONE_AT_A_TIME}")
         return cls._read(source, games[game_index(index or 0, len(games))])
 
     @classmethod
@@ -184,13 +181,7 @@ class Record(Node):
         record = Record(self.start)
         record._deal = self._deal
         record.tags.update(self._tags)
-        twins: dict[Node | None, Node] = {}
-        for node in self.walk():
-            twin = Node(twins[node._parent], node._move, node._position) if twins else record
-            twin._comment, twin._intro, twin._mark = node._comment, node._intro, node._mark
-            twin._source, twin._offset = node._source, node._offset
-            twin._comment_parts = node._comment_parts
-            twins[node] = twin
+        record._copy_tree_from(self)
         return record
 
     @classmethod
@@ -200,6 +191,7 @@ class Record(Node):
         for name, tag in game.tags.items():
             if name not in SETUP:
                 record.tags[tag.name] = escapes.from_tag(tag.typed)
+        record._source, record._offset = source, game.offset
         reading.read_moves(source, game, record)
         reading.check_typed_tags(source, game, record, record.tags.played)
         return record
@@ -224,7 +216,7 @@ class Record(Node):
         return self._content() == other._content()
 
     def _content(self) -> tuple[object, ...]:
-        tree = [(n._number, n._move, n._mark, n._intro, n._comment) for n in self.walk()]
+        tree = [(n.number, n.move, n.mark, n.intro, n.comment) for n in self.walk()]
         return self.start, self._deal, self._tags, tree
 
     def __hash__(self) -> int:

@@ -66,7 +66,7 @@ Token = tuple[str, int, str]
 class Tag(NamedTuple):
     name: str
     offset: int
-    """Of the value."""
+    """Where its value starts."""
     typed: str
 
 
@@ -79,7 +79,7 @@ class GameText:
 
 
 def games(source: Source) -> Iterator[GameText]:
-    """Each game in a text, checked against the limits before any time goes into its moves."""
+    """Give each game in a text, checked against the limits before any move is played."""
     if JOURNAL_TITLE.match(source.text):
         raise source.error(0, "This is a journal. cw.Journal(path) lists its games.")
     game, offset, moves, depth = None, 0, 0, 0
@@ -126,7 +126,7 @@ def games(source: Source) -> Iterator[GameText]:
 
 
 def _comment(source: Source, start: int) -> tuple[int, str, int]:
-    """Where a comment's text starts, that text as typed, and where the comment ends."""
+    """Find where a comment's text starts, that text as typed, and where the comment ends."""
     depth = 0
     for brace in _BRACE.finditer(source.text, start):
         depth += (brace[0] == "{") - (brace[0] == "}")
@@ -137,7 +137,7 @@ def _comment(source: Source, start: int) -> tuple[int, str, int]:
 
 
 def _tag(source: Source, start: int) -> tuple[Tag, int]:
-    """A tag, and where it ends."""
+    """Read a tag, and find where it ends."""
     if opening := _TAG_START.match(source.text, start):
         name, offset = opening[1], opening.end()
         for found in (_QUOTED_END if opening[2] else _BARE_END).finditer(source.text, offset):

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from ..errors import InvalidRecord
 from ..position import Position, text_form
 from ..position.partial import PartialPosition
 from ..rules import house_rules
 from . import escapes
 from .node import Node
-from .scanning import FORMAT, MAX_MOVES, MAX_NESTING, TOO_DEEP, TOO_MANY_MOVES
+from .scanning import FORMAT
 
 LINE_WIDTH = 80
 
@@ -17,7 +16,7 @@ def write(root: Node, deal: int | None, tags: Mapping[str, str]) -> str:
     version = FORMAT if isinstance(root.position, PartialPosition) else 1
     lines = [tag("Format", str(version)), *setup_tags(root.position, deal)]
     lines += [tag(name, value) for name, value in tags.items()]
-    if moves := list(_wrapped(_words(root))):
+    if moves := list(_wrapped(root.words())):
         lines += ["", *moves]
     return "\n".join(lines) + "\n"
 
@@ -36,38 +35,8 @@ def setup_tags(start: Position, deal: int | None) -> Iterator[str]:
         yield tag("Deal", str(deal))
 
 
-def _words(root: Node) -> Iterator[str]:
-    """Moves, comments and brackets in order. Refuses a tree that could not be read back."""
-    if root.comment:
-        yield _braced(root.comment)
-    waiting: list[Node | str] = [*root._children[:1]]
-    moves = depth = 0
-    while waiting:
-        node = waiting.pop()
-        if isinstance(node, str):
-            if (depth := depth + (1 if node == "(" else -1)) > MAX_NESTING:
-                raise InvalidRecord(TOO_DEEP)
-            yield node
-            continue
-        if (moves := moves + 1) > MAX_MOVES:
-            raise InvalidRecord(TOO_MANY_MOVES)
-        if node._intro:
-            yield _braced(node._intro)
-        yield f"{node._move}{node._mark}"
-        if node._comment:
-            yield _braced(node._comment)
-        waiting += node._children[:1]
-        if node._parent and node._parent._children[0] is node:
-            for variation in node._parent._children[:0:-1]:
-                waiting += ")", variation, "("
-
-
-def _braced(comment: str) -> str:
-    return "{" + escapes.in_comment(comment) + "}"
-
-
 def _wrapped(words: Iterable[str]) -> Iterator[str]:
-    """Lines that break between words, never inside a comment."""
+    """Make lines that break between words, and never inside a comment."""
     line = opening = ""
     for word in words:
         if word == "(":
