@@ -66,21 +66,26 @@ function bestFit(scene: Scene, room: Room, needs: Needs) {
   return fits.reduce((best, fit) => (fit.score > best.score ? fit : best));
 }
 
-/** While the pointer is on a control under the felt, nothing above that control changes height. */
+/** While the pointer is on a panel or a slider, nothing above it changes height. */
 function holdStill(frame: Frame): void {
   let held: HTMLElement[] = [];
-  const hold = (wanted: boolean) => {
+  const hold = (wanted: boolean, withFelt = false) => {
     if (wanted === held.length > 0) return;
     for (const element of held) element.style.minHeight = element.style.maxHeight = "";
     held = wanted
-      ? [frame.felt, ...frame.rail.querySelectorAll<HTMLElement>(".cw-strip, .cw-strip > div")]
+      ? [...frame.rail.querySelectorAll<HTMLElement>(".cw-strip, .cw-strip > div")]
       : [];
+    if (withFelt) held.push(frame.felt);
     const heights = held.map((element) => `${element.getBoundingClientRect().height}px`);
     for (const [index, element] of held.entries()) element.style.minHeight = heights[index] ?? "";
-    if (wanted) frame.felt.style.maxHeight = frame.felt.style.minHeight;
+    if (withFelt) frame.felt.style.maxHeight = frame.felt.style.minHeight;
   };
+  const underTheFelt = ".cw-table:not(.cw-beside) > .cw-rail, .cw-slider";
   frame.element.onpointerover = ({ target }) =>
-    hold((target as Element).closest(".cw-rail, .cw-slider") !== null);
+    hold(
+      (target as Element).closest(".cw-rail, .cw-slider") !== null,
+      (target as Element).closest(underTheFelt) !== null,
+    );
   frame.element.onpointerleave = () => hold(false);
   frame.onResize.push(() => hold(false));
 }

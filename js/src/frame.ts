@@ -28,6 +28,9 @@ const TROUBLE: Record<Health, string> = {
   gone: `The kernel has stopped or restarted. To play, ${RUN_ALL}.`,
 };
 
+/** Letters. A longer message takes the score's room on the status line. */
+const LONG_MESSAGE = 150;
+
 export class Frame {
   // The last two classes keep MathJax from reading dollar signs as formulas.
   readonly element = make("div", "cw-table tex2jax_ignore mathjax_ignore", { tabindex: -1 });
@@ -112,7 +115,6 @@ export class Frame {
   setShape(shape: ShapeName): void {
     if (shape === this.shape) return;
     this.shape = shape;
-    this.tallest = 0;
     this.draw();
   }
 
@@ -187,7 +189,8 @@ export class Frame {
 
   /** Cards that have shrunk to fit a long column keep their size, and so do not swell and shrink. */
   private steadied(scene: Scene): Scene {
-    if (!this.link.state.history?.at) this.tallest = 0;
+    const isAnotherGame = scene.least_height !== this.board.scene.least_height;
+    if (isAnotherGame || !this.link.state.history?.at) this.tallest = 0;
     this.tallest = Math.max(this.tallest, scene.height);
     return { ...scene, height: this.tallest };
   }
@@ -218,6 +221,7 @@ export class Frame {
   private drawMessage = whenChanged(([warning, caption]: [string, string]) => {
     this.message.replaceChildren(...(warning ? [warning] : withRedSuits(caption)));
     this.message.classList.toggle("cw-warning", warning !== "");
+    this.message.classList.toggle("cw-long", (warning || caption).length > LONG_MESSAGE);
   });
 
   private hear({ notice, dialog }: Reply): void {
