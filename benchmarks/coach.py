@@ -1,138 +1,236 @@
-"""How quick the coach is, and how right.
+"""How quick the coach is, and how right, through the calls that users make.
 
-    python -m benchmarks.coach times
-    python -m benchmarks.coach mistakes --games 100 --pairs 400
-    python -m benchmarks.coach chances --games 600 [GAME ...]
+    python -m benchmarks.coach PART [GAME ...] [--count N] [--first DEAL]
 
-The deals are none that the calibration was fitted on. `--first` chooses others.
+The parts are reviews, blunders, hints, endings, chances and report. Each takes all eight games
+unless some are named. No deal is one that the calibration was fitted on. Times are CPU times.
 """
 
 import argparse
-import itertools
-import math
+import collections
+import random
 import tempfile
 import time
 from pathlib import Path
-from statistics import fmean, median, stdev
+from statistics import fmean, median, quantiles
 
 import courtyard_widget as cw
-from courtyard_widget._support.scheduler import finish
-from courtyard_widget.coach.budgets import budget
-from courtyard_widget.coach.decisions import forecaster_for, judge, worst_first
-from courtyard_widget.odds.chances import ranked
 from training.outcomes import gaps_by_fifth, some_of, turns_of
 
+OVERLOOKS_ONE_IN = 8
+BLUNDER = 0.15
+SCREENING_SHUFFLES, SCREENING_SEED, PLACES_TRIED = 24, 99, 12
 TURNS_A_GAME = 6
-PAIRS_AT_ONCE = 20
-BEYOND_DOUBT = 3.5
-"""Standard errors at which no more pairs are played. It is high, as the test is made often."""
+JUDGE_NODES = 3_000_000
 
 
-def report(measure, figure, target):
-    print(f"{measure}: {figure} (target: {target})", flush=True)
+def timed(action):
+    start = time.process_time()
+    return action(), time.process_time() - start
 
 
-def seconds(action, *arguments):
-    start = time.perf_counter()
-    action(*arguments)
-    return time.perf_counter() - start
+def times_in_words(seconds):
+    high = quantiles(seconds, n=20, method="inclusive")[-1]
+    return f"median {median(seconds):.3f} s, 95% within {high:.3f} s, slowest {max(seconds):.2f} s"
 
 
-def played(bot, deal):
-    game = cw.Game("courtyard", deal)
-    game.play(*cw.bots.play_out(bot, game.position).moves)
+def overlooking(deal):
+    """Make `greedy` turn the stock in place of one move in eight."""
+    rng = random.Random(deal)
+
+    def bot(view):
+        turn = next((move for move in view.useful_moves if move.turns_stock), None)
+        return turn if turn and not rng.randrange(OVERLOOKS_ONE_IN) else cw.bots.greedy(view)
+
+    return bot
+
+
+PLAYERS = {
+    "greedy": lambda deal: cw.bots.greedy,
+    "overlooking": overlooking,
+    "textbook": lambda deal: cw.bots.textbook,
+    "random": lambda deal: cw.bots.random,
+}
+
+
+def play_on(game, bot):
+    game.play(*cw.bots.play_out(bot, game).moves)
     return game
 
 
-def first_ranking(view):
-    finish(ranked(forecaster_for(view), view, *budget().rankings[0].playouts))
+def adds_up(review):
+    end = review.chances[0].chance - review.cost + review.luck
+    return abs(end - review.chances[len(review.moves)].chance) < 0.01
 
 
-def times(deals, _options):
-    played(cw.bots.greedy, 1).review()
-    games = [played(cw.bots.greedy, next(deals)) for _ in range(80)]
-    taken = [1000 * seconds(first_ranking, p.view()) for g in games[:10] for p in g.positions[::10]]
-    figure = f"median {median(taken):.0f} ms, slowest {max(taken):.0f} ms"
-    report(f"The first ranking of {len(taken)} positions", figure, "100 ms")
-    taken = [seconds(game.review) for game in games[10:30]]
-    figure = f"median {median(taken):.2f} s, slowest {max(taken):.2f} s"
-    report(f"{len(taken)} reviews, proofs included", figure, "a median of 1 s")
-    with tempfile.TemporaryDirectory() as folder:
-        player = cw.Game(journal=(path := Path(folder) / "journal.txt"))
-        for game in games[30:]:
-            player.new_deal(game.deal)
-            player.play(*game.moves)
-        report("A report on 50 games", f"{seconds(cw.Journal(path).report):.1f} s", "30 s")
-        report("The same again", f"{seconds(cw.Journal(path).report):.2f} s", "no time")
+def reviews(name, deals, options):
+    """Check the sums, and measure the rates that anchor the grades."""
+    for player in options.players:
+        games = [play_on(cw.Game(name, deal), PLAYERS[player](deal)) for deal in deals]
+        found, seconds = zip(*(timed(game.review) for game in games), strict=True)
+        real = [(r, each) for r in found for each in r.decisions if each.real]
+        stake = sum(review.chances[each.number - 1].chance for review, each in real)
+        grades = collections.Counter(review.grade for review in found)
+        yield (
+            f"{player}: {sum(map(adds_up, found))} of {len(found)} add up; "
+            f"{times_in_words(seconds)}; rate {sum(r.cost for r in found) / stake:.4f}; "
+            f"{dict(grades.most_common())}"
+        )
 
 
-def mistakes_of(game):
-    views = [position.view() for position in game.positions]
-    return worst_first(finish(judge(views, game.moves)).decisions)
-
-
-def measured_cost(view, mistake, most):
-    """By games that the full expert plays on after each of the two moves, on the same cards."""
+def measured_cost(view, better, worse, pairs):
+    """Let the full expert play on after each of two moves, on the same fresh shuffles."""
     gains = []
-    for seed in range(most):
-        position = view.sample(seed)
-        better, worse = (
-            cw.bots.play_out(cw.bots.expert, position.after(move)).won
-            for move in (mistake.best, mistake.move)
+    for seed in range(pairs):
+        wins = (
+            cw.bots.play_out(cw.bots.expert, view.sample(seed).after(m)) for m in (better, worse)
         )
-        gains.append(better - worse)
-        if len(gains) % PAIRS_AT_ONCE == 0 or len(gains) == most:
-            cost, error = fmean(gains), stdev(gains) / math.sqrt(len(gains))
-            if cost > BEYOND_DOUBT * error or not view.unseen:
-                break
-    return cost, error
+        gains.append(next(wins).won - next(wins).won)
+        if len(gains) == pairs // 2 and fmean(gains) < BLUNDER / 2:
+            break
+    return fmean(gains)
 
 
-def mistakes(deals, options):
-    count = options.games
-    greedy = (played(cw.bots.greedy, deal) for deal in deals)
-    lost = list(itertools.islice((game for game in greedy if not game.position.won), count))
-    worst = [(game, found[0]) for game in lost if (found := mistakes_of(game))]
-    report("Lost greedy games with a named mistake", f"{len(worst)} of {count}", "90%")
-    own = (mistakes_of(played(cw.bots.expert, next(deals))) for _ in range(count))
-    charged = sum(any(mistake.cost >= 0.1 for mistake in found) for found in own)
-    report("The expert's games charged 10 points", f"{charged} of {count}", "5% at most")
-    rows = []
-    for game, mistake in worst[: options.confirm]:
-        view = game.positions[mistake.number - 1].view()
-        rows.append((mistake.cost, *measured_cost(view, mistake, options.pairs)))
-        print(
-            f"  Deal {game.deal}, {mistake}; found {rows[-1][1]:.1%} ± {rows[-1][2]:.1%}",
-            flush=True,
+def plant_blunder(name, deal, pairs):
+    """Return an expert's game with one move that costs much, and that move's number.
+
+    Playouts to the end, on shuffles that no review uses, pick a likely move. The full expert's own
+    games then decide whether it counts.
+    """
+    rng, game = random.Random(deal), play_on(cw.Game(name, deal), cw.bots.expert)
+    moves, whole = game.moves, {"horizon": 104, "seed": SCREENING_SEED}
+    for made in rng.sample(range(len(moves)), min(PLACES_TRIED, len(moves))):
+        view = game.positions[made].view()
+        others = [move for move in view.useful_moves if move != moves[made]]
+        if not others or not view.unseen:
+            continue
+        worse = rng.choice(others)
+        better_chance, worse_chance = (
+            cw.odds.win_chance(view, move, playouts=SCREENING_SHUFFLES, **whole).chance
+            for move in (moves[made], worse)
         )
-    confirmed = sum(cost > 2 * error for _, cost, error in rows)
-    report("Worst mistakes confirmed, by two errors", f"{confirmed} of {len(rows)}", "90%")
-    print(f"Found to cost something: {sum(cost > 0 for _, cost, _ in rows)} of {len(rows)}")
-    claimed, found, _ = map(fmean, zip(*rows, strict=True))
-    print(f"Their mean cost: {claimed:.1%} claimed, {found:.1%} found")
+        is_likely = better_chance - worse_chance >= BLUNDER
+        if is_likely and measured_cost(view, moves[made], worse, pairs) >= BLUNDER:
+            game.go_to(made)
+            game.play(worse)
+            return play_on(game, cw.bots.expert), made + 1
+    return None
 
 
-def chances(_deals, options):
-    for name in options.names or cw.GAMES:
-        claims = (
-            (number, cw.odds.win_chance(turn.start, playouts=16, seed=number).chance, turn.worth)
-            for number in range(options.games)
-            for turn in some_of(turns_of(name, options.first, number), TURNS_A_GAME, number)
-        )
-        report(f"{name}, chance less wins in each fifth", gaps_by_fifth(claims), "within 3 points")
+def blunders(name, deals, options):
+    """Plant one blunder in each of the expert's games that has room for one."""
+    counts = collections.Counter()
+    for game, number in filter(None, (plant_blunder(name, d, options.pairs) for d in deals)):
+        review = game.review()
+        named = {mistake.number for mistake in review.mistakes}
+        counts.update(planted=1, named=number in named, alone=named <= {number})
+        counts.update(add_up=adds_up(review))
+        if named != {number}:
+            yield f"deal {game.deal}: planted {review.decisions[number - 1]}, named {named}"
+    yield f"{dict(counts)}"
+
+
+def is_borne_out(hint, card):
+    """Tell whether following the hints, had the draw shown a card, takes it where it was ringed."""
+    piles = hint.view.sample(seed=0).to_dict()
+    stock, turned = piles["stock"], min(hint.view.rules.turn, len(piles["stock"]))
+    pile = next(
+        pile for pile in (stock, piles.get("reserve", []), *piles["tableau"]) if card in pile
+    )
+    pile[pile.index(card)], stock[-turned] = stock[-turned], str(card)
+    game = cw.Game(cw.Position.from_dict(piles))
+    game.play("draw")
+    height = len(game.view().waste)
+    while (move := game.hint().move) and not move.turns_stock:
+        place = game.view().destination(move) if move.source == "w" else move.source
+        game.play(move)
+        if len(game.view().waste) < height:
+            return place in hint.marks[0]
+    return False
+
+
+def hints(name, deals, _options):
+    """Follow the hints, and look at each that holds a move back before an unseen card."""
+    seconds, counts = [], collections.Counter()
+    for deal in deals:
+        game, hint = cw.Game(name, deal), True
+        while hint:
+            hint, taken = timed(game.hint)
+            seconds.append(taken)
+            if hint == "draw" and None in hint.view.stock and len(hint.view.useful_moves) > 1:
+                counts.update(held=1, name_cards=bool(hint.cards))
+                if hint.cards and game.rules.passes and game.rules.turn == 1:
+                    counts.update(then_played=is_borne_out(hint, hint.cards[0]))
+            game.play(*[hint] * bool(hint))
+        counts.update(games=1, charged=game.review().cost > 0)
+    yield f"{dict(counts)}; {len(seconds)} hints: {times_in_words(seconds)}"
+
+
+def endings(name, deals, _options):
+    """Follow the hints from the first position of a weak game whose seen cards prove a win."""
+    counts, seconds = collections.Counter(), []
+    for deal in deals:
+        player = PLAYERS[("greedy", "overlooking")[deal % 2]](deal)
+        game, unseen = play_on(cw.Game(name, deal), player), deal % 4
+        start = next((p for p in game.positions if len(p.view().unseen) <= unseen), None)
+        if start is None:
+            continue
+        if start.view().unseen:
+            is_sure = cw.odds.win_chance(start) == (1, 0, 0)
+        else:
+            is_sure = cw.solve(start, nodes=JUDGE_NODES).verdict == "winnable"
+        if is_sure:
+            game = cw.Game(start)
+            seconds.append(timed(game.hint)[1])
+            while (hint := game.hint()) and game.move_count < 2000:
+                game.play(hint)
+            counts.update(endings=1, lost=not game.position.won)
+            if not game.position.won:
+                yield f"deal {deal}: lost"
+    yield f"{dict(counts)}; first hints: {times_in_words(seconds) if len(seconds) > 1 else ''}"
+
+
+def chances(name, deals, options):
+    """Set `cw.odds` against the expert's results, from positions spread over the whole range."""
+    claims = (
+        (number, cw.odds.win_chance(turn.start, playouts=32, seed=number).chance, turn.worth)
+        for number in range(len(deals))
+        for turn in some_of(turns_of(name, options.first, number), TURNS_A_GAME, number)
+    )
+    yield f"chance less wins, in each fifth: {gaps_by_fifth(claims)}"
+
+
+def report(name, deals, _options):
+    """Time a report on some games by `greedy`, and the same report again."""
+    with tempfile.TemporaryDirectory() as folder:
+        game = cw.Game(name, journal=Path(folder) / "journal.txt")
+        for deal in deals:
+            game.new_deal(deal)
+            play_on(game, cw.bots.greedy)
+        first, again = (timed(game.journal.report)[1] for _ in range(2))
+    yield f"{len(deals)} games in {first:.1f} s, and again in {again:.2f} s"
+
+
+PARTS = {reviews: 20, blunders: 40, hints: 5, endings: 1000, chances: 600, report: 50}
+"""Each part, and how many deals of each game it takes unless told."""
 
 
 def main():
-    parts = {part.__name__: part for part in (times, mistakes, chances)}
+    parts = {part.__name__: part for part in PARTS}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=parts, nargs="?", default="times")
+    parser.add_argument("part", choices=parts, nargs="?", default="reviews")
     parser.add_argument("names", nargs="*", metavar="GAME")
-    parser.add_argument("--games", type=int, default=100)
-    parser.add_argument("--pairs", type=int, default=400, help="the most for one mistake")
-    parser.add_argument("--confirm", type=int, help="how many of the worst mistakes to play out")
+    parser.add_argument("--count", type=int, help="deals of each game")
     parser.add_argument("--first", type=int, default=9_000_001, help="the first deal")
+    parser.add_argument("--pairs", type=int, default=60, help="games to confirm a blunder")
+    parser.add_argument("--players", nargs="+", choices=PLAYERS, default=list(PLAYERS)[:2])
     options = parser.parse_intermixed_args()
-    parts[options.part](itertools.count(options.first), options)
+    part = parts[options.part]
+    deals = range(options.first, options.first + (options.count or PARTS[part]))
+    play_on(cw.Game("courtyard", 1), cw.bots.greedy).review()  # which loads the compiled code
+    for name in options.names or cw.GAMES:
+        for line in part(name, deals, options):
+            print(f"{name}, {line}", flush=True)
 
 
 if __name__ == "__main__":

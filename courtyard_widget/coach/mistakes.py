@@ -78,7 +78,7 @@ def explain(
         hold = yield from find_hold(view, (analyst or Analyst()).best_move, move)
         wait = "see the rest of the stock first" if view.rules.passes is None else "keep that move"
         if hold:
-            better = f"Better: {wait}, as {kept_for(view, hold)}."
+            better = f"Better: {wait}, because {kept_for(view, hold)}."
     rule = broken_rule(view, move)
     if rule is None or rule == broken_rule(view, plan[0]):
         return Explanation(kind, fault, better, ADVICE[kind], None)

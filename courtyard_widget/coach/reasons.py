@@ -84,10 +84,10 @@ def _why_turn(view: View, move: Move, then: Sequence[Move], hold: Hold | None) -
     kept = hold.move if hold else held[0]
     words = move_in_words(view, kept)
     if view.rules.passes is None and None in view.stock:
-        sentence = f"Look through the stock first, as {words} will keep"
-        return f"{sentence}, and {kept_for(view, hold)}." if hold else f"{sentence}."
+        why = kept_for(view, hold) if hold else "the stock comes round again"
+        return f"Look through the stock before you play {words}: {why}."
     if hold:
-        return f"Draw, and hold back {words}: {kept_for(view, hold)}."
+        return f"Draw, and don't play {words} yet: {kept_for(view, hold)}."
     if kept.source == "w":
         return f"Draw, and let {short_name(view, 'w')} go by, though it has a place."
     return f"Draw, as {words} can wait until you have seen the next card."
@@ -95,15 +95,19 @@ def _why_turn(view: View, move: Move, then: Sequence[Move], hold: Hold | None) -
 
 def kept_for(view: View, hold: Hold) -> str:
     """Say what a move is being kept for, as a clause."""
-    cards = listed(hold.cards, "or")
+    moved = view.card(hold.move)
+    names = [f"the other {card}" if card == moved else card for card in hold.cards]
+    cards = listed(names, "or")
     if hold.use == "fetch":
         filler = view.waste[-1] if view.waste else "an unseen card"
-        return f"the column that it empties is better filled by {cards} than by {filler}"
+        return f"now it would fill its column with {filler}, and later it can fetch {cards}"
     if hold.use == "place":
         pile = hold.piles[0]
-        place = short_name(view, pile) if view.pile(pile) else "the space"
+        place = short_name(view, pile) if view.pile(pile) else "a space"
         return f"{cards} may turn up, and would need {place}"
-    return f"if {cards} turns up, another move in its place gets that card out"
+    if hold.use == "choice":
+        return f"if {cards} turns up, it will take another move instead to get that card out"
+    return f"if {cards} turns up, {hold.helped} will have a new move to choose"
 
 
 def _action(view: View, move: Move) -> str:

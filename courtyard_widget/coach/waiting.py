@@ -1,28 +1,35 @@
 """Why to wait: the move that a draw keeps in hand, and the unseen cards that it is kept for.
 
-Each card is checked by supposing that it turns up, and asking what the coach would then play.
+Each card is checked by supposing that it turns up. If it can be shown that the coach would then
+use the kept move for it, those cards are named. Otherwise those that the move would harm are.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 from .._support.scheduler import Work
 from ..cards import SUITS, Card
 from ..engine.state import unnamed_places, with_cards
 from ..moves import Move
+from ..odds.endings import is_ending
 from ..odds.plans import awaits_card
 from ..position import View
 from ..search import compiling
 
 Adviser = Callable[[View], Work[Move | None]]
-Use = Literal["fetch", "place", "choice"]
-"""How a kept move serves a card. It empties a column that the card then fills; or it would have
-spoiled the card's place; or it would have ruled out another move, which gets the card out."""
+Use = Literal["fetch", "place", "choice", "unlock"]
+"""How keeping a move serves a card that turns up.
+
+- fetch: the move empties a column, which the card then fills.
+- place: the move would have covered or filled the card's place.
+- choice: the move would have ruled out another, which gets the card out.
+- unlock: once the card is played, a card that the move would have used has a new move.
+"""
 
 CARDS_NAMED = 3
-ENOUGH_TRIES, MOST_TRIES, PLAIN_TRIES = 6, 16, 2
-"""Cards to suppose once one has been found, at most, and where the expert is not compiled."""
-LONGEST_WAY_OUT = 5
+MOST_TRIES = 4
+"""Cards for which the coach's own play is worked out. Each may take as long as a hint."""
+LONGEST_WAY_OUT = 4
 
 
 class Hold(NamedTuple):
@@ -32,7 +39,19 @@ class Hold(NamedTuple):
     use: Use
     cards: tuple[Card, ...]
     piles: tuple[str, ...]
-    """The column that each card would go to."""
+    """The pile that each card would go to."""
+    helped: Card | None
+    """The card that the move would cover or move, and that they would unlock."""
+
+
+class _Need(NamedTuple):
+    """One card that one move could be kept for."""
+
+    move: Move
+    use: Use
+    card: Card
+    pile: str
+    helped: Card | None = None
 
 
 def held_moves(view: View) -> list[Move]:
@@ -55,30 +74,16 @@ def find_hold(view: View, advise: Adviser, move: Move | None = None) -> Work[Hol
     drawn = view.after("draw")
     if not held or not awaits_card(drawn):
         return None
-    supposed = {card: _turned_up(drawn, card) for card in dict.fromkeys(view.unseen)}
-    cards = sorted(supposed, key=lambda card: _likely_need(view, supposed[card], held))
-    is_only_looking = view.rules.passes is None
-    found: dict[tuple[Move, Use, str], dict[Card, str]] = {}
-    most = PLAIN_TRIES if compiling.is_plain() and not is_only_looking else MOST_TRIES
-    for tries, card in enumerate(cards[:most], 1):
-        shown = supposed[card]
-        if is_only_looking:  # the coach would go on looking, so the place itself is the reason
-            ways = [[other] for other in shown.legal_moves if other.source == "w"]
-        else:
-            ways = [(yield from _way_out(shown, advise))]
-        for way in filter(None, ways):
-            pile = way[-1].target if way[-1].source == "w" else way[-1].source
-            for kept in held:
-                if use := _use(view, kept, way):
-                    group = kept, use, pile if use == "place" else ""
-                    found.setdefault(group, {})[card] = pile if pile != "f" else kept.source
-        named = max(map(len, found.values()), default=0)
-        if named >= CARDS_NAMED or (named and tries >= ENOUGH_TRIES):
-            break
-    if not found:
-        return None
-    (kept, use, _), piles = max(found.items(), key=lambda item: len(item[1]))
-    return Hold(kept, use, tuple(sorted(piles)), tuple(piles[card] for card in sorted(piles)))
+    cards = sorted(set(view.unseen), key=lambda card: (steps_from_home(view, card), card))
+    supposed = {card: _turned_up(drawn, card) for card in cards}
+    needs: list[_Need] = []
+    # With endless passes the coach would only go on looking. The other two cases take too long.
+    if view.rules.passes is not None and not is_ending(view) and not compiling.is_plain():
+        needs = yield from _needs_by_play(view, held, supposed, advise)
+    if not needs:
+        for card, shown in supposed.items():
+            needs += (need for kept in held for need in _needs_on_sight(view, kept, card, shown))
+    return _commonest(needs)
 
 
 def _turned_up(drawn: View, card: Card) -> View:
@@ -90,15 +95,40 @@ def _turned_up(drawn: View, card: Card) -> View:
     return View(drawn.rules, with_cards(drawn.state, names), drawn.pass_number)
 
 
-def _likely_need(view: View, shown: View, held: list[Move]) -> tuple[bool, bool, int]:
-    """Sort first the cards whose place is at stake, and then those with none that go home soon."""
-    card = shown.waste[-1]
-    assert card is not None
-    plays = [move for move in shown.legal_moves if move.source == "w" and not move.turns_stock]
-    is_at_stake = any(_spoils(view, kept, play) for kept in held for play in plays)
-    if view.rules.fill == "waste" and any(map(view.empties_column, held)):
-        return bool(plays), not is_at_stake, steps_from_home(view, card)
-    return not is_at_stake, "w-f" in plays, steps_from_home(view, card)
+def _commonest(needs: list[_Need]) -> Hold | None:
+    """Choose the move and use that serve most cards. Of equals, the first found wins."""
+    groups: dict[tuple[Move, Use, Card | None], dict[Card, str]] = {}
+    for move, use, card, pile, helped in needs:
+        groups.setdefault((move, use, helped), {}).setdefault(card, pile)
+    if not groups:
+        return None
+    group = max(groups, key=lambda group: min(len(groups[group]), CARDS_NAMED))
+    (move, use, helped), piles = group, groups[group]
+    cards = sorted(list(piles)[:CARDS_NAMED])
+    return Hold(move, use, tuple(cards), tuple(piles[card] for card in cards), helped)
+
+
+def _needs_by_play(
+    view: View, held: list[Move], supposed: dict[Card, View], advise: Adviser
+) -> Work[list[_Need]]:
+    """Ask what the coach would play for the likeliest few cards."""
+    from ..search.expert.playout import takes_from_waste
+
+    needs: list[_Need] = []
+    tries = 0
+    for card, shown in supposed.items():
+        plays = _plays(shown)
+        has_own_place = any(not any(_spoils(view, m, play) for m in held) for play in plays)
+        if has_own_place or not takes_from_waste(shown.rules, shown.state):
+            continue
+        if way := (yield from _way_out(shown, advise)):
+            pile = way[-1].target if way[-1].source == "w" else way[-1].source
+            uses = ((kept, _use(view, kept, way)) for kept in held)
+            needs += (_Need(kept, use, card, pile) for kept, use in uses if use and pile != "f")
+        tries += 1
+        if tries == MOST_TRIES or len({need.card for need in needs}) == CARDS_NAMED:
+            break
+    return needs
 
 
 def _way_out(shown: View, advise: Adviser) -> Work[list[Move]]:
@@ -121,11 +151,32 @@ def _use(view: View, kept: Move, way: list[Move]) -> Use | None:
     last = way[-1]
     if kept in way and kept.source != "w":
         return "fetch" if kept == last else None
-    if last.source == "w" and _spoils(view, kept, last) and len(way) == 1:
+    if last.source == "w" and _spoils(view, kept, last):
         return "place"
     if any(_spoils(view, kept, move) or move.source == kept.source != "w" for move in way):
         return "choice"
     return None
+
+
+def _needs_on_sight(view: View, kept: Move, card: Card, shown: View) -> Iterator[_Need]:
+    """Yield what a card that turns up stands to lose by a move, going by the legal moves alone."""
+    plays = _plays(shown)
+    if plays and all(_spoils(view, kept, play) for play in plays):
+        yield _Need(kept, "place", card, plays[0].target)
+    elif not plays and view.fill_source(kept) in ("w", "s"):
+        top = view.waste[-1] if view.waste else None
+        if top is None or steps_from_home(view, card) < steps_from_home(view, top):
+            yield _Need(kept, "fetch", card, kept.source)
+    elif plays:
+        used = {kept.source, kept.target} - {"w", "f", plays[0].target}
+        later = shown.after(plays[0])
+        for move in later.useful_moves:
+            if move.source in used and move not in shown.legal_moves:
+                yield _Need(kept, "unlock", card, shown.destination(plays[0]), later.card(move))
+
+
+def _plays(shown: View) -> list[Move]:
+    return [move for move in shown.legal_moves if move.source == "w" and not move.turns_stock]
 
 
 def _spoils(view: View, kept: Move, other: Move) -> bool:
@@ -134,4 +185,5 @@ def _spoils(view: View, kept: Move, other: Move) -> bool:
         return False
     if kept.to_foundation:
         return other.target == kept.source
-    return other.target == kept.target
+    are_spaces = not view.pile(kept.target) and not view.pile(other.target)
+    return other.target == kept.target or are_spaces

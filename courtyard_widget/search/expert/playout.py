@@ -1,14 +1,11 @@
 """Games played to the end by the planner in a hurry, dealing each unseen card as it turns up."""
 
-import functools
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from ... import engine
-from ..._support.scheduler import Work
-from ...engine import CARDS_LEFT, COLUMN, COLUMNS, HEIGHT, TOP, UNSEEN, WASTE
+from ...engine import CARDS_LEFT, COLUMN, COLUMNS, HEIGHT, TOP, UNSEEN, WASTE, talon
 from ...engine.state import unseen_in
 from ...rules import Rules
 from .. import scaled
@@ -22,9 +19,8 @@ BUDGET = 8
 """Nodes for each plan of a playout."""
 ENDGAME_BUDGET = scaled(200, least=BUDGET)
 """Once every card is seen. With too few, games that the expert wins would count as lost."""
-_PLAYOUTS_A_SLICE = scaled(16)
-_BLOCK = 64
-_CARD_PLACES = 128  # two for each card's code
+QUICK_BUDGET = 60
+"""For one plan that guesses at what the full expert would do."""
 
 
 def turn_up(state: Pointer, cards: Pointer) -> int:
@@ -99,25 +95,7 @@ def unseen_cards(rules: Rules, state: bytes) -> Any:
     return np.array(unseen_in(state), np.int8)
 
 
-def playing_shuffled(
-    rules: Rules, state: bytes, seed: int, numbers: Sequence[int], turn_ups: int
-) -> Work[list[float]]:
-    """`play_each` from the state of a view, or from that after a move, with some numbered shuffles.
-
-    A shuffle orders the whole pack, so the unseen cards come in the same order from view to view.
-    """
-    unseen, results = unseen_cards(rules, state), []
-    places = 2 * unseen.astype(int) + (np.diff(unseen, prepend=0) == 0)
-    for done in range(0, len(numbers), _PLAYOUTS_A_SLICE):
-        batch = numbers[done : done + _PLAYOUTS_A_SLICE]
-        keys = np.array([_keys(seed, number // _BLOCK)[number % _BLOCK] for number in batch])
-        shuffles = unseen[keys[:, places].argsort()]
-        results += play_each(rules, state, shuffles, BUDGET, turn_ups, ENDGAME_BUDGET)
-        yield None
-    return results
-
-
-@functools.lru_cache(maxsize=32)
-def _keys(seed: int, block: int) -> Any:
-    """For each shuffle of a block, a number for each card to sort it by."""
-    return np.random.default_rng([seed, block]).random((_BLOCK, _CARD_PLACES))
+def takes_from_waste(rules: Rules, state: bytes) -> bool:
+    """Tell whether a quick plan gets the waste's top card out before it turns up another."""
+    tree, node = plan_once(rules, state, QUICK_BUDGET, True)
+    return talon.size(state_at(tree, node)) < talon.size(state)
