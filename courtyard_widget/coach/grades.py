@@ -27,15 +27,8 @@ BEGINNERS_RATES = {
 """
 LIMITS: dict[Grade, float] = {"expert": 0.1, "strong": 0.3, "fair": 0.6, "beginner": 1.6}
 """The highest rate for each grade, as a multiple of the beginner's. Beyond them is careless."""
-MEANINGS: dict[Grade, str] = {
-    "expert": "as the hints play",
-    "strong": "a step below the hints",
-    "fair": "better than making any move in sight",
-    "beginner": "about as good as making any move in sight",
-    "careless": "worse than making any move in sight",
-}
-LEAST_STAKE = 2.0
-"""A grade needs as much at stake as in this many decisions of a game that is sure to be won."""
+LEAST_STAKE = 0.5
+"""The chances before the real decisions must add up to this, or there is too little to grade."""
 
 
 def grade_of(rules: Rules, cost: float, stake: float) -> Grade:
@@ -47,4 +40,7 @@ def grade_of(rules: Rules, cost: float, stake: float) -> Grade:
 
 
 def grade_in_words(grade: Grade) -> str:
-    return f"Grade: {grade}, {MEANINGS[grade]}." if grade in MEANINGS else ""
+    if grade == "ungraded":
+        return ""
+    levels = ["careless", *reversed(LIMITS)]
+    return f"Grade: {grade} (level {levels.index(grade) + 1} of {len(levels)})."
