@@ -51,7 +51,7 @@ def examples(number: int, turns: Iterable[Turn]) -> Iterator[Example]:
         end = None if is_ending(start) else finish(Analyst().forecast(start)).end
         if end and awaits_card(end):
             playouts = finish(play_shuffles(end, number, SHUFFLES, None))
-            mean, ceiling = map(fmean, zip(*playouts, strict=True))
+            mean, ceiling, _ = map(fmean, zip(*playouts, strict=True))
             terms = estimate.calibration_terms(end, mean, ceiling)
             yield Example(number, worth, mean, ceiling, terms)
 

@@ -35,7 +35,7 @@ def at_a_glance(view: cw.View, shuffles: int = 1, seed: int = 0) -> float:
     """The network's chance, after one hurried plan. A card that is awaited is turned up first."""
     unseen = np.tile(unseen_cards(view.rules, view.state), (shuffles, 1))
     orders = np.random.default_rng(seed).permuted(unseen, axis=1)
-    return fmean(play_each(view.rules, view.state, orders, GLANCE, int(awaits_card(view))))
+    return fmean(play_each(view.rules, view.state, orders, GLANCE, int(awaits_card(view))).results)
 
 
 def start_of(name: str, first_deal: int, number: int) -> cw.Position:

@@ -15,7 +15,7 @@ from ..moves import Move
 from ..odds.analysis import LOST, WON, Analyst, Forecast
 from ..odds.estimate import CLEARLY, SMALLEST_EVER, Estimate, Gap, Sample
 from ..odds.plans import can_be_put_back
-from ..odds.playouts import ROTATIONS, milliseconds_each, usual_shuffles
+from ..odds.playouts import GLANCE, ROTATIONS, milliseconds_each, usual_shuffles
 from ..position import View
 
 FIRST_MILLISECONDS, LATER_MILLISECONDS = 350, 300
@@ -93,11 +93,14 @@ class Comparison:
         return unseen_count(after.state) < unseen_count(before.state)
 
     def _foresee(self) -> Work[None]:
-        was_won = self._views[-1].won
+        sure_wins = None
         for index, view in enumerate(self._views):
             if self._best and self._best[-1] == LOST:
                 self._best.append(LOST)
-            elif was_won and not unseen_count(view.state):  # the game itself shows the way
+                continue
+            if sure_wins is None and not unseen_count(view.state):
+                sure_wins = yield from self._count_sure_wins(index)
+            if sure_wins and index + 1 < sure_wins:  # the game itself leads to a later one
                 self._best.append(WON.with_plan(tuple(self._moves[index : index + LONGEST_PLAN])))
             else:
                 self._best.append((yield from self._analyst.forecast(view)))
@@ -112,6 +115,18 @@ class Comparison:
             if played != best and not _is_free(view, move, best):
                 self._gaps[index] = _NO_GAP
 
+    def _count_sure_wins(self, start: int) -> Work[int]:
+        """Bisect views in which every card is seen, for the index after the last that is won."""
+        low, high = start, len(self._views)
+        if self._views[-1].won:
+            return high
+        middle = start  # most games that were not won are already lost there
+        while low < high:
+            is_won = (yield from self._analyst.forecast(self._views[middle])) == WON
+            low, high = (middle + 1, high) if is_won else (low, middle)
+            middle = (low + high) // 2
+        return low
+
     def _first_look(self) -> Work[None]:
         """Sample every forecast, with an equal share of the time."""
         forecasts = dict.fromkeys([*self._best, *self._played])
@@ -121,6 +136,7 @@ class Comparison:
             if forecast.end:
                 sets = round(share / milliseconds_each(forecast.end) / ROTATIONS)
                 shuffles = min(max(sets, 1) * ROTATIONS, shuffles)
+                shuffles = GLANCE if self._analyst.is_spent else shuffles
             self._shuffles[forecast] = shuffles
             self._samples[forecast] = yield from self._analyst.sample(forecast, shuffles)
         for index in self._gaps:
@@ -137,7 +153,7 @@ class Comparison:
             return self._gaps[index].size + BENEFIT_OF_DOUBT * self._gaps[index].error
 
         spent = 0.0
-        while spent < LATER_MILLISECONDS:
+        while spent < LATER_MILLISECONDS and not self._analyst.is_spent:
             unsettled = [
                 index
                 for index in suspects
@@ -149,6 +165,8 @@ class Comparison:
             spent += yield from self._measure(suspect, 2 * self._shuffles_of(suspect))
         clear = filter(self._is_clear, suspects)
         for index in sorted(clear, key=lambda index: -self._gaps[index].size):
+            if self._analyst.is_spent:
+                break
             spent += yield from self._measure(index, self._most_shuffles)
             if spent >= LATER_MILLISECONDS and self._is_clear(index):
                 break
@@ -156,7 +174,7 @@ class Comparison:
 
     def _steady_the_line(self, milliseconds: float) -> Work[None]:
         """Spend any time that is left on the least precise chances. No gap is measured again."""
-        while milliseconds > 0:
+        while milliseconds > 0 and not self._analyst.is_spent:
             errors = {
                 forecast: sample.estimate.error
                 for forecast, sample in self._samples.items()

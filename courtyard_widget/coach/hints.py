@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 from typing import Any
 
 from .. import bots
@@ -92,7 +93,7 @@ class _Memory:
     """What hints keep from one to the next, so that a line once begun is followed to its end."""
 
     def __init__(self) -> None:
-        self.analyst = Analyst()
+        self.analyst = Analyst(allowance=math.inf)  # each hint solves one ending at most
         self.plain_expert = Guide(bots.expert)
         self.greedy = Guide(bots.greedy)
         self.hints_given = 0

@@ -17,10 +17,16 @@ from .._support.scheduler import Work
 from ..engine.state import unordered
 from ..moves import Move
 from ..position import View
+from ..search import scaled
 from .endings import is_ending, solve_ending
 from .estimate import Estimate, Gap, Sample
 from .plans import Guide, Key, Plan, awaits_card, key_of, standard_form
 from .playouts import GLANCE, Playout, at_a_glance, play_shuffles, usual_shuffles
+
+ALLOWANCE = scaled(6_000_000, least=100_000)
+"""Positions for one call, such as a review. Only odd rules and the hardest endings need so many."""
+NODES_A_MOVE = scaled(1000)
+"""About what one of the expert's moves takes."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -41,6 +47,7 @@ class Forecast:
 
 LOST = Forecast((), ceiling=0.0)
 WON = Forecast((), floor=1.0)
+UNKNOWN = Forecast(())
 
 
 class Choice(NamedTuple):
@@ -89,15 +96,23 @@ class Analyst:
     """Analyses views, and does no piece of work twice. It never sees an unseen card.
 
     `seed` chooses the shuffles, and `horizon` how many cards a playout turns up. Where a method
-    takes a number of `shuffles`, `None` is the game's usual number.
+    takes a number of `shuffles`, `None` is the game's usual number. Once it has judged
+    `allowance` positions it `is_spent`, and solves no more endings.
     """
 
-    def __init__(self, seed: int = 0, horizon: int | None = None) -> None:
+    def __init__(
+        self, seed: int = 0, horizon: int | None = None, allowance: float = ALLOWANCE
+    ) -> None:
+        self._nodes_left = allowance
         self._seed, self._horizon = seed, horizon
         self._guide = Guide(bots.expert)
         self._experts_forecasts: dict[Key, Forecast] = {}
         self._endings: dict[Key, Forecast] = {}
         self._playouts: dict[Key, list[Playout]] = {}
+
+    @property
+    def is_spent(self) -> bool:
+        return self._nodes_left <= 0
 
     def best_move(self, view: View) -> Work[Move | None]:
         """Return the first move of the view's forecast, with no more work than that needs."""
@@ -113,6 +128,8 @@ class Analyst:
             return later.with_plan((move, *later.plan))
         if known := self._endings.get(key_of(view)):
             return known
+        if self.is_spent and is_ending(view):
+            return WON if view.won else LOST if view.stuck else UNKNOWN
         experts = yield from self._experts_forecast(view)
         if experts.end is None:
             return experts
@@ -120,7 +137,8 @@ class Analyst:
             return LOST
         if not is_ending(view):
             return experts
-        plan, floor, ceiling = yield from solve_ending(view, experts.plan)
+        plan, floor, ceiling, nodes = yield from solve_ending(view, experts.plan)
+        self._nodes_left -= nodes
         self._remember_ending(view, Forecast(plan, None, floor, ceiling))
         return self._endings[key_of(view)]
 
@@ -138,9 +156,10 @@ class Analyst:
         known = self._playouts.get(key_of(end), [])
         if len(known) < shuffles:
             numbers = range(len(known), shuffles)
-            known = known + (yield from play_shuffles(end, self._seed, numbers, self._horizon))
-            self._playouts[key_of(end)] = known
-        results, possible = zip(*known[:shuffles], strict=True)
+            new = yield from play_shuffles(end, self._seed, numbers, self._horizon)
+            self._nodes_left -= sum(playout.nodes for playout in new)
+            known = self._playouts[key_of(end)] = known + new
+        results, possible, _ = zip(*known[:shuffles], strict=True)
         return Sample.of(end, results, possible)
 
     def sample_of_move(self, view: View, move: Move, shuffles: int | None = None) -> Work[Sample]:
@@ -201,6 +220,7 @@ class Analyst:
                 known[key_of(view)] = WON
             elif not awaits_card(view) and (move := self._guide.move(view)):
                 path.append((view, move))
+                self._nodes_left -= NODES_A_MOVE
                 view = view.after(move)
                 yield None
             else:

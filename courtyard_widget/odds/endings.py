@@ -37,6 +37,8 @@ class Ending(NamedTuple):
     plan: Plan
     floor: float
     ceiling: float
+    nodes: int
+    """How many positions it took to find out."""
 
 
 def is_ending(view: View) -> bool:
@@ -52,12 +54,13 @@ def solve_ending(view: View, experts_plan: Plan) -> Work[Ending]:
     """Find the best plan and its bounds. It is the expert's, unless another secures more."""
     orders = sorted(set(itertools.permutations(unseen_in(view.state))))
     end = view.after(*experts_plan)
-    by_expert = len(orders) if end.won else 0
+    by_expert, nodes = len(orders) if end.won else 0, 0
     if awaits_card(end):  # most endings are easy, and a playout is quicker than the solver
-        by_expert = round(sum(play_orders(end, orders, view.rules.pack_size)))
+        results, nodes = play_orders(end, orders, view.rules.pack_size)
+        by_expert = round(sum(results))
         yield None
     if by_expert == len(orders):
-        return Ending(experts_plan, 1.0, 1.0)
+        return Ending(experts_plan, 1.0, 1.0, nodes)
 
     search = _Search(NODES // SHARES if len(orders) > 1 else NODES)
     wins: Wins = {}
@@ -75,26 +78,28 @@ def solve_ending(view: View, experts_plan: Plan) -> Work[Ending]:
         other_plan, by_other = yield from search.best_plan(wins, secured)
         if by_other > secured and (by_other == possible or not is_in_doubt):
             plan, secured = other_plan, by_other
-    return Ending(plan, secured / len(orders), max(possible, secured) / len(orders))
+    ceiling = max(possible, secured) / len(orders)
+    return Ending(plan, secured / len(orders), ceiling, nodes + search.nodes)
 
 
 class _Search:
     """Looks for plans that win in many positions at once, within one budget."""
 
     def __init__(self, nodes_each: int) -> None:
-        self._nodes_each, self._nodes_left = nodes_each, NODES
+        self._nodes_each = nodes_each
+        self.nodes = 0
         self.unsettled = 0
         """How many positions the solver could neither win nor prove lost."""
 
     def winning_line(self, position: Position) -> Work[Plan | None]:
         from ..search.solver import solving
 
-        if self._nodes_left <= 0 or self.unsettled >= MOST_UNSETTLED:
+        if self.nodes >= NODES or self.unsettled >= MOST_UNSETTLED:
             self.unsettled += 1
             return None
         is_only_order = self._nodes_each == NODES  # so its line will be shown as it is
         solution = yield from solving(position, nodes=self._nodes_each, tidy=is_only_order)
-        self._nodes_left -= solution.nodes
+        self.nodes += solution.nodes
         self.unsettled += solution.verdict == "unknown"
         if solution.verdict != "winnable":
             return None

@@ -1,10 +1,12 @@
 """Playouts: games that a hurried expert plays on from a view, with the unseen cards shuffled."""
 
+from __future__ import annotations
+
 import functools
 import math
 import random
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from .. import bots
 from .._support.scheduler import Work
@@ -14,6 +16,9 @@ from ..position import Position, View
 from ..rules import Rules
 from ..search import COMPILED, scaled
 from .estimate import is_calibrated
+
+if TYPE_CHECKING:
+    from ..search.expert.playout import Played
 
 SHUFFLES = 200
 GLANCE = 0
@@ -35,6 +40,8 @@ class Playout(NamedTuple):
     """1 for a win and 0 for a loss, or the network's chance if the playout stopped early."""
     is_possible: bool
     """False if the solver proved that no line wins."""
+    nodes: float
+    """About how many positions it took."""
 
 
 def shuffle(unseen: Sequence[int], seed: int, number: int) -> list[int]:
@@ -65,7 +72,7 @@ def _sorting_keys(seed: int, number: int) -> list[list[float]]:
     return [[generator.random() for _ in range(_CARD_CODES)] for _ in range(2)]
 
 
-def play_orders(view: View, orders: Sequence[Sequence[int]], turn_ups: int) -> list[float]:
+def play_orders(view: View, orders: Sequence[Sequence[int]], turn_ups: int) -> Played:
     """Play on with each order of the unseen cards, until so many more have turned up."""
     from ..search.expert.playout import BUDGET, ENDGAME_BUDGET, play_each
 
@@ -75,7 +82,7 @@ def play_orders(view: View, orders: Sequence[Sequence[int]], turn_ups: int) -> l
 
 def at_a_glance(view: View) -> float:
     """Return the network's chance after one hurried plan, with no card turned up."""
-    return play_orders(view, [unseen_in(view.state)], 0)[0]
+    return play_orders(view, [unseen_in(view.state)], 0).results[0]
 
 
 def play_shuffles(
@@ -87,9 +94,10 @@ def play_shuffles(
     for start in range(0, len(numbers), _PLAYOUTS_A_SLICE):
         batch = numbers[start : start + _PLAYOUTS_A_SLICE]
         orders = [shuffle(unseen, seed, number) for number in batch]
-        for order, result in zip(orders, play_orders(view, orders, turn_ups), strict=True):
+        results, nodes = play_orders(view, orders, turn_ups)
+        for order, result in zip(orders, results, strict=True):
             is_possible = not _asks_solver(view.rules) or (yield from _is_possible(view, order))
-            playouts.append(Playout(result, is_possible))
+            playouts.append(Playout(result, is_possible, nodes / len(orders)))
         yield None
     return playouts
 
@@ -98,7 +106,9 @@ def usual_shuffles(rules: Rules) -> int:
     """Return how many shuffles make a figure that the coach stands behind."""
     if not COMPILED:
         return GLANCE
-    return 4 * SHUFFLES if _is_quick(rules) else SHUFFLES
+    if is_calibrated(rules):
+        return 4 * SHUFFLES if _is_quick(rules) else SHUFFLES
+    return SHUFFLES if rules.decks == 1 else SHUFFLES // 4  # playing two decks out is slow
 
 
 def milliseconds_each(view: View) -> float:

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 
 import courtyard_widget as cw
 from courtyard_widget._support.scheduler import finish
-from courtyard_widget.coach import story
+from courtyard_widget.coach import decisions, story
 from courtyard_widget.coach.decisions import judge, worst_first
 from courtyard_widget.odds import analysis, playouts
 from tests.boards import COURTYARD, board
@@ -75,7 +75,7 @@ def test_noise_is_neither_named_as_a_mistake_nor_added_up_as_a_cost(monkeypatch)
     def play_shuffles(end, seed, numbers, horizon):
         yield
         results = (random.Random(end.state + bytes([n])).uniform(0.3, 0.7) for n in numbers)
-        return [playouts.Playout(result, True) for result in results]
+        return [playouts.Playout(result, True, 0) for result in results]
 
     monkeypatch.setattr(analysis, "play_shuffles", play_shuffles)
     judgement = judged(played("courtyard", 110, moves=100))
@@ -162,3 +162,12 @@ def test_under_any_rules_an_exact_cost_is_the_solvers(rng):
         if not before.view().unseen and decision.kind:
             assert cw.solve(before.after(decision.best)).verdict == "winnable"
             assert cw.solve(before.after(decision.move)).verdict == "unwinnable"
+
+
+def test_a_review_that_has_used_its_allowance_stops_searching_and_still_adds_up(lost, monkeypatch):
+    game, full = lost
+    monkeypatch.setattr(decisions, "Analyst", lambda: analysis.Analyst(allowance=1))
+    monkeypatch.setattr(analysis, "play_shuffles", None)
+    monkeypatch.setattr(analysis, "solve_ending", None)
+    check_sums(hurried := judged(game))
+    assert worst_first(full.decisions) and not worst_first(hurried.decisions)

@@ -13,10 +13,9 @@ from ...rules import Rules
 from .. import COMPILED, scaled
 from ..common.network import UNIT
 from ..common.steps import legal_steps, move_of, play_step
-from .evaluation import network_for
-from .playout import plan_once, play_from, unseen_cards
+from .playout import plan_once, play_each, unseen_cards
 from .steps import obvious_move
-from .tree import ROOT, Tree, new_tree, shortcuts_for, state_at
+from .tree import ROOT, Tree, shortcuts_for, state_at
 
 
 class Effort(NamedTuple):
@@ -128,6 +127,5 @@ def _trial(rules: Rules, state: bytes, seed: int) -> _Trial:
     _, places, copies = np.unique(ring, return_index=True, return_counts=True)
     shuffles = ring[np.add.outer(places, np.arange(len(ring))) % len(ring)]
     budget = TRIAL_BUDGET // max(len(places), LEAST_SHARES)
-    tree = new_tree(rules, state, budget, network_for(rules))
-    total = copies @ play_from(tree, state, shuffles, budget, 1)
-    return _Trial(float(total) / len(ring), tree.work[0])
+    results, nodes = play_each(rules, state, shuffles, budget, 1)
+    return _Trial(float(copies @ results) / len(ring), nodes)

@@ -1,6 +1,6 @@
 """Games played to the end by the planner in a hurry, dealing each unseen card as it turns up."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -71,24 +71,27 @@ def plan_once(rules: Rules, state: bytes, budget: int, detours: bool) -> tuple[T
     return tree, play_on(tree, allocate(1, BYTE), 0, budget, -1, detours)[0]
 
 
+class Played(NamedTuple):
+    """What came of some playouts."""
+
+    results: list[float]
+    nodes: int
+    """How many positions were judged in all."""
+
+
 def play_each(
     rules: Rules, state: bytes, shuffles: Any, budget: int, turn_ups: int, endgame_budget: int = 0
-) -> list[float]:
+) -> Played:
     """Play on with each row of unseen cards, for 1 if it wins and 0 if it loses.
 
     A game that outlasts so many turn-ups gets the evaluation's chance of a win.
     """
     tree = new_tree(rules, state, max(budget, endgame_budget), network_for(rules))
-    return play_from(tree, state, shuffles, budget, turn_ups)
-
-
-def play_from(tree: Tree, state: bytes, shuffles: Any, budget: int, turn_ups: int) -> list[float]:
-    """`play_each`, in a given tree."""
     results = []
     for cards in np.ascontiguousarray(shuffles, BYTE):
         tree.states[: tree.size] = state
         results.append(play_on(tree, cards.data, len(cards), budget, turn_ups, True)[1])
-    return results
+    return Played(results, tree.work[0])
 
 
 def unseen_cards(rules: Rules, state: bytes) -> Any:

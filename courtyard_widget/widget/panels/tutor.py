@@ -54,7 +54,7 @@ class TutorPanel(Panel):
 
     @contextlib.contextmanager
     def around_move(self) -> Iterator[None]:
-        """Surrounds a move or a naming on the table, which is refused while a warning is up."""
+        """Surround a move or a naming on the table, which is refused while a warning is up."""
         if self._warning:
             raise CourtyardError(
                 "The tutor has stopped you. Take the move back, or choose Play on."
@@ -62,9 +62,12 @@ class TutorPanel(Panel):
         before = self._game.snapshot
         yield
         if self._host.settings.tutor:
-            # A move waits until its cards are named. Any moves after it are autoplay's.
-            made = self._game.snapshot.made(before.move_count - bool(unnamed(before.position)))[:1]
-            made = [ply for ply in made if ply.author == "player" and not unnamed(ply.position)]
+            # A move waits until its cards are named. After it may come the rest of a dragged run,
+            # and then autoplay's moves.
+            made = self._game.snapshot.made(before.move_count - bool(unnamed(before.position)))
+            first = [ply for ply in made[:1] if ply.author == "player"]
+            run = [ply for ply in made if ply.author == "run"]
+            made = [ply for ply in first + run if not unnamed(ply.position)]
             self._host.in_turn(lambda: self._judge_next(*made))
 
     def follow_switches(self) -> None:
@@ -103,13 +106,16 @@ class TutorPanel(Panel):
     @command("take_back")
     def _take_back(self) -> None:
         if self._warning:
-            self._game.go_to(self._warning.ply.number - 1)
+            step = self._warning.ply
+            while step.author == "run":
+                step = step.before
+            self._game.go_to(step.number - 1)
 
     @command("show_better")
     def _show_better(self) -> None:
         if self._warning:
             mistake = self._warning.mistake
-            self._take_back()
+            self._game.go_to(self._warning.ply.number - 1)
             caption = f"{mistake.reason} Next time: {mistake.advice}"
             self._point_at_plan(self._game.view(), mistake.plan, caption, mistake.move)
 
