@@ -4,7 +4,7 @@ from statistics import fmean, stdev
 import numpy as np
 import pytest
 
-from training.calibrate import fitted
+from training.calibrate import Example, fitted
 from training.outcomes import at_a_glance, some_of, start_of, turns_of
 
 
@@ -31,6 +31,6 @@ def test_whether_a_turn_is_picked_does_not_depend_on_what_comes_after(games):
 
 
 def test_the_fit_finds_a_known_curve():
-    terms, weights = np.random.default_rng(1).normal(size=(5000, 4)), [1.2, -0.3, 0.0, 0.8]
-    rows = np.column_stack([1 / (1 + np.exp(-terms @ weights)), terms])
-    assert fitted(rows) == pytest.approx(weights, abs=0.02)
+    terms, weights = np.random.default_rng(1).normal(size=(5000, 3)) / 10, [1.2, -0.3, 0.0]
+    known = [Example(0, 0.4 + each @ weights, 0.4, 1.0, tuple(each)) for each in terms]
+    assert fitted(known) == pytest.approx(weights, abs=0.02)

@@ -13,7 +13,15 @@ from ..odds.plans import Plan
 from ..position import View
 from .reasons import kept_for, worth
 from .waiting import find_hold, held_moves
-from .words import opening_of, plan_in_words, short_name, takes_back
+from .words import (
+    covers,
+    fills_space,
+    opening_of,
+    place_in_words,
+    plan_in_words,
+    short_name,
+    takes_back,
+)
 
 Kind = Literal[
     "passing a card by",
@@ -21,6 +29,7 @@ Kind = Literal[
     "playing before looking",
     "moving a lone card too soon",
     "spending a space too soon",
+    "filling a cell too soon",
     "pinning a lone card",
     "burying a card",
     "going home too soon",
@@ -37,6 +46,7 @@ ADVICE: dict[Kind, str] = {
     "playing before looking": "If the stock will come round again, see all of it first.",
     "moving a lone card too soon": "Move a lone card only if the waste's card is worth saving.",
     "spending a space too soon": "Keep a space for a card in need.",
+    "filling a cell too soon": "Before you fill a cell, see how its card will get out again.",
     "pinning a lone card": "Think before covering a lone card, as one move could empty its column.",
     "burying a card": "Before building, ask whether the card underneath is needed sooner.",
     "going home too soon": "Before a card goes home, ask whether another will need to go on it.",
@@ -119,7 +129,7 @@ def _fault_of_turning(view: View, plan: Sequence[Move]) -> tuple[Kind, str]:
 def _faults(view: View, move: Move, plan: Sequence[Move]) -> Iterator[tuple[Kind, str]]:
     """Yield each fault that fits, the most telling first."""
     card, better = short_name(view, move.source, -move.count), plan[0]
-    hosts = () if move.to_foundation else view.pile(move.target)
+    hosts = view.pile(move.target) if covers(view, move) else ()
     host = short_name(view, move.target) if hosts else ""
     if view.rules.passes is None and None in view.stock and better == "draw":
         yield "playing before looking", f"You played {card} before you had seen the whole stock."
@@ -127,9 +137,8 @@ def _faults(view: View, move: Move, plan: Sequence[Move]) -> Iterator[tuple[Kind
         yield "taking a card back", f"You brought {card} back from its foundation."
     if (better.source, better.count) == (move.source, move.count) and better != "redeal":
         if move.to_foundation:
-            yield "going home too soon", f"You sent {card} home, though it had a place in a column."
-        place = f"on {host}" if host else "in a space"
-        yield "choosing the wrong place", f"You put {card} {place}."
+            yield "going home too soon", f"You sent {card} home, though it had another place."
+        yield "choosing the wrong place", f"You put {card} {place_in_words(view, move)}."
     if taken := _place_taken(view, move, plan):
         before, rival_move = taken
         rival = short_name(before, rival_move.source, -rival_move.count)
@@ -142,7 +151,9 @@ def _faults(view: View, move: Move, plan: Sequence[Move]) -> Iterator[tuple[Kind
         yield "moving a lone card too soon", fault
     if len(hosts) == 1 and view.rules.runs == "none":
         yield "pinning a lone card", f"{card} covered {host}, which stood alone in its column."
-    if not move.to_foundation and not hosts:
+    if move.target == "c":
+        yield "filling a cell too soon", f"You used up a cell on {card}."
+    if fills_space(view, move):
         yield "spending a space too soon", f"You spent a space on {card}."
     if move.source == "w" and _shifts_stock(view):
         yield "shifting the stock", f"Playing {card} changed which cards come up on the next pass."
@@ -169,10 +180,11 @@ def _takes_place(view: View, move: Move, later: View, other: Move) -> bool:
     """Tell whether a move in a later view goes to the very place that `move` goes to now."""
     if move.to_foundation or other.to_foundation:
         return move.target == other.target and view.card(move) == later.card(other)
-    place = view.pile(move.target)
-    if not place:
-        return not later.pile(other.target) and not view.pile(other.target)
-    return move.target == other.target and place == later.pile(other.target)
+    if fills_space(view, move):  # taking a card back into a space is only a step to something else
+        return fills_space(view, other) and fills_space(later, other) and not takes_back(other)
+    if not covers(view, move) or move.target != other.target:
+        return False
+    return view.pile(move.target) == later.pile(move.target)
 
 
 def _up_to_the_point(view: View, move: Move, plan: Plan, kind: Kind) -> Plan:

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from .. import bots
@@ -10,6 +10,7 @@ from .._support.scheduler import Work
 from ..engine import safety
 from ..engine.shortcuts import sound_shortcuts
 from ..moves import Move, move_from_code
+from ..odds import endings
 from ..odds.analysis import Analyst
 from ..odds.estimate import Estimate
 from ..odds.plans import Plan
@@ -24,6 +25,7 @@ from .words import move_in_words, when
 NODES = 50_000 if COMPILED else scaled(100_000)
 """For each step of the search for the move that lost."""
 ALTERNATIVE_SHUFFLES = 32 if COMPILED else GLANCE
+_SURE, _HOPELESS = Estimate(1.0, 0.0, 0), Estimate(0.0, 0.0, 0)
 
 
 class Alternative(NamedTuple):
@@ -50,11 +52,21 @@ class Proof(NamedTuple):
     """Exactly what is proved."""
 
 
-def prove(positions: Sequence[Position], moves: Sequence[Move], verdicts: Verdicts) -> Work[Proof]:
-    """Find until when a game could be won, and how."""
+def prove(
+    positions: Sequence[Position],
+    moves: Sequence[Move],
+    verdicts: Verdicts,
+    chances: Mapping[int, Estimate],
+) -> Work[Proof]:
+    """Find until when a game could be won, and how. `chances` are those from the seen cards."""
     if isinstance(positions[0], PartialPosition):
         unknown = len(positions[-1].view().unseen)
         return Proof(words=f"There is no hindsight, as {unknown} cards are still unknown.")
+    for number in range(len(moves)):
+        if (chances[number], chances[number + 1]) == (_SURE, _HOPELESS):
+            # The solver settled these two for the ending, so it can again with the same budget.
+            yield from verdicts.solve(positions[number], endings.NODES)
+            yield from verdicts.solve(positions[number + 1], endings.NODES)
     won, lost = yield from verdicts.turning_point(positions, NODES)
     if won == len(moves):
         words = f"With hindsight, the game can still be won {when(won)}."
@@ -71,11 +83,11 @@ def prove(positions: Sequence[Position], moves: Sequence[Move], verdicts: Verdic
     if lost == won + 1:
         better, worse = _first_choice(position, line), move_in_words(position.view(), played)
         words = f"With hindsight, move {lost} lost it: {better} wins, and {worse} does not."
-    analyst, chances = Analyst(), []
+    analyst, estimates = Analyst(), []
     for move in line[0], played:
         sample = yield from analyst.sample_of_move(position.view(), move, ALTERNATIVE_SHUFFLES)
-        chances.append(sample.estimate)
-    return Proof(won, lost, Alternative(line, *chances), words)
+        estimates.append(sample.estimate)
+    return Proof(won, lost, Alternative(line, *estimates), words)
 
 
 def fatal_oversights(

@@ -8,7 +8,7 @@ from ..moves import Move
 from ..odds.plans import awaits_card
 from ..position import View
 from .waiting import Hold, held_moves, steps_from_home
-from .words import listed, long_name, move_in_words, short_name, takes_back
+from .words import covers, fills_space, listed, long_name, move_in_words, short_name, takes_back
 
 REARRANGING = "as a step in rearranging the columns"
 NEAR_HOME = 3
@@ -34,7 +34,7 @@ def worth(view: View) -> str:
     steps = steps_from_home(view, card)
     if not steps:
         return "it can go home"
-    if any(move.source == "w" and view.pile(move.target) for move in _builds(view)):
+    if any(move.source == "w" and covers(view, move) for move in view.legal_moves):
         return "it can move on to another column"
     if steps <= NEAR_HOME:
         return f"only {counted(steps, 'card')} must go home before it"
@@ -53,10 +53,6 @@ def worth(view: View) -> str:
     return f"{spare} more columns can still make room" if spare >= SPARE_MOVES else ""
 
 
-def _builds(view: View) -> list[Move]:
-    return [move for move in view.legal_moves if move.target.startswith("t")]
-
-
 def _ways_to_a_space(view: View) -> int:
     """Count the columns that are empty, or that one move would empty."""
     emptied = {move.source for move in view.useful_moves if view.empties_column(move)}
@@ -66,15 +62,15 @@ def _ways_to_a_space(view: View) -> int:
 def _spends_a_space(view: View, move: Move) -> bool:
     """Tell whether a move gives the waste's top card a column to itself."""
     if move.source == "w":
-        return not move.to_foundation and not view.pile(move.target)
+        return fills_space(view, move)
     return view.fill_source(move) == "w"
 
 
 def _why_turn(view: View, move: Move, then: Sequence[Move], hold: Hold | None) -> str:
     if then and then[-1].source == "w":
         there = view.after(move, *then[:-1])
-        place = "home" if then[-1].to_foundation else "into a space"
-        if not then[-1].to_foundation and there.pile(then[-1].target):
+        place = {"f": "home", "c": "into a cell"}.get(then[-1].target, "into a space")
+        if covers(there, then[-1]):
             place = f"on {long_name(there, then[-1].target)}"
         return f"Turn the stock to {long_name(there, 'w')}, which can go {place}."
     if move == "redeal":
@@ -104,6 +100,7 @@ def kept_for(view: View, hold: Hold) -> str:
     if hold.use == "place":
         pile = hold.piles[0]
         place = short_name(view, pile) if view.pile(pile) else "a space"
+        place = "a cell" if pile.startswith("c") else place
         return f"{cards} may turn up, and would need {place}"
     if hold.use == "choice":
         return f"if {cards} turns up, it will take another move instead to get that card out"
@@ -112,13 +109,21 @@ def kept_for(view: View, hold: Hold) -> str:
 
 def _action(view: View, move: Move) -> str:
     """Word a move of cards as an instruction, such as `Send the six of clubs home`."""
-    cards = long_name(view, move.source, -move.count) + (" and its run" if move.count > 1 else "")
+    cards = long_name(view, move.source, -move.count) + _with_it(view, move)
     if move.to_foundation:
         return f"Send {cards} home"
-    if not view.pile(move.target):
+    if move.target == "c":
+        return f"Put {cards} in a cell"
+    if fills_space(view, move):
         return f"Move {cards} into the space"
     host = long_name(view, move.target)
     return f"Bring {cards} back onto {host}" if takes_back(move) else f"Put {cards} on {host}"
+
+
+def _with_it(view: View, move: Move) -> str:
+    if move.count == 1:
+        return ""
+    return " and the cards on it" if view.rules.runs == "group" else " and its run"
 
 
 def _purpose(view: View, move: Move, then: Sequence[Move]) -> str | None:
@@ -132,7 +137,7 @@ def _purpose(view: View, move: Move, then: Sequence[Move]) -> str | None:
     ways_now = [other for other in view.legal_moves if view.card(other) == card]
     if last.to_foundation:
         goal, ways_now = "go home", [other for other in ways_now if other.to_foundation]
-    elif not between and last.target == move.target:
+    elif not between and last.target == move.target != "c":
         goal, ways_now = "go on it", [other for other in ways_now if not other.to_foundation]
     else:
         goal = "move"
@@ -169,6 +174,8 @@ def _gain(view: View, move: Move) -> str:
     if takes_back(move):
         return "where it can hold another card" if _has_guest(view, move) else REARRANGING
     beneath = view.pile(move.source)[: -move.count]
+    if move.source.startswith("c"):
+        return "which frees a cell"
     if not beneath:
         return f"which empties the {'waste' if move.source == 'w' else 'reserve'}"
     if beneath[-1] is None:
@@ -184,7 +191,14 @@ def _gain(view: View, move: Move) -> str:
 def _has_guest(view: View, move: Move) -> bool:
     """Tell whether a card that is not home, or can come back next, builds on the card moved."""
     then = view.after(move)
-    out = (*view.unseen, *view.waste, *view.stock, *view.reserve, *sum(view.tableau, ()))
+    out = (
+        *view.unseen,
+        *view.waste,
+        *view.stock,
+        *view.reserve,
+        *view.cells,
+        *sum(view.tableau, ()),
+    )
     card = view.card(move)
     assert card is not None
     guests = engine.guests(view.state, 1 << card.code)

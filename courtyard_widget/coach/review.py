@@ -46,10 +46,10 @@ def review_game(game: Game, verdicts: Verdicts | None = None) -> Work[Review]:
         reviewed.go_to(reviewed.move_count - 1)
     now = reviewed.snapshot
     positions, moves = now.positions, now.moves
-    proof = yield from prove(positions, moves, verdicts)
     overlooked = yield from fatal_oversights(positions, moves, verdicts)
     views = [position.view() for position in positions]
     judgement = yield from judge(views, moves, _made_by_bots(now), overlooked)
+    proof = yield from prove(positions, moves, verdicts, judgement.chances)
     return Review(game, moves, positions, reviewed, judgement, proof, bool(overlooked))
 
 

@@ -75,7 +75,7 @@ class Story:
         if self._is_calibrated:
             cost, stake = self._judgement.cost, self._judgement.stake
             sentences += self._course(), grade_in_words(grade_of(self._views[0].rules, cost, stake))
-        else:
+        elif not all(estimate.exact for estimate in self._chances.values()):
             sentences.append(UNCALIBRATED)
         if self._moves_by_bots:
             sentences.append(

@@ -15,6 +15,7 @@ from ..odds.endings import is_ending
 from ..odds.plans import awaits_card
 from ..position import View
 from ..search import compiling
+from .words import fills_space
 
 Adviser = Callable[[View], Work[Move | None]]
 Use = Literal["fetch", "place", "choice", "unlock"]
@@ -122,9 +123,10 @@ def _needs_by_play(
         if has_own_place or not takes_from_waste(shown.rules, shown.state):
             continue
         if way := (yield from _way_out(shown, advise)):
-            pile = way[-1].target if way[-1].source == "w" else way[-1].source
+            last = way[-1]
+            pile = shown.after(*way[:-1]).destination(last) if last.source == "w" else last.source
             uses = ((kept, _use(view, kept, way)) for kept in held)
-            needs += (_Need(kept, use, card, pile) for kept, use in uses if use and pile != "f")
+            needs += (_Need(kept, use, card, pile) for kept, use in uses if use)
         tries += 1
         if tries == MOST_TRIES or len({need.card for need in needs}) == CARDS_NAMED:
             break
@@ -162,7 +164,7 @@ def _needs_on_sight(view: View, kept: Move, card: Card, shown: View) -> Iterator
     """Yield what a card that turns up stands to lose by a move, going by the legal moves alone."""
     plays = _plays(shown)
     if plays and all(_spoils(view, kept, play) for play in plays):
-        yield _Need(kept, "place", card, plays[0].target)
+        yield _Need(kept, "place", card, shown.destination(plays[0]))
     elif not plays and view.fill_source(kept) in ("w", "s"):
         top = view.waste[-1] if view.waste else None
         if top is None or steps_from_home(view, card) < steps_from_home(view, top):
@@ -185,5 +187,4 @@ def _spoils(view: View, kept: Move, other: Move) -> bool:
         return False
     if kept.to_foundation:
         return other.target == kept.source
-    are_spaces = not view.pile(kept.target) and not view.pile(other.target)
-    return other.target == kept.target or are_spaces
+    return other.target == kept.target or (fills_space(view, kept) and fills_space(view, other))

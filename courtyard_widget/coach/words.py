@@ -62,8 +62,25 @@ def move_in_words(view: View, move: Move, *, is_from_stock: bool = False) -> str
         card = f"the stock's {card}"
     if move.to_foundation:
         return f"{card} home"
-    place = f"on {short_name(view, move.target)}" if view.pile(move.target) else "in a space"
+    place = place_in_words(view, move)
     return f"{card} back {place}" if takes_back(move) else f"{card} {place}"
+
+
+def place_in_words(view: View, move: Move) -> str:
+    """Say where a move puts its card, if that is not home: `on 8H`, `in a space` or `in a cell`."""
+    if move.target == "c":
+        return "in a cell"
+    return f"on {short_name(view, move.target)}" if view.pile(move.target) else "in a space"
+
+
+def covers(view: View, move: Move) -> bool:
+    """Tell whether a move puts its card on another in a column."""
+    return move.target.startswith("t") and bool(view.pile(move.target))
+
+
+def fills_space(view: View, move: Move) -> bool:
+    """Tell whether a move puts its card in an empty column."""
+    return move.target.startswith("t") and not view.pile(move.target)
 
 
 def what_you_did(view: View, move: Move) -> str:
@@ -96,10 +113,12 @@ def long_name(view: View, pile: str, index: int = -1) -> str:
 def _place(view: View, pile: str, index: int) -> str:
     """Say where a seen card lies, if that is needed to tell it from a twin on show."""
     cards = view.pile(pile)
-    on_show = (*view.tableau, view.pile("w")[-1:], view.reserve[-1:])
+    on_show = (*view.tableau, view.cells, view.pile("w")[-1:], view.reserve[-1:])
     is_buried_in_waste = pile == "w" and index not in (-1, len(cards) - 1)
     copies = sum(shown.count(cards[index]) for shown in on_show) + is_buried_in_waste
-    return "" if copies < 2 or pile.startswith("f") else _PLACES.get(pile, f"column {pile[1:]}")
+    if copies < 2 or pile.startswith("f"):
+        return ""
+    return _PLACES.get(pile) or f"{'cell' if pile.startswith('c') else 'column'} {pile[1:]}"
 
 
 def takes_back(move: Move) -> bool:

@@ -14,12 +14,12 @@ from typing import NamedTuple
 
 from .. import bots
 from .._support.scheduler import Work
-from ..engine.state import unordered
+from ..engine.state import unordered, unseen_count
 from ..moves import Move
 from ..position import View
 from ..search import scaled
 from .endings import is_ending, solve_ending
-from .estimate import Estimate, Gap, Sample
+from .estimate import Estimate, Gap, Sample, is_calibrated
 from .plans import Guide, Key, Plan, awaits_card, key_of, standard_form
 from .playouts import GLANCE, Playout, at_a_glance, play_shuffles, usual_shuffles
 
@@ -130,6 +130,12 @@ class Analyst:
             return known
         if self.is_spent and is_ending(view):
             return WON if view.won else LOST if view.stuck else UNKNOWN
+        # With every card seen, the solver is quicker than an expert that is new to the rules.
+        ending = None
+        if not unseen_count(view.state) and not is_calibrated(view.rules):
+            ending = yield from self._solved(view, ())
+            if ending == WON:
+                return self._remember_ending(view, ending)
         experts = yield from self._experts_forecast(view)
         if experts.end is None:
             return experts
@@ -137,10 +143,9 @@ class Analyst:
             return LOST
         if not is_ending(view):
             return experts
-        plan, floor, ceiling, nodes = yield from solve_ending(view, experts.plan)
-        self._nodes_left -= nodes
-        self._remember_ending(view, Forecast(plan, None, floor, ceiling))
-        return self._endings[key_of(view)]
+        if ending:
+            return self._remember_ending(view, ending.with_plan(experts.plan))
+        return self._remember_ending(view, (yield from self._solved(view, experts.plan)))
 
     def sample(self, forecast: Forecast, shuffles: int | None = None) -> Work[Sample]:
         """Estimate a forecast's chance. A larger number of shuffles includes any smaller."""
@@ -230,7 +235,12 @@ class Analyst:
             forecast = known.setdefault(key_of(before), forecast.with_plan((move, *forecast.plan)))
         return forecast
 
-    def _remember_ending(self, view: View, forecast: Forecast) -> None:
+    def _solved(self, view: View, experts_plan: Plan) -> Work[Forecast]:
+        plan, floor, ceiling, nodes = yield from solve_ending(view, experts_plan)
+        self._nodes_left -= nodes
+        return Forecast(plan, None, floor, ceiling)
+
+    def _remember_ending(self, view: View, forecast: Forecast) -> Forecast:
         """Let each view along the plan keep to it, as fresh searches might go in a circle."""
         views = [view]
         for move in forecast.plan:
@@ -239,3 +249,4 @@ class Analyst:
             known = self._endings.get(key_of(views[made]))
             if known is None or known.floor < forecast.floor:
                 self._endings[key_of(views[made])] = forecast.with_plan(forecast.plan[made:])
+        return self._endings[key_of(view)]

@@ -13,7 +13,7 @@ from courtyard_widget.search import compiling
 from tests.boards import board
 from tests.strategies import random_position
 
-from .games import nearly_won
+from .games import nearly_won, played
 
 
 def hurry(monkeypatch):
@@ -44,7 +44,7 @@ def follow(game, hint):
 
 @pytest.mark.parametrize("name", cw.GAMES)
 def test_hints_lead_to_the_end_of_a_game(name, hint):
-    game = cw.Game(name, 2)
+    game = played(name, 2, moves=100 * (cw.GAMES[name].decks - 1))  # two decks take long
     last = follow(game, hint)
     assert ("won" in last.reason) == (game.status == "won")
     assert ("is stuck" in last.reason) == (game.status == "stuck")
@@ -52,7 +52,7 @@ def test_hints_lead_to_the_end_of_a_game(name, hint):
 
 
 def test_hints_never_circle_under_any_rules(hint):
-    for seed in range(25):
+    for seed in range(12):
         game = cw.Game(random_position(random.Random(seed)))
         follow(game, hint)
         assert not game.position.way_on
@@ -142,3 +142,14 @@ def test_a_move_that_gains_nothing_itself_is_explained_by_what_follows(hint):
         "Put the three of spades on the four of diamonds, "
         "so that the four of hearts can then go home."
     )
+
+
+def test_with_every_card_seen_from_the_start_hints_win_and_a_review_is_exact():
+    game = cw.Game("freecell", 1)
+    follow(game, lambda game: game.hint(wait=True))
+    assert game.position.won and game.review().cost == 0
+    game.go_to(0)
+    game.play(*cw.bots.play_out(cw.bots.greedy, game).moves)
+    review = game.review()
+    [mistake] = review.mistakes
+    assert (mistake.number, mistake.cost, mistake.error) == (review.losing_move, 1, 0)

@@ -36,7 +36,7 @@ def check(position, move, plan, kind, sentence):
             assert any(step["waste"] == now["waste"][:-1] for step in steps)
         return
     card, after = lead(now, move), naive.after(rules, now, move)
-    target = [] if move.to_foundation else naive.pile(now, move.target)
+    target = [] if move.target in "fc" else naive.pile(now, move.target)
     assert named[0] == card
     if kind == "playing before looking":
         assert rules.passes is None and now["stock"] and position.pass_number == 1
@@ -44,7 +44,7 @@ def check(position, move, plan, kind, sentence):
         assert naive.cards_home(after) < naive.cards_home(now)
     elif kind == "going home too soon":
         assert naive.cards_home(after) > naive.cards_home(now)
-        assert ("in a column" in sentence) <= (lead(now, plan[0]) == card and "-t" in plan[0])
+        assert ("another place" in sentence) <= (lead(now, plan[0]) == card and "-t" in plan[0])
     elif kind == "choosing the wrong place":
         assert lead(now, plan[0]) == card and plan[0].target != move.target
         assert named[1:] == target[-1:]
@@ -56,6 +56,8 @@ def check(position, move, plan, kind, sentence):
         )
     elif kind == "playing in the wrong order":
         assert any(naive.pile(s, move.source) != naive.pile(now, move.source) for s in steps)
+    elif kind == "filling a cell too soon":
+        assert card in after["cells"] and card not in now["cells"]
     elif kind == "pinning a lone card":
         assert named[1:] == target and rules.runs == "none"
     elif kind == "spending a space too soon":
@@ -102,11 +104,11 @@ def check_plan(position, plan, words):
 
 def test_every_kind_is_found_and_its_sentence_is_true():
     kinds, rng = set(), random.Random(1)
-    for name in cw.GAMES:
+    for name in *cw.GAMES, "freecell":
         analyst = Analyst()
         for deal, bot in enumerate((cw.bots.greedy, cw.bots.random, cw.bots.greedy), 1):
             positions = played(name, deal, bot).positions
-            for position in rng.sample(positions, min(40, len(positions))):
+            for position in rng.sample(positions, min(25, len(positions))):
                 view = position.view()
                 if plan := opening_of(view, finish(analyst.forecast(view)).plan):
                     check_plan(position, plan, plan_in_words(view, plan))

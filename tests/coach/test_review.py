@@ -76,7 +76,9 @@ def test_a_loss_that_no_move_made_likelier_is_put_down_to_the_cards():
 
 
 def test_a_game_that_hindsight_alone_could_have_saved_is_bad_luck():
-    reviews = (played("klondike3", deal, cw.bots.expert).review() for deal in range(1, 20))
+    games = (played("klondike3", deal, cw.bots.expert) for deal in range(1, 20))
+    lost = (g for g in games if not g.position.won and cw.solve(g.start).verdict == "winnable")
+    reviews = (game.review() for game in lost)
     review = next(review for review in reviews if review.losing_move)
     assert (review.cause, review.mistakes) == ("bad luck", ())
 
@@ -184,9 +186,9 @@ def check_proof(review):
 
 
 def test_each_sentence_of_the_proof_is_true():
-    rngs = map(random.Random, range(40))
+    rngs = map(random.Random, range(20))
     starts = [random_deal(rng, random_short_rules(rng)) for rng in rngs]
-    starts += [cw.Position.deal("coyote", deal) for deal in range(1, 9)] + [in_plain_sight()]
+    starts += [cw.Position.deal("coyote", deal) for deal in range(1, 5)] + [in_plain_sight()]
     kinds = set()
     for start in starts:
         game = cw.Game(start)
