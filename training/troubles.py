@@ -1,4 +1,4 @@
-"""Fit the costs of `solver/troubles.py` across the catalogue: python -m training.troubles
+"""Fit the costs of `common/troubles.py` across the catalogue: python -m training.troubles
 
 It uses the cross-entropy method. Each round tries some costs near the present ones on the same new
 deals, and moves towards those whose beams won in fewest nodes.
@@ -11,7 +11,7 @@ import math
 import numpy as np
 
 import courtyard_widget as cw
-from courtyard_widget.search.solver import troubles
+from courtyard_widget.search.common import troubles
 from courtyard_widget.search.solver.beam import beams
 from courtyard_widget.search.solver.scoring import by_thumb
 from courtyard_widget.search.solver.steps import WON

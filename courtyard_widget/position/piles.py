@@ -33,7 +33,15 @@ Status = Literal["playing", "won", "stuck"]
 class Piles(Generic[MaybeCard]):
     """The cards on the table. Every pile is a tuple that runs from bottom to top."""
 
-    __slots__ = ("_legal_moves", "_outlook", "_parsed", "_pass_number", "_rules", "_state")
+    __slots__ = (
+        "_legal_moves",
+        "_outlook",
+        "_parsed",
+        "_pass_number",
+        "_rules",
+        "_state",
+        "_useful",
+    )
 
     def __init__(self, rules: Rules, state: bytes, pass_number: int = 1) -> None:
         if type(state) is not bytes:
@@ -42,6 +50,7 @@ class Piles(Generic[MaybeCard]):
         self._state = state
         self._pass_number = pass_number
         self._legal_moves: tuple[Move, ...] | None = None
+        self._useful: tuple[Move, ...] | None = None
         self._outlook: progress.Outlook | None = None
         self._parsed: Move | None = None  # callers often parse a move, then play it
 

@@ -138,9 +138,11 @@ class View(Piles[Card | None], Pictured):
         into a space, every space but the first, and turning an endless stock that has nothing to
         offer. A few games can only be won through such a move: see `way_on`.
         """
-        codes: dict[int, int] = {}
-        count = tactics.useful_moves(self._state, codes, self._stock_seen)
-        return tuple([move_from_code(codes[i]) for i in range(count)])
+        if self._useful is None:
+            codes: dict[int, int] = {}
+            count = tactics.useful_moves(self._state, codes, self._stock_seen)
+            self._useful = tuple([move_from_code(codes[i]) for i in range(count)])
+        return self._useful
 
     def sample(self, seed: int | None = None) -> Position:
         """A position that fits all that has been seen, with the unseen cards shuffled."""

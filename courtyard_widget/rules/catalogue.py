@@ -6,6 +6,7 @@
 import csv
 import difflib
 import functools
+import json
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -14,6 +15,10 @@ from typing import NamedTuple
 from ..errors import InvalidRules, quoted
 from . import house_rules
 from .rules import GAMES, Rules, named_game
+from .wording import how_often
+
+WIN_COUNTS_FILE = Path(__file__).with_name("win_counts.json")
+"""How many deals of each game the solver won, proved lost and left unknown."""
 
 
 class Entry(NamedTuple):
@@ -23,6 +28,17 @@ class Entry(NamedTuple):
     family: str
     parent: Rules | None
     """The game that it is best told apart from, unless it is one of the eight."""
+
+    @property
+    def win_rate(self) -> str | None:
+        """Say how often the game can be won, by the study of `python -m benchmarks.catalogue`."""
+        counts = _win_counts().get(self.rules.name)
+        return how_often(*counts) if counts else None
+
+
+@functools.cache
+def _win_counts() -> dict[str, list[int]]:
+    return dict(json.loads(WIN_COUNTS_FILE.read_text("utf-8")))
 
 
 @functools.cache

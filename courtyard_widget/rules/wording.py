@@ -44,6 +44,57 @@ def describe(rules: Rules) -> dict[str, str]:
     return {heading: text for heading, text in sections.items() if text}
 
 
+def how_often(won: int, lost: int, unknown: int) -> str:
+    """Say how often a game can be won, from the solver's verdicts on some deals."""
+    found = f"Of {won + lost + unknown:,} deals, {won:,} could be won"
+    return f"{found}, and {unknown:,} more might." if unknown else f"{found}."
+
+
+def differences(rules: Rules, parent: Rules) -> str:
+    """Say in one line how a game differs from another: `Like Yukon, but: 2 cells.`"""
+    theirs = _traits(parent)
+    own = [words for trait, words in _traits(rules).items() if words != theirs[trait]]
+    return f"Like {parent.title}, but: {'; '.join(own)}." if own else f"The same as {parent.title}."
+
+
+def _traits(rules: Rules) -> dict[str, str]:
+    """A few words for each way in which games differ."""
+    base, king = RANK_NAMES[rules.base_rank - 1], rank_name(rules.ranks)
+    cells = _counted(rules.cells, "cell") if rules.cells else "no cells"
+    reserve = f"{'an open' if rules.open_reserve else 'a'} reserve of {rules.reserve}"
+    filler = "no pile" if rules.fill == "none" else f"the {rules.fill}"
+    passes = {None: "endless passes", 1: "one pass"}.get(rules.passes, f"{rules.passes} passes")
+    return {
+        "pack": _counted(rules.decks, "deck") + f" of {rules.ranks} ranks" * (rules.ranks < 13),
+        "columns": f"{_counted(rules.columns, 'column')} of {_dealt(rules)}",
+        "cells": cells + f", {rules.dealt_to_cells} of them dealt" * bool(rules.dealt_to_cells),
+        "reserve": reserve if rules.reserve else "no reserve",
+        "foundations": {
+            "empty": f"foundations start empty, from the {base}",
+            "aces": f"each {base} starts at home",
+            "card": "a dealt card sets the base rank",
+        }[rules.foundation_start],
+        "build": f"build {BUILDING[rules.build]}",
+        "wraps": f"{king} goes on an ace" if rules.wraps else "nothing goes on an ace",
+        "on base": f"{'cards go' if rules.build_on_base else 'nothing goes'} on the base rank",
+        "runs": {
+            "none": "cards move singly",
+            "any": "runs move",
+            "whole": "whole columns move",
+            "group": "groups move in any order",
+        }[rules.runs],
+        "fill": f"{filler} fills spaces by itself",
+        "space": {
+            "any": "a space takes any card",
+            "king": f"a space takes only {king}",
+            "reserve": "a space is for the reserve",
+            "none": "spaces stay empty",
+        }[rules.space],
+        "stock": f"draw {rules.turn} with {passes}" if rules.stock_size else "no stock",
+        "take back": "cards may come back from home" if rules.take_back else "cards stay home",
+    }
+
+
 def _aim(rules: Rules) -> str:
     pack = _counted(rules.decks, "deck")
     if rules.ranks < 13:
@@ -113,6 +164,8 @@ def _listed(counts: list[int]) -> str:
         return str(counts[0])
     if counts == list(range(counts[0], counts[-1] + 1)):
         return f"{counts[0]} to {counts[-1]}"
+    if len(counts) > 10:
+        return f"{min(counts)} to {max(counts)}"
     return f"{', '.join(map(str, counts[:-1]))} and {counts[-1]}"
 
 

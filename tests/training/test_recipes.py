@@ -10,7 +10,7 @@ from training.recipes import RECIPES, Recipe
 
 @pytest.mark.parametrize("kind", RECIPES)
 def test_each_shipped_file_has_a_recipe(kind):
-    assert {file.stem for file in TRAINERS[kind].WEIGHTS_FOLDER.glob("*.npz")} == set(RECIPES[kind])
+    assert {file.stem for file in TRAINERS[kind].WEIGHTS_FOLDER.iterdir()} == set(RECIPES[kind])
 
 
 @pytest.mark.parametrize(("kind", "name"), [("beam", "busy_aces"), ("expert", "acme")])

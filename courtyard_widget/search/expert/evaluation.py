@@ -4,13 +4,15 @@
 """
 
 import functools
+from array import array
 from pathlib import Path
 
 from ... import engine
 from ...position import Position
 from ...rules import GAMES, KLONDIKE, KLONDIKE3, Rules
-from ..common.kernels import LANES, Pointer
-from ..common.network import read_weights, score_of
+from ..common import troubles
+from ..common.kernels import INT16, LANES, Pointer
+from ..common.network import MAX_SCORE, read_weights, score_of
 from .features import describe
 from .rows import ROWS
 from .suit_features import describe_by_suit
@@ -34,13 +36,29 @@ def list_rows(tree: Tree, state: Pointer) -> int:
 
 def evaluate(tree: Tree, state: Pointer) -> int:
     """The log of the odds of winning from the state of a view, in UNITs."""
+    if tree.by_thumb:
+        return max(-troubles.cost_of(state, 0, tree.weights), -MAX_SCORE)
     return score_of(tree.weights, tree.features, list_rows(tree, state))
 
 
 @functools.lru_cache(maxsize=256)
 def network_for(rules: Rules) -> Network:
-    """The network fitted to the game that plays most like these rules."""
+    """The network fitted to the game that plays most like these rules, or else rules of thumb."""
+    if not _has_a_like_network(rules):
+        costs = array(INT16, troubles.fitted_costs()[troubles.kind_of(rules)])
+        return Network(memoryview(costs), by_suit=False, by_thumb=True)
     return load_network(min(FITTED, key=lambda name: _differences(rules, FITTED[name])))
+
+
+def _has_a_like_network(rules: Rules) -> bool:
+    """Whether the nearest network plays a game better than rules of thumb do, as trials found."""
+    if rules.runs == "group":
+        return not rules.stock_size
+    if not rules.stock_size or rules.build not in ("suit", "alternate"):
+        return False
+    if rules.decks == 2 and rules.build == "suit":
+        return True
+    return not rules.cells and (rules.passes is None or (rules.decks == 1 and not rules.wraps))
 
 
 def _differences(rules: Rules, game: Rules) -> tuple[bool, ...]:

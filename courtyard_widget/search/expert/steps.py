@@ -7,7 +7,7 @@ from ...engine.shortcuts import LATE_DRAWS, TWIN_HOSTS
 from ..common.kernels import Pointer
 from ..common.steps import add_run_steps, add_waste_steps
 
-_DIGIT = 256  # more than any one term of `distance`
+_DIGIT = 512  # more than any one term of `distance`
 
 
 def shows_card(state: Readable) -> bool:
@@ -35,11 +35,12 @@ def is_in_cycle(state: Readable) -> bool:
 def distance(state: Readable) -> int:
     """A number that falls with every useful move, except turns of a known stock without end."""
     to_free = tactics.cards_to_free(state)
-    disorder = 0
+    # These follow the order of places in `tactics.gains_ground`.
+    disorder = 3 * (state[engine.CELLS] - tactics.count_free_cells(state))
     for column in engine.columns(state):
         for index in range(state[HEIGHT + column]):
             if not tactics.is_built_on(state, column, index):
-                disorder += 2 if index else 1
+                disorder += 4 if index else 2
     endless = state[REDEALS] == UNLIMITED and stock_is_known(state)
     to_turn = state[REDEALS] * _DIGIT + (0 if endless else state[HEIGHT + engine.STOCK])
     return ((to_free * _DIGIT**2 + to_turn) * _DIGIT + state[engine.CARDS_LEFT]) * _DIGIT + disorder
@@ -56,6 +57,7 @@ def obvious_move(state: Readable, shortcuts: int, moves: engine.Writable) -> int
 def _worth_taking_back(state: Readable) -> int:
     """The set of cards that would hold a card that is out, at once or with one more taken back."""
     waiting, home = (1 << state[TOP + WASTE]) | (1 << state[TOP + engine.RESERVE]), 0
+    waiting |= engine.cards_in_cells(state)
     for column in engine.columns(state):
         if state[HEIGHT + column]:
             lead = 1 if state[engine.RUNS] == engine.RUNS_NONE else engine.run_length(state, column)

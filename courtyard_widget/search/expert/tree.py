@@ -20,6 +20,8 @@ class Network(NamedTuple):
     weights: Pointer
     by_suit: bool
     """Whether they were fitted to `suit_features`, and not to `features`."""
+    by_thumb: bool = False
+    """Whether they are no network at all, but the costs of `troubles`."""
 
 
 class Tree(NamedTuple):
@@ -31,6 +33,7 @@ class Tree(NamedTuple):
     shortcuts: int
     weights: Pointer
     by_suit: bool
+    by_thumb: bool
     states: Pointer
     parents: Pointer
     steps: Pointer
@@ -64,6 +67,7 @@ def new_tree(rules: Rules, state: bytes, budget: int, network: Network) -> Tree:
         shortcuts=shortcuts_for(rules, state),
         weights=network.weights,
         by_suit=network.by_suit,
+        by_thumb=network.by_thumb,
         states=allocate(nodes * len(state), BYTE),
         parents=allocate(nodes, INT64),
         steps=allocate(nodes, INT64),

@@ -26,6 +26,7 @@ from ..common.kernels import (
     zeros,
 )
 from ..common.steps import MAX_STEPS, NO_MOVE, STEP_LIMIT, turns_of
+from ..common.troubles import cost_of
 from ..common.visited import cleared, position_key, table_length, visit
 from .beam_steps import beam_shortcuts, list_beam_steps
 from .dead_ends import EFFORT, is_dead_end, new_memo
@@ -39,7 +40,6 @@ from .scoring import (
     moves_left,
 )
 from .steps import EXHAUSTED, PAUSED, SCRATCH, WON, take_step
-from .troubles import cost_of
 
 FIRST_WIDTH = 4
 THOROUGH_WIDTH = 32

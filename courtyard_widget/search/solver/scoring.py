@@ -15,9 +15,9 @@ from ...engine import HEIGHT, talon
 from ...engine.tactics import cards_to_free, count_spaces
 from ...position import Position
 from ...rules import Rules
+from ..common import troubles
 from ..common.kernels import INT16, INT32, LANES, Pointer, zeros
 from ..common.network import read_weights, score_of
-from . import troubles
 from .features import FOUND, ROWS, WORK, describe
 
 WEIGHTS_FOLDER = Path(__file__).with_name("weights")

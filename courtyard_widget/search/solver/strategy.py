@@ -18,13 +18,13 @@ from ...engine.state import height_of, with_rules
 from ...position import Position
 from ...rules import GAMES, Rules
 from ..common.kernels import Pointer
+from ..common.troubles import kind_of
 from .beam import THOROUGH_WIDTH, Beam, beams
 from .budget import Budget
 from .dead_ends import new_memo
 from .depth_first import TALLEST, WAS_CUT, DepthFirst
 from .scoring import HARDEST, Guide, by_network, by_thumb, nearest_game
 from .steps import EXHAUSTED, PAUSED, WON
-from .troubles import kind_of
 
 Verdict = Literal["winnable", "unwinnable", "unknown"]
 Scout = Beam | DepthFirst

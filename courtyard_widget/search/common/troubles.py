@@ -1,6 +1,7 @@
 """Judging a position of any game by rules of thumb: each kind of trouble in it has a cost.
 
-The costs are fitted across the catalogue, by `python -m training.troubles`. They only steer a beam.
+The costs are fitted across the catalogue, by `python -m training.troubles`. No verdict rests on
+them. An unseen card counts as a high one.
 """
 
 import functools
@@ -11,9 +12,9 @@ from ... import engine
 from ...engine import CLUBS, HEIGHT, REDEALS, WASTE, has, talon
 from ...engine.tactics import count_free_cells
 from ...rules import Rules
-from ..common.kernels import Pointer
+from .kernels import Pointer
 
-COSTS_FILE = Path(__file__).with_name("weights") / "troubles.json"
+COSTS_FILE = Path(__file__).with_suffix(".json")
 
 # Each is counted once for every
 OUT = 0  # card that is not home,
