@@ -53,7 +53,7 @@ if TYPE_CHECKING:
         study,
         tournament,
     )
-    from .widget.lesson import Lesson
+    from .widget.lesson import Lesson, Practice
     from .widget.table import Table
 
 # Loaded on first use, so that playing never waits for numba and scripts never for Jupyter.
@@ -75,6 +75,7 @@ _LAZY = {
     "Tournament": ".studies",
     "Study": ".studies",
     "Lesson": ".widget",
+    "Practice": ".widget",
     "Table": ".widget",
 }
 
@@ -107,6 +108,7 @@ __all__ = [
     "Lesson",
     "Move",
     "Position",
+    "Practice",
     "Record",
     "Review",
     "Rules",

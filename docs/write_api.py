@@ -22,7 +22,8 @@ SECTIONS = {
     "The table": "Table Hint Watcher",
     "The coach": "Review coach.decisions.Decision coach.proof.Alternative coach.Report "
     "coach.report.Habit",
-    "Lessons": "Lesson lessons.judging.Feedback puzzles gradebook lessons.gradebook.Gradebook",
+    "Lessons": "Lesson lessons.judging.Feedback Practice puzzles gradebook "
+    "lessons.gradebook.Gradebook",
     "The solver": "solve Solution",
     "Bots": "bots.random bots.greedy bots.textbook bots.expert bots.BuiltInBot bots.play_out "
     "bots.Outcome bots.BotError bots.warm_up bots.is_warm bots.RULES_OF_THUMB bots.RuleOfThumb "

@@ -21,6 +21,8 @@ RANK_BLUR = 4
 """How far from highest first the columns are dealt: late in a game, high cards hold them."""
 BUILT_SHARE = 0.55
 MAX_STOCK = 8
+KNOTTED_SHARE = 0.6
+"""Of the endings whose first answer is to draw. Not all of them take a knot."""
 
 NODES = 500
 """An ending that the solver needs more for is too long for a person."""
@@ -48,7 +50,21 @@ class Trap:
     """How many cards at the bottom of the waste can never leave it after the natural move."""
 
 
-def random_ending(rules: Rules, rng: random.Random) -> Position:
+def try_an_ending(rules: Rules, rng: random.Random) -> tuple[Line, dict[Position, Trap]]:
+    """Make up an ending, and find its winning line and its traps. Most tries raise `NoPuzzle`."""
+    line, traps = _find_traps(_random_ending(rules, rng))
+    start, answer = line[0]
+    # Greedy's only fault in Coyote is to spend a space, so every answer would be to draw.
+    if answer.turns_stock and rng.random() < KNOTTED_SHARE:
+        for position in _knotted(start):
+            with suppress(NoPuzzle):
+                other_line, other_traps = _find_traps(position)
+                if position in other_traps and other_traps[position].natural.turns_stock:
+                    return other_line, other_traps
+    return line, traps
+
+
+def _random_ending(rules: Rules, rng: random.Random) -> Position:
     """Make up a position on the last pass, with no reserve. A first pass has no stock left."""
     homes = [[Card(rank + suit) for rank in RANKS] for suit in sorted("CDHS" * rules.decks)]
     chosen = rng.choices(homes, k=rules.decks * rng.randint(*CARDS_PER_DECK))
@@ -69,7 +85,7 @@ def random_ending(rules: Rules, rng: random.Random) -> Position:
     return Position.from_dict({**game, **piles, "foundations": homes, "reserve": []})
 
 
-def knotted(position: Position) -> Iterator[Position]:
+def _knotted(position: Position) -> Iterator[Position]:
     """Take three cards back from a foundation, so that a space must be spent before a draw."""
     for index, home in sorted(enumerate(position.foundations), key=lambda pair: len(pair[1])):
         if len(home) > 3:
@@ -80,7 +96,7 @@ def knotted(position: Position) -> Iterator[Position]:
             yield Position.from_dict(piles)
 
 
-def find_traps(position: Position) -> tuple[Line, dict[Position, Trap]]:
+def _find_traps(position: Position) -> tuple[Line, dict[Position, Trap]]:
     """Find a winning line that begins at a trap, and is `greedy`'s but for its traps.
 
     It depends on the solver's verdicts alone, and not on which win the solver happens to find.

@@ -13,7 +13,7 @@ from ..moves import Move
 from ..position import Position
 from ..record import Node, Record
 from ..rules import COURTYARD, COYOTE, Rules, find_rules
-from .endings import Line, NoPuzzle, Trap, fills_space, find_traps, knotted, random_ending
+from .endings import Line, NoPuzzle, Trap, fills_space, try_an_ending
 
 GRADES = ("easy", "medium", "hard")
 MOST_FORESIGHT = {COURTYARD: (2, 4), COYOTE: (5, 7)}
@@ -22,8 +22,6 @@ one that a trap would strand."""
 UNFAMILIAR = 3
 """Added in Courtyard for any trap but its commonest, which is to cover a card that could move."""
 MAX_COUNT = 1000
-KNOTTED_SHARE = 0.6
-"""Of the endings whose first answer is to draw. Not all of them take a knot."""
 
 
 def puzzles(
@@ -66,21 +64,7 @@ def random_source(seed: int | str | None) -> random.Random:
 def _supply(rules: Rules, rng: random.Random) -> Iterator[Record]:
     while True:
         with suppress(NoPuzzle):
-            line, traps = find_traps(random_ending(rules, rng))
-            start, answer = line[0]
-            # Greedy's only fault in Coyote is to spend a space, so every answer would be to draw.
-            if answer.turns_stock and rng.random() < KNOTTED_SHARE:
-                line, traps = _with_a_space_to_spend(start) or (line, traps)
-            yield _written(line, traps)
-
-
-def _with_a_space_to_spend(start: Position) -> tuple[Line, dict[Position, Trap]] | None:
-    for position in knotted(start):
-        with suppress(NoPuzzle):
-            line, traps = find_traps(position)
-            if position in traps and traps[position].natural.turns_stock:
-                return line, traps
-    return None
+            yield _written(*try_an_ending(rules, rng))
 
 
 def _written(line: Line, traps: dict[Position, Trap]) -> Record:

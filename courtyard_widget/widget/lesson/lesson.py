@@ -54,6 +54,7 @@ class Lesson(Board):
     """For each question: its `step`, `status` ("open", "solved" or "shown"), `tries`, `hints`."""
 
     _stage: LessonStage
+    _learner: str | None = None
 
     def __init__(
         self,

@@ -5,7 +5,7 @@ import functools
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, Protocol
 
 from ..._support.scheduler import Serial, Task, Work
 from ..._support.traits import announce
@@ -18,7 +18,6 @@ from ...lessons.attempt import Attempt, Moment
 from ...lessons.columns import matching_piles, renamed
 from ...lessons.judging import Feedback
 from ...lessons.notes import Note, located
-from ...lessons.progress import ProgressFile
 from ...lessons.series import Series, is_finished
 from ...moves import Move
 from ...position import View
@@ -37,10 +36,17 @@ from .still import Diagram, lesson_html, lesson_parts, with_few_diagrams
 DOUBLE_CLICK_SECONDS = 0.5
 
 
+class Keeper(Protocol):
+    """What keeps the scores, such as a progress file. It is called before and after each change."""
+
+    def refresh(self, series: Series) -> None: ...
+    def save(self, series: Series) -> None: ...
+
+
 class LessonStage(Stage):
     """Shows a series of lessons. Every change to it is made within `changing`."""
 
-    def __init__(self, series: Series, lesson: Any, progress: ProgressFile | None = None) -> None:
+    def __init__(self, series: Series, lesson: Any, progress: Keeper | None = None) -> None:
         super().__init__(lesson)
         self._series = series
         self.latest = self._shown = series.copy()
@@ -151,9 +157,11 @@ class LessonStage(Stage):
     def banner(self) -> Banner | None:
         if not self._attempt.position.won:
             return None
-        return Banner("Every card is home", self._finish(), [NEXT_LESSON] * self._shown.has_next)
+        return Banner(
+            "Every card is home", self.finish_words(), [NEXT_LESSON] * self._shown.has_next
+        )
 
-    def _finish(self) -> str:
+    def finish_words(self) -> str:
         """Say how the lessons have gone, at the end of one."""
         series = self._shown
         left = sum(not is_finished(attempt) for attempt in series.attempts)
@@ -196,8 +204,9 @@ class LessonStage(Stage):
         """Return the tone, the headline and the HTML of the panel beside the cards."""
         attempt = self._attempt
         tone, headline, html = commentary.words(attempt)
-        if attempt.is_at_end and not attempt.position.won and len(self._shown.attempts) > 1:
-            html += to_html(f"*{self._finish()}*")
+        is_one_of_several = len(self._shown.attempts) > 1
+        if is_one_of_several and attempt.is_at_end and not attempt.position.won:
+            html += to_html(self.finish_words())
         return tone, headline, html
 
     def buttons(self) -> list[Control]:

@@ -8,6 +8,7 @@ from .ending import EndingPanel
 from .hint import HintPanel
 from .moves import MovesPanel
 from .panel import Panel
+from .practice import PracticePanel
 from .review import ReviewPanel
 from .scores import ScoresPanel
 from .tutor import TutorPanel
@@ -21,6 +22,7 @@ PANELS: tuple[type[Panel], ...] = (
     HintPanel,
     VerdictPanel,
     ReviewPanel,
+    PracticePanel,
     WatchPanel,
     ChancesPanel,
     TutorPanel,
