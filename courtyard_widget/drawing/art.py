@@ -185,6 +185,7 @@ SLOTS = {
     "plain": _slot(),
     "rank": _slot(_slot_rank(84)),
     "foundation": _slot(_slot_rank(58) + _pip(50, 94, 2)),
+    "cell": _slot(_line("#fff", 4, "M30 70a20 20 0 1 0 40 0a20 20 0 1 0-40 0")),
     "redeal": _slot(_line("#fff", 7, "M72 76A23 23 0 1 1 66 54M69 40V57H52")),
     "spent": _slot(_line("#fff", 7, "M35 55L65 85M65 55L35 85")),
 }

@@ -7,12 +7,14 @@ from typing import Literal, NamedTuple
 
 from ..cards import RANK_NAMES, RANKS, SUIT_NAMES, SUITS, Card
 from ..position import View
+from ..rules import Rules
 from .art import CARD_HEIGHT, CARD_WIDTH
 
 FACE_UP_STEP = 37
 FACE_DOWN_STEP, TIGHTEST_FACE_DOWN_STEP = 13, 6
 FEW_COLUMNS = 8  # with no more than these, the cards gather in long columns
 FAN_STEP = 52
+OPEN_RESERVE_SHOWS, OPEN_RESERVE_STEP = 5, 33  # the rest can be looked through
 CARDS_PER_EDGE = 8  # a squared pile shows one more edge for this many cards
 
 
@@ -31,6 +33,8 @@ class Shape(NamedTuple):
     """How far a column's top card may lie from its first, before the column closes up."""
     tightest_step: int = 33
     """How close its face-up cards may then lie. At 33, a covered card shows its whole index."""
+    places_in_top_row: int = 18
+    """Cells that would take the top row past this have a row of their own."""
     foot: int = 24
     """The margin under a row of columns."""
 
@@ -51,9 +55,10 @@ COMPACT = Shape(
     pitch=CARD_WIDTH + 6,
     top_row=24,
     row_gap=38,
-    places_for_columns=7,
+    places_for_columns=8,
     places_for_foundations=4,
     gap=0,
+    places_in_top_row=8,
 )
 """For a narrow table."""
 LOW = WIDE._replace(margin=16, top_row=22, row_gap=44, long_column=165, tightest_step=30, foot=12)
@@ -83,7 +88,7 @@ class Pile:
     """A pile's place and cards. The next card would lie at `landing`, and a run `step` apart."""
 
     name: str
-    kind: Literal["stock", "waste", "reserve", "foundation", "column"]
+    kind: Literal["stock", "waste", "reserve", "cell", "foundation", "column"]
     title: str
     x: float
     y: float
@@ -94,6 +99,8 @@ class Pile:
     face_down_step: float = 0
     next_rank: str = ""
     """The rank that a foundation takes next, unless it is full."""
+    is_open: bool = False
+    """Whether the player may look through it."""
 
     def corner(self, count: int = 1) -> tuple[float, float]:
         """Find the top left corner of the lowest of the top `count` cards, or of the empty slot."""
@@ -113,32 +120,23 @@ class Layout:
 
 
 def lay_out(view: View, shape: Shape = WIDE) -> Layout:
-    """Place the stock, waste and foundations at the top, and the reserve and columns below."""
+    """Place the stock, waste, cells and foundations above the reserve and the columns."""
     rules, left = view.rules, shape.left
-    columns, foundations = rules.columns, 4 * rules.decks
-    gap = shape.gap
+    columns, dealt = rules.columns, _longest_dealt(rules, shape)
     if columns <= FEW_COLUMNS:
         shape = shape._replace(long_column=max(shape.long_column, 6 * FACE_UP_STEP))
-    beside_columns = 1 + gap if rules.reserve else 0
+    beside_columns = 1 + shape.gap if rules.reserve else 0
     fits = beside_columns + columns <= shape.places_for_columns
     per_row = columns if fits else math.ceil(columns / 2)
-    across = min(foundations, shape.places_for_foundations)
-    for_waste = 2 if rules.turn > 1 else 1 + gap  # two places let it fan
-    places = max(1 + for_waste + across, beside_columns + per_row)
+    piles, places = _top_rows(view, shape, least_places=beside_columns + per_row)
+    top = max(pile.y for pile in piles) + CARD_HEIGHT + shape.row_gap
+    if rules.reserve:
+        piles.append(_reserve(view, left(0), top))
+
     # Beside a reserve the columns line up under the foundations; alone, they are centred.
     first_place = (places - per_row) / (1 if rules.reserve else 2)
     # Room for a long column from the start, so that the cards seldom shift under the player.
-    room = shape.long_column if fits else FACE_UP_STEP * 4
-
-    piles = [_stock(view, left(0), shape.top_row), _waste(view, left(1), shape.top_row)]
-    for index in range(foundations):
-        place, level = divmod(index, foundations // across)
-        top: float = shape.top_row + level * (CARD_HEIGHT + shape.top_row)
-        piles.append(_foundation(view, index, left(places - across + place), top))
-    top += CARD_HEIGHT + shape.row_gap
-    if rules.reserve:
-        cards = _squared([None] * (len(view.reserve) - 1) + list(view.reserve[-1:]))
-        piles.append(Pile("r", "reserve", "Reserve", left(0), top, cards))
+    room = max(shape.long_column if fits else FACE_UP_STEP * 4, dealt + shape.tightest_step)
     grown: float = 0
     for first in range(0, columns, per_row):
         indices = range(first, min(first + per_row, columns))
@@ -150,6 +148,42 @@ def lay_out(view: View, shape: Shape = WIDE) -> Layout:
 
     width = left(places - 1) + CARD_WIDTH + shape.margin
     return Layout(width, top, {pile.name: pile for pile in piles}, top - grown)
+
+
+def _longest_dealt(rules: Rules, shape: Shape) -> int:
+    """Measure the longest column of a new deal, when it is closed up."""
+    return max(
+        backs * TIGHTEST_FACE_DOWN_STEP + (height - backs - 1) * shape.tightest_step
+        for height, backs in zip(rules.column_heights, rules.face_down_counts, strict=True)
+    )
+
+
+def _top_rows(view: View, shape: Shape, least_places: int) -> tuple[list[Pile], int]:
+    """Place the piles that lie above the columns, and count the places across the felt."""
+    rules, left, top = view.rules, shape.left, shape.top_row
+    row_pitch = CARD_HEIGHT + shape.top_row
+    foundations = 4 * rules.decks
+    across = min(foundations, shape.places_for_foundations)
+    piles: list[Pile] = []
+    for_stock = 0
+    if rules.stock_size or view.stock or view.waste:
+        piles += _stock(view, left(0), top), _waste(view, left(1), top)
+        for_stock = 3 if rules.turn > 1 else 2 + shape.gap  # the waste needs room to fan
+
+    for_cells = rules.cells + shape.gap if rules.cells else 0
+    if for_stock + for_cells + across <= shape.places_in_top_row or not rules.cells:
+        places = max(least_places, for_stock + for_cells + across)
+        first_cell, cell_top = for_stock, top
+    else:
+        places = max(least_places, for_stock + across, rules.cells)
+        first_cell, cell_top = 0, top + foundations // across * row_pitch
+    piles += (_cell(view, n, left(first_cell + n), cell_top) for n in range(rules.cells))
+
+    for index in range(foundations):
+        place, level = divmod(index, foundations // across)
+        x, y = left(places - across + place), top + level * row_pitch
+        piles.append(_foundation(view, index, x, y))
+    return piles, places
 
 
 def _squared(faces: Sequence[Card | None]) -> list[Placed]:
@@ -173,7 +207,25 @@ def _waste(view: View, x: float, y: float) -> Pile:
         for index, card in enumerate(view.waste)
     ]
     landing = (cards[-1].x if cards else 0, 0)
-    return Pile("w", "waste", "Waste", x, y, cards, landing=landing)
+    return Pile("w", "waste", "Waste", x, y, cards, landing=landing, is_open=True)
+
+
+def _reserve(view: View, x: float, y: float) -> Pile:
+    if not view.rules.open_reserve:
+        cards = _squared([None] * (len(view.reserve) - 1) + list(view.reserve[-1:]))
+    else:
+        first_spread = max(len(view.reserve) - OPEN_RESERVE_SHOWS, 0)
+        cards = [
+            Placed(card, 0, max(index - first_spread, 0) * OPEN_RESERVE_STEP)
+            for index, card in enumerate(view.reserve)
+        ]
+    return Pile("r", "reserve", "Reserve", x, y, cards, is_open=view.rules.open_reserve)
+
+
+def _cell(view: View, index: int, x: float, y: float) -> Pile:
+    name, title = f"c{index + 1}", f"Cell {index + 1}"
+    cards = [Placed(card, 0, 0) for card in view.pile(name)]
+    return Pile(name, "cell", title, x, y, cards, Slot("cell", text="free"))
 
 
 def _foundation(view: View, index: int, x: float, y: float) -> Pile:
@@ -206,7 +258,9 @@ def _column(view: View, index: int, x: float, top: float, shape: Shape) -> Pile:
         cards.append(Placed(card, 0, y))
         y += up if card else down
     slot = Slot()
-    if view.rules.space == "king":
+    if view.rules.space == "none":
+        slot = Slot("spent", text="a space, which takes nothing")
+    elif view.rules.space == "king":
         highest = view.rules.ranks - 1
         slot = Slot("rank", RANKS[highest], text=f"a space for a {RANK_NAMES[highest]}")
     return Pile(name, "column", title, x, top, cards, slot, (0, y), up, down)

@@ -59,12 +59,14 @@ def pile_parts(layout: Layout, inks: dict[str, str]) -> Iterator[Part]:
         if not pile.cards:
             slot = pile.slot
             yield Part(_filled_in(art.SLOTS[slot.picture], slot.rank, slot.suit), pile.x, pile.y)
-        if pile.kind not in ("column", "foundation"):
+        if pile.kind in ("stock", "waste", "reserve"):
             label = (
                 '<text x="50" y="22" text-anchor="middle" font-size="17" '
                 f'fill="#e6f4ec">{pile.title} {len(pile.cards)}</text>'
             )
-            yield Part(label, pile.x, pile.y + CARD_HEIGHT, height=LABEL_HEIGHT)
+            yield Part(
+                label, pile.x, max(pile.y, pile.corner()[1]) + CARD_HEIGHT, height=LABEL_HEIGHT
+            )
 
 
 def _cards(pile: Pile, inks: dict[str, str]) -> Iterator[Part]:

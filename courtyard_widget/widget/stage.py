@@ -45,8 +45,8 @@ def _in_order(control: Control) -> tuple[int, bool]:
 
 def _with_piles_in_words(refusal: str) -> str:
     """Write "column 3" for "t3", as a player at the table has no use for notation."""
-    kinds = {"t": "column", "f": "foundation"}
-    return re.sub(r"(?<= )([tf])(\d+)\b(?!-)", lambda name: f"{kinds[name[1]]} {name[2]}", refusal)
+    kinds = {"t": "column", "f": "foundation", "c": "cell"}
+    return re.sub(r"(?<= )([tfc])(\d+)\b(?!-)", lambda name: f"{kinds[name[1]]} {name[2]}", refusal)
 
 
 class Stage:

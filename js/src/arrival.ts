@@ -7,7 +7,7 @@ import { isTyping, keyOf } from "./keys";
 const JUST_APPEARED = 1000;
 
 /** Keys that the table could use, but that someone at work on code needs for moving about. */
-const FOR_A_PROGRAMMER = /^(Enter|ArrowUp|ArrowDown|[ajk0-9])$/;
+const FOR_A_PROGRAMMER = /^(Enter|ArrowUp|ArrowDown|[ajkrs0-9])$/;
 const STEPS_BETWEEN_CELLS = /^(ArrowUp|ArrowDown)$/;
 const CODE_CELL = ".jp-CodeCell";
 

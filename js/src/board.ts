@@ -94,7 +94,9 @@ export class Board {
 
   /** Try a move. With no target, try the best one. */
   play(hand: Hand, pile: string | null): void {
-    const target = pile?.startsWith("f") ? "f" : pile;
+    // Any foundation stands for the right one, and any free cell for the first.
+    const isFreeCell = pile?.startsWith("c") && !this.cards.of(pile).length;
+    const target = pile?.startsWith("f") || isFreeCell ? (pile?.[0] ?? null) : pile;
     const attempt = { ...hand, target, card: leadCard(this.scene, hand) };
     const refused = !this.scene.foreseen && !legalMove(this.scene, attempt);
     if (refused && !target) this.elementsOf(hand).forEach(shake);
@@ -153,16 +155,13 @@ export class Board {
     const slot = make("div", "cw-slot");
     const tag = make("span", "cw-name", { "aria-hidden": true }, name === "s" ? "draw" : name);
     const element = make("div", `cw-pile cw-${kind}`, { "data-pile": name, role: "group" });
-    const count = make(kind === "waste" ? "button" : "span", "cw-count");
+    const count = make("button", "cw-count");
     const number = new Text();
     count.append(make("span", "", {}, `${title} `), number);
     element.append(tag);
-    if (kind !== "column" && kind !== "foundation") element.append(count);
+    if (["stock", "waste", "reserve"].includes(kind)) element.append(count);
     element.append(slot); // and the cards follow it
-    if (kind === "waste") {
-      count.title = "Look through the waste (W)";
-      count.onclick = () => this.lookThroughWaste();
-    }
+    count.onclick = () => this.lookThrough(name);
     const paintSlot = whenChanged((mark: Pile["slot"]) => {
       slot.replaceChildren(slotPicture(this.art, mark));
     });
@@ -177,7 +176,10 @@ export class Board {
       setAttributes(element, { "aria-label": describePile(this.art, pile) });
       paintSlot(pile.slot);
       number.data = `${pile.cards.length}`;
-      if (kind === "waste") count.ariaLabel = count.textContent;
+      count.ariaLabel = count.textContent;
+      count.disabled = !pile.is_open;
+      count.ariaHidden = String(!pile.is_open);
+      count.title = pile.is_open ? `Look through the ${kind} (${name.toUpperCase()})` : "";
     });
     this.piles.set(name, element);
     this.painters.set(name, paint);
@@ -185,8 +187,8 @@ export class Board {
     return paint;
   }
 
-  lookThroughWaste(): void {
-    const waste = pileNamed(this.scene, "w");
-    if (waste) this.events.lookThrough(waste);
+  lookThrough(name: string): void {
+    const pile = pileNamed(this.scene, name);
+    if (pile?.is_open) this.events.lookThrough(pile);
   }
 }

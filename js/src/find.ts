@@ -29,7 +29,7 @@ function depthInWords({ covered }: Sighting): string {
 
 function inWords(sighting: Sighting): string {
   const { face, pile } = sighting;
-  const place = pile.kind === "column" ? pile.title : `the ${pile.title}`;
+  const place = /\d/.test(pile.name) ? pile.title : `the ${pile.title}`;
   return `${withSymbol(face)} in ${place.toLowerCase()}, ${depthInWords(sighting)}`;
 }
 

@@ -14,7 +14,7 @@ import {
   whenChanged,
   withRedSuits,
 } from "./dom";
-import { fenceKeys, KEY_HELP, keyboardCursor, PLAY_KEYS } from "./keys";
+import { fenceKeys, KEY_HELP, keyboardCursor, keysForPiles, PLAY_KEYS } from "./keys";
 import { type Health, Link } from "./link";
 import { listenToPointer } from "./pointer";
 import { inShape, leadCard, lowestEdge, pileNamed } from "./scene";
@@ -89,7 +89,7 @@ export class Frame {
       press: (hand) => this.pressCard(hand),
       lookThrough: (pile) => {
         const cards = spreadOut(art, pile, (hand) => this.pressCard(hand) && this.sheet.close());
-        this.sheet.open("The waste, top card first", [cards], true);
+        this.sheet.open(`The ${pile.kind}, top card first`, [cards], true);
       },
       say: (text) => this.say(text),
     });
@@ -245,7 +245,7 @@ export class Frame {
   private allKeys(): Record<string, string> {
     const keyed = this.link.state.toolbar.filter((control) => control.key);
     const shortcuts = Object.fromEntries(keyed.map(({ key, label }) => [key.toUpperCase(), label]));
-    return { ...this.keyHelp, ...shortcuts };
+    return { ...this.keyHelp, ...keysForPiles(this.board.scene), ...shortcuts };
   }
 
   private showKeys(): void {

@@ -4,7 +4,7 @@ import { describePile } from "./art";
 import type { Board } from "./board";
 import { hasFocus } from "./dom";
 import { movesOf, pileNamed, reach } from "./scene";
-import type { Hand, Pile } from "./wire";
+import type { Hand, Pile, Scene } from "./wire";
 
 export const KEY_HELP: Record<string, string> = {
   "← →": "Go to the previous or next pile",
@@ -14,15 +14,22 @@ export const KEY_HELP: Record<string, string> = {
   T: "Go to the next target of the cards held",
   M: "Go to the next card that can move",
   F: "Play to a foundation",
-  D: "Draw or redeal",
-  W: "Look through the waste",
   "A, 2 to 9, T, J, Q, K": "Show where the cards of that rank lie",
   Escape: "Put the cards back, or close this",
   Tab: "Leave the cards",
 };
 
+/** Help for the keys that only some games have a use for. */
+export function keysForPiles(scene: Scene): Record<string, string> {
+  return {
+    ...(pileNamed(scene, "s") && { D: "Draw or redeal", W: "Look through the waste" }),
+    ...(pileNamed(scene, "r")?.is_open && { R: "Look through the reserve" }),
+    ...(pileNamed(scene, "c1") && { S: "Store a card in a free cell" }),
+  };
+}
+
 /** The keys above, as `keyOf` names them, but for Escape and Tab. */
-export const PLAY_KEYS = /^(Arrow.*|Enter|[ tmfdwajqk0-9])$/;
+export const PLAY_KEYS = /^(Arrow.*|Enter|[ tmfdwrsajqk0-9])$/;
 
 export const RANKS = "A 2 3 4 5 6 7 8 9 10 J Q K".split(" ");
 
@@ -115,7 +122,7 @@ export function keyboardCursor(board: Board): (key: string) => void {
 
   function show(): void {
     const pile = here();
-    if (!pile) cursor = { source: "s", count: 1 };
+    if (!pile) cursor = { source: pileNamed(board.scene, "s") ? "s" : "t1", count: 1 };
     else if (cursor.count > reach(pile)) cursor = { ...cursor, count: 1 };
     board.mark("cw-cursor", [board.elementsOf(cursor)[0] ?? board.topOf(cursor.source)]);
   }
@@ -163,10 +170,17 @@ export function keyboardCursor(board: Board): (key: string) => void {
     " ": () => board.choose(cursor, true),
     Escape: () => board.letGo(),
     t: () => nextOf(targets()),
-    m: () => nextOf(board.scene.moves.filter((move) => move.best && !move.source.startsWith("f"))),
+    m: () =>
+      nextOf(
+        board.scene.moves.filter(
+          (move) => move.best && !move.source.startsWith("f") && !move.target.startsWith("c"),
+        ),
+      ),
     f: () => board.play(board.held ?? cursor, "f"),
     d: () => board.choose({ source: "s", count: 1 }, false),
-    w: () => board.lookThroughWaste(),
+    s: () => pileNamed(board.scene, "c1") && board.play(board.held ?? cursor, "c"),
+    w: () => board.lookThrough("w"),
+    r: () => board.lookThrough("r"),
   };
 
   board.afterDraw.push(show);
@@ -175,7 +189,7 @@ export function keyboardCursor(board: Board): (key: string) => void {
   });
   return (key) => {
     if (!actions[key]) return;
-    if (key !== "d" && key !== "w") {
+    if (!"dwr".includes(key)) {
       board.element.classList.add("cw-keyboard");
       board.element.focus({ preventScroll: true });
     }

@@ -53,12 +53,12 @@ export function movesOf(scene: Scene, hand: Hand): Move[] {
   return scene.moves.filter((move) => move.source === hand.source && move.count === hand.count);
 }
 
-/** The legal move that an attempt stands for. Any foundation stands for the right one. */
+/** The legal move that an attempt stands for. A target of "f" or "c" is any of its kind. */
 export function legalMove(scene: Scene, attempt: Omit<Attempt, "card">): Move | undefined {
   const { target } = attempt;
   return movesOf(scene, attempt).find((move) => {
     if (target === null) return move.best;
-    return target === "f" ? move.target.startsWith("f") : move.target === target;
+    return move.target === target || move.target[0] === target;
   });
 }
 

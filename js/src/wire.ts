@@ -8,7 +8,7 @@ export type Card = [face: string | null, x: number, y: number];
 
 export interface Pile {
   name: string;
-  kind: "stock" | "waste" | "reserve" | "foundation" | "column";
+  kind: "stock" | "waste" | "reserve" | "cell" | "foundation" | "column";
   title: string;
   x: number;
   y: number;
@@ -17,6 +17,8 @@ export interface Pile {
   step: number;
   /** The rank that a foundation takes next, or "". */
   next_rank: string;
+  /** Whether the player may look through it. */
+  is_open: boolean;
   /** The picture on the felt under the cards, and what to say of the pile when it is empty. */
   slot: { picture: string; rank: string; suit: string; text: string };
   cards: Card[];

@@ -170,7 +170,7 @@ class Player:
         self.settle()
 
     def card_width(self):
-        return self.pile("s").locator(".cw-slot").bounding_box()["width"]
+        return self.pile("t1").locator(".cw-slot").bounding_box()["width"]
 
     def keys(self, *keys):
         for key in keys:
@@ -181,9 +181,14 @@ class Player:
         """Wait until the page shows the piles of a position, which is made in the test."""
         view = position.view()
         expected = {"s": [None] * len(view.stock), "w": list(view.waste)}
+        if not (view.rules.stock_size or view.stock or view.waste):
+            expected = {}
+        expected |= {f"c{n}": [card] if card else [] for n, card in enumerate(view.cells, 1)}
         expected |= {f"t{n}": list(cards) for n, cards in enumerate(view.tableau, 1)}
         expected |= {f"f{n}": list(cards) for n, cards in enumerate(view.foundations, 1)}
-        if view.rules.reserve:
+        if view.rules.open_reserve:
+            expected["r"] = list(view.reserve)
+        elif view.rules.reserve:
             expected["r"] = [None] * (len(view.reserve) - 1) + list(view.reserve[-1:])
         deadline = time.monotonic() + PATIENCE / 2
         while (shown := self.piles()) != expected:

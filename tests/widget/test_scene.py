@@ -18,7 +18,7 @@ from courtyard_widget.drawing.picture import still_html, still_svg
 from courtyard_widget.widget.news import narrate
 from courtyard_widget.widget.scene import ART, scene
 
-from ..strategies import any_rules, positions, random_rules, rngs
+from ..strategies import any_rules, named_games, positions, random_rules, rngs, wider_rules
 
 COYOTE = cw.Position.deal("coyote", 1).view()
 
@@ -32,7 +32,7 @@ def bounds(pile):
 
 
 @pytest.mark.parametrize("shape", [WIDE, COMPACT, LOW], ids=["wide", "compact", "low"])
-@given(positions(any_rules | wide_rules))
+@given(positions(any_rules | wide_rules | wider_rules | named_games))
 def test_every_card_lies_on_the_felt_and_no_piles_overlap(shape, position):
     layout = lay_out(position.view(), shape)
     # The page fits the table by these, so no move may change them.
@@ -47,7 +47,7 @@ def test_every_card_lies_on_the_felt_and_no_piles_overlap(shape, position):
         assert a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1]
 
 
-@given(positions())
+@given(positions(any_rules | wider_rules | named_games))
 def test_the_scene_names_no_unseen_card(position):
     view = position.view()
     words = re.findall(r"\w+", json.dumps(scene(view)))
@@ -55,17 +55,17 @@ def test_the_scene_names_no_unseen_card(position):
         assert words.count(card) <= view.rules.decks - view.unseen.count(card)
 
 
-@given(positions())
+@given(positions(any_rules | wider_rules | named_games))
 def test_every_legal_move_can_be_drawn_and_spoken(position):
     view = position.view()
-    picture = ElementTree.fromstring(still_svg(view, Marks.read(view, "s", view.legal_moves)))
+    picture = ElementTree.fromstring(still_svg(view, Marks.read(view, "t1", view.legal_moves)))
     assert "{" not in "".join(picture.itertext())
     for move in view.legal_moves:
         card, words = view.card(move), narrate((view, move), position.after(move).view())
         assert (card.name if card else "the") in words.lower()
 
 
-@given(positions())
+@given(positions(any_rules | wider_rules | named_games))
 def test_the_page_can_work_out_where_each_card_lies_in_the_other_shapes(position):
     sent = scene(position.view())
     for name, shape in (("compact", COMPACT), ("low", LOW)):
@@ -81,7 +81,7 @@ def test_the_page_can_work_out_where_each_card_lies_in_the_other_shapes(position
                 assert pile.cards == wide["cards"]
 
 
-@given(positions())
+@given(positions(any_rules | wider_rules | named_games))
 def test_a_foundation_wants_the_rank_that_goes_on_it(position):
     view = position.view()
     piles = lay_out(view).piles
