@@ -43,6 +43,14 @@ def measure_rules(count, jobs):
         report(f"  {rule.name}", figure, f"{rule.worth}, as stated", low <= rule.worth <= high)
 
 
+def measure_klondike(count, jobs):
+    deals = range(FIRST_DEAL, FIRST_DEAL + count)
+    players = cw.bots.textbook, cw.bots.greedy
+    pair = cw.compare("klondike", players=players, deals=deals, n_jobs=jobs, progress=False)
+    target = f"above greedy's {pair.second.win_rate:.1%}"
+    report("textbook, klondike", f"{pair.first.win_rate:.1%}", target, pair.interval.low > 0)
+
+
 def gains(question, shuffles):
     """For each wrong answer, list what the right one gains over it in each shuffle: 1, 0 or -1."""
     guesses = [question.start.view().sample(seed) for seed in range(shuffles)]
@@ -75,6 +83,7 @@ def main():
     options = parser.parse_args()
     if options.deals:
         measure_rules(options.deals, options.jobs)
+        measure_klondike(options.deals, options.jobs)
     if options.shuffles:
         measure_questions(options.shuffles)
 

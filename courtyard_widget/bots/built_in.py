@@ -11,7 +11,7 @@ from ..engine import tactics
 from ..moves import Move, move_from_code
 from ..position import View, as_view
 from ..search import COMPILED, LOADING, compiling
-from .rules_of_thumb import textbook_move
+from .rules_of_thumb import textbook_move, turning_up_move
 
 Bot = Callable[[View], str | None]
 
@@ -73,12 +73,12 @@ class Greedy(BuiltInBot):
 class Textbook(BuiltInBot):
     """Plays Courtyard by the course's rules of thumb, with no search.
 
-    Where they say nothing, as in any game whose spaces don't fill from the waste, it plays as
-    `greedy` does.
+    They say nothing about a game whose spaces don't fill from the waste. There it turns up a
+    face-down card if it can, from the column that has most, and otherwise plays as `greedy` does.
     """
 
     def _choose(self, view: View) -> int:
-        move = textbook_move(view) or greedy(view)
+        move = textbook_move(view) or turning_up_move(view) or greedy(view)
         return move.code if move else 0
 
 

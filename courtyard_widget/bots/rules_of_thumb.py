@@ -34,16 +34,16 @@ TICKET = (
 FREE = RuleOfThumb(
     "free",
     "Make every free move",
-    "A move is free if it neither spends nor covers a ticket. Send cards home from the columns, "
-    "then play the waste's card. Split a column of two if its top card fits on another column of "
-    "two or more. A card with a choice goes home first, and on a lone card last.",
+    "Three moves cost no ticket. Send a card home from a column of two or more. Play the waste's "
+    "card home, or on a column, but not on a ticket. Move the top card of a column of two onto "
+    "another column of two or more.",
     worth=73,
 )
 SAVE = RuleOfThumb(
     "save",
     "Save your tickets",
-    "Spend a ticket only when a rule tells you to fetch the waste's card, and never while the "
-    "waste is empty. Otherwise draw.",
+    "While the stock lasts, spend a ticket only when a rule says to fetch the waste's card, and "
+    "never while the waste is empty. Otherwise draw.",
     worth=42,
 )
 LOW = RuleOfThumb(
@@ -62,15 +62,16 @@ TWIN = RuleOfThumb(
 COVER = RuleOfThumb(
     "cover",
     "Never cover a ticket",
-    "If the waste's card fits only on a ticket, fetch it instead. "
-    "Whenever you fetch, spend your highest ticket.",
+    "If the waste's card fits only on a ticket, fetch it instead. Whenever you fetch, spend your "
+    "highest ticket. Any card with a choice of places goes home if it can, and on a lone card only "
+    "if it must.",
     worth=11,
 )
 LATE = RuleOfThumb(
     "late",
     "Spend freely near the end",
     "Once the stock has 30 cards or fewer, fetch every card that you can.",
-    worth=9,
+    worth=10,
 )
 PLACE = RuleOfThumb(
     "place",
@@ -104,6 +105,20 @@ def textbook_move(view: View, follow: Collection[RuleOfThumb] = RULES_OF_THUMB) 
     Give `follow` fewer rules to find out what the others are worth.
     """
     return _Player(view, follow).decide()[0]
+
+
+def turning_up_move(view: View) -> Move | None:
+    """Choose a move that turns up a face-down card, in the column that has the most of them.
+
+    Courtyard has no such cards. This is the one rule of thumb for games like Klondike.
+    """
+    columns = {f"t{number}": cards for number, cards in enumerate(view.tableau, 1)}
+    hidden_under: dict[Move, int] = {}
+    for move in view.useful_moves:
+        left_behind = columns.get(move.source, ())[: -move.count]
+        if left_behind and left_behind[-1] is None:
+            hidden_under[move] = len(left_behind)
+    return max(hidden_under, key=hidden_under.__getitem__, default=None)
 
 
 def deciding_rule(view: View) -> RuleOfThumb | None:

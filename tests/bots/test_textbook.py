@@ -15,7 +15,7 @@ from courtyard_widget.bots import (
 )
 from courtyard_widget.bots.rules_of_thumb import textbook_move
 from tests import strategies
-from tests.boards import board
+from tests.boards import KLONDIKE, board
 
 RULES = {rule.key: rule for rule in RULES_OF_THUMB}
 ticket_games = strategies.any_rules.map(lambda rules: rules.replace(fill="waste"))
@@ -74,8 +74,14 @@ def test_in_any_game_it_ends_and_breaks_no_rule(position):
         position = position.after(move)
 
 
-@pytest.mark.parametrize("game", sorted(set(cw.GAMES) - {"courtyard"}))
-def test_in_a_game_without_tickets_it_plays_as_greedy_and_cites_no_rule(game):
+def test_at_klondike_it_first_turns_up_a_card_where_most_are_face_down():
+    position = board(KLONDIKE, "KS AC | KH QH 7D | 8S", face_down=[1, 2, 0])
+    assert (greedy(position), textbook(position)) == ("t1-f", "t2-t3")
+    assert broken_rule(position, "draw") is None
+
+
+@pytest.mark.parametrize("game", ["acme", "busy_aces", "canfield", "coyote", "forty_thieves"])
+def test_with_no_tickets_and_no_face_down_cards_it_plays_as_greedy_and_cites_no_rule(game):
     start = cw.Position.deal(game, 1)
     assert not has_rules_of_thumb(start.rules)
     assert play_out(textbook, start) == play_out(greedy, start)
