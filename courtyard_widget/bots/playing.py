@@ -1,17 +1,21 @@
 """Letting a bot play a game to its end."""
 
+from __future__ import annotations
+
 import warnings
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ..engine import tactics
 from ..engine.state import cards_left, redeals_left
 from ..errors import CourtyardError, quoted
-from ..game import Game
 from ..moves import Move, move_from_code
 from ..position import Position
 from ..position.partial import as_position
 from .built_in import Bot, BuiltInBot, Greedy, Random
+
+if TYPE_CHECKING:
+    from ..game import Game
 
 _LOOP_LIMIT = 1000
 """A bot has looped when it makes this many moves in a row without getting further than before."""

@@ -29,7 +29,7 @@ from ..position.piles import Status
 from ..record import Record
 from ..record.main_line import standing_at
 from ..rules import COURTYARD, Rules, find_rules
-from .dealing import require_winnable, winnable_deal
+from .dealing import DIFFICULTIES, deal_of_difficulty, require_winnable, winnable_deal
 from .journal_sync import JournalSync
 from .reading import read_record, saved_record
 from .script import as_python
@@ -60,8 +60,9 @@ class Game(traitlets.HasTraits):
     under these rules (and with this deal or position, if one is given) is resumed if unfinished.
     With no `game` named, it is the one that was last played there, or else Courtyard.
 
-    With `winnable`, only deals that the solver has won are dealt, and any other is refused. A
-    game that is resumed is not checked. Left out, it is as the journal's table was last set.
+    With `winnable`, only deals that the solver has won are dealt, and any other is refused. With a
+    `difficulty`, each random deal is `"easy"`, `"medium"` or `"hard"`, and can be won. A game that
+    is resumed is not checked. Left out, both are as the journal's table was last set.
     """
 
     position = Derived[Position](lambda game: game.snapshot.ply.position)
@@ -78,6 +79,8 @@ class Game(traitlets.HasTraits):
     """A trait that rises with every change, even one that leaves the same position."""
     winnable = traitlets.Bool(False)
     """Whether `new_deal` deals only games that the solver has won."""
+    difficulty = traitlets.Unicode("any")
+    """Which random deals `new_deal` deals: `"any"`, `"easy"`, `"medium"` or `"hard"`."""
     watcher = Derived["Watcher | None"](lambda game: game._watcher)
     """The `Watcher` of the bot that last played here, if one has."""
 
@@ -91,6 +94,7 @@ class Game(traitlets.HasTraits):
         *,
         journal: Journal | files.FilePath | None = None,
         winnable: bool | None = None,
+        difficulty: str | None = None,
     ) -> None:
         if isinstance(game, Position | View | Record) and deal is not None:
             given = "record" if isinstance(game, Record) else "position"
@@ -108,16 +112,26 @@ class Game(traitlets.HasTraits):
         self._news = scheduler.Serial()
         self._is_in_batch = False
         self._watcher: Watcher | None = None
-        was_winnable = bool(self._journal and self._journal.settings().get("winnable") is True)
-        stays_winnable = winnable is None and was_winnable
+        settings = self._journal.settings() if self._journal else {}
+        stays_winnable = winnable is None and settings.get("winnable") is True
         cards_are_chosen = deal is not None or isinstance(game, Position)
+        if difficulty is not None:
+            self.difficulty = _known_difficulty(difficulty)
+            if cards_are_chosen and self.difficulty != "any":
+                raise InvalidDeal("Give a difficulty, or a deal or position, but not both.")
+        elif settings.get("difficulty") in DIFFICULTIES:
+            self.difficulty = str(settings["difficulty"])
         self.winnable = bool(winnable) or (stays_winnable and not cards_are_chosen)
         if game is None and deal is None:
-            last_rules = self.sync.last_played() if self.sync else None
-            self._sit_down(last_rules or COURTYARD, None, even_if_stuck=True)
+            played = self.sync.rules_played() if self.sync else []
+            self._sit_down(played[0] if played else COURTYARD, None, even_if_stuck=True)
         else:
             self._sit_down(COURTYARD if game is None else game, deal, even_if_stuck=False)
         self.winnable |= stays_winnable
+
+    @traitlets.validate("difficulty")
+    def _check_difficulty(self, proposal: Any) -> str:
+        return _known_difficulty(proposal.value)
 
     def _sit_down(
         self, game: Position | Record | Rules | str, deal: Any, *, even_if_stuck: bool
@@ -198,7 +212,8 @@ class Game(traitlets.HasTraits):
     def copy(self) -> Self:
         """Make a game that goes its own way from here, without observers or a journal."""
         twin = type(self)(self.snapshot.deal.start)
-        twin.snapshot, twin.winnable = self.snapshot._replace(bookmark=None), self.winnable
+        twin.snapshot = self.snapshot._replace(bookmark=None)
+        twin.winnable, twin.difficulty = self.winnable, self.difficulty
         return twin
 
     def view(self) -> View:
@@ -259,9 +274,7 @@ class Game(traitlets.HasTraits):
     ) -> None:
         """Start again with another deal, random unless numbered, and perhaps another game."""
         rules = self.rules if rules is None else find_rules(rules)
-        if deal is None and self.winnable:
-            deal = scheduler.finish(winnable_deal(rules))
-        number = random_deal() if deal is None else deal_number(deal)
+        number = scheduler.finish(self.choose_deal(rules)) if deal is None else deal_number(deal)
         self._deal(Position.deal(rules, number), number)
 
     def switch(self, rules: Rules | str) -> None:
@@ -364,6 +377,17 @@ class Game(traitlets.HasTraits):
                 for author, run in itertools.groupby(pairs[1][shared:], operator.itemgetter(1)):
                     self.play_as(author, *[move for move, _ in run])
             self._change(lambda now: now.looking().at(line.played))
+
+    def choose_deal(self, rules: Rules) -> scheduler.Work[int]:
+        """Choose a random deal that suits `difficulty` and `winnable`."""
+        if self.difficulty != "any":
+            return (yield from deal_of_difficulty(rules, self.difficulty))
+        return (yield from winnable_deal(rules)) if self.winnable else random_deal()
+
+    def recent_rules(self) -> list[Rules]:
+        """List the games and house rules played here, and then in the journal, latest first."""
+        here = [game.position.rules for game in (self.snapshot, *self._own_games())]
+        return list(dict.fromkeys(here + (self.sync.rules_played() if self.sync else [])))
 
     def set_up(self, start: Position) -> None:
         """Begin a new deal of the player's own cards, which is never checked to be winnable."""
@@ -470,14 +494,19 @@ class Game(traitlets.HasTraits):
         now = self.snapshot
         moves, authors, played = now.line
         game = now.deal.number, tuple(moves), played, now.deal.commentary
-        state = {"game": game, "authors": authors, "winnable": self.winnable}
+        state = {
+            "game": game,
+            "authors": authors,
+            "winnable": self.winnable,
+            "difficulty": self.difficulty,
+        }
         return type(self), (now.deal.start,), state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         deal, moves, played, commentary = state["game"]
         line = Line(moves, state.get("authors", ["player"] * len(moves)), played)
         self.snapshot = Snapshot.dealt(self.start, deal, commentary).following(line)
-        self.winnable = state["winnable"]
+        self.winnable, self.difficulty = state["winnable"], state.get("difficulty", "any")
 
     def __repr__(self) -> str:
         return f"<Game: {self.snapshot.title}, move {self.move_count}, {self.status}>"
@@ -501,8 +530,14 @@ def ready_to_redo(start: Record, moves: Sequence[Move]) -> Game:
     return Game(standing_at(start, start))
 
 
+def _known_difficulty(typed: object) -> str:
+    if (difficulty := str(typed).strip().lower()) not in DIFFICULTIES:
+        raise InvalidDeal(f"difficulty is one of {', '.join(DIFFICULTIES)}, not {quoted(typed)}.")
+    return difficulty
+
+
 def _place_of_named_card(game: Snapshot, pile: str, index: int) -> Place:
-    if not game.is_played_along:
+    if not game.has_named_cards:
         raise InvalidCard("Only a game that is played along has cards that were named.")
     cards, depth = game.position.pile(pile), as_int(index)
     if depth is None or not -len(cards) <= depth < len(cards) or not cards[depth]:

@@ -31,9 +31,12 @@ class JournalSync:
         self._journal = journal
         self._not_given_up: set[int] = set()  # The games that were open when this one saw them.
 
-    def last_played(self) -> Rules | None:
+    def rules_played(self) -> list[Rules]:
+        """List each set of rules that the journal has a game of, the last played first."""
         with self._journal.reading() as index:
-            return index.latest.entry.rules if index.latest else None
+            latest = [scores.latest for scores in index.scores.values() if scores.latest]
+        latest.sort(key=lambda version: version.changed, reverse=True)
+        return [version.entry.rules for version in latest]
 
     def waiting(self, rules: Rules, start: Start | None) -> Iterator[Snapshot]:
         """Give the games under some rules that do not stand at a win, the likeliest first."""

@@ -153,6 +153,11 @@ class Snapshot(NamedTuple):
         return isinstance(self.deal.start, partial.PartialPosition)
 
     @property
+    def has_named_cards(self) -> bool:
+        """Whether it is played along, or was set up with every card showing, as FreeCell is."""
+        return self.is_played_along or not (self.deal.number or self.deal.start.view().unseen)
+
+    @property
     def start(self) -> Position:
         """The start, with every card that has been named on the way here."""
         if not self.is_played_along:

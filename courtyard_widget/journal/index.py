@@ -27,8 +27,6 @@ class Index:
         self.entries: list[Entry] = []
         self.versions: dict[int, Version] = {}
         self.scores: defaultdict[Rules, Scoreboard] = defaultdict(Scoreboard)
-        self.latest: Version | None = None
-        """The version that was last played, under any rules."""
         self.next_number = 1
         self._by_start: defaultdict[tuple[Rules, Start], list[Version]] = defaultdict(list)
         self._change_count = 0
@@ -133,7 +131,7 @@ class Index:
 
         self._change_count += 1
         version.changed = self._change_count
-        self.latest = scores.latest = version
+        scores.latest = version
 
     def _begin(self, change: Change) -> Version:
         """Make a version. A `BranchOf` tag makes it another version of an earlier game."""

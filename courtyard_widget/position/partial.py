@@ -21,6 +21,7 @@ from ..engine.state import (
     Place,
     card_at,
     face_down_places,
+    has_pile,
     lacks_a_card,
     revealed,
     unnamed_places,
@@ -269,10 +270,10 @@ def _changes_of_name(start: Position, place: Place, card: Card) -> dict[Place, i
     wrong = card_at(start.state, place)
     if card in possible_cards(start) or card.code == wrong:
         return {place: card.code}
-    names = ["s", "w", "r", *(f"t{n + 1}" for n in range(start.rules.columns))]
     holders = [
-        (PILE_NUMBERS[name], depth)
-        for name in names
+        (pile, depth)
+        for pile, name in enumerate(PILE_NAMES)
+        if has_pile(start.state, pile) and not is_foundation(pile)
         for depth, held in enumerate(start.pile(name))
         if held == card
     ]

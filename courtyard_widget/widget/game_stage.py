@@ -75,13 +75,13 @@ class GameStage(Stage):
             yield
 
     def open(self) -> None:
-        self.game.observe(self.on_change, ["revision", "winnable", "watcher"])
+        self.game.observe(self.on_change, ["revision", "winnable", "difficulty", "watcher"])
         self.appear()
         for panel in self.panels:
             panel.follow_switches()
 
     def close(self) -> None:
-        self.game.unobserve(self.on_change, ["revision", "winnable", "watcher"])
+        self.game.unobserve(self.on_change, ["revision", "winnable", "difficulty", "watcher"])
         self.vanish()
         self.catch_up()
         for panel in self.panels:

@@ -5,14 +5,14 @@ from typing import Any
 
 from ..cards import Card
 from ..drawing.marks import NO_MARKS, Marks
-from ..engine import FOUNDATION, RESERVE
+from ..engine import FOUNDATION, RESERVE, is_cell
 from ..engine.state import Place
 from ..errors import CourtyardError, InvalidCard
 from ..moves import PILE_NAMES, PILE_NUMBERS
 from ..position import View
 from ..position.openings import BASE_CARD, opening_with, places_that_show
 from ..position.partial import already_seen
-from ..rules import GAMES, Rules
+from ..rules import CATALOGUE, Rules
 from .controls import GAP, UNDO_ICON, Banner, Control, Picker
 from .stage import Stage, command
 
@@ -28,7 +28,7 @@ class SetupStage(Stage):
         self._rules = table.view().rules
         self._titles = chooser.options
         self._chosen = str(chooser.value)
-        self._games: dict[str, Rules] = {**GAMES, self._chosen: self._rules}
+        self._games: dict[str, Rules] = {**CATALOGUE, self._chosen: self._rules}
         self._cards: dict[Place, Card] = {}
         self._revision = table.revision + 2  # unlike the game's, now or once this has replaced it
 
@@ -132,9 +132,8 @@ def _question(rules: Rules, place: Place) -> str:
     pile, depth = place
     if pile == FOUNDATION:
         return "Which card starts the foundations?"
-    if pile == RESERVE:
-        return "Which card tops the reserve?"
-    column = f"column {PILE_NAMES[pile][1:]}"
-    if sum(other == pile for other, _ in places_that_show(rules)) == 1:
-        return f"Which card shows in {column}?"
-    return f"Which is card {depth + 1} of {column}?"
+    number = PILE_NAMES[pile][1:]
+    name = "the reserve" if pile == RESERVE else f"{'cell' if is_cell(pile) else 'column'} {number}"
+    if sum(other == pile for other, _ in places_that_show(rules)) > 1:
+        return f"Which is card {depth + 1} of {name}?"
+    return "Which card tops the reserve?" if pile == RESERVE else f"Which card shows in {name}?"

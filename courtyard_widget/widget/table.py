@@ -70,6 +70,8 @@ class Table(Board, _PanelTraits):  # type: ignore[misc]
             for table in cells.shown_here_before():
                 stage.chosen |= table._stage.chosen if isinstance(table, Table) else {}
             game.winnable = game.winnable or stage.chosen.get("winnable") is True
+            if game.difficulty == "any":
+                game.difficulty = str(stage.chosen.get("difficulty", "any"))
         settings = self.trait_names(label=bool)
         for name in stage.chosen.keys() & settings:
             with contextlib.suppress(traitlets.TraitError):  # a later version's choice, perhaps

@@ -1,4 +1,6 @@
 import datetime
+import itertools
+import math
 import pickle
 
 import pytest
@@ -7,6 +9,7 @@ import courtyard_widget as cw
 from courtyard_widget.game import dealing
 
 from ..coach.games import in_plain_sight, nearly_won, only_drawing
+from ..widget.page import Page
 
 HOPELESS = cw.COYOTE.replace(columns=1, passes=1, turn=3, runs="none", take_back=False)
 
@@ -63,3 +66,43 @@ def test_the_deal_of_the_day_can_be_won_on_every_day_of_the_year():
     deals = [cw.daily_deal(day, "coyote") for day in days]
     assert all(str(deal).startswith(f"{day:%Y%m%d}") for day, deal in zip(days, deals, strict=True))
     assert cw.study("coyote", deals, n_jobs=1).wins == 365
+
+
+@pytest.mark.parametrize("name", ["coyote", "klondike"])
+@pytest.mark.parametrize("difficulty", ["easy", "medium", "hard"])
+def test_a_difficulty_says_which_player_wins(name, difficulty, monkeypatch):
+    monkeypatch.setattr(dealing, "random_deal", itertools.count(1).__next__)
+    monkeypatch.setattr(dealing, "MAX_SECONDS", math.inf)
+    game = cw.Game(name, difficulty=f" {difficulty.title()}")
+    simple = [cw.bots.greedy, *[cw.bots.textbook] * cw.bots.has_rules_of_thumb(game.rules)]
+    assert any(cw.bots.play_out(bot, game).won for bot in simple) == (difficulty == "easy")
+    if difficulty != "easy":
+        assert cw.bots.play_out(cw.bots.expert, game).won == (difficulty == "medium")
+    assert cw.solve(game).verdict == "winnable"
+    assert game.copy().difficulty == pickle.loads(pickle.dumps(game)).difficulty == difficulty
+
+
+def test_a_difficulty_that_cannot_be_had_is_refused(monkeypatch):
+    monkeypatch.setattr(dealing, "MAX_DEALS", 20)
+    game = cw.Game(HOPELESS, 1)
+    game.difficulty = "easy"
+    with pytest.raises(cw.InvalidDeal, match="None of 20 deals of Coyote was easy"):
+        game.new_deal()
+    assert game.deal == 1
+    game.new_deal(2)
+    with pytest.raises(cw.InvalidDeal, match="one of any, easy, medium, hard, not 'tough'"):
+        game.difficulty = "tough"
+    with pytest.raises(cw.InvalidDeal, match="not both"):
+        cw.Game("coyote", 1, difficulty="easy")
+
+
+def test_the_tables_difficulty_is_kept_in_the_journal(tmp_path):
+    game = cw.Game("coyote", 1, journal=tmp_path / "games.txt")
+    page = Page(cw.Table(game))
+    page.press("difficulty", "easy")
+    page.press("game", "klondike")
+    page.wait_for(lambda _: game.rules == cw.KLONDIKE)
+    page.table.close()
+    assert cw.bots.play_out(cw.bots.greedy, game).won
+    again = cw.Game(journal=game.journal.path)
+    assert (again.difficulty, again.recent_rules()) == ("easy", [cw.KLONDIKE, cw.COYOTE])

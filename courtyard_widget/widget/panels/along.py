@@ -1,5 +1,6 @@
 """Playing along with cards that lie elsewhere: setting them up, naming them, and mending slips."""
 
+import dataclasses
 from typing import Any, NamedTuple
 
 from ...cards import Card, with_symbols
@@ -41,7 +42,10 @@ class AlongPanel(Panel):
 
     def controls(self) -> list[Control]:
         set_up = Control("set_up", "Play along with real cards", place=Place.PLAY)
-        return [CHANGE, set_up] if self._host.now.is_played_along else [set_up]
+        if self._host.now.is_played_along:
+            return [CHANGE, set_up]
+        in_menu = dataclasses.replace(CHANGE, place=Place.PLAY)
+        return [set_up, in_menu] if self._host.now.has_named_cards else [set_up]
 
     def state(self) -> dict[str, Any]:
         """While a question is up no card can move, so a click on one asks to change it."""
@@ -141,7 +145,7 @@ class AlongPanel(Panel):
     @command("change_card", changes_game=False)
     def _begin_choosing(self) -> None:
         self._host.pause_bot()
-        self._is_choosing, self._wrong = self._host.now.is_played_along, None
+        self._is_choosing, self._wrong = self._host.now.has_named_cards, None
 
     @command("change_clicked")
     def _change_clicked(self, hand: dict[str, Any]) -> None:

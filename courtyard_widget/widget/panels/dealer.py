@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ..._support.scheduler import Work
 from ...errors import CourtyardError
-from ...game.dealing import daily_deals, require_winnable, winnable_deal
+from ...game.dealing import DIFFICULTIES, daily_deals, require_winnable, winnable_deal
 from ...game.snapshot import Snapshot
 from ...journal import State
 from ...position import Position
@@ -52,6 +52,15 @@ class DealerPanel(Panel):
                 self._game.winnable,
                 place=Place.OPTIONS,
                 note="Deals only what the solver can win.",
+            ),
+            Control(
+                "difficulty",
+                "Difficulty",
+                "select",
+                self._game.difficulty,
+                [(name, name.capitalize()) for name in DIFFICULTIES],
+                place=Place.OPTIONS,
+                note="Easy, medium and hard deals can all be won.",
             ),
         ]
 
@@ -161,6 +170,11 @@ class DealerPanel(Panel):
         self._host.remember("winnable", value)
         self._game.winnable = value
 
+    @command("difficulty", changes_game=False)
+    def _set_difficulty(self, value: str) -> None:
+        self._game.difficulty = value
+        self._host.remember("difficulty", self._game.difficulty)
+
     @command("deal")
     def _deal(self, typed: str | None = None, rules: Rules | None = None) -> None:
         game, chosen = self._game, rules or self._game.rules
@@ -171,14 +185,15 @@ class DealerPanel(Panel):
             return
 
         def find() -> Work[int]:
-            found = number or (yield from winnable_deal(chosen))
-            yield from require_winnable(Position.deal(chosen, found), found)  # for `new_deal` too
+            found = number or (yield from game.choose_deal(chosen))
+            if game.winnable:  # `new_deal` will then find that it has been checked.
+                yield from require_winnable(Position.deal(chosen, found), found)
             return found
 
         def deal(found: int | None) -> None:
             game.new_deal(found, chosen)
 
-        if game.winnable:
+        if game.winnable or (game.difficulty != "any" and not number):
             self._in_background(find(), deal)
         else:
             deal(number)

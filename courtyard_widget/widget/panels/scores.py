@@ -88,7 +88,7 @@ class ScoresPanel(Panel):
             rows = [_row(full_title(rules), scores) for rules, scores in played]
         if not rows:
             return Dialog("Your scores", {"No games yet": "A game counts once you make a move."})
-        headings = ["Game", "Played", "Won", "Streak", "Win rate"]
+        headings = ["Game", "Played", "Won", "Streak", "Won, of those finished"]
         return Dialog("Your scores", headings=headings, rows=rows)
 
     @command("scores_of", changes_game=False)
