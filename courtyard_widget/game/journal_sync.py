@@ -9,7 +9,7 @@ from ..errors import CourtyardError, InvalidRecord
 from ..journal import Change, Journal, Line, State, Version
 from ..journal.games import Start
 from ..journal.grammar import Verb
-from ..journal.index import Index
+from ..journal.index import Index, read_tags
 from ..position import Position, partial
 from ..record import Record, writing
 from ..rules import Rules
@@ -228,7 +228,9 @@ def _tags(game: Snapshot, date: str = "", branch_of: Version | None = None) -> s
     tags.append(writing.tag("Date", date or datetime.date.today().isoformat()))
     if branch_of:
         tags.append(writing.tag("BranchOf", str(branch_of.number)))
-    return " ".join(" ".join(tag.split()) if "\n" in tag else tag for tag in tags)
+    line = " ".join(" ".join(tag.split()) if "\n" in tag else tag for tag in tags)
+    read_tags(line)  # One line that can't be read back would close the whole journal.
+    return line
 
 
 def _beginning(number: int, verb: Verb, game: Snapshot, tags: str) -> list[Change]:

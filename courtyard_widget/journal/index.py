@@ -101,7 +101,7 @@ class Index:
             case "open" | "fork":
                 _sit_down(scores, version, Event.COME_BACK)
             case "correct":
-                version.begin_again(_read_tags(change.tags)[1])
+                version.begin_again(read_tags(change.tags)[1])
                 self._by_start[entry.rules, version.start].append(version)
             case "start" | "copy" | "play":
                 version.add(change.moves, change.author or "player", change.played)
@@ -138,7 +138,7 @@ class Index:
         number = change.number
         if number in self.versions:
             raise InvalidRecord(f"Game {number} starts twice.")
-        rules, start, date, branch_of = _read_tags(change.tags)
+        rules, start, date, branch_of = read_tags(change.tags)
         parent = self.versions.get(branch_of)
         if parent and parent.entry.rules == rules:
             entry, seat = parent.entry, number if change.verb == "fork" else parent.seat
@@ -229,7 +229,7 @@ def _closeness(known: list[Author]) -> tuple[int, int]:
     return len(known), -known.count("bot")
 
 
-def _read_tags(tags: str) -> tuple[Rules, Start, str, int]:
+def read_tags(tags: str) -> tuple[Rules, Start, str, int]:
     """Read the rules, the start, the date, and the number in the `BranchOf` tag or else 0."""
     source = Source(tags, InvalidRecord, scanning.MAX_CHARACTERS)
     game = next(scanning.games(source), scanning.GameText(0))

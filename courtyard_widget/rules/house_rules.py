@@ -10,7 +10,7 @@ _VALUES = {"yes": True, "true": True, "no": False, "false": False, "unlimited": 
 _CHANGE = re.compile(
     rf"([a-z][a-z_ -]{{0,30}}?)\s*[=:]\s*"
     rf"(?:\"((?:\"\"|[^\"]){{0,200}})\"|[{QUOTES}]([^{QUOTES}]*)[{QUOTES}]"
-    r"|(\d+(?:[ /]+\d+)+|\w+))[\s,;]*",
+    r"|(\d+(?:[ /]+\d+)+|\d+/|\w+))[\s,;]*",
     re.IGNORECASE,
 )
 
@@ -42,7 +42,7 @@ def _spelled(field: str, value: object) -> str:
     if field == "name":
         return '"' + str(value).replace('"', '""') + '"'
     if isinstance(value, tuple):
-        return "/".join(map(str, value))
+        return "/".join(map(str, value)) + "/" * (len(value) == 1)  # A lone number is no list.
     return next((word for word, meaning in _VALUES.items() if meaning is value), str(value))
 
 
@@ -51,7 +51,7 @@ def _value(field: str, text: str) -> object:
         return text
     if re.fullmatch(r"\d{1,9}", text):
         return int(text)
-    if re.fullmatch(r"\d{1,9}([ /]+\d{1,9})+", text):
+    if re.fullmatch(r"\d{1,9}(/|([ /]+\d{1,9})+)", text):
         return tuple(map(int, re.findall(r"\d+", text)))
     if field == "passes" and text.lower() == "none":
         return None

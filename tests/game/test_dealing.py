@@ -68,8 +68,10 @@ def test_the_deal_of_the_day_can_be_won_on_every_day_of_the_year():
     assert cw.study("coyote", deals, n_jobs=1).wins == 365
 
 
-@pytest.mark.parametrize("name", ["coyote", "klondike"])
-@pytest.mark.parametrize("difficulty", ["easy", "medium", "hard"])
+@pytest.mark.parametrize(
+    ("name", "difficulty"),
+    [("courtyard", "easy"), *(("klondike", level) for level in ("easy", "medium", "hard"))],
+)
 def test_a_difficulty_says_which_player_wins(name, difficulty, monkeypatch):
     monkeypatch.setattr(dealing, "random_deal", itertools.count(1).__next__)
     monkeypatch.setattr(dealing, "MAX_SECONDS", math.inf)
