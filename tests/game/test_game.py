@@ -68,7 +68,7 @@ def test_a_new_deal_keeps_the_house_rules_and_forgets_the_moves():
     assert not game.can_redo
 
 
-@pytest.mark.parametrize("arguments", [(0,), (5, "freecell")])
+@pytest.mark.parametrize("arguments", [(0,), (5, "spider")])
 def test_a_refused_new_deal_changes_nothing(game, arguments):
     game.play("draw")
     with pytest.raises(cw.CourtyardError):

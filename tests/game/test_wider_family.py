@@ -24,7 +24,7 @@ def test_a_game_comes_back_from_its_journal_record_pickle_and_python(rng, rules)
     with tempfile.TemporaryDirectory() as folder:
         game = cw.Game(rules, rng.randint(1, 10**6), journal=Path(folder, "games.txt"))
         game.play(*(move for _, move in random_walk(rng, game.position, 30)))
-        for twin in (*copies(game), cw.Game(journal=game.journal.path)):
+        for twin in (*copies(game), cw.load(game.journal.path)):
             assert (twin.rules, twin.deal, twin.position) == (rules, game.deal, game.position)
         game.open(str(game.record))
         assert (len(game.journal), game.journal.stats(rules).played) == (1, game.can_undo)
