@@ -58,6 +58,16 @@ def test_a_keyboard_answer_that_was_not_foreseen_gets_the_solvers_verdict(notebo
     player.expect_to_show(RECORD.start.after("JS-t4"))
 
 
+def test_practice_takes_an_answer_and_a_key_brings_the_next_question(notebook):
+    notebook.run("practice = cw.Practice('coyote', seed=1)\npractice")
+    player = Player(notebook)
+    player.tap("s")
+    expect(player.table.locator(".cw-prose")).to_contain_text("WrongThat costs")
+    expect(player.fact("Right")).to_have_text("0 of 1")
+    player.keys("n")
+    expect(player.table.locator(".cw-prose")).to_contain_text("Your move")
+
+
 def test_markup_in_a_lesson_stays_text(notebook):
     markup = "<img src=x onerror='window.ran = true'> $x$"
     player, prose = study(notebook, START.replace("The space", markup) + f"{{{markup} ![a](b)}}")

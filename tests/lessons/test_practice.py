@@ -7,6 +7,7 @@ import pytest
 
 import courtyard_widget as cw
 from courtyard_widget.lessons import judging
+from courtyard_widget.lessons.practice import drill, questions
 from courtyard_widget.lessons.practice.scorebook import Answer, Scorebook
 
 from ..widget.page import Page
@@ -76,6 +77,22 @@ def test_only_a_first_unaided_answer_counts_and_it_is_kept_beside_the_journal(tm
     assert tomorrow.position != first
     assert sum(strength.asked for strength in tomorrow.strengths.values()) == 3
     assert Scorebook("courtyard", journal).rating == pytest.approx(1000)
+
+
+def test_ctrl_c_while_a_question_is_made_leaves_practice_working(monkeypatch):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(drill, "Task", lambda work: None)  # so that `next` does all of the work
+    practice = cw.Practice("coyote", seed=1)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(questions, "at_a_glance", interrupt)
+        for _ in range(5):
+            practice.next()
+    before = practice.index
+    for _ in range(6):
+        practice.next()
+    assert practice.index == before + 6
 
 
 def test_the_rating_finds_a_learners_level_and_grows_surer():

@@ -170,7 +170,8 @@ class _Supply:
         try:
             return next(self._waiting[0])
         except StopIteration as end:
-            self._results.append(end.value)
+            if end.value:  # or else Ctrl-C ended it, and another has been ordered since
+                self._results.append(end.value)
         except Exception as error:  # in the background it would appear nowhere
             self._results.append(error)
         self._waiting.popleft()

@@ -5,6 +5,7 @@ Everything is judged from the view, so no answer depends on an unseen card.
 
 import itertools
 import random
+from collections import deque
 from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
@@ -49,6 +50,8 @@ AT_STAKE = 0.75
 """Choices matter little with a better chance than this. In Courtyard, `greedy` plays it down."""
 MOVES_A_GLANCE = 6
 
+NO_ADVICE = "Compare what each move uncovers."
+
 
 class Level(IntEnum):
     """How hard a question is. The value is its place on the scale of ratings."""
@@ -80,15 +83,23 @@ class Finder:
     def __init__(self, rules: Rules, rng: random.Random) -> None:
         self._rules, self._rng = rules, rng
         self._effort, self._analyst = 0.0, Analyst()
-        self._games = itertools.cycle([self._play() for _ in range(GAMES_IN_HAND)])
+        self._games: deque[Iterator[tuple[Position, Move]]] = deque()
 
     def find(self, level: Level, *, draw: bool) -> Work[Exercise]:
         """Find a question of a level, whose answer is or is not to draw.
 
         If that takes too long, take any whose answer is to move a card.
         """
+        game = self._games.popleft() if len(self._games) == GAMES_IN_HAND else self._play()
+        positions = itertools.islice(game, MOVES_BETWEEN, MOST_POSITIONS)
+        exercise = yield from self._search(positions, level, draw)
+        self._games.append(game)  # only now, as an interrupt would have ended it
+        return exercise
+
+    def _search(
+        self, game: Iterator[tuple[Position, Move]], level: Level, draw: bool
+    ) -> Work[Exercise]:
         self._effort, self._analyst = 0.0, Analyst()
-        game = itertools.islice(next(self._games), MOVES_BETWEEN, MOST_POSITIONS)
         if draw or self._rules.passes is None:  # these have no easy questions
             level = max(level, Level.MEDIUM)
         while self._effort < EFFORT:
@@ -233,7 +244,7 @@ def _fresh(
     record.comment = (
         f"The coach puts the chance of winning at {chance}. Find the best move. {record.comment}"
     )
-    record.tags["Title"] = f"{view.rules.title} practice: {level.name.lower()}"
+    record.tags["Title"] = f"{view.rules.title} practice"  # the level would hint at the answer
     wrong = [move for move in moves if move not in answers]
     tempting = next(
         move for move in (bots.textbook(view), bots.greedy(view), *wrong) if move in wrong
@@ -268,9 +279,7 @@ def _written(
     for move in answers:
         plan = opening_of(view, analysis.plan(move))
         hold = (yield from find_hold(view, analyst.best_move)) if move == "draw" else None
-        cited = (
-            f"\n\nThe rule: **{rule.name}**." if rule and not bots.broken_rule(view, move) else ""
-        )
+        cited = _citing(rule) if rule and not bots.broken_rule(view, move) else ""
         record.add(move, comment=reason(view, move, plan[1:], hold) + cited, mark="!")
     advice = []
     for move in view.legal_moves:
@@ -281,12 +290,17 @@ def _written(
         elif analysis.is_mistake(move):
             why = yield from explain(view, move, best_plan, analyst)
             cost = points(*analysis.cost(move))
-            comment = f"That costs {cost} of the chance. {why.reason}\n\n{why.advice}"
+            lesson = _citing(why.rule) if why.rule else f"\n\n{why.advice}"
+            comment = f"That costs {cost} of the chance. {why.reason}{lesson}"
             record.add(move, comment=comment, mark="?")
             advice.append(why.advice)
         else:
             record.add(move, comment="That costs little or nothing, but it gains no ground.")
-    hint = f"{rule.name}. {rule.text}" if rule else advice[0]
+    hint = f"{rule.name}. {rule.text} {bots.TICKET}" if rule else next(iter(advice), NO_ADVICE)
     piles = "waste" if None in view.stock or not view.stock else "waste, stock"
     record.comment = f"[%ask] [%hint {hint}] [%show {piles}]"
     return record
+
+
+def _citing(rule: bots.RuleOfThumb) -> str:
+    return f"\n\nThe rule: **{rule.name}**."

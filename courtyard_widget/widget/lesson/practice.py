@@ -14,6 +14,7 @@ from ...lessons.series import Series
 from ...rules import Rules, find_rules
 from ..controls import GAP, Control, Dialog, Row
 from ..stage import Stage, command
+from .commentary import NEXT_ICON
 from .lesson import Lesson
 from .stage import LessonStage
 
@@ -97,14 +98,26 @@ class PracticeStage(LessonStage):
         self._drill.stop()
 
     def own_controls(self) -> list[Control]:
-        return [Control("strengths", "My strengths"), GAP, Control("rules", "Rules")]
+        onward = replace(self._next_question(), icon=NEXT_ICON, key="n")
+        return [onward, GAP, Control("strengths", "My strengths"), Control("rules", "Rules")]
+
+    def words(self) -> tuple[str, str, str]:
+        tone, headline, html = super().words()
+        now = self._attempt.now
+        is_shown = now.node.mark == "!" and not (now.feedback or now.detour)
+        return tone, "The answer" if is_shown else headline, html
 
     def buttons(self) -> list[Control]:
         answer, hint, back, _ = super().buttons()
-        is_fresh = self._attempt.asking and not self._attempt.scores[self._attempt.record].tries
-        again = replace(back, label="Try again", enabled=bool(self._attempt.now.missed))
-        onward = Control("next_lesson", "Next question", key="n", enabled=not is_fresh)
-        return [answer, hint, again, onward]
+        label = "Try again" if self._attempt.now.missed else "Go back"
+        is_away = bool(self._attempt.now.missed or self._attempt.now.detour)
+        return [answer, hint, replace(back, label=label, enabled=is_away), self._next_question()]
+
+    def _next_question(self) -> Control:
+        """Make the button that goes on. It waits for an answer, so a double click skips nothing."""
+        score = self._attempt.scores[self._attempt.record]
+        is_tried = score.tries > 0 or score.status != "open"
+        return Control("next_lesson", "Next question", enabled=is_tried)
 
     def facts(self) -> dict[str, str]:
         answers = self._drill.scorebook.answers

@@ -157,9 +157,7 @@ class LessonStage(Stage):
     def banner(self) -> Banner | None:
         if not self._attempt.position.won:
             return None
-        return Banner(
-            "Every card is home", self.finish_words(), [NEXT_LESSON] * self._shown.has_next
-        )
+        return Banner("Finished", self.finish_words(), [NEXT_LESSON] * self._shown.has_next)
 
     def finish_words(self) -> str:
         """Say how the lessons have gone, at the end of one."""
