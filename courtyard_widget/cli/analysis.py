@@ -1,6 +1,7 @@
 """`courtyard solve` and `courtyard study`."""
 
 import argparse
+import contextlib
 import json
 import os
 import pkgutil
@@ -67,11 +68,16 @@ def study(arguments: Sequence[str]) -> int:
     parser.add_argument("--seconds-per-move", type=float, help="a bot's time limit (none)")
     parser.add_argument("--checkpoint", help="a file that keeps results, and carries on from them")
     given = parser.parse_intermixed_args(arguments)
-    rules, deals, player = rules_of(given), deals_in(given.deals), _player(given.player)
+    rules, deals = rules_of(given), deals_in(given.deals)
     options = {name: getattr(given, name) for name in ("seconds_per_move", "checkpoint")}
     result = run_until_stopped(
         lambda: cw.study(
-            rules, deals, player=player, n_jobs=given.jobs, **options, **_budget(given)
+            rules,
+            deals,
+            player=_player(given.player),
+            n_jobs=given.jobs,
+            **options,
+            **_budget(given),
         )
     )
     print(json.dumps(result.to_dict()) if given.json else result.summary)
@@ -97,8 +103,11 @@ def add_shared_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run_until_stopped(play: Callable[[], Any]) -> Any:
-    """Return a study or a tournament, or what Ctrl-C left of it. Warnings print as plain text."""
-    with warnings.catch_warnings():
+    """Return a study or a tournament, or what Ctrl-C left of it.
+
+    Warnings, and whatever a bot prints, go to standard error, so that they cannot spoil `--json`.
+    """
+    with warnings.catch_warnings(), contextlib.redirect_stdout(sys.stderr):
         warnings.showwarning = lambda message, *_: print(message, file=sys.stderr)
         try:
             return play()

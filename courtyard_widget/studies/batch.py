@@ -3,7 +3,7 @@
 import contextlib
 import time
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..errors import explained
 from ..moves import Move
@@ -20,6 +20,14 @@ class Played(NamedTuple):
     rows: dict[int, RowData]
     files: set[str]
     """The files that the bot read, if they were asked for."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Plain tuples pickle several times faster than named ones.
+        return _played, ([*self.rows], [*map(tuple, self.rows.values())], self.files)
+
+
+def _played(deals: list[int], rows: list[tuple[Any, ...]], files: set[str]) -> Played:
+    return Played(dict(zip(deals, map(RowData._make, rows), strict=True)), files)
 
 
 class Failure(NamedTuple):

@@ -132,6 +132,8 @@ def _run_notebook(contents: bytes, name: str, module: ModuleType) -> list[BaseEx
                     code = compile(ast.Module([statement], []), place, "exec", dont_inherit=True)
                     exec(code, vars(module))
                 except (Exception, SystemExit) as error:
+                    if isinstance(statement, ast.FunctionDef) and statement.name in _BOT_NAMES:
+                        raise  # for the same reason
                     errors.append(error)
     finally:
         IS_LOADING_NOTEBOOK.reset(token)

@@ -139,3 +139,8 @@ def test_study_takes_a_file_as_a_tournament_does(courtyard, tmp_path):
     assert "code has changed" in courtyard(command, 2)
     file.write_text("raise SystemExit\n")
     assert "Can't load the player" in courtyard(command, 2)
+
+
+def test_what_a_bot_prints_does_not_spoil_the_json(courtyard, tmp_path):
+    (tmp_path / "chatty.py").write_text("print('loading')\ndef bot(view): print('thinking')")
+    assert json.loads(courtyard("study coyote --deals 2 --player chatty.py --json"))["deals"] == 2

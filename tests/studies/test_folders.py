@@ -68,10 +68,11 @@ def test_everything_handed_in_is_a_player_or_is_named(write, tmp_path):
     [
         (notebook(GOOD, "def bot(view)\n    return None"), "SyntaxError.*cell 2"),
         (notebook("from nowhere import bot"), "no function called bot.*No module named 'nowhere'"),
+        (notebook(GOOD, "def bot(view, model=missing): pass"), "NameError"),
         ("Not JSON", "is not a notebook"),
         ("{}", "is not a notebook"),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_a_broken_notebook_gives_the_reason(write, contents, reason, capsys):
     write("ann.ipynb", contents)
