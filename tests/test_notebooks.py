@@ -46,12 +46,14 @@ def test_it_runs_and_its_checks_pass_only_the_solutions(path, tmp_path):
     assert len(for_reading(notebook).encode()) < MAX_BYTES
 
 
-def test_a_stored_picture_is_the_one_that_its_cell_showed(tmp_path):
+def test_a_stored_picture_is_the_one_that_its_cell_showed_or_names(tmp_path):
     shown = "import courtyard_widget as cw\ngame = cw.Game('coyote', 1)\ngame"
     cells = [nbformat.v4.new_code_cell(code) for code in (shown, "game.play('2S-f')")]
+    cells.append(nbformat.v4.new_code_cell("game", metadata={"picture": ["game.deal"]}))
     nbformat.write(nbformat.v4.new_notebook(cells=cells), path := tmp_path / "moved.ipynb")
-    stored = executed(path, tmp_path).cells[0].outputs[-1].data["text/plain"]
-    assert stored == str(cw.Position.deal("coyote", 1).view())
+    first, _, last = executed(path, tmp_path).cells
+    assert first.outputs[-1].data["text/plain"] == str(cw.Position.deal("coyote", 1).view())
+    assert [output.data["text/plain"] for output in last.outputs] == ["1"]
 
 
 @pytest.mark.parametrize("name", ["01-play", "05-script-the-table"])
