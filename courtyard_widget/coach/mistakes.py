@@ -56,6 +56,9 @@ ADVICE: dict[Kind, str] = {
     "choosing the wrong place": "When a card has two places, compare what each covers.",
     "playing in the wrong order": "When you mean to make several moves, try them in another order.",
 }
+LONGEST_QUOTE = 150
+"""Characters. A longer rule of thumb is only named."""
+JARGON = "(A ticket is a lone card that can move. Moving it fetches the waste's card.)"
 
 
 class Explanation(NamedTuple):
@@ -85,20 +88,29 @@ def explain(
     shown = _up_to_the_point(view, move, plan, kind)
     better = f"Better: {plan_in_words(view, shown)}{_what_it_gains(view, shown)}."
     if plan == ("draw",) and move in held_moves(view):
-        hold = yield from find_hold(view, (analyst or Analyst()).best_move, move)
-        wait = "see the rest of the stock first" if view.rules.passes is None else "keep that move"
-        if hold:
-            better = f"Better: {wait}, because {kept_for(view, hold)}."
+        better = yield from _why_wait(view, move, kind, analyst or Analyst())
     rule = broken_rule(view, move)
     if rule is None or rule == broken_rule(view, plan[0]):
         return Explanation(kind, fault, better, ADVICE[kind], None)
-    return Explanation(kind, fault, better, _cited(rule), rule)
+    return Explanation(kind, fault, better, _cited(rule, kind), rule)
 
 
-def _cited(rule: RuleOfThumb) -> str:
-    """Quote a rule of thumb. A reader may not have taken the course, so its word is explained."""
-    advice = f'Keep to the rule "{rule.name}". {rule.text}'
-    return f"{advice} (A ticket is a lone card that can move.)" if "ticket" in advice else advice
+def _why_wait(view: View, move: Move, kind: Kind, analyst: Analyst) -> Work[str]:
+    if kind == "pinning a lone card":
+        return f"Better: draw, and leave {short_name(view, move.target)} free to move."
+    wait = "draw, and put that move off"
+    if view.rules.passes is None:
+        wait = "see the rest of the stock first"
+    hold = yield from find_hold(view, analyst.best_move, move)
+    return f"Better: {wait}, because {kept_for(view, hold)}." if hold else f"Better: {wait}."
+
+
+def _cited(rule: RuleOfThumb, kind: Kind) -> str:
+    """Quote a rule of thumb. A reader may not have taken the course, so its words are explained."""
+    text = rule.text if len(rule.text) <= LONGEST_QUOTE else ADVICE[kind]
+    advice = f'Keep to the rule "{rule.name}". {text}'
+    has_jargon = "ticket" in advice.lower() or "fetch" in advice.lower()
+    return f"{advice} {JARGON}" if has_jargon else advice
 
 
 def rivals_of(view: View, move: Move) -> list[Move]:
@@ -157,6 +169,8 @@ def _faults(view: View, move: Move, plan: Sequence[Move]) -> Iterator[tuple[Kind
         yield "spending a space too soon", f"You spent a space on {card}."
     if move.source == "w" and _shifts_stock(view):
         yield "shifting the stock", f"Playing {card} changed which cards come up on the next pass."
+    if hosts and move.source == "w" and view.rules.passes is None:
+        yield "burying a card", f"{card} covered {host}, though it could have waited in the stock."
     if hosts:
         yield "burying a card", f"{card} covered {host}."
     yield "going home too soon", f"You sent {card} home when it could have waited."

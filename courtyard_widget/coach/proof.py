@@ -51,6 +51,11 @@ class Proof(NamedTuple):
     words: str = ""
     """Exactly what is proved."""
 
+    @property
+    def losing_move(self) -> int | None:
+        is_proved = self.last_winnable is not None and self.first_lost == self.last_winnable + 1
+        return self.first_lost if is_proved else None
+
 
 def prove(
     positions: Sequence[Position],

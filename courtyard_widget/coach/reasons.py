@@ -104,7 +104,7 @@ def kept_for(view: View, hold: Hold) -> str:
         return f"{cards} may turn up, and would need {place}"
     if hold.use == "choice":
         return f"if {cards} turns up, it will take another move instead to get that card out"
-    return f"if {cards} turns up, {hold.helped} will have a new move to choose"
+    return f"if {cards} turns up, {hold.unlocked} instead"
 
 
 def _action(view: View, move: Move) -> str:

@@ -196,8 +196,7 @@ class Review:
     @property
     def losing_move(self) -> int | None:
         """The number of the move from a winnable position to a lost one, if both are proved."""
-        is_proved = self.last_winnable is not None and self.first_lost == self.last_winnable + 1
-        return self.first_lost if is_proved else None
+        return self._proof.losing_move
 
     @property
     def better_move(self) -> Move | None:
@@ -233,7 +232,7 @@ class Review:
     def _story(self) -> Story:
         views = [position.view() for position in self.positions]
         moves_by_bots = len(_made_by_bots(self.snapshot))
-        return Story(views, self._judgement, moves_by_bots, self.losing_move, self._has_oversight)
+        return Story(views, self._judgement, moves_by_bots, self._proof, self._has_oversight)
 
     def __str__(self) -> str:
         lines = [f"{self.headline}. {self.summary}"]

@@ -8,8 +8,10 @@ from ..position import View
 from ..search import COMPILED
 from .decisions import Decision, Judgement, worst_first
 from .grades import grade_in_words, grade_of
+from .proof import Proof
 from .words import listed, percent, what_you_did
 
+NOTHING_PROVED = Proof()
 TELLING = 0.1
 """The smallest change in the chance that a story mentions, other than a mistake's."""
 UNCALIBRATED = (
@@ -22,8 +24,8 @@ ROUGH = "Without numba the chances are rough, and small mistakes are missed."
 class Story:
     """The words at the head of a review.
 
-    `losing_move` is the number of the move that the solver proved to lose, if it did, and
-    `is_oversight` tells whether that move lost by passing over a safe one.
+    `proof` counts only in a game that is lost. `is_oversight` tells whether its losing move passed
+    over a safe one.
     """
 
     def __init__(
@@ -31,11 +33,11 @@ class Story:
         views: Sequence[View],
         judgement: Judgement,
         moves_by_bots: int = 0,
-        losing_move: int | None = None,
+        proof: Proof = NOTHING_PROVED,
         is_oversight: bool = False,
     ) -> None:
-        self._losing_move = losing_move if judgement.is_lost else None
-        self._oversight = self._losing_move if is_oversight else None
+        self._proof = proof if judgement.is_lost else NOTHING_PROVED
+        self._oversight = self._proof.losing_move if is_oversight else None
         self._views, self._judgement, self._moves_by_bots = views, judgement, moves_by_bots
         self._decisions, self._chances = judgement
         mistakes = worst_first(self._decisions)
@@ -60,6 +62,9 @@ class Story:
             if worst:
                 return f"So far, the costliest was move {worst}"
             return f"No clear mistake up to move {len(self._decisions)}"
+        if self._proof.first_lost == 0:
+            lost = "Lost: no play could have won this deal"
+            return f"{lost}, though move {worst} was a mistake" if worst else lost
         if not worst:
             is_gradual = self._is_calibrated and self.is_due_to_play
             return "Lost little by little" if is_gradual else "Lost, with no clear mistake"
@@ -97,13 +102,14 @@ class Story:
 
     def _is_decisive(self, mistake: Decision) -> bool:
         """Tell whether a mistake lost the game, or most of a chance that was worth having."""
-        if mistake.number == self._losing_move:
+        if mistake.number == self._proof.losing_move:
             return True
         return mistake.cost >= max(self._chances[mistake.number - 1].chance / 2, TELLING)
 
     def _worst_mistake(self) -> str:
         if not self._mistakes:
-            return ""
+            is_costly = self._is_calibrated and self._judgement.cost >= TELLING
+            return "No one move stands out, but small costs added up." if is_costly else ""
         worst = self._mistakes[0]
         did = what_you_did(self._views[worst.number - 1], worst.move)
         sentence = f"{did}, and {self.fall(worst)}."
@@ -119,7 +125,7 @@ class Story:
         if not self._judgement.is_lost:
             return f"Your chance was {percent(start)} at the start, and is now {percent(last)}."
         if self.is_due_to_play:
-            return "" if self._mistakes else "No one move stands out, but small costs added up."
+            return ""
         blow = min(self._decisions, key=lambda decision: decision.luck)
         cards = self._turned_up(blow)
         if blow.luck > -TELLING or not cards:

@@ -41,8 +41,8 @@ class Hold(NamedTuple):
     cards: tuple[Card, ...]
     piles: tuple[str, ...]
     """The pile that each card would go to."""
-    helped: Card | None
-    """The card that the move would cover or move, and that they would unlock."""
+    unlocked: str
+    """What the cards would unlock, such as `7H can go home`, if that is their use."""
 
 
 class _Need(NamedTuple):
@@ -52,7 +52,7 @@ class _Need(NamedTuple):
     use: Use
     card: Card
     pile: str
-    helped: Card | None = None
+    unlocked: str = ""
 
 
 def held_moves(view: View) -> list[Move]:
@@ -98,15 +98,15 @@ def _turned_up(drawn: View, card: Card) -> View:
 
 def _commonest(needs: list[_Need]) -> Hold | None:
     """Choose the move and use that serve most cards. Of equals, the first found wins."""
-    groups: dict[tuple[Move, Use, Card | None], dict[Card, str]] = {}
-    for move, use, card, pile, helped in needs:
-        groups.setdefault((move, use, helped), {}).setdefault(card, pile)
+    groups: dict[tuple[Move, Use, str], dict[Card, str]] = {}
+    for move, use, card, pile, unlocked in needs:
+        groups.setdefault((move, use, unlocked), {}).setdefault(card, pile)
     if not groups:
         return None
     group = max(groups, key=lambda group: min(len(groups[group]), CARDS_NAMED))
-    (move, use, helped), piles = group, groups[group]
+    (move, use, unlocked), piles = group, groups[group]
     cards = sorted(list(piles)[:CARDS_NAMED])
-    return Hold(move, use, tuple(cards), tuple(piles[card] for card in cards), helped)
+    return Hold(move, use, tuple(cards), tuple(piles[card] for card in cards), unlocked)
 
 
 def _needs_by_play(
@@ -174,7 +174,9 @@ def _needs_on_sight(view: View, kept: Move, card: Card, shown: View) -> Iterator
         later = shown.after(plays[0])
         for move in later.useful_moves:
             if move.source in used and move not in shown.legal_moves:
-                yield _Need(kept, "unlock", card, shown.destination(plays[0]), later.card(move))
+                goal = {plays[0].target: "go on it", "f": "go home"}.get(move.target, "move")
+                unlocked = f"{later.card(move)} can {goal}"
+                yield _Need(kept, "unlock", card, shown.destination(plays[0]), unlocked)
 
 
 def _plays(shown: View) -> list[Move]:

@@ -68,7 +68,7 @@ def test_it_leads_with_the_three_worst_mistakes_and_its_figures_are_the_charts()
 
 def test_a_loss_that_no_move_made_likelier_is_put_down_to_the_cards():
     review = played("coyote", 3).review()
-    assert review.headline == "Lost, with no clear mistake" and "worst luck" in review.summary
+    assert not review.mistakes and "worst luck" in review.summary
     assert review.luck == pytest.approx(-review.chances[0].chance, abs=0.03)
     review = only_drawing().review()
     assert "luck" not in str(review)
@@ -91,6 +91,7 @@ def test_a_record_is_reviewed_as_its_game_is():
 def test_a_deal_that_was_never_winnable_blames_no_move():
     review = only_drawing(deal=1).review()
     assert (review.losing_move, review.better_move, review.cause) == (None, None, "bad deal")
+    assert review.headline.startswith("Lost: no play could have won this deal")
 
 
 @pytest.mark.parametrize(
