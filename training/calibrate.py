@@ -26,7 +26,7 @@ from training.outcomes import Turn, gaps_by_fifth, some_of, turns_of
 
 FILE = Path(estimate.__file__).with_name("calibration.json")
 FIRST_DEAL = 7_000_001
-GAMES = {"courtyard": 1200, "busy_aces": 400, "forty_thieves": 550}
+GAMES = {"courtyard": 1000, "busy_aces": 350, "forty_thieves": 500}
 GAMES |= {"canfield": 1200, "klondike": 1200, "klondike3": 1200}
 """How many to play of each. In Coyote and Acme, playouts run to the end and need no fitting."""
 TURNS_A_GAME = 6

@@ -16,6 +16,7 @@ from .waiting import find_hold, held_moves
 from .words import (
     covers,
     fills_space,
+    listed,
     opening_of,
     place_in_words,
     plan_in_words,
@@ -102,6 +103,10 @@ def _why_wait(view: View, move: Move, kind: Kind, analyst: Analyst) -> Work[str]
     if view.rules.passes is None:
         wait = "see the rest of the stock first"
     hold = yield from find_hold(view, analyst.best_move, move)
+    if hold and hold.use == "fetch":
+        return (
+            f"Better: draw, and keep that move to fetch a card such as {listed(hold.cards, 'or')}."
+        )
     return f"Better: {wait}, because {kept_for(view, hold)}." if hold else f"Better: {wait}."
 
 

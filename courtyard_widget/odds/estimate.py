@@ -135,7 +135,7 @@ def calibration_terms(view: View, mean: float, ceiling: float) -> tuple[float, .
     """Return the numbers whose weighted sum is the full expert's gain over the hurried one."""
     share = mean / ceiling if mean < ceiling else 1.0
     unseen = unseen_count(view.state) / view.rules.pack_size
-    room = max(ceiling - mean, 0.0) * share
+    room = max(ceiling - mean, 0.0) * math.sqrt(share)
     return room, room * share, room * unseen
 
 
