@@ -104,9 +104,8 @@ def _why_wait(view: View, move: Move, kind: Kind, analyst: Analyst) -> Work[str]
         wait = "see the rest of the stock first"
     hold = yield from find_hold(view, analyst.best_move, move)
     if hold and hold.use == "fetch":
-        return (
-            f"Better: draw, and keep that move to fetch a card such as {listed(hold.cards, 'or')}."
-        )
+        cards = listed(hold.cards, "or")
+        return f"Better: draw, and keep that move to fetch a card such as {cards}."
     return f"Better: {wait}, because {kept_for(view, hold)}." if hold else f"Better: {wait}."
 
 

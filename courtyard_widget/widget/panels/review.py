@@ -18,6 +18,7 @@ from ..lesson import Lesson
 from ..lesson.printing import to_latex
 from ..stage import command
 from .panel import FIRST_TIME, Host, Panel, close_button
+from .practice import PracticePanel
 
 MAX_TRIED_LINES = 3
 
@@ -95,7 +96,9 @@ class ReviewPanel(Panel):
 
     def close(self) -> None:
         super().close()
-        self._end_lesson()
+        if self._lesson and self._host.stand_in is self._lesson.stage:
+            self._host.panel(PracticePanel).close()
+        self._lesson = None
 
     def _opened(self) -> Review:
         if not self.review:
@@ -163,24 +166,8 @@ class ReviewPanel(Panel):
         self._in_background(exercises(review.snapshot.record, review.mistakes), self._begin_lesson)
 
     def _begin_lesson(self, made: tuple[Record, int]) -> None:
-        if self._host.stand_in:  # the player has asked for something else meanwhile
-            return
-        self._host.pause_bot()
-        table, lesson = self._host.settings, Lesson(*made)
-        for name in lesson.trait_names(label=bool):
-            setattr(lesson, name, getattr(table, name))
-            lesson.observe(lambda change: setattr(table, change.name, change.new), name)
-        self._lesson, stage = lesson, lesson.stage
-        stage.refresh = lambda: self._host.on_change(None)
-        stage.way_out = [Control("end_lesson", "Back to my game")]
-        stage.commanders.append(self)
-        self._host.stand_in = stage
-
-    @command("end_lesson", changes_game=False)
-    def _end_lesson(self) -> None:
-        if self._lesson:
-            self._lesson.close()
-            self._lesson = self._host.stand_in = None
+        self._lesson = Lesson(*made)
+        self._host.panel(PracticePanel).show(self._lesson)
 
     @command("review_record", changes_game=False)
     def _show_record(self) -> Dialog:
