@@ -114,7 +114,9 @@ def judge(
         is_real = index in own and _had_a_choice(view, move, step)
         plan = opening_of(view, step.best.plan if cost else step.played.plan) or (move,)
         error = step.gap.error if cost else 0.0
-        reason = _plain_reason(view, step, plan) if index in own else "This was not your choice."
+        reason = (
+            _plain_reason(view, step, plan) if index in own else "A bot or a quick hint chose this."
+        )
         decision = Decision(number, move, plan[0], plan, cost, error, luck, reason, None, is_real)
         is_clear = step.is_checked and Gap(cost, error).is_mistake(step.before.chance)
         if index in own and number in overlooked:

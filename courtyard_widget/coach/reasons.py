@@ -67,7 +67,7 @@ def _spends_a_space(view: View, move: Move) -> bool:
 
 
 def _why_turn(view: View, move: Move, then: Sequence[Move], hold: Hold | None) -> str:
-    if then and then[-1].source == "w":
+    if then and then[-1].source == "w" and not then[-1].turns_stock:
         there = view.after(move, *then[:-1])
         place = {"f": "home", "c": "into a cell"}.get(then[-1].target, "into a space")
         if covers(there, then[-1]):
@@ -86,7 +86,7 @@ def _why_turn(view: View, move: Move, then: Sequence[Move], hold: Hold | None) -
         return f"Draw, and don't play {words} yet: {kept_for(view, hold)}."
     if kept.source == "w":
         return f"Draw, and let {short_name(view, 'w')} go by, though it has a place."
-    return f"Draw, as {words} can wait until you have seen the next card."
+    return f"Draw, as {words} can wait."
 
 
 def kept_for(view: View, hold: Hold) -> str:

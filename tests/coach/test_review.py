@@ -240,5 +240,5 @@ def test_a_bots_mistakes_are_not_called_yours_nor_excused():
     game.play_as("bot", "draw")
     review = game.review()
     assert review.summary.endswith("A bot made 1 of the moves, which are charged to nobody.")
-    assert review.decisions[0].reason == "This was not your choice."
+    assert review.decisions[0].reason == "A bot or a quick hint chose this."
     assert (review.cost, review.luck) == (0, -1)
