@@ -17,10 +17,10 @@ from courtyard_widget.search.solver.scoring import by_thumb
 from courtyard_widget.search.solver.steps import WON
 from training.recipes import LAST_DEAL
 
-FIRST_COSTS = [40, 60, 60, 20, 32, 32, 32, 24, 24, 8, 24, 24, 8, 4]
+FIRST_COSTS = [60, 60, 60, 20, 50, 60, 30, 40, 15, 15, 24, 24, 4, 30]
 """A guess, in the order of the troubles."""
-ROUNDS, TRIED, KEPT, DEALS = 10, 12, 4, 60
-SPREAD = 0.5
+ROUNDS, TRIED, KEPT, DEALS = 14, 12, 4, 60
+SPREAD = 0.4
 """How far the logs of the costs that are tried lie from those of the present ones."""
 NODES, FOR_NO_WIN = 8000, 4
 """A deal that is not won within its nodes counts as taking so many times more."""
@@ -53,7 +53,7 @@ def fit(kind, rng, rounds):
 
 def whole(logs):
     """Costs as whole numbers, which are small enough that no score passes a beam's limit."""
-    return np.rint(200 * np.exp(logs - logs.max())).astype(int).tolist()
+    return np.rint(100 * np.exp(logs - logs.max())).astype(int).tolist()
 
 
 def main():

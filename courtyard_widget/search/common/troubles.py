@@ -6,6 +6,7 @@ them. An unseen card counts as a high one.
 
 import functools
 import json
+import random
 from pathlib import Path
 
 from ... import engine
@@ -44,6 +45,13 @@ def kind_of(rules: Rules) -> str:
 @functools.cache
 def fitted_costs() -> dict[str, list[int]]:
     return dict(json.loads(COSTS_FILE.read_text("utf-8")))
+
+
+@functools.lru_cache(maxsize=512)
+def varied_costs(kind: str, seed: str) -> tuple[int, ...]:
+    """The fitted costs, each changed by a factor of up to four either way."""
+    uniform = random.Random(seed).random  # the one method whose numbers Python never changes
+    return tuple(round(cost * 4 ** (2 * uniform() - 1)) for cost in fitted_costs()[kind])
 
 
 def lower_ranks(card: int) -> int:

@@ -15,7 +15,6 @@ from ...engine import HEIGHT, talon
 from ...engine.tactics import cards_to_free, count_spaces
 from ...position import Position
 from ...rules import Rules
-from ..common import troubles
 from ..common.kernels import INT16, INT32, LANES, Pointer, zeros
 from ..common.network import read_weights, score_of
 from .features import FOUND, ROWS, WORK, describe
@@ -38,9 +37,9 @@ def for_a_short_win(_width: int) -> Guide:
     return Guide(BY_LENGTH, by_turns=False, weights=zeros(1, INT16))
 
 
-def by_thumb(kind: str, costs: Sequence[int] = ()) -> Guide:
-    """The guide for a `troubles.kind_of` game, with its fitted costs unless others are given."""
-    weights = array(INT16, costs or troubles.fitted_costs()[kind])
+def by_thumb(kind: str, costs: Sequence[int]) -> Guide:
+    """The guide for a `troubles.kind_of` game, with a cost for each trouble."""
+    weights = array(INT16, costs)
     return Guide(BY_THUMB, by_turns=kind == "passes", weights=memoryview(weights))
 
 

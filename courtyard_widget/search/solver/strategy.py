@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from ... import engine
@@ -18,7 +19,7 @@ from ...engine.state import height_of, with_rules
 from ...position import Position
 from ...rules import GAMES, Rules
 from ..common.kernels import Pointer
-from ..common.troubles import kind_of
+from ..common.troubles import fitted_costs, kind_of, varied_costs
 from .beam import THOROUGH_WIDTH, Beam, beams
 from .budget import Budget
 from .dead_ends import new_memo
@@ -99,12 +100,12 @@ def _plan_for(position: Position, shortcuts: int) -> Plan:
     like_forty_thieves = engine.family_of(position.state) == engine.FORTY_THIEVES_FAMILY
     far_to_go = like_forty_thieves and height_of(position.state, engine.STOCK) > LOW_STOCK
     if not _is_tuned_for(rules):
-        scouts: list[Series] = [_thumb_beams]
-        if like_forty_thieves and rules.build == "suit" and kind_of(rules) == "passes":
-            scouts.append(_network_beams)
-        elif not like_forty_thieves or kind_of(rules) != "passes":
-            scouts.append(_quota_scouts)
-        return Plan(scouts, 0, 0.1 if far_to_go else 1.0)
+        if kind_of(rules) == "cells":
+            return Plan([_thumb_beams], 0, 0.25)
+        if like_forty_thieves and kind_of(rules) == "passes":
+            others = [_network_beams] if rules.build == "suit" else []
+            return Plan([_thumb_beams, *others], 0, 0.1 if far_to_go else 1.0)
+        return Plan([_thumb_beams, _quota_scouts], 0, 1.0)
     if like_forty_thieves:
         return Plan([_network_beams], 0, 0.04 if far_to_go else 2.0)
     if rules.wraps and rules.build_on_base:
@@ -141,8 +142,15 @@ def _network_beams(position: Position, memory: int, _memo: Pointer) -> Iterator[
 
 
 def _thumb_beams(position: Position, memory: int, _memo: Pointer) -> Iterator[Scout]:
-    guide = by_thumb(kind_of(position.rules))
-    return beams(position, lambda _: guide, memory)
+    """Beams with the fitted costs and with others near them, as each set has its blind spots."""
+    kind = kind_of(position.rules)
+
+    def guide_for(series: int, width: int) -> Guide:
+        costs = varied_costs(kind, f"{series} {width}") if series else fitted_costs()[kind]
+        return by_thumb(kind, costs)
+
+    count = 2 if kind == "passes" else 8
+    return _in_turn([beams(position, partial(guide_for, n), memory) for n in range(count)])
 
 
 def _quota_scouts(position: Position, memory: int, memo: Pointer) -> Iterator[Scout]:
