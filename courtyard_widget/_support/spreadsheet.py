@@ -164,6 +164,12 @@ def as_text(cell: Any) -> Any:
     return f"'{cell}" if is_formula else cell
 
 
+def number_in(cell: str) -> int | None:
+    """Read a whole number from 0 up, which a spreadsheet may have saved as `3.0` or `3,00`."""
+    found = re.fullmatch(r"\s*([0-9]{1,9})(?:[.,]00?)?\s*", cell)
+    return int(found[1]) if found else None
+
+
 def dated_frame(rows: Mapping[int, Sequence[object]], columns: Mapping[str, type]) -> Any:
     """Make a DataFrame of labelled rows, with columns of these types. One of them is "date"."""
     pandas = optional("pandas")

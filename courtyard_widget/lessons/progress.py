@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from .._support import files
-from .._support.spreadsheet import Row, SharedSheet, Sheet, as_text
+from .._support.spreadsheet import Row, SharedSheet, Sheet, as_text, number_in
 from ..errors import CourtyardError, FileError, quoted
 from ..record import Node
 from .attempt import Attempt, Question
@@ -163,10 +163,9 @@ def read_sheet(path: Path, patience: float) -> Sheet:
         if row["status"] not in STATUSES:
             raise FileError(f"{refusal} In row {number}, the status must be open, solved or shown.")
         for name in NUMBERS:
-            digits = row[name].strip()
-            if not digits.isdecimal() or len(digits) > 9:
+            row[name] = number_in(row[name])
+            if row[name] is None:
                 raise FileError(f"{refusal} In row {number}, {name} must be a whole number.")
-            row[name] = int(digits)
     return sheet
 
 

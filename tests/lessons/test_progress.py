@@ -70,7 +70,9 @@ def test_exported_text_stays_text(path):
 
 def test_a_file_that_was_edited_by_hand_still_reads_and_keeps_its_own_columns(path):
     cw.Lesson(LESSON, progress=path).answer("draw")
-    head, *lines = path.read_text("utf-8-sig").replace('"', "").upper().splitlines()
+    head, *lines = (
+        path.read_text("utf-8-sig").replace('"', "").replace(",1,", ",1.0,").upper().splitlines()
+    )
     path.write_text("\r\n\r\n".join([head + ",Name", *(f"{line} ,Ann" for line in lines)]))
     assert cw.Lesson(LESSON, progress=path).solved == 1
     assert rows(path)[0]["Name"] == "Ann"

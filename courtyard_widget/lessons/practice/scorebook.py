@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..._support.spreadsheet import Row, SharedSheet, Sheet, as_text
+from ..._support.spreadsheet import Row, SharedSheet, Sheet, as_text, number_in
 from ...errors import FileError
 
 COLUMNS = "date", "game", "theme", "right", "level", "guess", "position"
@@ -128,8 +128,7 @@ def _read_sheet(path: Path, patience: float) -> Sheet:
         if not row["position"]:  # the user's own row
             continue
         for name, most in ("right", 1), ("level", 3000), ("guess", 99):
-            digits = row[name].strip()
-            if not (digits.isdecimal() and len(digits) < 9 and int(digits) <= most):
+            row[name] = number_in(row[name])
+            if row[name] is None or row[name] > most:
                 raise FileError(f"{refusal} In row {number}, {name} must be from 0 to {most}.")
-            row[name] = int(digits)
     return sheet
