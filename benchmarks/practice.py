@@ -22,13 +22,15 @@ PLAYERS = {
 def sit(game, player, seed, thinking=0.0):
     """Answer the questions. Returns the practice, the waits for them, and their records."""
     practice, waits, records = cw.Practice(game, seed=seed), [], []
+    # With no time to think, the wait is all work, and CPU time does not depend on other programs.
+    clock = time.perf_counter if thinking else time.process_time
     for _ in range(QUESTIONS):
         records.append(practice.record)
         practice.answer(player(practice.position.view()))
         time.sleep(thinking)
-        start = time.perf_counter()
+        start = clock()
         practice.next()
-        waits.append(time.perf_counter() - start)
+        waits.append(clock() - start)
     practice.close()
     return practice, waits, records
 
