@@ -1,9 +1,10 @@
 """Sharing a budget between *scouts*, which only find wins, and exhaustive search."""
 
+import functools
 import itertools
 import math
+import operator
 from collections.abc import Callable, Iterator
-from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from ... import engine
@@ -114,10 +115,12 @@ def _plan_for(position: Position, shortcuts: int) -> Plan:
     return Plan([_quota_scouts], HEAD_START, 3.0 if shortcuts & DEAD_ENDS else 8.0)
 
 
+@functools.lru_cache(maxsize=256)
 def _is_tuned_for(rules: Rules) -> bool:
     """Whether a game is one of the eight, or has house rules that leave it much the same."""
     slight = {"name", "passes", "turn", "runs", "take_back", "build_on_base"}
-    return rules.standard.name in GAMES and rules.changes.keys() <= slight and rules.runs != "group"
+    weighty = operator.attrgetter(*(vars(rules).keys() - slight))
+    return rules.runs != "group" and weighty(rules) in map(weighty, GAMES.values())
 
 
 def _in_turn(all_series: list[Iterator[Scout]]) -> Iterator[Scout]:
@@ -150,7 +153,9 @@ def _thumb_beams(position: Position, memory: int, _memo: Pointer) -> Iterator[Sc
         return by_thumb(kind, costs)
 
     count = 2 if kind == "passes" else 8
-    return _in_turn([beams(position, partial(guide_for, n), memory) for n in range(count)])
+    return _in_turn(
+        [beams(position, functools.partial(guide_for, n), memory) for n in range(count)]
+    )
 
 
 def _quota_scouts(position: Position, memory: int, memo: Pointer) -> Iterator[Scout]:
