@@ -54,6 +54,8 @@ def test_links_lead_somewhere(page):
 def test_the_rules_page_is_current():
     page = write_rules.PAGE.read_text(encoding="utf-8")
     assert page == write_rules.updated(page), "Run: python -m docs.write_rules"
+    page = write_rules.CATALOGUE_PAGE.read_text(encoding="utf-8")
+    assert page == write_rules.updated(page, write_rules.catalogue)
 
 
 def test_the_api_reference_is_current():
