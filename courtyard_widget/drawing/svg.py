@@ -1,12 +1,16 @@
 """Writes drawings as SVG documents."""
 
 import functools
+import itertools
 import json
 import re
 from collections import Counter
 from pathlib import Path
 
+from ..position import Position
+from ..rules import Rules
 from . import art
+from .layout import LOW, lay_out
 from .parts import DEFINITIONS, Drawing
 
 EM = 250
@@ -30,6 +34,26 @@ def document(drawing: Drawing) -> str:
     content = _PLACED_USE.sub(r'<use x="\1" y="\2" \3', content)
     felt = f'<rect width="{width}" height="{height}" rx="18" fill="url(#felt)"/>'
     return art.svg(width, height, f"<defs>{DEFINITIONS}</defs>{felt}<g {art.FONT}>{content}</g>")
+
+
+def thumbnail(rules: Rules) -> str:
+    """Sketch how a game is dealt, with a plain shape for each card and each empty place."""
+    layout = lay_out(Position.deal(rules, 1).view(), LOW)
+    paths, bottom = [], 0.0
+    for pile in layout.piles.values():
+        cards = pile.cards if pile.kind == "column" else pile.cards[-1:]
+        # Neighbours of one colour share a path, which keeps a list of many sketches short.
+        places = [("#fff" if face else art.NAVY, y) for face, _, y in cards] or [("#0003", 0)]
+        for fill, group in itertools.groupby(places, key=lambda place: place[0]):
+            tops = [round(pile.y + y) for _, y in group]
+            lines = "".join(f"M{pile.x:g} {top}h100" for top in tops[1:])
+            outline = f"M{pile.x:g} {tops[0]}h100V{tops[-1] + art.CARD_HEIGHT}h-100z"
+            paths.append(f'<path fill="{fill}" d="{outline}{lines}"/>')
+            bottom = max(bottom, tops[-1] + art.CARD_HEIGHT + LOW.top_row)
+    return (
+        f'<svg viewBox="0 0 {layout.width:g} {bottom:g}" stroke="#0006" stroke-width="8">'
+        f"{''.join(paths)}</svg>"
+    )
 
 
 def _written_once(pieces: list[str], prefix: str, svg: str) -> str:

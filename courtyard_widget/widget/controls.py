@@ -27,15 +27,18 @@ class Place(StrEnum):
 class Control:
     """A button or the like. Using it runs the board's method that is marked as `command`.
 
-    A button passes on its `value`, if it has one, and any other kind its new value. The `options`
-    of a select are values with their labels, and those of swatches are values with their colours.
-    `icon` is an SVG path on a 24 by 24 grid, shown in place of the label. `key` is a lower-case
-    shortcut. In a menu, the `note` is a line under the label that says what the control does.
+    A button passes on its `value`, if it has one, and any other kind its new value. A command such
+    as `"rule:passes"` first passes on the word after its colon.
+
+    The `options` of a select, or of a choice, which shows its label too, are values with their
+    labels. Those of swatches are values with their colours. `icon` is an SVG path on a 24 by 24
+    grid, shown in place of the label. `key` is a lower-case shortcut. In a menu, the `note` is a
+    line under the label that says what the control does.
     """
 
     command: str
     label: str
-    kind: Literal["button", "toggle", "select", "swatches", "field", "gap"] = "button"
+    kind: Literal["button", "toggle", "select", "choice", "swatches", "field", "gap"] = "button"
     value: str | int | None = None
     options: Sequence[tuple[str, str]] = ()
     icon: str = ""
@@ -68,6 +71,8 @@ class Row:
     buttons: Sequence[Control] = ()
     click: Control | None = None
     current: bool = False
+    picture: str = ""
+    """SVG of our own making, to show on felt before the cells."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +87,7 @@ class Chart:
 class Dialog:
     """A sheet over the felt, which shows whichever of these parts it is given.
 
-    With a `submit` button the `text` can be edited, and is that command's value. Using a row
+    With a `submit` button any `text` can be edited, and is that command's value. Using a row
     closes the sheet. The `controls`, such as a search field, leave it open: their commands return
     the dialog that takes its place.
     """
@@ -96,6 +101,8 @@ class Dialog:
     controls: Sequence[Control] = ()
     headings: Sequence[str] = ()
     rows: Sequence[Row] = ()
+    is_form: bool = False
+    """Whether the controls lie beside the rest, with the state's `form_news` under them."""
 
 
 @dataclass(frozen=True)

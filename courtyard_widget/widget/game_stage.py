@@ -142,7 +142,7 @@ class GameStage(Stage):
 
     def toolbar(self) -> Sequence[Control]:
         controls = [control for panel in self.panels for control in panel.controls()]
-        return [*controls, Control("rules", "Rules"), *super().toolbar()]
+        return [*controls, *super().toolbar()]
 
     def facts(self) -> dict[str, str]:
         facts = super().facts()

@@ -1,6 +1,7 @@
 """`Stage`: what a board shows, and what its controls do. It knows nothing of Jupyter."""
 
 import contextlib
+import functools
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
@@ -14,6 +15,7 @@ from ..drawing.picture import draw, still_png
 from ..errors import CourtyardError, IllegalMove
 from ..moves import Move
 from ..position import View
+from ..rules import Rules
 from .controls import Banner, Control, Dialog, Picker, Place
 from .scene import Step, best_run, scene
 
@@ -35,6 +37,12 @@ def command(name: str, *, changes_game: bool = True) -> Callable[[Method], Metho
         return method
 
     return mark
+
+
+def rules_sheet(rules: Rules, *buttons: Control) -> Dialog:
+    """Describe some rules, with a way on to the rules of thumb where those hold."""
+    advice = [Control("advice", "How to win")] if has_rules_of_thumb(rules) else []
+    return Dialog(f"How to play {rules.title}", rules.describe(), controls=[*advice, *buttons])
 
 
 def _in_order(control: Control) -> tuple[int, bool]:
@@ -134,9 +142,12 @@ class Stage:
     def facts(self) -> dict[str, str]:
         """Give the figures for the status line, by label."""
         view = self.view()
-        passes = view.rules.passes
-        base = {"Base": RANKS[view.base - 1]} if view.rules.foundation_start == "card" else {}
-        return base | {"Pass": f"{view.pass_number}" + (f" of {passes}" if passes else "")}
+        rules, facts = view.rules, {}
+        if rules.foundation_start == "card":
+            facts["Base"] = RANKS[view.base - 1]
+        if rules.stock_size:
+            facts["Pass"] = f"{view.pass_number}" + (f" of {rules.passes}" if rules.passes else "")
+        return facts
 
     def banner(self) -> Banner | None:
         """Give news to put on the felt."""
@@ -194,9 +205,15 @@ class Stage:
             for method, member in vars(kind).items()
             if hasattr(member, "changes_game")
         }
+        name, _, argument = name.partition(":")
         if name not in methods:  # it was meant for a stand-in that has gone, or one that has come
             raise CourtyardError(STALE)
-        return methods[name]
+        method = methods[name]
+        if argument:
+            return command(name, changes_game=method.changes_game)(
+                functools.partial(method, argument)
+            )
+        return method
 
     @command("ping", changes_game=False)
     def _ping(self) -> None:
@@ -204,9 +221,7 @@ class Stage:
 
     @command("rules", changes_game=False)
     def _show_rules(self) -> Dialog:
-        rules = self.view().rules
-        more = [Control("advice", "How to win")] if has_rules_of_thumb(rules) else []
-        return Dialog(f"How to play {rules.title}", rules.describe(), controls=more)
+        return rules_sheet(self.view().rules)
 
     @command("advice", changes_game=False)
     def _show_advice(self) -> Dialog:

@@ -98,7 +98,7 @@ class Transport:
         self._answered = dict([*others[-MAX_VIEWS:], (request.view, request.number)])
         self.frames.run()
         if reply:
-            self._send({"view": request.view, **reply})
+            self._send({"view": request.view, "number": request.number, **reply})
 
     def _obey(self, request: Request) -> dict[str, Any]:
         if not self._stage.settings.interactive and request.command != "ping":

@@ -10,6 +10,8 @@ export interface Host {
   run: Run;
   /** Give the focus back to the cards. */
   refocus(): void;
+  /** Whether a field sends its text as it is typed, and not only at Enter. */
+  isLive?: boolean;
 }
 
 interface Built {
@@ -63,7 +65,7 @@ const BUILDERS: Record<Control["kind"], (control: Control, host: Host) => Built>
     };
     // While the list is closed, each of these keys would choose at once.
     element.onkeydown = (event) => {
-      if (!/^(Arrow(Up|Down)|Page|Home|End)/.test(event.key)) return;
+      if (!/^(Arrow(Up|Down)|Page|Home|End)/.test(event.key) || element.closest(".cw-menu")) return;
       event.preventDefault();
       element.showPicker?.();
     };
@@ -77,6 +79,14 @@ const BUILDERS: Record<Control["kind"], (control: Control, host: Host) => Built>
         if (element.value !== value) element.value = String(value);
       },
     };
+  },
+
+  choice(control, { run }) {
+    // It keeps the focus, as another choice is likely to follow.
+    const { element, update } = BUILDERS.select(control, { run, refocus: () => {} });
+    const words = make("span", "", {}, control.label);
+    if (control.note) words.append(make("small", "", {}, control.note));
+    return { element: make("label", "cw-choice-of", {}, words, element), update };
   },
 
   swatches({ command, label, options }, { run }) {
@@ -95,7 +105,7 @@ const BUILDERS: Record<Control["kind"], (control: Control, host: Host) => Built>
     };
   },
 
-  field({ command, label }, { run, refocus }) {
+  field({ command, label }, { run, refocus, isLive }) {
     const input = make("input", "", { enterkeyhint: "go", autocomplete: "off" });
     let shown = "";
     let typing = false;
@@ -113,6 +123,7 @@ const BUILDERS: Record<Control["kind"], (control: Control, host: Host) => Built>
     input.oninput = () => {
       typing = true;
       fit();
+      if (isLive) run(command, input.value);
     };
     input.onfocus = () => input.select();
     input.onblur = reset;

@@ -61,12 +61,24 @@ export class Sheet {
   private controls = make("div", "cw-buttons cw-filters");
   private drawControls: ReturnType<typeof controlsIn>;
   private body = make("div", "cw-dialog-body", { tabindex: 0 });
+  private news = make("div", "", { "aria-live": "polite" });
+  private buttons = make("div", "cw-buttons");
+  private footer = make("div", "cw-footer", {}, this.news, this.buttons);
+  private drawSubmit: ReturnType<typeof controlsIn>;
   private dialog = make("div", "cw-dialog", { role: "dialog" });
   private showsPosition = false;
 
-  constructor(private host: Host) {
+  constructor(
+    private host: Host,
+    private onClose: () => void,
+  ) {
     const refocus = () => this.body.focus({ preventScroll: true });
-    this.drawControls = controlsIn(this.controls, { run: host.run, refocus });
+    this.drawControls = controlsIn(this.controls, { run: host.run, refocus, isLive: true });
+    this.drawSubmit = controlsIn(this.buttons, {
+      run: (command) =>
+        this.buttons.querySelector('[aria-disabled="false"]') && this.choose(command),
+      refocus,
+    });
     this.element.onclick = ({ target }) => {
       if (target === this.element) this.close();
     };
@@ -82,7 +94,7 @@ export class Sheet {
       const close = iconButton("Close", CROSS);
       close.onclick = () => this.close();
       const header = make("div", "cw-dialog-title", {}, this.title, close);
-      this.dialog.replaceChildren(header, this.controls, this.body);
+      this.dialog.replaceChildren(header, this.controls, this.body, this.footer);
       this.element.append(this.dialog);
       this.element.hidden = false;
     }
@@ -99,18 +111,20 @@ export class Sheet {
     const { run, refocus } = this.host;
     const content = [definitions(figures, "cw-figures"), definitions(sections)];
     if (chart) content.push(drawChart(chart));
-    const choose: Host["run"] = (command, value) => {
-      this.close();
-      run(command, value);
-    };
-    const list = rowsTable({ run: choose, refocus }, headings);
+    const list = rowsTable({ run: this.choose, refocus }, headings);
     list.draw(rows);
+    const wasOpen = this.isOpen;
     this.open(title, [...content, list.element], text !== null);
     this.drawControls(controls);
+    // A search can be typed at once, except where that would bring up a keyboard over the list.
+    if (!wasOpen && matchMedia("(pointer: fine)").matches)
+      this.controls.querySelector("input")?.focus({ preventScroll: true });
     this.dialog.classList.toggle(
       "cw-tall",
       controls.some(({ kind }) => kind === "field"),
     );
+    this.dialog.classList.toggle("cw-form", dialog.is_form);
+    this.drawSubmit(dialog.is_form && submit ? [submit] : []);
     if (text === null) return;
     const box = make("textarea", "", { "aria-label": title, spellcheck: false, rows: 8 }, text);
     const buttons = make("div", "cw-buttons", {}, copyButton(box));
@@ -124,8 +138,17 @@ export class Sheet {
     };
   }
 
+  private choose: Host["run"] = (command, value) => {
+    this.close();
+    this.host.run(command, value);
+  };
+
+  drawNews(text: string): void {
+    if (this.news.textContent !== text) this.news.textContent = text;
+  }
+
   closeIfOutdated(): void {
-    if (this.showsPosition) this.close();
+    if (this.isOpen && this.showsPosition) this.close();
   }
 
   close(): void {
@@ -133,6 +156,7 @@ export class Sheet {
     this.element.hidden = true;
     this.element.replaceChildren();
     this.drawControls([]);
-    this.dialog.classList.remove("cw-tall");
+    this.dialog.classList.remove("cw-tall", "cw-form");
+    this.onClose();
   }
 }

@@ -63,7 +63,11 @@ export class Frame {
   };
   private life = new AbortController();
   readonly closed = this.life.signal;
-  private sheet = new Sheet(this);
+  private sheet = new Sheet(this, () => {
+    this.lastBeforeClosing = this.link.sent;
+  });
+  /** An answer to this request, or an earlier one, must not open the sheet again. */
+  private lastBeforeClosing = 0;
   private cascade = new Cascade(() => this.draw());
   private banner = make("div", "cw-banner");
   private message = make("div", "cw-message", { role: "status" });
@@ -137,6 +141,7 @@ export class Frame {
     this.drawScene(this.steadied(inShape(scene, this.shape)));
     this.drawBanner(scene.won === state.scene.won ? state.banner : null);
     this.drawFacts(state.facts);
+    this.sheet.drawNews(state.form_news ?? "");
     this.drawMessage([TROUBLE[health] || this.notice, this.answer || scene.caption]);
     // Until the answer comes, a control keeps the value that the player gave it.
     if (!waiting || health !== "live") this.toolbar.draw(state.toolbar);
@@ -224,8 +229,8 @@ export class Frame {
     this.message.classList.toggle("cw-long", (warning || caption).length > LONG_MESSAGE);
   });
 
-  private hear({ notice, dialog }: Reply): void {
-    if (dialog) this.sheet.show(dialog);
+  private hear({ notice, dialog, number = 0 }: Reply): void {
+    if (dialog && number > this.lastBeforeClosing) this.sheet.show(dialog);
     this.notice = notice ?? "";
     if (notice) for (const callback of this.onRefusal) callback();
     this.draw();

@@ -62,7 +62,10 @@ function isForTheControl(target: Element, key: string): boolean {
   if (key === "Escape") return false;
   if (isTyping(target) || target.matches(".cw-dialog-body")) return true;
   if (target.matches(".cw-slider")) return /^(Arrow|Page|Home|End)/.test(key);
-  if (target.matches("select, .cw-prose") && /^(Arrow(Up|Down)|Page|Home|End)/.test(key))
+  if (
+    target.matches("select:not(.cw-menu *), .cw-prose") &&
+    /^(Arrow(Up|Down)|Page|Home|End)/.test(key)
+  )
     return true;
   return target.matches("button, select, a") && (key === "Enter" || key === " ");
 }

@@ -15,8 +15,9 @@ export interface LinkEvents {
 export class Link {
   health: Health = "live";
   state: State;
+  /** The number of the last request. */
+  sent = 0;
   private view = Math.random().toString(36).slice(2);
-  private sent = 0;
   private answered = 0;
   private unanswered = new Map<number, Attempt | null>();
   private timer = 0;

@@ -5,8 +5,8 @@ import { hasFocus, make, setAttributes, setVariables, whenChanged, withRedSuits 
 import type { Row } from "./wire";
 
 /** Rows of one shape can take each other's elements. */
-function shapeOf({ cells, share, buttons, click }: Row): string {
-  return [cells.length, share !== null, buttons.length > 0, click !== null].join();
+function shapeOf({ cells, share, buttons, click, picture }: Row): string {
+  return [cells.length, picture !== "", share !== null, buttons.length > 0, click !== null].join();
 }
 
 function line(first: Row, host: Host, headings: string[]) {
@@ -16,12 +16,16 @@ function line(first: Row, host: Host, headings: string[]) {
   const bar = make("div", "cw-bar", { role: "img" });
   const buttons = make("div", "cw-buttons");
   const drawButtons = controlsIn(buttons, host);
+  const thumbnail = make("div", "cw-thumbnail", { "aria-hidden": true });
+  if (first.picture) element.append(make("td", "", {}, thumbnail));
   for (const [index, cell] of cells.entries())
     element.append(make("td", "", { "data-heading": headings[index] ?? null }, cell));
   if (first.share !== null) element.append(make("td", "cw-share", {}, bar));
   if (first.buttons.length) element.append(make("td", "", {}, buttons));
 
-  const draw = whenChanged(({ cells: texts, share, buttons: controls, click, current }: Row) => {
+  const draw = whenChanged((row: Row) => {
+    const { cells: texts, share, buttons: controls, click, current } = row;
+    thumbnail.innerHTML = row.picture; // Python drew it
     for (const [index, text] of texts.entries())
       cells[index]?.replaceChildren(...withRedSuits(text));
     bar.ariaLabel = `${Math.round((share ?? 0) * 100)}%`;

@@ -61,7 +61,7 @@ class Menu {
     const opens = key === "ArrowDown" && hasFocus(this.opener);
     if (opens) this.show(true);
     if (!this.isOpen) return false;
-    const entries = [...this.element.querySelectorAll("button")];
+    const entries = [...this.element.querySelectorAll<HTMLElement>("button, select")];
     const at = entries.findIndex(hasFocus);
     const [next, previous] = [(at + 1) % entries.length, Math.max(at, 0) - 1];
     const stops: Record<string, number> = {

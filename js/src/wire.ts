@@ -84,7 +84,7 @@ export interface Bundle {
 }
 
 export interface Control {
-  kind: "button" | "toggle" | "select" | "swatches" | "field" | "gap";
+  kind: "button" | "toggle" | "select" | "choice" | "swatches" | "field" | "gap";
   command: string;
   label: string;
   value: string | number | boolean | null;
@@ -104,6 +104,8 @@ export interface Row {
   buttons: Control[];
   click: Control | null;
   current: boolean;
+  /** SVG, to show on felt before the cells. */
+  picture: string;
 }
 
 export interface Chart {
@@ -122,6 +124,8 @@ export interface Dialog {
   controls: Control[];
   headings: string[];
   rows: Row[];
+  /** Whether the controls lie beside the rest, with the state's `form_news` under them. */
+  is_form: boolean;
 }
 
 export interface Banner {
@@ -181,6 +185,7 @@ export interface State {
   played_along?: boolean;
   /** If set, a press on a face-up card runs this command with its `Hand`, and makes no move. */
   card_command?: string | null;
+  form_news?: string;
   lesson?: Commentary;
   /** The time on the clock, which counts on until it reads `until`. */
   clock?: { seconds: number; until: number } | null;
@@ -191,6 +196,8 @@ export interface State {
 export interface Reply {
   /** The view that it is for, or null for all of them. */
   view: string | null;
+  /** That of the request which it answers. */
+  number?: number;
   notice?: string;
   dialog?: Dialog;
 }

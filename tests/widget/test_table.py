@@ -200,7 +200,7 @@ def test_every_switch_says_what_it_does(table):
 def test_the_rules_lead_to_the_rules_of_thumb_where_those_hold(sit_at, name, has_advice):
     page = sit_at(cw.Game(name, 1))
     page.press("rules")
-    assert len(page.dialog["controls"]) == has_advice
-    for control in page.dialog["controls"]:
-        page.press(control["command"])
+    assert ("advice" in [control["command"] for control in page.dialog["controls"]]) == has_advice
+    if has_advice:
+        page.press("advice")
         assert {rule.name for rule in cw.bots.RULES_OF_THUMB} < page.dialog["sections"].keys()

@@ -3,9 +3,11 @@
 from .along import AlongPanel
 from .archive import ArchivePanel
 from .chances import ChancesPanel
+from .chooser import ChooserPanel
 from .dealer import DealerPanel
 from .ending import EndingPanel
 from .hint import HintPanel
+from .house_rules import HouseRulesPanel
 from .moves import MovesPanel
 from .panel import Panel
 from .practice import PracticePanel
@@ -17,8 +19,10 @@ from .watch import WatchPanel
 
 PANELS: tuple[type[Panel], ...] = (
     EndingPanel,
+    ChooserPanel,
     DealerPanel,
     MovesPanel,
+    HouseRulesPanel,
     HintPanel,
     VerdictPanel,
     ReviewPanel,

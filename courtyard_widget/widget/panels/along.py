@@ -14,7 +14,7 @@ from ...position.partial import from_view, possible_cards
 from ..controls import Banner, Control, Dialog, Picker, Place, Row
 from ..setup_stage import SetupStage
 from ..stage import Stage, command
-from .dealer import DealerPanel
+from .chooser import ChooserPanel
 from .panel import Host, Panel, close_button
 
 CHANGE = Control("change_card", "Change a card")
@@ -191,7 +191,7 @@ class AlongPanel(Panel):
     @command("set_up")
     def _set_up(self) -> None:
         assert isinstance(self._host, Stage)
-        chooser = self._host.panel(DealerPanel).chooser()
+        chooser = self._host.panel(ChooserPanel).chooser()
         self._host.stand_in = SetupStage(self._host, chooser, self._end_set_up)
 
     def _end_set_up(self, view: View | None) -> None:

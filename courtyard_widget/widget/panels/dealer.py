@@ -1,4 +1,4 @@
-"""Choosing the game and the deal, and coming back to the game that they replaced."""
+"""Choosing the deal, and coming back to the game that it replaced."""
 
 import contextlib
 from collections.abc import Sequence
@@ -12,13 +12,10 @@ from ...position import Position
 from ...position.deals import deal_number
 from ...position.parsing import OtherGame
 from ...record.opening import record_from
-from ...rules import GAMES, Rules, find_rules
-from ...rules.wording import full_title
+from ...rules import Rules, find_rules
 from ..controls import Banner, Control, Dialog, Place, Row
 from ..stage import command
 from .panel import Host, Panel, close_button
-
-HOUSE_RULES = "house"
 
 
 class DealerPanel(Panel):
@@ -28,7 +25,6 @@ class DealerPanel(Panel):
 
     def __init__(self, host: Host) -> None:
         super().__init__(host)
-        self._house_rules: Rules | None = None
         self._shown = host.now
         self._offered: object = None  # The identity of the game that the strip offers back.
         self._pasted = ""
@@ -36,7 +32,6 @@ class DealerPanel(Panel):
     def controls(self) -> list[Control]:
         can_go_back = self._game.last_game() is not None
         return [
-            self.chooser(),
             Control("deal", "Deal", "field", str(self._host.now.deal.number or "")),
             Control("deal", "New deal"),
             Control("daily", "Deal of the day", place=Place.PLAY),
@@ -56,24 +51,13 @@ class DealerPanel(Panel):
             Control(
                 "difficulty",
                 "Difficulty",
-                "select",
+                "choice",
                 self._game.difficulty,
                 [(name, name.capitalize()) for name in DIFFICULTIES],
                 place=Place.OPTIONS,
                 note="Easy, medium and hard deals can all be won.",
             ),
         ]
-
-    def chooser(self) -> Control:
-        """House rules stay on the list after the player has looked at another game."""
-        rules = self._host.now.position.rules
-        if rules.changes:
-            self._house_rules = rules
-        options = [(name, game.title) for name, game in GAMES.items()]
-        if self._house_rules:
-            options.append((HOUSE_RULES, full_title(self._house_rules)))
-        chosen = HOUSE_RULES if rules.changes else rules.name
-        return Control("game", "Game", "select", chosen, options)
 
     def strip(self) -> Banner | None:
         close = [close_button("stop_dealing")]
@@ -146,9 +130,8 @@ class DealerPanel(Panel):
     def _open_as(self, name: str) -> None:
         self._game.open(record_from(self._pasted, find_rules(name)))
 
-    @command("game")
-    def _choose_game(self, name: str) -> None:
-        rules = self._house_rules if name == HOUSE_RULES and self._house_rules else find_rules(name)
+    def switch(self, rules: Rules) -> None:
+        """Go to the game that waits under some rules, or else deal one."""
         if game := self._game.waiting(rules):
             self._game.take_up(game)
         else:
