@@ -17,7 +17,7 @@ SECTIONS = {
     "Games": "Game load daily_deal",
     "Positions and moves": "Position View position.piles.Piles Move Card",
     "Pictures": "drawing.picture.Picture drawing.animation.Animation",
-    "Rules": "Rules GAMES",
+    "Rules": "Rules GAMES CATALOGUE",
     "Records": "Record record.Node record.MARKS Journal journal.Stats",
     "The table": "Table Hint Watcher",
     "The coach": "Review coach.decisions.Decision coach.proof.Alternative coach.Report "
@@ -40,8 +40,15 @@ MADE_BY_OTHERS = {"Position", "View", "Piles", "Node", "Hint", "Review", "Altern
 MADE_BY_OTHERS |= {"Decision", "Report", "Habit"}
 MADE_BY_OTHERS |= {"Feedback", "Solution", "BuiltInBot", "BotError", "MoveChances", "Study", "Row"}
 MADE_BY_OTHERS |= {"Picture", "Animation", "Gradebook", "RuleOfThumb"}
-HIDDEN_BASES = {"Board", "GameCore", "Pictured"}
-FOR_EACH_OTHER = {"BuiltInBot.small_seed"}
+HIDDEN_BASES = {"Board", "Pictured"}
+FOR_EACH_OTHER = {
+    "BuiltInBot": "small_seed",
+    "Game": "batch play_as seat_watcher count_help return_to choose_deal recent_rules set_up "
+    "waiting last_game own_version take_up",
+    "Journal": "entries record_of hidden_file settings keep_setting reading writing append "
+    "rules_played",
+    "Node": "words set_typed_comment",
+}
 LINE_LENGTH = 96
 
 
@@ -75,7 +82,7 @@ def members(owner: griffe.Class) -> Iterator[str]:
     has_fields = "dataclass" in owner.labels or "NamedTuple" in map(str, owner.bases)
     for name, member in (owner.members | inherited).items():
         is_field = has_fields and member.is_attribute
-        is_private = name.startswith("_") or f"{owner.name}.{name}" in FOR_EACH_OTHER
+        is_private = name.startswith("_") or name in FOR_EACH_OTHER.get(owner.name, "").split()
         if is_private or not (member.docstring or is_field):
             continue
         if member.is_function:
