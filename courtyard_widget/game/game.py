@@ -222,7 +222,7 @@ class Game(traitlets.HasTraits):
 
     def play(self, *moves: str) -> None:
         """Make moves, given as `Move` objects or text: all of them, or none if one is refused."""
-        self.play_as("player", *moves)
+        self._change(lambda now: now.after(moves) if moves else now)
 
     def play_as_one(self, *moves: str) -> None:
         """Make moves that one `undo` takes back, such as those that carry a run through spaces."""

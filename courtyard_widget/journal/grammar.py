@@ -191,6 +191,8 @@ _SERIES_OR_LINE = re.compile(
     r"(?:\1[0-9]++\2[0-9]*+\3: [-=a-zA-Z0-9]++\.\n)++"
     r"|[^\n]++\n?|\n"
 )
+_COUNTS = re.compile(r" play ([0-9]++)")
+_MOVES = re.compile(r": ([^.]++)")
 
 
 def split(text: str) -> Iterator[str]:
@@ -200,15 +202,12 @@ def split(text: str) -> Iterator[str]:
 
 def read_series(lines: str) -> Change | None:
     """Read a series as one change, unless its lines do not count up by one."""
-    last_line = lines[lines.rindex("\n", 0, -1) + 1 : -1]
-    words, width = lines.split(), last_line.count(" ") + 1
-    moves = _read_moves("".join(words[width - 1 :: width]).replace(".", " "))
-    last = read_line(last_line)
+    last = read_line(lines[lines.rindex("\n", 0, -1) + 1 : -1])
     assert isinstance(last, Change) and last.played is not None
-    counts = "".join(words[3::width]).replace(":", "")
+    counts, moves = "".join(_COUNTS.findall(lines)), _MOVES.findall(lines)
     if counts != _counting(last.played - len(moves) + 1, last.played):
         return None
-    return last._replace(moves=moves)
+    return last._replace(moves=list(map(sys.intern, moves)))
 
 
 @functools.lru_cache(maxsize=4096)

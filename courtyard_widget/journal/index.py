@@ -1,5 +1,7 @@
 """`Index`: what a journal's lines add up to. It turns each change into the events of `states`."""
 
+import functools
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import assert_never
@@ -14,6 +16,8 @@ from .games import Entry, Line, Start, Version
 from .grammar import Author, Change, Setting
 from .scores import Scoreboard
 from .states import Event, State
+
+_DEAL_TAG = re.compile(r'\[Deal "([1-9][0-9]{0,19})"\]')
 
 
 class Index:
@@ -231,6 +235,14 @@ def _closeness(known: list[Author]) -> tuple[int, int]:
 
 def read_tags(tags: str) -> tuple[Rules, Start, str, int]:
     """Read the rules, the start, the date, and the number in the `BranchOf` tag or else 0."""
+    if deal := _DEAL_TAG.search(tags):  # Most games differ only in this, so the rest is cached.
+        rules, _, date, parent = _read_tags(tags.replace(deal[0], '[Deal "1"]'))
+        return rules, int(deal[1]), date, parent
+    return _read_tags(tags)
+
+
+@functools.lru_cache(maxsize=64)
+def _read_tags(tags: str) -> tuple[Rules, Start, str, int]:
     source = Source(tags, InvalidRecord, scanning.MAX_CHARACTERS)
     game = next(scanning.games(source), scanning.GameText(0))
     typed = {name: tag.typed for name, tag in game.tags.items()}

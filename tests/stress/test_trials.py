@@ -26,6 +26,6 @@ def test_a_cell_that_is_run_again_leaves_one_board_in_memory(making):
 
 
 def test_the_trial_of_reruns_notices_a_leak():
-    leaky = "[cw.Table(cw.Game()), vars().setdefault('kept', []).append(bytes(50_000))][0]"
+    leaky = "[cw.Table(cw.Game()), vars().setdefault('kept', []).append(bytes(100_000))][0]"
     with pytest.raises(AssertionError, match="Each run keeps"):
         trials.reruns(4, leaky)

@@ -20,8 +20,8 @@ from courtyard_widget.coach.watching import Watcher
 from ..strategies import random_rules
 from ..widget.page import Page
 
-MAX_BYTES_A_RUN = 20_000
-"""IPython keeps each cell's source, and caches fill slowly. A board that leaked would be more."""
+CACHE_BYTES, BYTES_A_RUN = 80_000, 1_000
+"""Memory may grow by this much as caches fill, and by this much as IPython keeps each source."""
 
 
 def cards_of(position):
@@ -187,5 +187,5 @@ def reruns(count, making="cw.Table(cw.Game())"):
             tracemalloc.stop()
         assert len(boards) == 1
     each = (sizes[1] - sizes[0]) / (count // 2)
-    assert each < MAX_BYTES_A_RUN, f"Each run keeps {each:,.0f} bytes."
+    assert each < BYTES_A_RUN + CACHE_BYTES / (count // 2), f"Each run keeps {each:,.0f} bytes."
     return f"{count} runs leave one board alive, and {each / 1000:.1f} KB a run"
