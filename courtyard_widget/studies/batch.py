@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from .._support.scheduler import IN_BROWSER
 from ..errors import explained
 from ..moves import Move
 from .identity import noting_files
@@ -37,7 +38,6 @@ class Failure(NamedTuple):
     cause: str
     moves: Sequence[Move] | None = None
     """The moves made. `None` means that the bot cannot be loaded, and so loses every deal."""
-    seconds: float = 0
 
 
 class ModuleWanted(NamedTuple):
@@ -53,8 +53,8 @@ def load(trial: Trial, deal: int) -> Failure | None:
     """Get a player ready for its first deal. Return the failure, if it is a bot's own."""
     try:
         trial.prepare()
-    except (Exception, SystemExit) as error:
-        if trial.is_built_in:
+    except BaseException as error:
+        if trial.is_built_in or (isinstance(error, KeyboardInterrupt) and IN_BROWSER):
             raise
         return Failure(deal, f"could not be loaded: {explained(error)}")
     return None

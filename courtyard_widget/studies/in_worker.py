@@ -2,6 +2,7 @@
 
 import builtins
 import contextlib
+import functools
 import importlib
 import mmap
 import os
@@ -9,25 +10,21 @@ import pickle
 import sys
 import threading
 import time
-import traceback
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 from typing import Any, BinaryIO
 
 import psutil
 
 from . import batch
 from .batch import Answer, Failure, ModuleWanted, Played
-from .identity import origin
 from .parcel import CannotSend, Parcel, unpack
-from .referee import LOADING, WHERE_BYTES, Status
+from .referee import LOADING, Status
 from .trials import Trial
 
 READY = b"The worker is ready.\n"
 # An import may be of a student's endless loop. A compilation always ends, but may be very slow.
 _IMPORT_SECONDS, _COMPILE_SECONDS = 120, 1200
 _IDLE_SECONDS = 300
-_LOOK_SECONDS = 0.05
 
 
 def main(status_file: str, caller_pid: str) -> None:
@@ -38,7 +35,8 @@ def main(status_file: str, caller_pid: str) -> None:
     status.pid = os.getpid()
     requests, answers = _take_over_streams()
     worker = _Worker(status, answers)
-    _in_background(worker.end_when_not_needed, psutil.Process(int(caller_pid)))
+    caller = psutil.Process(int(caller_pid))
+    threading.Thread(target=worker.end_when_not_needed, args=[caller], daemon=True).start()
     answers.write(READY)
     answers.flush()
     with contextlib.suppress(EOFError):
@@ -59,10 +57,6 @@ def _take_over_streams() -> tuple[BinaryIO, BinaryIO]:
     return pipes
 
 
-def _in_background(function: Callable[..., None], *arguments: object) -> None:
-    threading.Thread(target=function, args=arguments, daemon=True).start()
-
-
 class _Worker:
     def __init__(self, status: Status, answers: BinaryIO) -> None:
         self._status = status
@@ -70,7 +64,6 @@ class _Worker:
         self._parcel: Parcel
         self._trial: Trial
         self._last_used = time.monotonic()
-        sys.meta_path.insert(0, self)
 
     def serve(self, parcel: Parcel | None, deals: Sequence[int]) -> None:
         """Play some deals, and send the answer. A job's first request brings its parcel."""
@@ -83,15 +76,14 @@ class _Worker:
     def _load(self, parcel: Parcel, deal: int) -> Failure | None:
         self._parcel = parcel
         self._status.turn = LOADING
+        if parcel.users_modules:
+            sys.meta_path.insert(0, self)
         if parcel.load_seconds:
-            _Excuse(self._status).install()
-            _in_background(_note_slow_lines, self._status)
+            _excuse_imports(self._status)
         self._status.start_clock(parcel.load_seconds)
         try:
             self._trial = unpack(parcel)
             return batch.load(self._trial, deal)
-        except KeyboardInterrupt:  # the bot's own, as a worker ignores Ctrl-C
-            return Failure(deal, "could not be loaded: it raised KeyboardInterrupt")
         finally:
             self._status.stop_clock()
 
@@ -114,7 +106,7 @@ class _Worker:
 
     def find_spec(self, name: str, *_: object) -> None:
         """Python calls this before each import. The user's modules must come from the caller."""
-        if hasattr(self, "_parcel") and name in self._parcel.users_modules:
+        if name in self._parcel.users_modules:
             if name in self._parcel.sent_modules:
                 self._send(CannotSend.because(self._parcel.name, f"{name} can't be pickled"))
             else:
@@ -131,62 +123,32 @@ class _Worker:
         os._exit(1)
 
 
-class _Excuse(contextlib.ContextDecorator):
-    """Stops a bot's clock while it imports a module, or while numba compiles for it.
+def _excuse_imports(status: Status) -> None:
+    """Stop a bot's clock while it imports a module, or while numba compiles for it.
 
     Otherwise a bot that asks the expert would be stopped at its first move in every new worker.
     """
 
-    def __init__(self, status: Status) -> None:
-        self._status = status
-        self._depth = 0
-        self._allowed = self._seconds_left = 0.0
-        self._hears_numba = False
-
-    def install(self) -> None:
-        builtins.__import__ = self(builtins.__import__)
-        importlib.import_module = self(importlib.import_module)
-
-    def __enter__(self, seconds: float = _IMPORT_SECONDS) -> None:
-        if threading.current_thread() is not threading.main_thread():
+    @contextlib.contextmanager
+    def excused(seconds: float) -> Iterator[None]:
+        is_the_bot = threading.current_thread() is threading.main_thread()
+        if status.is_excused or not (status.deadline and is_the_bot):
+            yield
             return
-        self._depth += 1
-        status = self._status
-        if self._depth == 1 and status.deadline:
-            self._allowed = status.allowed
-            self._seconds_left = status.deadline - time.perf_counter()
-            status.is_excused = True
-            status.start_clock(max(self._seconds_left, seconds))
-
-    def __exit__(self, *_: object) -> None:
-        if threading.current_thread() is not threading.main_thread():
-            return
-        self._depth -= 1
-        status = self._status
-        if self._depth == 0 and status.is_excused:
-            self._listen_to_numba()
+        allowed, left = status.allowed, status.deadline - time.perf_counter()
+        status.is_excused = True
+        status.start_clock(max(left, seconds))
+        try:
+            yield
+        finally:
+            if numba := sys.modules.get("numba.core.dispatcher"):  # it may have just been imported
+                excuse_compiling(numba.Dispatcher)
             status.is_excused = False
-            status.allowed = self._allowed
-            status.deadline = time.perf_counter() + self._seconds_left
+            status.allowed, status.deadline = allowed, time.perf_counter() + left
 
-    def _listen_to_numba(self) -> None:
-        if self._hears_numba or not (events := sys.modules.get("numba.core.event")):
-            return
-        self._hears_numba = True
-        methods = {"on_start": lambda *_: self.__enter__(_COMPILE_SECONDS), "on_end": self.__exit__}
-        listener: Any = type("Listener", (events.Listener,), methods)
-        events.register("numba:compiler_lock", listener())
+    @functools.cache
+    def excuse_compiling(dispatcher: Any) -> None:
+        dispatcher.compile = excused(_COMPILE_SECONDS)(dispatcher.compile)
 
-
-def _note_slow_lines(status: Status) -> None:
-    """Note the bot's line once a move has had half its time, as it may be in an endless loop."""
-    bots_thread = threading.main_thread().ident or 0
-    while True:
-        time.sleep(_LOOK_SECONDS)
-        where = ""
-        if 0 < status.deadline < time.perf_counter() + status.allowed / 2:
-            for frame, line in traceback.walk_stack(sys._current_frames()[bots_thread]):
-                if origin(frame.f_globals.get("__name__")) == "user":
-                    where = f"{Path(frame.f_code.co_filename).name} line {line}"
-                    break
-        status.where = where.encode(errors="replace")[:WHERE_BYTES]
+    builtins.__import__ = excused(_IMPORT_SECONDS)(builtins.__import__)
+    importlib.import_module = excused(_IMPORT_SECONDS)(importlib.import_module)

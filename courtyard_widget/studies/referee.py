@@ -18,7 +18,6 @@ from ..position import View
 from ..position.position import SAMPLER
 
 LOADING = -1
-WHERE_BYTES = 200
 _MOVES_KEPT = 2**14
 _GLOBAL_GENERATORS = threading.RLock()
 
@@ -32,7 +31,6 @@ class Status(ctypes.Structure):
         ("allowed", ctypes.c_double),  # the seconds that the clock was started with
         ("deadline", ctypes.c_double),  # when they run out; 0 while the clock is stopped
         ("is_excused", ctypes.c_bool),  # whether it is importing or compiling
-        ("where", ctypes.c_char * WHERE_BYTES),  # the line at which a slow move was seen
         ("move_count", ctypes.c_int),
         ("move_codes", ctypes.c_int * _MOVES_KEPT),
     )

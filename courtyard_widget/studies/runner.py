@@ -69,7 +69,7 @@ class Job:
             self._parcel = None
             answer = Played({}, set())
         elif isinstance(answer, Failure):
-            row = self.trial.failed(answer.cause, answer.moves, answer.seconds)
+            row = self.trial.failed(answer.cause, answer.moves)
             lost = deals + self._take(self.waiting) if answer.moves is None else [answer.deal]
             answer = Played(dict.fromkeys(lost, row), set())
         rows = answer.rows

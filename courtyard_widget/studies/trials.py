@@ -96,8 +96,8 @@ class SolverTrial:
         result = _RESULTS[found.verdict]
         return RowData(result, found.verdict, found.seconds, found.nodes, memory=self.memory)
 
-    def failed(self, cause: str, moves: Sequence[Move] | None, seconds: float = 0) -> RowData:
-        return RowData("unknown", "fault", seconds, fault=f"The solver {cause}")
+    def failed(self, cause: str, moves: Sequence[Move] | None) -> RowData:
+        return RowData("unknown", "fault", 0, fault=f"The solver {cause}")
 
     def can_reuse(self, row: RowData, budget: Budget) -> bool:
         """Return whether a row that was found with another budget is true of this one."""

@@ -15,15 +15,14 @@ import subprocess
 import sys
 import tempfile
 import threading
-import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import psutil
 
 from ..errors import CourtyardError
-from .batch import Answer, Failure, ModuleWanted, Played
+from .batch import Answer, Failure, Played
 from .in_worker import READY
 from .parcel import Parcel
 from .referee import LOADING, Status, too_slow
@@ -89,7 +88,7 @@ class Worker:
 
     def play(self, deals: Sequence[int]) -> Answer:
         """Have the process play some deals, and wait for its answer or its end."""
-        started, is_new = time.perf_counter(), not self._loaded_job
+        is_new = not self._loaded_job
         new_parcel = None if self._loaded_job == self.parcel.job else self.parcel
         self._loaded_job = self.parcel.job
         assert self._process.stdin
@@ -106,8 +105,7 @@ class Worker:
         if status.turn == LOADING or (status.is_excused and status.is_late()):
             return Failure(deals[0], f"could not be loaded: it {cause}")
         if status.turn:
-            seconds = time.perf_counter() - started
-            return Failure(deals[status.turn - 1], cause, status.moves(), seconds)
+            return Failure(deals[status.turn - 1], cause, status.moves())
         if is_new:
             raise CourtyardError(f"A new worker {cause}, before its first deal.")
         return Played({}, set())  # it ended while it was idle
@@ -132,8 +130,7 @@ class Worker:
     def _broken_limit(self, status: Status) -> str:
         """Return the limit that the bot has gone over, in words, or else an empty string."""
         if status.is_late() and status.deadline == self._status.deadline:
-            where = status.where.decode(errors="ignore")
-            return too_slow(status.allowed) + (f", and was stopped at {where}" if where else "")
+            return too_slow(status.allowed)
         memory = self.parcel.memory
         with contextlib.suppress(psutil.Error):  # it has just ended
             # On Windows, the process that we started may be only a launcher of the real one.
@@ -158,73 +155,55 @@ class Worker:
             self._process.stdin.close()
 
 
-class _Pool:
-    """The workers that one process has started."""
-
-    def __init__(self) -> None:
-        self._workers: list[Worker] = []
-        self._ended_jobs: set[str] = set()
-        self._lock = threading.Lock()
-
-    def play(self, parcel: Parcel, deals: Sequence[int]) -> Answer:
-        with self._lock:
-            if parcel.job in self._ended_jobs:
-                return Played({}, set())
-            worker = self._free_worker(parcel)
-            worker.parcel, worker.is_busy = parcel, True
-        answer = None
-        try:
-            answer = worker.play(deals)
-            return answer
-        finally:
-            if answer is None or isinstance(answer, ModuleWanted | Failure):
-                worker.stop()
-            worker.is_busy = False
-
-    def _free_worker(self, parcel: Parcel) -> Worker:
-        for worker in [w for w in self._workers if not w.is_busy and not w.is_running]:
-            self._drop(worker)
-        idle = [worker for worker in self._workers if not worker.is_busy]
-        for worker in idle:
-            if worker.suits(parcel):
-                return worker
-        if idle and len(self._workers) >= _MOST_WORKERS_KEPT:
-            self._drop(idle[0])
-        self._workers.append(Worker(parcel))
-        return self._workers[-1]
-
-    def end_job(self, job: str) -> None:
-        with self._lock:
-            self._ended_jobs.add(job)
-            for worker in [w for w in self._workers if w.parcel.job == job]:
-                if worker.is_busy or not worker.parcel.is_built_in:
-                    self._drop(worker)
-
-    def close(self) -> None:
-        for worker in self._workers.copy():
-            self._drop(worker)
-
-    def _drop(self, worker: Worker) -> None:
-        self._workers.remove(worker)
-        worker.stop()
-
-
-_pools: dict[int, _Pool] = {}
-
-
-def _pool() -> _Pool:
-    """Return this process's pool. A forked child must leave its parent's workers alone."""
-    return _pools.setdefault(os.getpid(), _Pool())
+# The pool. Several threads may call `play` at once, here or in a Dask worker.
+_workers: list[Worker] = []
+_ended_jobs: set[str] = set()
+_lock = threading.Lock()
 
 
 def play(parcel: Parcel, deals: Sequence[int]) -> Answer:
-    """Play a batch in a worker on this machine. Any number of threads may do so at once."""
-    return _pool().play(parcel, deals)
+    """Play a batch in a worker on this machine."""
+    with _lock:
+        if parcel.job in _ended_jobs:
+            return Played({}, set())
+        worker = _free_worker(parcel)
+        worker.parcel, worker.is_busy = parcel, True
+    answer = None
+    try:
+        answer = worker.play(deals)
+        return answer
+    finally:
+        if not isinstance(answer, Played):
+            worker.stop()
+        worker.is_busy = False
+
+
+def _free_worker(parcel: Parcel) -> Worker:
+    _drop(worker for worker in _workers if not (worker.is_busy or worker.is_running))
+    idle = [worker for worker in _workers if not worker.is_busy]
+    for worker in idle:
+        if worker.suits(parcel):
+            return worker
+    if len(_workers) >= _MOST_WORKERS_KEPT:
+        _drop(idle[:1])
+    _workers.append(Worker(parcel))
+    return _workers[-1]
 
 
 def end_job(job: str) -> None:
-    """Stop a job's workers, even in the middle of a deal."""
-    _pool().end_job(job)
+    """Stop a job's workers, even in the middle of a deal. Idle built-in players stay warm."""
+    with _lock:
+        _ended_jobs.add(job)
+        own = [worker for worker in _workers if worker.parcel.job == job]
+        _drop(worker for worker in own if worker.is_busy or not worker.parcel.is_built_in)
 
 
-atexit.register(lambda: _pool().close())
+def _drop(workers: Iterable[Worker]) -> None:
+    for worker in list(workers):
+        _workers.remove(worker)
+        worker.stop()
+
+
+atexit.register(_drop, _workers)
+if hasattr(os, "register_at_fork"):  # a forked child must leave its parent's workers alone
+    os.register_at_fork(after_in_child=_workers.clear)

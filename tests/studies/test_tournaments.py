@@ -95,13 +95,10 @@ def test_an_accident_loses_one_deal_and_harms_no_other():
     assert outcomes(result["eager"]) == outcomes(cw.study("coyote", 9, player=eager()))
 
 
-@pytest.mark.parametrize(
-    ("loop", "place"),
-    [("while True: pass", ", and was stopped at <string> line 2"), ("10**10**10", "")],
-)
-def test_an_endless_move_is_stopped_even_inside_c(loop, place):
+@pytest.mark.parametrize("loop", ["while True: pass", "10**10**10"])
+def test_an_endless_move_is_stopped_even_inside_c(loop):
     bot = bot_from(f"def bot(view):\n    {loop}")
-    with pytest.warns(UserWarning, match=f"At move 1 the bot took more than 0.5 s{place}"):
+    with pytest.warns(UserWarning, match=r"At move 1 the bot took more than 0\.5 s"):
         cw.study("coyote", 1, player=bot, seconds_per_move=0.5)
 
 
@@ -120,8 +117,11 @@ def bot(view):
     if not view.waste:
         import heavy, importlib, numba
         importlib.import_module("heavier")
-        with numba.core.compiler_lock.global_compiler_lock:
-            heavy.take(100)
+        slow_to_compile = numba.extending.intrinsic(lambda _: heavy.take(100) or 1 / 0)
+        try:
+            numba.njit(lambda: slow_to_compile())()
+        except ZeroDivisionError:
+            pass
         return "draw"
     __import__("heavy").take(100)
 """)
