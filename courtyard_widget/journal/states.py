@@ -73,7 +73,7 @@ _TABLE = [
     ([State.REOPENED], Event.REPLACE, State.GIVEN_UP),
     (_GIVEN_UP, Event.MOVE, State.REOPENED),
     (_GIVEN_UP, Event.WIN, State.WON),
-    (_GIVEN_UP, Event.BOT_WIN, State.WON_WITH_HELP),
+    ([State.GIVEN_UP, State.REOPENED], Event.BOT_WIN, State.WON_WITH_HELP),
     (_GIVEN_UP, Event.KEEP, State.WAITING),
 ]
 TRANSITIONS = {(state, event): after for states, event, after in _TABLE for state in states}
