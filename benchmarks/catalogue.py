@@ -2,6 +2,7 @@
 
 python -m benchmarks.catalogue [--write] [--bots 10]    every game; --write keeps the win counts
 python -m benchmarks.catalogue --freecell               needs Debian's freecell-solver-bin
+python -m benchmarks.catalogue --solvitaire PATH        our verdicts against its own
 """
 
 import argparse
@@ -11,11 +12,16 @@ import time
 from collections import Counter
 
 import courtyard_widget as cw
+from benchmarks import solvitaire
 from courtyard_widget.rules.catalogue import WIN_COUNTS_FILE
 
 NODES = 1_000_000
 """For each deal. It takes about a second, and repeats exactly."""
 FIRST_DEALS, MOST_DEALS, ENOUGH_NODES = 10, 1000, 2_000_000
+SOLVITAIRE_PLAYS = """
+freecell two_cell_freecell bakers_game king_only_bakers_game seven_by_four kingcell forecell
+beleaguered_castle streets_and_alleys somerset british_canister fan lucky_thirteen trigon
+"""
 VERDICTS = "winnable", "unwinnable", "unknown"
 
 
@@ -76,14 +82,28 @@ def freecell():
     print(f"That is {theirs / ours:.2f} times its speed (target 0.5, and aim 2).")
 
 
+def against_solvitaire(binary):
+    for name in SOLVITAIRE_PLAYS.split():
+        positions = [cw.Position.deal(name, deal) for deal in range(7_000_001, 7_000_021)]
+        ours = [cw.solve(position, nodes=NODES).verdict for position in positions]
+        theirs, _ = solvitaire.solve_all(binary, positions, 1, streamlined=False)
+        pairs = Counter(zip(ours, theirs, strict=True))
+        won, lost = pairs["winnable", "winnable"], pairs["unwinnable", "unwinnable"]
+        clashes = pairs["winnable", "unwinnable"] + pairs["unwinnable", "winnable"]
+        print(f"{name:<26}both win {won}, both lose {lost}; {clashes} contradicted", flush=True)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--bots", type=int, default=10, help="deals of each game for the bots")
     parser.add_argument("--write", action="store_true")
     parser.add_argument("--freecell", action="store_true")
+    parser.add_argument("--solvitaire", help="the path of its binary")
     options = parser.parse_args()
     if options.freecell:
         freecell()
+    elif options.solvitaire:
+        against_solvitaire(options.solvitaire)
     else:
         every_game(options.bots, options.write)
 

@@ -13,11 +13,13 @@ def its_rules(rules):
     """The nearest that it can play. It cannot count passes, or keep spaces for the reserve."""
     spaces = {"waste": "auto-waste-then-stock", "reserve": "auto-reserve-then-any"}
     runs = {"none": "no", "any": "partial-if-card-above-buildable", "whole": "whole-pile"}
+    builds = {"suit": "same-suit", "alternate": "red-black", "any": "any-suit"}
+    player_fills = {"king": "kings", "none": "no-build"}.get(rules.space, "any")
     return {
         "tableau piles": {
             "count": rules.columns,
-            "build policy": {"suit": "same-suit", "alternate": "red-black"}[rules.build],
-            "spaces policy": spaces.get(rules.fill, "kings" if rules.space == "king" else "any"),
+            "build policy": builds[rules.build],
+            "spaces policy": spaces.get(rules.fill, player_fills),
             "move built group": runs[rules.runs],
             "diagonal deal": rules.staircase,
             "face up cards": "top" if rules.face_down else "all",
@@ -32,6 +34,7 @@ def its_rules(rules):
         },
         "stock": {"size": rules.stock_size, "deal count": rules.turn, "redeal": rules.passes != 1},
         "reserve": {"size": rules.reserve, "stacked": rules.reserve > 0},
+        "cells": {"count": rules.cells, "pre-filled": rules.dealt_to_cells},
         "two decks": rules.decks == 2,
     }
 

@@ -50,7 +50,9 @@ def write(position: Piles[Card]) -> str:
         "waste": position.waste,
     }
     if any(position.cells):
-        deal["cells"] = [card or "" for card in position.cells]
+        if not all(position.cells):
+            raise InvalidPosition("Solvitaire can read cells only if all are full, or all empty.")
+        deal["cells"] = position.cells
     if rules.reserve:
         deal["reserve"] = position.reserve
     if rules.foundation_start == "card" and not position.cards_home:

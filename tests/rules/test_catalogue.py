@@ -60,6 +60,13 @@ def test_a_board_with_cells_is_written_and_read():
     assert cw.Position.parse(position.export("fc-solve"), "freecell") == position
 
 
+def test_solvitaire_is_given_cells_only_as_it_can_read_them():
+    full = cw.Position.deal("forecell", 1)
+    assert cw.Position.parse(full.export("solvitaire"), "forecell") == full
+    with pytest.raises(cw.InvalidPosition, match="all are full, or all empty"):
+        cw.Position.deal("eight_off", 1).export("solvitaire")
+
+
 def test_a_name_that_is_nearly_right_is_suggested():
     with pytest.raises(cw.InvalidRules, match="Did you mean Josephine"):
         cw.Game("josefine")
