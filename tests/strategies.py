@@ -93,7 +93,7 @@ house_rules = rngs.map(random_rules)
 wider_rules = rngs.map(lambda rng: widened(rng, random_rules(rng)))
 named_games = st.sampled_from(list(cw.CATALOGUE.values()))
 short_rules = rngs.map(random_short_rules)
-any_rules = games | house_rules
+any_rules = games | house_rules | wider_rules | named_games
 
 
 def positions(rules=any_rules):

@@ -105,6 +105,10 @@ class Journal:
         with self.reading() as index:
             return map(self.record_of, list(index.versions.values()))
 
+    def __dir__(self) -> list[str]:
+        """Offer for completion only what users call, and not what a `Game` does."""
+        return ["path", "report", "stats", "to_pandas"]
+
     def __repr__(self) -> str:
         return f"Journal({str(self.path)!r})"
 
@@ -158,7 +162,10 @@ class Journal:
         """Add all of these lines or none, while `writing`. Return the index that has read them."""
         old_format = self._index.format
         heading = "" if old_format else f"{grammar.HEADING}\n"
-        self._log.append(heading + "".join(map(str, lines)))
+        texts = list(map(str, lines))
+        for text in texts:
+            grammar.read_line(text.strip())  # One that can't be read would close the whole journal.
+        self._log.append(heading + "".join(texts))
         if 0 < old_format < grammar.FORMAT:
             self._upgrade()
         return self._catch_up()

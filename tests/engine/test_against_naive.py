@@ -8,7 +8,7 @@ from hypothesis import given, settings
 
 import courtyard_widget as cw
 from tests import naive
-from tests.strategies import house_rules, positions, random_deal, random_walk, rngs
+from tests.strategies import house_rules, positions, random_deal, random_walk, rngs, wider_rules
 
 
 def check_a_game(rules, rng):
@@ -28,12 +28,12 @@ def test_the_eight_games(name):
 
 
 @settings(max_examples=150)
-@given(house_rules, rngs)
+@given(house_rules | wider_rules, rngs)
 def test_house_rules(rules, rng):
     check_a_game(rules, rng)
 
 
-@given(house_rules, rngs)
+@given(house_rules | wider_rules, rngs)
 def test_cards_scattered_at_random(rules, rng):
     """Custom positions hold columns and wastes that no deal leads to."""
     piles = random_deal(rng, rules).to_dict()

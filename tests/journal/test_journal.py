@@ -12,6 +12,7 @@ from hypothesis import given
 
 import courtyard_widget as cw
 from courtyard_widget.journal import log
+from courtyard_widget.journal.grammar import FORMAT, Change
 from tests import strategies
 from tests.record.samples import NEARLY_WON, WINNING_MOVES, damaged, endless_moves
 
@@ -254,7 +255,7 @@ def test_the_journal_stays_put_when_the_directory_changes(path, monkeypatch):
     [
         ("My shopping list", "line 1: This is not a journal"),
         (str(cw.Record("coyote", 1)), "line 1: This is not a journal"),
-        (TEXT.replace("format 1", "format 4"), "format 4, which is newer"),
+        (TEXT.replace("format 1", f"format {FORMAT + 1}"), f"format {FORMAT + 1}, which is newer"),
         (TEXT + "my note, with no line end", "line 5: Can't read"),
         (TEXT.replace("play", "plai"), "line 3: Can't read"),
         (TEXT.replace("play 2", "play 3"), "line 3: Moves of game 1"),
@@ -344,7 +345,7 @@ def test_on_windows_no_file_is_replaced_and_one_that_is_held_is_waited_for(path,
     monkeypatch.delattr(os, "replace")
     with path.open("rb") as held:
         cw.Game(journal=path).play("draw")
-        assert held.readline() == b"Courtyard journal, format 3.\r\n"
+        assert held.readline() == b"Courtyard journal, format %d.\r\n" % FORMAT
     assert cw.load(path).moves == ("t2-f", "draw")
 
 
@@ -360,4 +361,12 @@ def test_two_kernels_both_upgrade_the_heading_and_nothing_else(path):
     one, other = (cw.Game(journal=path) for _ in range(2))
     one.play("draw")
     other.play("draw")
-    assert path.read_text().startswith(TEXT.replace("format 1", "format 3"))
+    assert path.read_text().startswith(TEXT.replace("format 1", f"format {FORMAT}"))
+
+
+def test_a_line_that_could_not_be_read_back_is_not_written(tmp_path):
+    journal = cw.Game("coyote", 1, journal=tmp_path / "games.txt").journal
+    before = journal.path.read_bytes()
+    with journal.writing(), pytest.raises(cw.InvalidRecord):
+        journal.append([Change(1, "hint"), Change(1, "hint", author="nobody")])
+    assert journal.path.read_bytes() == before

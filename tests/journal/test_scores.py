@@ -9,6 +9,7 @@ import pytest
 
 import courtyard_widget as cw
 from courtyard_widget.game import snapshot
+from courtyard_widget.journal.grammar import FORMAT
 from tests.coach.games import nearly_won
 from tests.record.samples import NEARLY_WON, WINNING_MOVES
 from tests.stress.trials import cells
@@ -204,7 +205,7 @@ def test_format_1_is_migrated_by_the_first_change_and_keeps_its_lines(path):
     records, scores = contents(path)
     assert path.read_bytes() == RELEASED.read_bytes()
     cw.Game(cw.COYOTE.replace(passes=7), 1, journal=path)
-    assert path.read_text().startswith(RELEASED.read_text().replace("format 1", "format 3"))
+    assert path.read_text().startswith(RELEASED.read_text().replace("format 1", f"format {FORMAT}"))
     assert contents(path) == ([*records, cw.Journal(path)[-1]], scores)
 
 
