@@ -31,6 +31,7 @@ def test_a_list_is_one_lesson_after_another_and_carries_on_at_the_first_unfinish
     lesson.observe(lambda change: indexes.append(change.new), "index")
     for move in PUZZLES[0].moves:
         lesson.play(move)
+    lesson.stage.catch_up()
     banner = lesson.stage.banner()
     assert "1 of 2 lessons finished. You have solved 2 of 5 questions." in banner.text
     Page(lesson).press(banner.buttons[0].command)

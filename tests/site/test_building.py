@@ -40,6 +40,12 @@ def site(*arguments):
     return cli.main(["site", *arguments])
 
 
+def small_site(*arguments):
+    """A site of one lesson, which is built much sooner than the course."""
+    Path("a.txt").write_text(LESSON)
+    return site(*arguments, "--notebooks=a.txt")
+
+
 def notebook(prose="# Mine"):
     return nbformat.writes(nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell(prose)]))
 
@@ -181,20 +187,20 @@ def test_a_build_that_was_cut_short_can_be_made_again(home, monkeypatch):
             raise KeyboardInterrupt
         writing(path, content)
 
-    assert site("out") == 0
+    assert small_site("out") == 0
     with monkeypatch.context() as patch:
         patch.setattr(folder, "write_atomically", until_the_last_page)
-        assert site("out", "--title", "Second") == 130
-    assert site("out", "--title", "Third") == site("fresh", "--title", "Third") == 0
+        assert small_site("out", "--title", "Second") == 130
+    assert small_site("out", "--title", "Third") == small_site("fresh", "--title", "Third") == 0
     assert files_in(home / "out") == files_in(home / "fresh")
 
 
 def test_the_list_of_our_files_reaches_nothing_outside_the_site(home):
-    assert site("out") == 0
+    assert small_site("out") == 0
     shutil.copy(home / "out/index.html", home / "copy.html")
     log = home / "out" / folder.WRITTEN
     log.write_text(log.read_text().replace(" index.html", " ../copy.html") + "none gone.html\n")
-    assert site("out") == 0
+    assert small_site("out") == 0
     assert (home / "copy.html").exists()
 
 
