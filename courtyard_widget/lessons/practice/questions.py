@@ -49,6 +49,8 @@ MOVES_BETWEEN = 8
 AT_STAKE = 0.75
 """Choices matter little with a better chance than this. In Courtyard, `greedy` plays it down."""
 MOVES_A_GLANCE = 6
+LAST_CARDS = 10
+"""With so few in Courtyard's stock, the middle game is over, and an analysis takes far longer."""
 
 NO_ADVICE = "Compare what each move uncovers."
 
@@ -111,7 +113,10 @@ class Finder:
                 return exercise
             yield None
         for position, move in game:
-            if not move.turns_stock and (exercise := (yield from self._if_clear(position))):
+            # A plain choice is the likeliest to be clear. An endless stock leaves none of those.
+            is_plain = self._rules.passes is None or len(position.view().useful_moves) == 2
+            is_likely = is_plain and not move.turns_stock
+            if is_likely and (exercise := (yield from self._if_clear(position))):
                 return exercise
             yield None
         raise CourtyardError(f"The coach found no clear choice in {self._rules.title}.")
@@ -166,6 +171,7 @@ class Finder:
     def _play(self) -> Iterator[tuple[Position, Move]]:
         """Play deal after deal, and yield each position that has much at stake, with its move."""
         has_rules = bots.has_rules_of_thumb(self._rules)
+        last_cards = LAST_CARDS if has_rules else 0
         player = bots.textbook if has_rules else bots.expert
         while True:
             position = Position.deal(self._rules, self._rng.randrange(1, 10**12))
@@ -175,7 +181,7 @@ class Finder:
                     chance = at_a_glance(view)
                 is_too_easy = chance > AT_STAKE
                 bot = bots.greedy if is_too_easy and has_rules else player
-                is_ending = view.pass_number == self._rules.passes and not view.stock
+                is_ending = view.pass_number == self._rules.passes and len(view.stock) <= last_cards
                 if is_ending or chance < LEAST_CHANCE or not (move := bot(view)):
                     break
                 can_look_first = self._rules.passes is None and None in view.stock
