@@ -15,6 +15,7 @@ from pathlib import Path
 from statistics import fmean, median, quantiles
 
 import courtyard_widget as cw
+from courtyard_widget.coach.grades import stake_at
 from training.outcomes import gaps_by_fifth, some_of, turns_of
 
 OVERLOOKS_ONE_IN = 8
@@ -69,7 +70,7 @@ def reviews(name, deals, options):
         games = [play_on(cw.Game(name, deal), PLAYERS[player](deal)) for deal in deals]
         found, seconds = zip(*(timed(game.review) for game in games), strict=True)
         real = [(r, each) for r in found for each in r.decisions if each.real]
-        stake = sum(review.chances[each.number - 1].chance for review, each in real)
+        stake = sum(stake_at(review.chances[each.number - 1].chance) for review, each in real)
         grades = collections.Counter(review.grade for review in found)
         yield (
             f"{player}: {sum(map(adds_up, found))} of {len(found)} add up; "

@@ -12,6 +12,7 @@ from ..odds.plans import Plan, can_be_put_back
 from ..odds.playouts import usual_shuffles
 from ..position import View
 from .comparison import SECOND_LOOK, Comparison, Step
+from .grades import stake_at
 from .hints import was_hasty_hint
 from .mistakes import Kind, explain, rivals_of
 from .words import opening_of, plan_in_words, points
@@ -66,8 +67,9 @@ class Judgement(NamedTuple):
 
     @property
     def stake(self) -> float:
-        """The chance that stood to be lost, summed over the real decisions."""
-        return sum(self.chances[each.number - 1].chance for each in self.decisions if each.real)
+        """What was at stake, summed over the real decisions."""
+        real = (each.number for each in self.decisions if each.real)
+        return sum(stake_at(self.chances[number - 1].chance) for number in real)
 
     @property
     def is_lost(self) -> bool:

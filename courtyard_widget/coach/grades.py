@@ -1,7 +1,7 @@
 """A level of play in a word, on a scale that known players anchor.
 
-The measure is the share of the chance in hand that a player gives up at each real decision. Being
-a share, it is not flattered by a hopeless deal, in which there is little to lose.
+The measure is what a player's real decisions cost, for each unit that was at stake in them. Little
+can be lost in a game that is nearly sure or nearly hopeless, so neither flatters a poor player.
 """
 
 from typing import Literal
@@ -12,27 +12,32 @@ from ..rules import Rules
 Grade = Literal["expert", "strong", "fair", "beginner", "careless", "ungraded"]
 
 BEGINNERS_RATES = {
-    "courtyard": 0.02,
-    "busy_aces": 0.02,
+    "courtyard": 0.03,
+    "busy_aces": 0.06,
     "forty_thieves": 0.02,
-    "coyote": 0.035,
-    "acme": 0.022,
-    "canfield": 0.02,
-    "klondike": 0.02,
+    "coyote": 0.02,
+    "acme": 0.01,
+    "canfield": 0.05,
+    "klondike": 0.012,
     "klondike3": 0.02,
 }
 """The rate of a player who makes any move in sight, and overlooks one in eight.
 
 `python -m benchmarks.coach reviews` prints it.
 """
-LIMITS: dict[Grade, float] = {"expert": 0.1, "strong": 0.3, "fair": 0.6, "beginner": 1.6}
+LIMITS: dict[Grade, float] = {"expert": 0.1, "strong": 0.4, "fair": 0.6, "beginner": 1.6}
 """The highest rate for each grade, as a multiple of the beginner's. Beyond them is careless."""
 LEAST_STAKE = 0.5
-"""The chances before the real decisions must add up to this, or there is too little to grade."""
+"""With less at stake in all, there is too little to grade."""
+
+
+def stake_at(chance: float) -> float:
+    """Return how much a decision has at stake: 1 at an even chance, and 0 at a certain result."""
+    return 4 * chance * (1 - chance)
 
 
 def grade_of(rules: Rules, cost: float, stake: float) -> Grade:
-    """Grade the decisions that gave up `cost`, out of chances that add up to `stake`."""
+    """Grade some decisions by the sums of their costs and of their stakes."""
     if not is_calibrated(rules) or stake < LEAST_STAKE:
         return "ungraded"
     multiple = cost / stake / BEGINNERS_RATES[rules.name]
