@@ -65,14 +65,15 @@ class Comparison:
     ) -> Work[tuple[list[Step], Estimate]]:
         """Measure every move, and again the `own` ones that seem costly.
 
-        Returns a step for each move, and the chance at the end.
+        The `known_mistakes` are measured in full. Returns a step for each move, and the last chance.
         """
         yield from self._foresee()
         yield from self._first_look()
-        for index in known_mistakes:
-            yield from self._measure(index, self._most_shuffles)
         spent = yield from self._look_again([index for index in self._gaps if index in own])
         yield from self._steady_the_line(LATER_MILLISECONDS - spent)
+        for index in known_mistakes:
+            if index in self._gaps and not self._is_clear(index):
+                yield from self._measure(index, self._most_shuffles)
         falls = self._falls(own, known_mistakes)
         steps = []
         for turn in self._turns():

@@ -121,11 +121,11 @@ def judge(
         )
         decision = Decision(number, move, plan[0], plan, cost, error, luck, reason, None, is_real)
         is_clear = step.is_checked and Gap(cost, error).is_mistake(step.before.chance)
-        if index in own and number in overlooked:
-            plan = (yield from analyst.forecast(view, overlooked[number])).plan
-            decision = yield from _as_mistake(decision, view, plan, analyst)
-        elif is_clear and plan[0] != move:
+        if is_clear and plan[0] != move:
             plan = yield from better_plan(view, move, step.best.plan, analyst)
+            decision = yield from _as_mistake(decision, view, plan, analyst)
+        elif index in own and number in overlooked:
+            plan = (yield from analyst.forecast(view, overlooked[number])).plan
             decision = yield from _as_mistake(decision, view, plan, analyst)
         decisions.append(decision)
         yield None

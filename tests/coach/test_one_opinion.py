@@ -141,9 +141,9 @@ def test_under_house_rules_a_review_claims_no_chances_and_no_grade():
 
 
 def test_known_players_anchor_the_grade():
-    bots = cw.bots.expert, cw.bots.greedy, cw.bots.random
-    grades = [played("courtyard", 110, bot, moves=80).review().grade for bot in bots]
-    assert grades == ["expert", "beginner", "careless"]
+    bots = cw.bots.expert, cw.bots.textbook, cw.bots.greedy, cw.bots.random
+    grades = [played("courtyard", 9_000_002, bot).review().grade for bot in bots]
+    assert grades == ["expert", "strong", "beginner", "careless"]
 
 
 def test_without_numba_a_review_finds_the_same_mistakes(monkeypatch):
