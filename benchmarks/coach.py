@@ -20,7 +20,7 @@ from training.outcomes import gaps_by_fifth, some_of, turns_of
 
 OVERLOOKS_ONE_IN = 8
 BLUNDER = 0.15
-SCREENING_SHUFFLES, SCREENING_SEED, PLACES_TRIED = 24, 99, 12
+SCREENING_SHUFFLES, SCREENING_SEED, PLACES_TRIED = 8, 99, 40
 TURNS_A_GAME = 6
 JUDGE_NODES = 3_000_000
 
@@ -95,22 +95,18 @@ def measured_cost(view, better, worse, pairs):
 def plant_blunder(name, deal, pairs):
     """Return an expert's game with one move that costs much, and that move's number.
 
-    Playouts to the end, on shuffles that no review uses, pick a likely move. The full expert's own
-    games then decide whether it counts.
+    A rough ranking, on shuffles that no review uses, picks a likely move. The full expert's own
+    games then decide whether it counts. So blunders that no ranking can see are not tried.
     """
     rng, game = random.Random(deal), play_on(cw.Game(name, deal), cw.bots.expert)
-    moves, whole = game.moves, {"horizon": 104, "seed": SCREENING_SEED}
+    moves = game.moves
     for made in rng.sample(range(len(moves)), min(PLACES_TRIED, len(moves))):
         view = game.positions[made].view()
-        others = [move for move in view.useful_moves if move != moves[made]]
-        if not others or not view.unseen:
+        if len(view.useful_moves) < 2:
             continue
-        worse = rng.choice(others)
-        better_chance, worse_chance = (
-            cw.odds.win_chance(view, move, playouts=SCREENING_SHUFFLES, **whole).chance
-            for move in (moves[made], worse)
-        )
-        is_likely = better_chance - worse_chance >= BLUNDER
+        table = cw.odds.move_chances(view, playouts=SCREENING_SHUFFLES, seed=SCREENING_SEED)
+        worse = min(view.useful_moves, key=lambda move: table[move].chance)
+        is_likely = table[moves[made]].chance - table[worse].chance >= BLUNDER
         if is_likely and measured_cost(view, moves[made], worse, pairs) >= BLUNDER:
             game.go_to(made)
             game.play(worse)
@@ -124,8 +120,8 @@ def blunders(name, deals, options):
     for game, number in filter(None, (plant_blunder(name, d, options.pairs) for d in deals)):
         review = game.review()
         named = {mistake.number for mistake in review.mistakes}
-        counts.update(planted=1, named=number in named, alone=named <= {number})
-        counts.update(add_up=adds_up(review))
+        counts.update(planted=1, named=int(number in named), alone=int(named <= {number}))
+        counts.update(add_up=int(adds_up(review)))
         if named != {number}:
             yield f"deal {game.deal}: planted {review.decisions[number - 1]}, named {named}"
     yield f"{dict(counts)}"
@@ -159,11 +155,11 @@ def hints(name, deals, _options):
             hint, taken = timed(game.hint)
             seconds.append(taken)
             if hint == "draw" and None in hint.view.stock and len(hint.view.useful_moves) > 1:
-                counts.update(held=1, name_cards=bool(hint.cards))
+                counts.update(held=1, name_cards=int(bool(hint.cards)))
                 if hint.cards and game.rules.passes and game.rules.turn == 1:
-                    counts.update(then_played=is_borne_out(hint, hint.cards[0]))
+                    counts.update(then_played=int(is_borne_out(hint, hint.cards[0])))
             game.play(*[hint] * bool(hint))
-        counts.update(games=1, charged=game.review().cost > 0)
+        counts.update(games=1, charged=int(game.review().cost > 0))
     yield f"{dict(counts)}; {len(seconds)} hints: {times_in_words(seconds)}"
 
 
@@ -185,7 +181,7 @@ def endings(name, deals, _options):
             seconds.append(timed(game.hint)[1])
             while (hint := game.hint()) and game.move_count < 2000:
                 game.play(hint)
-            counts.update(endings=1, lost=not game.position.won)
+            counts.update(endings=1, lost=int(not game.position.won))
             if not game.position.won:
                 yield f"deal {deal}: lost"
     yield f"{dict(counts)}; first hints: {times_in_words(seconds) if len(seconds) > 1 else ''}"

@@ -65,7 +65,7 @@ class Comparison:
     ) -> Work[tuple[list[Step], Estimate]]:
         """Measure every move, and again the `own` ones that seem costly.
 
-        The `known_mistakes` are measured in full. Returns a step for each move, and the last chance.
+        `known_mistakes` are measured in full. Returns a step for each move, and the last chance.
         """
         yield from self._foresee()
         yield from self._first_look()

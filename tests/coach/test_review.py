@@ -91,7 +91,7 @@ def test_a_record_is_reviewed_as_its_game_is():
 def test_a_deal_that_was_never_winnable_blames_no_move():
     review = only_drawing(deal=1).review()
     assert (review.losing_move, review.better_move, review.cause) == (None, None, "bad deal")
-    assert review.headline.startswith("Lost: no play could have won this deal")
+    assert played("coyote", 3).review().headline == "Lost: no play could have won this deal"
 
 
 @pytest.mark.parametrize(
