@@ -35,6 +35,8 @@ class Shape(NamedTuple):
     """How close its face-up cards may then lie. At 33, a covered card shows its whole index."""
     places_in_top_row: int = 18
     """Cells that would take the top row past this have a row of their own."""
+    spares_top_row: bool = False
+    """Whether foundations that would be alone at the top lie beside the columns, as in Yukon."""
     foot: int = 24
     """The margin under a row of columns."""
 
@@ -61,7 +63,15 @@ COMPACT = Shape(
     places_in_top_row=8,
 )
 """For a narrow table."""
-LOW = WIDE._replace(margin=16, top_row=22, row_gap=44, long_column=165, tightest_step=30, foot=12)
+LOW = WIDE._replace(
+    margin=16,
+    top_row=22,
+    row_gap=44,
+    long_column=165,
+    tightest_step=30,
+    foot=12,
+    spares_top_row=True,
+)
 """For a window that is wide but not high, as a laptop's is. Columns close up sooner and further."""
 
 
@@ -128,13 +138,19 @@ def lay_out(view: View, shape: Shape = WIDE) -> Layout:
     beside_columns = 1 + shape.gap if rules.reserve else 0
     fits = beside_columns + columns <= shape.places_for_columns
     per_row = columns if fits else math.ceil(columns / 2)
-    piles, places = _top_rows(view, shape, least_places=beside_columns + per_row)
-    top = max(pile.y for pile in piles) + CARD_HEIGHT + shape.row_gap
+    if shape.spares_top_row and _has_only_foundations_above(view) and columns <= FEW_COLUMNS:
+        piles, places = _foundations_at_side(view, shape, beside_columns + per_row + shape.gap)
+        top: float = shape.top_row
+        first_place: float = beside_columns
+        shape = shape._replace(long_column=shape.long_column + CARD_HEIGHT + shape.row_gap)
+    else:
+        piles, places = _top_rows(view, shape, least_places=beside_columns + per_row)
+        top = max(pile.y for pile in piles) + CARD_HEIGHT + shape.row_gap
+        # Beside a reserve the columns line up under the foundations; alone, they are centred.
+        first_place = (places - per_row) / (1 if rules.reserve else 2)
     if rules.reserve:
         piles.append(_reserve(view, left(0), top))
 
-    # Beside a reserve the columns line up under the foundations; alone, they are centred.
-    first_place = (places - per_row) / (1 if rules.reserve else 2)
     # Room for a long column from the start, so that the cards seldom shift under the player.
     room = max(shape.long_column if fits else FACE_UP_STEP * 4, dealt + shape.tightest_step)
     grown: float = 0
@@ -158,6 +174,24 @@ def _longest_dealt(rules: Rules, shape: Shape) -> int:
     )
 
 
+def _has_stock(view: View) -> bool:
+    return bool(view.rules.stock_size or view.stock or view.waste)
+
+
+def _has_only_foundations_above(view: View) -> bool:
+    return view.rules.decks == 1 and not (view.rules.cells or _has_stock(view))
+
+
+def _foundations_at_side(view: View, shape: Shape, first_place: int) -> tuple[list[Pile], int]:
+    """Place four foundations in a square, and count the places across the felt."""
+    piles = []
+    for index in range(4):
+        level, place = divmod(index, 2)
+        y = shape.top_row + level * (CARD_HEIGHT + shape.top_row)
+        piles.append(_foundation(view, index, shape.left(first_place + place), y))
+    return piles, first_place + 2
+
+
 def _top_rows(view: View, shape: Shape, least_places: int) -> tuple[list[Pile], int]:
     """Place the piles that lie above the columns, and count the places across the felt."""
     rules, left, top = view.rules, shape.left, shape.top_row
@@ -166,7 +200,7 @@ def _top_rows(view: View, shape: Shape, least_places: int) -> tuple[list[Pile], 
     across = min(foundations, shape.places_for_foundations)
     piles: list[Pile] = []
     for_stock = 0
-    if rules.stock_size or view.stock or view.waste:
+    if _has_stock(view):
         piles += _stock(view, left(0), top), _waste(view, left(1), top)
         for_stock = 3 if rules.turn > 1 else 2 + shape.gap  # the waste needs room to fan
 

@@ -30,6 +30,8 @@ const TROUBLE: Record<Health, string> = {
 
 /** Letters. A longer message takes the score's room on the status line. */
 const LONG_MESSAGE = 150;
+/** The most height that is kept for a column that was long, as a multiple of what is needed. */
+const MOST_ROOM_KEPT = 1.15;
 
 export class Frame {
   // The last two classes keep MathJax from reading dollar signs as formulas.
@@ -192,10 +194,11 @@ export class Frame {
     return false;
   }
 
-  /** Cards that have shrunk to fit a long column keep their size, and so do not swell and shrink. */
+  /** Cards that have shrunk to fit a long column grow again only when that gains much. */
   private steadied(scene: Scene): Scene {
     const isAnotherGame = scene.least_height !== this.board.scene.least_height;
-    if (isAnotherGame || !this.link.state.history?.at) this.tallest = 0;
+    const isMuchShorter = scene.height * MOST_ROOM_KEPT < this.tallest;
+    if (isAnotherGame || isMuchShorter || !this.link.state.history?.at) this.tallest = 0;
     this.tallest = Math.max(this.tallest, scene.height);
     return { ...scene, height: this.tallest };
   }
