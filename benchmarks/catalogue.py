@@ -19,8 +19,8 @@ NODES = 1_000_000
 """For each deal. It takes about a second, and repeats exactly."""
 FIRST_DEALS, MOST_DEALS, ENOUGH_NODES = 10, 1000, 2_000_000
 SOLVITAIRE_PLAYS = """
-freecell two_cell_freecell bakers_game king_only_bakers_game seven_by_four kingcell forecell
-beleaguered_castle streets_and_alleys somerset british_canister fan lucky_thirteen trigon
+freecell two_cell_freecell bakers_game king_only_bakers_game seven_by_four kingcell stronghold
+beleaguered_castle streets_and_alleys somerset british_canister fan trigon
 """
 VERDICTS = "winnable", "unwinnable", "unknown"
 

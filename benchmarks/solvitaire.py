@@ -34,7 +34,7 @@ def its_rules(rules):
         },
         "stock": {"size": rules.stock_size, "deal count": rules.turn, "redeal": rules.passes != 1},
         "reserve": {"size": rules.reserve, "stacked": rules.reserve > 0},
-        "cells": {"count": rules.cells, "pre-filled": rules.dealt_to_cells},
+        "cells": {"count": rules.cells},
         "two decks": rules.decks == 2,
     }
 

@@ -11,7 +11,7 @@ from . import dict_form
 from .piles import Piles
 
 TABLEAU = "tableau piles"
-_KEYS = (TABLEAU, "foundations", "cells", "reserve", "waste", "stock")
+_KEYS = (TABLEAU, "foundations", "reserve", "waste", "stock")
 
 
 def read(deal: dict[str, Any], rules: Rules) -> dict[str, Any]:
@@ -19,8 +19,8 @@ def read(deal: dict[str, Any], rules: Rules) -> dict[str, Any]:
     if "foundations" not in deal:  # lonelybot leaves out the s
         deal = {"foundations" if key == "foundation" else key: pile for key, pile in deal.items()}
     for key in deal:
-        if key not in _KEYS or (key == "cells" and not rules.cells):
-            known = ", ".join(f'"{key}"' for key in _KEYS if key != "cells" or rules.cells)
+        if key not in _KEYS:
+            known = ", ".join(f'"{key}"' for key in _KEYS)
             raise InvalidPosition(f"{rules.title} has no {quoted(key)}. Its piles are {known}.")
     columns = [_names(TABLEAU, column) for column in _listed(TABLEAU, deal.get(TABLEAU, []))]
     piles: dict[str, Any] = {
@@ -50,9 +50,7 @@ def write(position: Piles[Card]) -> str:
         "waste": position.waste,
     }
     if any(position.cells):
-        if not all(position.cells):
-            raise InvalidPosition("Solvitaire can read cells only if all are full, or all empty.")
-        deal["cells"] = position.cells
+        raise InvalidPosition("Solvitaire can't read a position that has cards in cells.")
     if rules.reserve:
         deal["reserve"] = position.reserve
     if rules.foundation_start == "card" and not position.cards_home:

@@ -60,11 +60,11 @@ def test_a_board_with_cells_is_written_and_read():
     assert cw.Position.parse(position.export("fc-solve"), "freecell") == position
 
 
-def test_solvitaire_is_given_cells_only_as_it_can_read_them():
-    full = cw.Position.deal("forecell", 1)
-    assert cw.Position.parse(full.export("solvitaire"), "forecell") == full
-    with pytest.raises(cw.InvalidPosition, match="all are full, or all empty"):
-        cw.Position.deal("eight_off", 1).export("solvitaire")
+def test_solvitaire_is_not_given_cards_in_cells_as_it_cannot_read_them():
+    opening = cw.Position.deal("freecell", 1)
+    assert cw.Position.parse(opening.export("solvitaire"), "freecell") == opening
+    with pytest.raises(cw.InvalidPosition, match="cards in cells"):
+        opening.after("t1-c").export("solvitaire")
 
 
 def test_a_name_that_is_nearly_right_is_suggested():
