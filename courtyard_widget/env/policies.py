@@ -37,6 +37,8 @@ def _copy(env: Any, copies: dict[int, Any]) -> Any:
         inner = _copy(env.env, copies)
         if not isinstance(env, gymnasium.ObservationWrapper | gymnasium.ActionWrapper):
             copies[id(env)] = inner
+    elif type(env) is SolitaireEnv:  # without its episode, which would make each bot a new one
+        copies[id(env)] = SolitaireEnv(env.rules, mask=env.mask)
     return copy.deepcopy(env, copies)
 
 

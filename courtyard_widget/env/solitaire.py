@@ -60,7 +60,7 @@ class SolitaireEnv(gymnasium.Env[Observation, SupportsIndex]):
         """The move that each action stands for, the same in every position."""
         self.render_mode = render_mode
         self._deals = deal_numbers(deals)
-        self._masks_useful = mask == "useful"
+        self.mask = mask
         self._rewards_cards = reward == "cards"
         self._strict = strict
         self._numbers = {move: action for action, move in enumerate(self.actions)}
@@ -89,7 +89,7 @@ class SolitaireEnv(gymnasium.Env[Observation, SupportsIndex]):
         before = after = self._current()
         move = self.action_to_move(action)
         legal = self._mask_and_status(before)[0][self._numbers[move]] or (
-            self._masks_useful and move in before.legal_moves
+            self.mask == "useful" and move in before.legal_moves
         )
         if legal or self._strict:
             self._position = after = before.after(move)
@@ -182,7 +182,7 @@ class SolitaireEnv(gymnasium.Env[Observation, SupportsIndex]):
 
     def _mask(self, table: Position | View) -> bytes:
         moves = table.legal_moves
-        if self._masks_useful:  # a game that goes on always offers something
+        if self.mask == "useful":  # a game that goes on always offers something
             moves = as_view(table).useful_moves or table.way_on[:1] or moves
         mask = bytearray(len(self.actions))
         for move in moves:

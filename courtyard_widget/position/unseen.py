@@ -35,7 +35,9 @@ def make_up(
                 foundation.append(ace)
                 rest[ace] -= 1
 
-    fillers = {"none": [], "reserve": piles["reserve"], "waste": piles["waste"] or rest.total()}
+    is_stock_empty = "stock" in rows and rows["stock"].cells and not piles["stock"]
+    has_talon = piles["waste"] or not is_stock_empty
+    fillers = {"none": [], "reserve": piles["reserve"], "waste": has_talon}
     for label, column in columns.items():
         if not column and fillers[rules.fill] and rest.total():
             raise InvalidPosition(f"{label} can't be empty: a space fills at once. Name its card.")

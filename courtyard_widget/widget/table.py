@@ -104,6 +104,7 @@ class Table(Board, _PanelTraits):  # type: ignore[misc]
         super().open()
 
     def close(self) -> None:
+        """Remove the table from the page. Its still picture stays."""
         if self._is_open:
             self.game.unobserve(self._tell_observers, "revision")
         super().close()

@@ -24,6 +24,8 @@ def codes(cards, width=0):
 def assert_shows(observation, view):
     reserve = [view.reserve] if view.rules.reserve else []
     piles = [view.stock, view.waste, *reserve, *view.foundations, *view.tableau]
+    piles += [[card] if card else [] for card in view.cells]
+    all_shown = {"reserve": codes(view.reserve, view.rules.reserve)}
     depth, talon = observation["tableau"].shape[1], len(observation["stock"])
     passes = view.rules.passes
     assert {key: array.tolist() for key, array in observation.items()} == {
@@ -35,6 +37,7 @@ def assert_shows(observation, view):
         "waste": codes(view.waste, talon),
         "base": [view.base],
         "redeals": [passes - view.pass_number if passes else 127],
+        **(all_shown if view.rules.open_reserve else {}),
     }
 
 
