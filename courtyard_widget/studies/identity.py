@@ -87,6 +87,8 @@ def _parts(value: Any) -> list[Any]:
         if origin(value.__module__) == "user":
             parts += value.__code__, *map(value.__globals__.get, _globals_named(value.__code__))
         elif origin(value.__module__) == "installed":
+            # Gymnasium's wrappers hold on to the environment, only for the shape of what it shows.
+            parts = [part.observation_space if _is_environment(part) else part for part in parts]
             parts.append(settings_of(value.__module__))
         return parts
     if isinstance(value, type | ModuleType):
@@ -110,6 +112,10 @@ def _parts(value: Any) -> list[Any]:
             return [recipe]
         return [*recipe[:3], *(list(items or ()) for items in recipe[3:5])]
     return []  # such as a lock, which is known by its type alone
+
+
+def _is_environment(value: object) -> bool:
+    return "gymnasium" in sys.modules and isinstance(value, sys.modules["gymnasium"].Env)
 
 
 def _globals_named(code: CodeType) -> Iterator[str]:
