@@ -124,11 +124,11 @@ def test_a_fan_shows_the_suit_of_each_covered_card(sit_down):
 def test_a_bots_buttons_stay_under_the_pointer_as_the_felt_grows(notebook):
     notebook.page.set_viewport_size({"width": 820, "height": 1400})
     player, _ = sit_at(notebook, LONG_COLUMN)
-    notebook.execute("game.play('t1-f'); game.watch(cw.bots.greedy, delay=600)")
+    notebook.execute("game.play(*['t1-f'] * 6); game.watch(cw.bots.greedy, delay=600)")
     pause = player.button("Pause")
     pause.hover()
     place = pause.bounding_box()
-    notebook.execute("game.undo(); game.watcher.resume()")
+    notebook.execute("game.restart(); game.watcher.resume()")
     expect(player.pile("t1").locator(".cw-card")).to_have_count(13)
     assert pause.bounding_box() == place
     player.page.mouse.move(0, 0)

@@ -13,7 +13,7 @@ COYOTE = cw.Position.deal("coyote", 1)  # KS, 2S, 3H and KH, with QC on the rese
 
 def refusal(position, move):
     with pytest.raises(cw.IllegalMove) as error:
-        position.after(move)
+        position.single_moves(move)
     return with_symbols(str(error.value))
 
 
