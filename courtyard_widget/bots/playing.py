@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ..engine import tactics
-from ..engine.state import cards_left, redeals_left
 from ..errors import CourtyardError, quoted
 from ..moves import Move, move_from_code
 from ..position import Position
@@ -78,7 +77,7 @@ def _play_compiled(bot: Greedy | Random, position: Position) -> Outcome:
 def play_move_by_move(bot: Bot, position: Position, *, warn: bool) -> Outcome:
     """Ask a bot for each move in turn. With `warn`, point out a bot that gives up early."""
     moves: list[Move] = []
-    least_left, last_move_allowed = _left_to_do(position), _LOOP_LIMIT
+    least_left, last_move_allowed = tactics.left_to_do(position.state), _LOOP_LIMIT
     while position.legal_moves:
         view = position.view()
         if not view.useful_moves and view.stuck:
@@ -100,15 +99,9 @@ def play_move_by_move(bot: Bot, position: Position, *, warn: bool) -> Outcome:
         except CourtyardError as error:
             raise _failure(f"chose {quoted(choice)}: {error}", moves) from error
         position = position.after(moves[-1])
-        if (left := _left_to_do(position)) < least_left:
+        if (left := tactics.left_to_do(position.state)) < least_left:
             least_left, last_move_allowed = left, len(moves) + _LOOP_LIMIT
     return _ended(position, tuple(moves))
-
-
-def _left_to_do(position: Position) -> tuple[int, ...]:
-    """Measure how far a game has to go. Any move that gets further makes this smaller."""
-    state = position.state
-    return tactics.cards_to_free(state), redeals_left(state), cards_left(state)
 
 
 def _failure(what: str, moves: Sequence[Move]) -> BotError:

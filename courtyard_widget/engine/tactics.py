@@ -116,15 +116,21 @@ def is_redundant(state: Readable, move: int) -> bool:
 
 
 def turning_helps(state: Readable, stock_seen: bool) -> bool:
-    """With unlimited passes, whether turning the stock shows a new card or one that can play."""
+    """With unlimited passes, whether turning the stock shows a new card or one with a place.
+
+    A cell does not count, or a bot that would rather turn than fill one would turn for ever.
+    """
     shows_a_card = state[HEIGHT + engine.STOCK] > 0 and not stock_seen
-    return shows_a_card or talon.turns_to_reach(state, waste_plays(state) | 1 << UNSEEN) > 0
+    return shows_a_card or talon.turns_to_reach(state, have_a_place(state) | 1 << UNSEEN) > 0
 
 
 def waste_plays(state: Readable) -> int:
     """The set of cards that could be played from the top of the waste."""
-    if engine.free_cell(state) != engine.NO_PILE:
-        return engine.ALL_CARDS
+    return engine.ALL_CARDS if engine.free_cell(state) != engine.NO_PILE else have_a_place(state)
+
+
+def have_a_place(state: Readable) -> int:
+    """The set of cards that could go from the waste to a column, or home."""
     on_columns = engine.columns_take(state, engine.column_tops(state), WASTE)
     return engine.foundations_take(state) | on_columns
 
@@ -149,3 +155,8 @@ def cards_to_free(state: Readable) -> int:
     for column in engine.columns(state):
         count += state[FACE_DOWN + column]
     return count
+
+
+def left_to_do(state: Readable) -> tuple[int, int, int]:
+    """A measure that falls as a game gets further."""
+    return cards_to_free(state), state[engine.REDEALS], state[engine.CARDS_LEFT]

@@ -126,3 +126,10 @@ def test_giving_up_with_useful_moves_in_hand_is_pointed_out(recwarn):
 def test_a_bot_that_returns_all_of_its_moves_is_told_to_choose():
     with pytest.raises(cw.bots.BotError, match="Return one of them"):
         cw.bots.play_out(lambda view: view.useful_moves, cw.Position.deal("coyote", 1))
+
+
+def test_greedy_does_not_turn_an_endless_stock_for_ever_while_a_cell_is_free():
+    rules = cw.KLONDIKE3.replace(cells=2)
+    for deal in range(1, 40):
+        outcome = cw.bots.play_out(cw.bots.greedy, cw.Position.deal(rules, deal))
+        assert len(outcome.moves) < 1000

@@ -57,7 +57,7 @@ def _has_a_like_network(rules: Rules) -> bool:
     if not rules.stock_size or rules.build not in ("suit", "alternate"):
         return False
     if rules.decks == 2 and rules.build == "suit":
-        return True
+        return not rules.reserve
     return not rules.cells and (rules.passes is None or (rules.decks == 1 and not rules.wraps))
 
 

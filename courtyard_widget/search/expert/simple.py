@@ -31,13 +31,15 @@ def play_simply(
 ) -> tuple[list[int], bytes, int]:
     """Play until no move is useful. Returns the moves, and the last state and pass number.
 
-    It ends because no series of useful moves is a circle.
+    It ends because no series of useful moves is a circle. Should a new rule make one, it still
+    ends, after a call that gets no further.
     """
     buffer = memoryview(bytearray(state))
     line = allocate(_MOVES_A_CALL + engine.MAX_MOVES, INT32)
     moves: list[int] = []
-    made = _MOVES_A_CALL
-    while made == _MOVES_A_CALL:
+    while True:
+        before = tactics.left_to_do(buffer)
         made, pass_number = _play(buffer, line, at_random, seed, pass_number)
         moves += line[:made].tolist()
-    return moves, buffer.tobytes(), pass_number
+        if made < _MOVES_A_CALL or tactics.left_to_do(buffer) >= before:
+            return moves, buffer.tobytes(), pass_number
