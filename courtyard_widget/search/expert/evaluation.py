@@ -63,7 +63,9 @@ def _has_a_like_network(rules: Rules) -> bool:
 
 def _differences(rules: Rules, game: Rules) -> tuple[bool, ...]:
     """The weightiest first."""
+    is_double_klondike = rules.decks == 2 and rules.passes is None and bool(rules.face_down)
     return (
+        is_double_klondike and game.passes is not None,
         (rules.build == "suit") != (game.build == "suit"),
         (rules.passes is None) != (game.passes is None),
         bool(rules.reserve) != bool(game.reserve),
