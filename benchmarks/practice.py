@@ -6,7 +6,7 @@ import statistics
 import time
 
 import courtyard_widget as cw
-from courtyard_widget._support.scheduler import finish
+from courtyard_widget._support.scheduler import run_now
 from courtyard_widget.odds.analysis import Analyst
 
 QUESTIONS = 60
@@ -43,7 +43,7 @@ def waits_in_words(waits):
 
 def upheld(record):
     """Whether a full analysis, on other shuffles, puts each wrong move below each right one."""
-    analysis = finish(Analyst(seed=1).analyse(record.start.view()))
+    analysis = run_now(Analyst(seed=1).analyse(record.start.view()))
     right, wrong = (
         [analysis.estimate(node.move).chance for node in record.children if node.mark == mark]
         for mark in "!?"

@@ -150,7 +150,7 @@ def plain_python(rng):
         )
 
     compiled = answers()
-    with compiling.plainly():
+    with compiling.interpreted():
         assert answers() == compiled
     return "the same"
 

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from courtyard_widget._support.files import write_atomically
-from courtyard_widget._support.scheduler import finish
+from courtyard_widget._support.scheduler import run_now
 from courtyard_widget.odds import estimate
 from courtyard_widget.odds.analysis import Analyst
 from courtyard_widget.odds.endings import is_ending
@@ -48,9 +48,9 @@ class Example(NamedTuple):
 def examples(number: int, turns: Iterable[Turn]) -> Iterator[Example]:
     """Yield an example for each turn of a game whose chance would come from playouts."""
     for start, worth in turns:
-        end = None if is_ending(start) else finish(Analyst().forecast(start)).end
+        end = None if is_ending(start) else run_now(Analyst().forecast(start)).end
         if end and awaits_card(end):
-            playouts = finish(play_shuffles(end, number, SHUFFLES, None))
+            playouts = run_now(play_shuffles(end, number, SHUFFLES, None))
             mean, ceiling, _ = map(fmean, zip(*playouts, strict=True))
             terms = estimate.calibration_terms(end, mean, ceiling)
             yield Example(number, worth, mean, ceiling, terms)

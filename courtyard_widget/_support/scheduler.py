@@ -21,7 +21,7 @@ HAS_THREADS = not IN_BROWSER
 _LONGEST_TURN = 0.012  # seconds of slices before the event loop has its turn
 
 
-def finish(work: Work[Result]) -> Result:
+def run_now(work: Work[Result]) -> Result:
     """Do all of the work here and now."""
     try:
         while True:

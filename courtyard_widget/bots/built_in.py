@@ -100,7 +100,7 @@ expert = Expert()
 
 def warm_up() -> None:
     """Compile the expert now, or load it from disk, so that its first move comes at once."""
-    if not (is_warm() or compiling.is_plain()):
+    if not (is_warm() or compiling.is_interpreted()):
         compiling.EXPERT.hand_over()
         with LOADING:
             from ..search.expert.expert import compile_search

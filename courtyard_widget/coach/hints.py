@@ -7,7 +7,7 @@ import math
 from typing import Any
 
 from .. import bots
-from .._support.scheduler import Work, finish
+from .._support.scheduler import Work, run_now
 from ..cards import Card, FrozenText, with_symbols
 from ..drawing.marks import Marks
 from ..drawing.picture import still_html
@@ -120,7 +120,7 @@ def hint(now: Snapshot, *, wait: bool = False) -> Hint:
     else:
         is_ready = bots.is_warm()
     if wait or is_ready:
-        return finish(_hint_by(_memory.analyst.best_move, view))
+        return run_now(_hint_by(_memory.analyst.best_move, view))
     hasty = _hint_in_haste(view)
     if hasty.move:
         _hasty_hints[key_of(view)] = hasty.move
@@ -134,9 +134,9 @@ def was_hasty_hint(view: View, move: Move) -> bool:
 
 def _hint_in_haste(view: View) -> Hint:
     try:
-        with contextlib.suppress(compiling.OutOfTime), compiling.plainly(PLAIN_SECONDS):
-            return finish(_hint_by(_as_adviser(_memory.plain_expert), view))
-        return finish(_hint_by(_as_adviser(_memory.greedy), view, quick=True))
+        with contextlib.suppress(compiling.OutOfTime), compiling.interpreted(PLAIN_SECONDS):
+            return run_now(_hint_by(_as_adviser(_memory.plain_expert), view))
+        return run_now(_hint_by(_as_adviser(_memory.greedy), view, quick=True))
     finally:
         bots.warm_up_in_background()
 

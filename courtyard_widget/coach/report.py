@@ -13,7 +13,7 @@ from .._support import markup
 from .._support.chart import GREY, RED, Chart, round_scale
 from .._support.checks import whole_number
 from .._support.progress import progress_bar
-from .._support.scheduler import finish
+from .._support.scheduler import run_now
 from .._support.spreadsheet import dated_frame
 from .._support.wording import counted
 from ..odds.estimate import CLEARLY, is_calibrated
@@ -44,7 +44,7 @@ def report_on(journal: Journal, game: Rules | str | None, last: int) -> Report:
     judge, games = Judge(journal), []
     with progress_bar(len(entries), "games", title="Judging") as count:
         for entry in entries:
-            games.append(finish(judge.judged(entry)))
+            games.append(run_now(judge.judged(entry)))
             count(1)
     return Report(tuple(games))
 

@@ -12,7 +12,7 @@ from .. import upward
 from .._support import markup
 from .._support.chart import Chart
 from .._support.optional import optional
-from .._support.scheduler import Work, finish
+from .._support.scheduler import Work, run_now
 from ..cards import with_symbols
 from ..game import Game
 from ..game.snapshot import Snapshot
@@ -145,7 +145,7 @@ class Review:
 
     def lesson(self) -> Lesson:
         """Make a `Lesson` that asks for a better move at each mistake, and accepts any as good."""
-        return upward.widget.Lesson(*finish(exercises(self.snapshot.record, self.mistakes)))
+        return upward.widget.Lesson(*run_now(exercises(self.snapshot.record, self.mistakes)))
 
     @property
     def record(self) -> Record:

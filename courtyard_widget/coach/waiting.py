@@ -79,7 +79,7 @@ def find_hold(view: View, advise: Adviser, move: Move | None = None) -> Work[Hol
     supposed = {card: _turned_up(drawn, card) for card in cards}
     needs: list[_Need] = []
     # With endless passes the coach would only go on looking. The other two cases take too long.
-    if view.rules.passes is not None and not is_ending(view) and not compiling.is_plain():
+    if view.rules.passes is not None and not is_ending(view) and not compiling.is_interpreted():
         needs = yield from _needs_by_play(view, held, supposed, advise)
     if not needs:
         for card, shown in supposed.items():

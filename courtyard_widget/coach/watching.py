@@ -11,7 +11,7 @@ from typing import Literal
 
 import traitlets
 
-from .._support.scheduler import Task, Work, finish
+from .._support.scheduler import Task, Work, run_now
 from .._support.traits import Derived, announce
 from ..bots import Bot
 from ..bots.playing import check_bot
@@ -198,7 +198,7 @@ def _print_game(watcher: Watcher) -> None:
                 break
             time.sleep(watcher.delay)
             before = game.move_count
-            finish(watcher._move(watcher._orders))
+            run_now(watcher._move(watcher._orders))
             if game.move_count > before:
                 print(f"\n{game.move_count}. {game.moves[-1]}\n{game.view()}", flush=True)
     finally:

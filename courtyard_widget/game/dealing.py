@@ -4,7 +4,7 @@ import datetime
 import time
 from collections.abc import Callable, Iterable
 
-from .._support.scheduler import Work, finish
+from .._support.scheduler import Work, run_now
 from ..errors import CourtyardError, InvalidDeal, quoted
 from ..position import Position
 from ..position.deals import random_deal
@@ -36,7 +36,7 @@ def daily_deal(date: datetime.date | None = None, game: Rules | str | None = Non
     soon wins, trying the day's number, and then that number followed by 001, 002 and so on.
     """
     if game is not None:
-        return finish(winnable_deal(find_rules(game), daily_deals(date)))
+        return run_now(winnable_deal(find_rules(game), daily_deals(date)))
     if date is None:
         date = datetime.datetime.now(datetime.UTC)
     if not isinstance(date, datetime.date):

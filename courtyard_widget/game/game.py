@@ -274,7 +274,7 @@ class Game(traitlets.HasTraits):
     ) -> None:
         """Start again with another deal, random unless numbered, and perhaps another game."""
         rules = self.rules if rules is None else find_rules(rules)
-        number = scheduler.finish(self.choose_deal(rules)) if deal is None else deal_number(deal)
+        number = scheduler.run_now(self.choose_deal(rules)) if deal is None else deal_number(deal)
         self._deal(Position.deal(rules, number), number)
 
     def switch(self, rules: Rules | str) -> None:
@@ -285,7 +285,7 @@ class Game(traitlets.HasTraits):
         self.new_deal(rules=rules)
 
     def hint(self, *, wait: bool = False) -> Hint:
-        """Give the expert's move and its reason, from seen cards only. With no move, it is false.
+        """Give the coach's move and its reason, from seen cards only. With no move, it is false.
 
         Until the expert has compiled, a hard position gets a quick hint, unless you `wait`.
         """
@@ -295,7 +295,7 @@ class Game(traitlets.HasTraits):
 
     def review(self) -> Review:
         """Judge the moves so far: what each cost, and what was only luck."""
-        return scheduler.finish(upward.coach.review_game(self))
+        return scheduler.run_now(upward.coach.review_game(self))
 
     def watch(self, bot: Bot, delay: float = 0.5) -> Watcher:
         """Let a bot play, a move every `delay` seconds, while the notebook stays free.
@@ -376,7 +376,7 @@ class Game(traitlets.HasTraits):
                 self._change(lambda now: now.at(shared))
                 for author, run in itertools.groupby(pairs[1][shared:], operator.itemgetter(1)):
                     self.play_as(author, *[move for move, _ in run])
-            self._change(lambda now: now.looking().at(line.played))
+            self._change(lambda now: now.browsing().at(line.played))
 
     def choose_deal(self, rules: Rules) -> scheduler.Work[int]:
         """Choose a random deal that suits `difficulty` and `winnable`."""
@@ -432,7 +432,7 @@ class Game(traitlets.HasTraits):
 
     def _deal(self, start: Position, number: int | None = None) -> None:
         if self.winnable:
-            scheduler.finish(require_winnable(start, number))
+            scheduler.run_now(require_winnable(start, number))
         self._begin(Snapshot.dealt(start, number))
 
     def _begin(self, new: Snapshot) -> None:

@@ -115,7 +115,7 @@ class JournalSync:
 
     def on_return(self, game: Snapshot) -> Snapshot:
         """Write that the player is back. Only a move is reason enough to fork."""
-        if game.is_looking or self.is_behind(game):
+        if game.is_browsing or self.is_behind(game):
             return game
         return self._append(game, [Change(_ANY, "resume", game.move_count)])
 
@@ -130,12 +130,12 @@ class JournalSync:
 
     def on_move(self, old: Snapshot, new: Snapshot) -> Snapshot:
         """Write moves, an undo or a redo. A move whose card has been named is written again."""
-        if new.is_looking:
+        if new.is_browsing:
             return new
         changes, seconds = [], int(new.seconds)
-        if old.is_looking:
+        if old.is_browsing:
             changes.append(Change(_ANY, "resume", old.stands_at))
-        if old.is_looking_back:
+        if old.is_browsing_back:
             changes.append(Change(_ANY, "goto", old.move_count, seconds=seconds))
         if new.move_count < old.move_count or new.ply in old.to_redo():
             changes.append(Change(_ANY, "goto", new.move_count, seconds=seconds))

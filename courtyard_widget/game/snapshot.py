@@ -297,29 +297,29 @@ class Snapshot(NamedTuple):
         if number is None or not 0 <= number <= self.length:
             choices = f"choose 0 to {self.length}"
             raise CourtyardError(f"Can't go to move {quoted(move_count)}: {choices}.")
-        if self.is_looking:
+        if self.is_browsing:
             return self._standing_at(number)._replace(revision=self.revision + 1)
         tally = self.tally.plus("undos") if number < self.ply.number else self.tally
         return self._changed(*self._walk_to(number), tally)
 
     @property
-    def is_looking(self) -> bool:
+    def is_browsing(self) -> bool:
         return self.stands_at is not None
 
     @property
-    def is_looking_back(self) -> bool:
+    def is_browsing_back(self) -> bool:
         """Whether a move made here would take back others."""
         return self.stands_at is not None and self.ply.number < self.stands_at
 
-    def looking(self) -> Snapshot:
+    def browsing(self) -> Snapshot:
         """Stop the clock. Until the next move, going back or forward is no part of play."""
-        if self.is_looking:
+        if self.is_browsing:
             return self
         return self._replace(stands_at=self.move_count, seconds=self.clock[0], ticking=None)
 
     def visiting(self) -> Snapshot:
         """Look at a game that the player has not taken up. A move takes it up."""
-        return self.looking()._replace(is_visit=True)
+        return self.browsing()._replace(is_visit=True)
 
     def as_played(self) -> Snapshot:
         """Stop looking through the game, and go back to where play stopped."""
@@ -358,7 +358,7 @@ class Snapshot(NamedTuple):
         return self._replace(ply=ply, ahead=ahead, last_undone=self.length)
 
     def _played(self, ply: Ply) -> Snapshot:
-        tally = self.tally.plus("undos") if self.is_looking_back else self.tally
+        tally = self.tally.plus("undos") if self.is_browsing_back else self.tally
         return self._changed(ply, None, tally)
 
     def _changed(self, ply: Ply, ahead: Ahead, tally: Tally) -> Snapshot:

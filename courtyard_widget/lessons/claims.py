@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Iterator, Mapping
 
-from .._support.scheduler import finish
+from .._support.scheduler import run_now
 from ..moves import Move
 from ..position import Position
 from ..record import Node
@@ -17,7 +17,7 @@ Claim = tuple[str, Position, str]
 
 def doubts(notes: Mapping[Node, Note], nodes: int) -> list[str]:
     """Return a sentence for each claim that the solver refutes, or cannot prove within `nodes`."""
-    verdict = functools.cache(lambda position: finish(solver_verdict(position, nodes)))
+    verdict = functools.cache(lambda position: run_now(solver_verdict(position, nodes)))
     return [
         f"{place_in_words(node, node.line, node.column)}: the game should be {claimed} {when}, but "
         + ("the solver cannot tell." if verdict(position) == "unknown" else "it is not.")

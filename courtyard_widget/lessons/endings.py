@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from .._support.scheduler import finish
+from .._support.scheduler import run_now
 from ..bots import greedy
 from ..cards import RANKS, Card
 from ..moves import Move
@@ -151,7 +151,7 @@ def _is_won(line: Line) -> bool:
 
 
 def _can_win(position: Position) -> bool:
-    if (verdict := finish(solver_verdict(position, NODES))) == "unknown":
+    if (verdict := run_now(solver_verdict(position, NODES))) == "unknown":
         raise NoPuzzle
     return verdict == "winnable"
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from .._support import files, markup
 from .._support.optional import optional
-from .._support.scheduler import finish
+from .._support.scheduler import run_now
 from .._support.spreadsheet import Row, write_csv
 from .._support.wording import counted
 from ..errors import CourtyardError, FileError
@@ -156,7 +156,7 @@ def _replay(lesson: Attempt, question: Node, moves: str) -> bool:
         return False
     last = lesson.now
     if last.awaits_solver and last.before and last.move:
-        lesson.judge(last, last.node, finish(by_solver(last.node, last.before, last.move)))
+        lesson.judge(last, last.node, run_now(by_solver(last.node, last.before, last.move)))
     return lesson.scores[question].status == "solved"
 
 

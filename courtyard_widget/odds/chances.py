@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from .._support import markup
 from .._support.checks import whole_number
-from .._support.scheduler import finish
+from .._support.scheduler import run_now
 from ..errors import CourtyardError, quoted
 from ..moves import Move
 from ..position import Position, View, as_view
@@ -42,8 +42,8 @@ def win_chance(
     view = as_view(seen)
     analyst, shuffles = _checked(view, playouts, horizon, seed)
     if move is not None:
-        return finish(analyst.sample_of_move(view, view.parse_move(move), shuffles)).estimate
-    return finish(analyst.sample(finish(analyst.forecast(view)), shuffles)).estimate
+        return run_now(analyst.sample_of_move(view, view.parse_move(move), shuffles)).estimate
+    return run_now(analyst.sample(run_now(analyst.forecast(view)), shuffles)).estimate
 
 
 def move_chances(
@@ -56,7 +56,7 @@ def move_chances(
     """Give `win_chance` for each legal move, all tried on the same shuffles. The hint is first."""
     view = as_view(seen)
     analyst, shuffles = _checked(view, playouts, horizon, seed)
-    choices = finish(analyst.analyse(view, shuffles)).choices
+    choices = run_now(analyst.analyse(view, shuffles)).choices
     estimates = {move: choice.sample.estimate for choice in choices for move in choice.plans}
     return MoveChances(view, estimates)
 

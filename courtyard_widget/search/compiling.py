@@ -34,7 +34,7 @@ class OutOfTime(Exception):
 
 
 @contextlib.contextmanager
-def plainly(seconds: float = float("inf")) -> Iterator[None]:
+def interpreted(seconds: float = float("inf")) -> Iterator[None]:
     """Run kernels as plain Python, for the same results. One begun too late raises `OutOfTime`."""
     token = _deadline.set(time.monotonic() + seconds)
     try:
@@ -43,7 +43,7 @@ def plainly(seconds: float = float("inf")) -> Iterator[None]:
         _deadline.reset(token)
 
 
-def is_plain() -> bool:
+def is_interpreted() -> bool:
     return _deadline.get() is not None or not search.COMPILED
 
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 
 import courtyard_widget as cw
-from courtyard_widget._support.scheduler import finish
+from courtyard_widget._support.scheduler import run_now
 from courtyard_widget.coach import decisions, story
 from courtyard_widget.coach.decisions import judge, worst_first
 from courtyard_widget.odds import analysis, playouts
@@ -16,7 +16,7 @@ from .games import in_plain_sight, passing_by, played
 
 
 def judged(game, others=()):
-    return finish(judge([position.view() for position in game.positions], game.moves, others))
+    return run_now(judge([position.view() for position in game.positions], game.moves, others))
 
 
 @pytest.fixture(scope="module")

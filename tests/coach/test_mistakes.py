@@ -5,7 +5,7 @@ import re
 from typing import get_args
 
 import courtyard_widget as cw
-from courtyard_widget._support.scheduler import finish
+from courtyard_widget._support.scheduler import run_now
 from courtyard_widget.coach.mistakes import ADVICE, Kind, diagnosis
 from courtyard_widget.coach.words import opening_of, plan_in_words
 from courtyard_widget.odds.analysis import Analyst
@@ -110,7 +110,7 @@ def test_every_kind_is_found_and_its_sentence_is_true():
             positions = played(name, deal, bot).positions
             for position in rng.sample(positions, min(25, len(positions))):
                 view = position.view()
-                if plan := opening_of(view, finish(analyst.forecast(view)).plan):
+                if plan := opening_of(view, run_now(analyst.forecast(view)).plan):
                     check_plan(position, plan, plan_in_words(view, plan))
                     for move in [move for move in view.legal_moves if move != plan[0]][-8:]:
                         kinds.add((found := diagnosis(view, move, plan))[0])

@@ -3,7 +3,7 @@ import random
 import pytest
 
 import courtyard_widget as cw
-from courtyard_widget._support.scheduler import finish
+from courtyard_widget._support.scheduler import run_now
 from courtyard_widget.coach import Report, judged
 
 from .games import only_drawing, played
@@ -103,7 +103,7 @@ def test_a_game_that_the_solver_went_on_to_win_is_judged_by_the_players_line(tmp
     assert habit.kind == review.decisions[review.losing_move - 1].kind
     judge, [entry] = judged.Judge(game.journal), judged.played_games(game.journal, None, 50)
     assert judge.is_judged(entry)
-    [mistake] = finish(judge.mistakes(entry))
+    [mistake] = run_now(judge.mistakes(entry))
     assert mistake.position == review.positions[review.last_winnable]
     assert (mistake.move, mistake.best) == (review.mistakes[0].move, review.mistakes[0].best)
     assert [path.name for path in tmp_path.glob("[!.]*")] == ["journal.txt"]

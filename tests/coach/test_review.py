@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 import courtyard_widget as cw
-from courtyard_widget._support.scheduler import finish
+from courtyard_widget._support.scheduler import run_now
 from courtyard_widget.coach.review import NOT_TO_BLAME, review_game
 from courtyard_widget.coach.verdicts import Assessment, Verdicts
 from courtyard_widget.coach.words import move_in_words
@@ -122,7 +122,7 @@ class Unsure(Verdicts):
 def test_without_proof_the_review_says_only_what_is_known():
     game = only_drawing()
     lost = game.review().losing_move
-    review = finish(review_game(game, Unsure(game.positions[lost : lost + 3])))
+    review = run_now(review_game(game, Unsure(game.positions[lost : lost + 3])))
     assert (review.losing_move, review.last_winnable, review.first_lost) == (
         None,
         lost - 1,
@@ -131,7 +131,7 @@ def test_without_proof_the_review_says_only_what_is_known():
     assert check_proof(review) == {"could be won", "proved lost"}
     assert review.record[lost].mark != "?"
 
-    review = finish(review_game(game, Unsure(game.positions)))
+    review = run_now(review_game(game, Unsure(game.positions)))
     assert (review.last_winnable, review.first_lost, review.cause) == (None, None, "unknown")
     assert review.mistakes and "could not tell" in review.verdict
 
@@ -207,7 +207,7 @@ def test_a_win_found_late_in_the_search_still_counts():
             yield
             return 0
 
-    review = finish(review_game(game, Patchy([])))
+    review = run_now(review_game(game, Patchy([])))
     assert review.losing_move == lost
 
 
@@ -223,7 +223,7 @@ def test_a_long_line_takes_linear_memory(monkeypatch):
     monkeypatch.setattr(solver.api, "solving", solving)
     verdicts = Verdicts()
     tracemalloc.start()
-    finish(verdicts.solve(position, 1))
+    run_now(verdicts.solve(position, 1))
     memory = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert memory < 200 * len(line)

@@ -8,7 +8,7 @@ import pytest
 
 import courtyard_widget as cw
 from courtyard_widget._support import scheduler
-from courtyard_widget._support.scheduler import finish
+from courtyard_widget._support.scheduler import run_now
 from courtyard_widget.lessons import attempt, judging
 from courtyard_widget.lessons.columns import unordered
 from courtyard_widget.widget.lesson import stage
@@ -85,8 +85,8 @@ def test_a_browsers_budget_settles_the_courses_endings_and_a_smaller_one_says_no
         before = record.start
         for move in before.view().useful_moves:
             truth = "right" if wins(before.after(move)) else "wrong"
-            assert finish(judging.by_solver(record, before, move, nodes=5000)).verdict == truth
-            assert finish(judging.by_solver(record, before, move, nodes=3)).verdict in (
+            assert run_now(judging.by_solver(record, before, move, nodes=5000)).verdict == truth
+            assert run_now(judging.by_solver(record, before, move, nodes=3)).verdict in (
                 truth,
                 "unknown",
             )

@@ -7,7 +7,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import courtyard_widget as cw
-from courtyard_widget._support.scheduler import finish
+from courtyard_widget._support.scheduler import run_now
 from courtyard_widget.lessons import judging
 from courtyard_widget.lessons.columns import unordered
 
@@ -139,7 +139,7 @@ def test_the_solver_blames_no_move_for_a_game_that_was_already_lost():
 
 def test_the_solver_says_when_it_cannot_tell():
     record = cw.Record("courtyard", 89)
-    feedback = finish(judging.by_solver(record, record.start, cw.Move("draw"), nodes=10))
+    feedback = run_now(judging.by_solver(record, record.start, cw.Move("draw"), nodes=10))
     assert feedback.verdict == "unknown"
     assert "neither a win nor a proof" in feedback.text
 

@@ -48,10 +48,10 @@ def test_two_processes_share_one_compile(tmp_path):
 def test_a_verdict_comes_from_plain_python_while_another_process_compiles(tmp_path):
     script = """
 import sys, courtyard_widget as cw
-from courtyard_widget._support.scheduler import finish
+from courtyard_widget._support.scheduler import run_now
 from courtyard_widget.coach.verdicts import Verdicts
 from courtyard_widget.search import compiling
-found = finish(Verdicts().solve(cw.Position.deal("courtyard", 101), 10**6))
+found = run_now(Verdicts().solve(cw.Position.deal("courtyard", 101), 10**6))
 assert compiling.SOLVER.start() and "numba" not in sys.modules
 print(*found.line)
 """
@@ -63,11 +63,11 @@ print(*found.line)
 def test_a_hard_verdict_goes_on_compiled_once_the_other_process_has_ended():
     script = """
 import sys, courtyard_widget as cw
-from courtyard_widget._support.scheduler import finish
+from courtyard_widget._support.scheduler import run_now
 from courtyard_widget.search import compiling
 from courtyard_widget.search.solver.api import solving_at_once
 compiling.SOLVER.is_on_disk = lambda: False
-print(finish(solving_at_once(cw.Position.deal("forty_thieves", 1), 10**6)).nodes)
+print(run_now(solving_at_once(cw.Position.deal("forty_thieves", 1), 10**6)).nodes)
 assert compiling.SOLVER._process.returncode == 0 and "numba" in sys.modules
 """
     assert int(run(script)[0]) == cw.solve(cw.Game("forty_thieves", 1), nodes=10**6).nodes

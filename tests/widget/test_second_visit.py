@@ -204,7 +204,7 @@ class TwoNotebooks(RuleBasedStateMachine):
     def choose_a_game(self, rules):
         self.leave()
         self.game.switch(rules)
-        if not self.game.snapshot.is_looking:
+        if not self.game.snapshot.is_browsing:
             self.arrive()
 
     @precondition(lambda self: not self.me.is_visiting)

@@ -5,7 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable
 
-from ..._support.scheduler import Task, Work, finish
+from ..._support.scheduler import Task, Work, run_now
 from ...coach.judged import Judge, PastMistake, played_games
 from ...errors import CourtyardError
 from ...journal import Journal
@@ -151,7 +151,7 @@ class _Supply:
         self._task = Task(self._work_while(lambda: self._waiting))
 
     def take(self) -> Exercise:
-        finish(self._work_while(lambda: not self._results))
+        run_now(self._work_while(lambda: not self._results))
         if isinstance(result := self._results.popleft(), Exception):
             raise result
         return result

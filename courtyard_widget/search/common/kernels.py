@@ -33,7 +33,7 @@ def kernel(function: Function) -> Function:
     @functools.wraps(function)
     def call(*arguments: Any) -> Any:
         nonlocal compiled
-        if compiling.is_plain():
+        if compiling.is_interpreted():
             compiling.check_time()
             return function(*arguments)
         if not compiled:

@@ -6,7 +6,7 @@ import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from ..._support.scheduler import Work, finish
+from ..._support.scheduler import Work, run_now
 from ...position import Position
 from ...position.partial import PartialPosition, as_position
 from .. import compiling
@@ -35,7 +35,7 @@ def solve(
     seconds. A budget in nodes gives the same answer on every run. `memory` is in bytes. `stop` is
     asked every few milliseconds, and can end the search from another thread.
     """
-    return finish(solving(position, seconds=seconds, nodes=nodes, memory=memory, stop=stop))
+    return run_now(solving(position, seconds=seconds, nodes=nodes, memory=memory, stop=stop))
 
 
 def solving(
@@ -53,7 +53,7 @@ def solving(
     if isinstance(position, PartialPosition) and position.stuck:
         return _lost_anyway(position)
     start = as_position(position, "The solver takes")
-    if not compiling.is_plain():
+    if not compiling.is_interpreted():
         compile_solver()
     return _answer(start, budget, tidy=tidy)
 
@@ -61,11 +61,11 @@ def solving(
 def solving_at_once(position: Position, nodes: int) -> Work[Solution]:
     """`solving` with a tidy line, as plain Python while another process compiles the solver."""
     if compiling.SOLVER.start():
-        with compiling.plainly():
+        with compiling.interpreted():
             work = solving(position, nodes=nodes, tidy=True)
         while compiling.SOLVER.start():
             try:
-                with compiling.plainly():
+                with compiling.interpreted():
                     next(work)
             except StopIteration as end:
                 return end.value  # type: ignore[no-any-return]
@@ -93,9 +93,9 @@ def _answer(position: Position, budget: Budget, *, tidy: bool) -> Work[Solution]
 @functools.cache
 def compile_solver() -> None:
     """Compile the solver, or load it from disk, so that no search's time goes on that."""
-    if not compiling.is_plain():
+    if not compiling.is_interpreted():
         compiling.SOLVER.hand_over()
         for game in ("courtyard", "coyote"):
             budget = Budget(None, 10**6, DEFAULT_MEMORY, None)
-            finish(_answer(Position.deal(game, 1), budget, tidy=True))
+            run_now(_answer(Position.deal(game, 1), budget, tidy=True))
         copy_entries(zeros(ENTRY, INT64), ENTRY, zeros(ENTRY, INT64), 1)

@@ -64,7 +64,7 @@ class Budget:
         ending, limit = PAUSED, min(self.spent + share, self._nodes)
         while ending == PAUSED and self.spent < limit and not self.is_spent:
             before = search.nodes
-            most = PLAIN_SLICE if compiling.is_plain() else SLICE
+            most = PLAIN_SLICE if compiling.is_interpreted() else SLICE
             ending = search.run(math.ceil(min(most, limit - self.spent)))
             self.spent += search.nodes - before
             if ending == PAUSED:

@@ -8,7 +8,7 @@ import html
 from typing import TYPE_CHECKING, Any
 
 from ... import upward
-from ..._support.scheduler import finish
+from ..._support.scheduler import run_now
 from ..._support.wording import counted
 from ...moves import Move, move_from_code
 from ...position import Position
@@ -39,7 +39,7 @@ class Solution:
 
         It is tidied when it is first asked for, within what the search left of its budget.
         """
-        return finish(self._win.tidying()) if self._win else ()
+        return run_now(self._win.tidying()) if self._win else ()
 
     @property
     def rough_moves(self) -> tuple[Move, ...]:

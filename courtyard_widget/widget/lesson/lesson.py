@@ -5,7 +5,7 @@ from typing import Any
 
 from ..._support.checks import whole_number
 from ..._support.files import FilePath
-from ..._support.scheduler import finish
+from ..._support.scheduler import run_now
 from ..._support.traits import Derived
 from ...errors import CourtyardError, quoted
 from ...lessons import claims, judging, notes
@@ -141,7 +141,7 @@ class Lesson(Board):
             attempt = series.attempt
             answer = attempt.answer(move)
         if answer.awaits_solver:
-            finish(self._stage.judge(attempt, answer))
+            run_now(self._stage.judge(attempt, answer))
         assert answer.feedback
         return answer.feedback
 

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from ..._support import markup
 from ..._support.files import FilePath
-from ..._support.scheduler import finish
+from ..._support.scheduler import run_now
 from ...drawing.picture import still_html
 from ...journal import Journal
 from ...lessons.practice.drill import Drill
@@ -41,7 +41,7 @@ class Practice(Lesson):
     ):
         if not (journal is None or isinstance(journal, Journal)):
             journal = Journal(journal)
-        self._show_drill(finish(Drill(find_rules(game), journal, seed).begin()), traits)
+        self._show_drill(run_now(Drill(find_rules(game), journal, seed).begin()), traits)
 
     @classmethod
     def of_drill(cls, drill: Drill) -> Self:

@@ -57,7 +57,7 @@ class ScoresPanel(Panel):
         game, close = self._host.now, close_button("dismiss_news")
         state, watcher = sync.state_of(game), self._game.watcher
         is_bot_playing = watcher and watcher.state == "playing"
-        if game.position.won or game.is_looking or is_bot_playing:
+        if game.position.won or game.is_browsing or is_bot_playing:
             return None
         is_behind = game is self._game.snapshot and sync.is_behind(game)
         if is_behind or state is State.FORKED:
