@@ -18,7 +18,7 @@ from .games import nearly_won, played
 
 def hurry(monkeypatch):
     monkeypatch.setattr(cw.bots, "is_warm", lambda: False)
-    monkeypatch.setattr(compiling, "plainly", Mock(side_effect=compiling.OutOfTime))
+    monkeypatch.setattr(compiling, "interpreted", Mock(side_effect=compiling.OutOfTime))
 
 
 @pytest.fixture(params=["quick", "expert"])
