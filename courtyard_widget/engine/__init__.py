@@ -391,11 +391,11 @@ def legal_moves(state: Readable, moves: Writable) -> int:
         spaces = range(first_space(state), last_space(state) + 1)
         has_column |= space_takes(state, RESERVE)  # which may fill a space whenever any pile may
     playable = has_column | foundations_take(state)
-    end = every_column.stop
+    pile_count = every_column.stop
     if state[CELLS]:
-        end = CELL + state[CELLS]
+        pile_count = cells(state).stop
         playable |= ALL_CARDS if free_cell(state) != NO_PILE else 0
-    for source in range(WASTE, end):
+    for source in range(WASTE, pile_count):
         card = state[TOP + source]
         if (playable >> card) & 1 and may_lift(state, source, 1):
             targets = every_column if (has_host >> card) & 1 else spaces

@@ -104,8 +104,9 @@ def _whole_words(slots: int) -> int:
 
 
 def has_pile(state: bytes, pile: int) -> bool:
-    kinds = columns(state), foundations(state), engine.cells(state)
-    return engine.is_supply(pile) or any(pile in kind for kind in kinds)
+    if engine.is_cell(pile):
+        return pile in engine.cells(state)
+    return engine.is_supply(pile) or pile in columns(state) or pile in foundations(state)
 
 
 def height_of(state: bytes, pile: int) -> int:

@@ -5,7 +5,7 @@ from array import array
 
 from ... import engine
 from ..._support.scheduler import Work
-from ...engine import CELL, FOUNDATION, HEIGHT, talon
+from ...engine import CELL, FOUNDATION, HEIGHT, runs, talon
 from ...moves import Move, move_from_code
 from ...position import Position
 from .. import COMPILED
@@ -87,6 +87,8 @@ def spelled_out(start: bytes, steps: list[int], shortcuts: int) -> list[int]:
 
 def _card_by_card(start: bytes, moves: list[int]) -> list[int]:
     """A beam moves runs as one even where only single cards may move."""
+    if not any(runs.is_carried(start, move) for move in moves):
+        return moves
     state, line = bytearray(start), []
     for move in moves:
         line += legal_steps(bytes(state), move)
