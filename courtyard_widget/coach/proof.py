@@ -14,17 +14,15 @@ from ..odds import endings
 from ..odds.analysis import Analyst
 from ..odds.estimate import Estimate
 from ..odds.plans import Plan
-from ..odds.playouts import GLANCE
 from ..position import Position
 from ..position.partial import PartialPosition
-from ..search import COMPILED, scaled
 from .mistakes import rivals_of
 from .verdicts import THOROUGH, Verdicts
 from .words import move_in_words, when
 
-NODES = 50_000 if COMPILED else scaled(100_000)
+NODES = 50_000
 """For each step of the search for the move that lost."""
-ALTERNATIVE_SHUFFLES = 32 if COMPILED else GLANCE
+ALTERNATIVE_SHUFFLES = 32
 _SURE, _HOPELESS = Estimate(1.0, 0.0, 0), Estimate(0.0, 0.0, 0)
 
 

@@ -19,11 +19,10 @@ from .._support.wording import counted
 from ..odds.estimate import CLEARLY, is_calibrated
 from ..rules import Rules, find_rules
 from ..rules.wording import full_title
-from ..search import COMPILED
 from .grades import grade_in_words, grade_of
 from .judged import Judge, JudgedGame, played_games
 from .mistakes import ADVICE, Kind
-from .story import ROUGH, UNCALIBRATED
+from .story import UNCALIBRATED
 
 if TYPE_CHECKING:
     from ..journal import Journal
@@ -185,7 +184,6 @@ def _sentences(games: Sequence[JudgedGame]) -> list[str]:
         grade_in_words(grade_of(rules, cost, stake)) if is_calibrated(rules) else UNCALIBRATED,
         _rate_in_words(games),
         "" if _habits(games) else "No mistake was clear.",
-        "" if COMPILED else ROUGH,
     ]
     return list(filter(None, sentences))
 

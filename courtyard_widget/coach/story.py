@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from .._support.wording import counted
 from ..odds.estimate import Estimate, is_calibrated
 from ..position import View
-from ..search import COMPILED
 from .decisions import Decision, Judgement, worst_first
 from .grades import grade_in_words, grade_of
 from .proof import Proof
@@ -18,7 +17,6 @@ UNCALIBRATED = (
     "Under these rules the chances are not calibrated, so they serve only to compare moves, "
     "and there is no grade."
 )
-ROUGH = "Without numba the chances are rough, and small mistakes are missed."
 
 
 class Story:
@@ -86,8 +84,6 @@ class Story:
             sentences.append(
                 f"A bot made {self._moves_by_bots:,} of the moves, which are charged to nobody."
             )
-        if not COMPILED:
-            sentences.append(ROUGH)
         return " ".join(filter(None, sentences))
 
     def fall(self, mistake: Decision) -> str:

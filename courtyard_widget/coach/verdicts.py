@@ -10,9 +10,8 @@ from .._support.scheduler import Work
 from ..moves import Move
 from ..position import Position
 from ..position.partial import PartialPosition, arrangements
-from ..search import scaled
 
-QUICK_NODES = scaled(120_000, least=3000)  # no fewer win a two-deck game
+QUICK_NODES = 120_000
 """For each position of a bisection."""
 THOROUGH = 4
 """Times as many go to the position after the last that the bisection won."""

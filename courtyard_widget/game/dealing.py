@@ -10,12 +10,12 @@ from ..position import Position
 from ..position.deals import random_deal
 from ..position.partial import PartialPosition, refuse
 from ..rules import Rules, find_rules
-from ..search import COMPILED, scaled
+from ..search import COMPILED
 
 NODES_EVERYWHERE = 10_000
 """Enough to win a two-deck game, and few enough for a browser, whose day has the same deal."""
-NODES_TO_CHOOSE = scaled(300_000, least=NODES_EVERYWHERE)
-NODES_TO_CHECK = scaled(10_000_000, least=3 * NODES_EVERYWHERE)
+NODES_TO_CHOOSE = 300_000
+NODES_TO_CHECK = 10_000_000
 MAX_DEALS = 5000
 MAX_SECONDS = 10 if COMPILED else 120
 DIFFICULTIES = {

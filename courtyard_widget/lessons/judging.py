@@ -10,11 +10,10 @@ from ..moves import Move
 from ..position import Position
 from ..position.partial import PartialPosition
 from ..record import Node
-from ..search import scaled
 from .columns import unordered
 from .notes import main_answer, right_answers
 
-NODES = scaled(3_000_000)
+NODES = 3_000_000
 """The solver's budget for a position. It is not in seconds, so a move always hears the same."""
 
 

@@ -17,15 +17,14 @@ from .._support.scheduler import Work
 from ..engine.state import unordered, unseen_count
 from ..moves import Move
 from ..position import View
-from ..search import scaled
 from .endings import is_ending, solve_ending
 from .estimate import Estimate, Gap, Sample, is_calibrated
 from .plans import Guide, Key, Plan, awaits_card, key_of, standard_form
 from .playouts import GLANCE, Playout, at_a_glance, play_shuffles, usual_shuffles
 
-ALLOWANCE = scaled(6_000_000, least=100_000)
+ALLOWANCE = 6_000_000
 """Positions for one call, such as a review. Only odd rules and the hardest endings need so many."""
-NODES_A_MOVE = scaled(1000)
+NODES_A_MOVE = 1000
 """About what one of the expert's moves takes."""
 
 

@@ -13,14 +13,13 @@ from typing import NamedTuple
 from .._support.scheduler import Work
 from ..engine.state import revealed, unseen_count, unseen_in
 from ..position import Position, View
-from ..search import COMPILED, scaled
 from .plans import Plan, awaits_card, up_to_new_card
 from .playouts import play_orders
 
-MOST_ORDERS = {1: 120, 2: 30} if COMPILED else {1: 6, 2: 6}
+MOST_ORDERS = {1: 120, 2: 30}
 """By the number of decks. 120 orders are five cards, and 24 are four."""
 MOST_UNSEEN = 5
-NODES = scaled(2_000_000)
+NODES = 2_000_000
 """The solver's budget for one ending."""
 SHARES = 16
 """While any card is unseen, one order may take this part of the budget."""

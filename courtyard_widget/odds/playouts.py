@@ -14,7 +14,7 @@ from ..engine import FORTY_THIEVES_FAMILY, family_of
 from ..engine.state import revealed, unseen_count, unseen_in
 from ..position import Position, View
 from ..rules import Rules
-from ..search import COMPILED, scaled
+from ..search import scaled
 from .estimate import is_calibrated
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ HORIZON = 8
 """Cards that a playout turns up, before the network judges the rest."""
 ROTATIONS = 8
 """Shuffles come in sets of this many. Each is the same ring of cards, cut at another place."""
-SOLVER_NODES = scaled(2000)
+SOLVER_NODES = 2000
 """For trying to prove that one shuffle is lost."""
 _PLAYOUTS_A_SLICE = scaled(16)
 _CARD_CODES = 64
@@ -104,8 +104,6 @@ def play_shuffles(
 
 def usual_shuffles(rules: Rules) -> int:
     """Return how many shuffles make a figure that the coach stands behind."""
-    if not COMPILED:
-        return GLANCE
     if is_calibrated(rules):
         return 4 * SHUFFLES if _is_quick(rules) else SHUFFLES
     return SHUFFLES if rules.decks == 1 else SHUFFLES // 4  # playing two decks out is slow

@@ -22,7 +22,6 @@ from ..errors import CourtyardError, quoted
 from ..moves import Move
 from ..position import Position
 from ..rules import COURTYARD, Rules
-from ..search import scaled
 from .bot_files import BotFile
 from .referee import Referee, Status, seeded_generators, too_slow
 
@@ -76,7 +75,7 @@ class SolverTrial:
         from ..search.solver import budget
 
         if nodes is None and seconds is None:
-            nodes = scaled(DEFAULT_NODES)
+            nodes = DEFAULT_NODES
         memory = budget.DEFAULT_MEMORY if memory is None else memory
         budget.Budget(seconds, nodes, memory, None)  # refuses a bad one
         return cls(rules, _for_json(nodes), _for_json(seconds), _for_json(memory))
@@ -114,7 +113,7 @@ class SolverTrial:
         # The search takes the same path under any budget, and this one outlasts that path. But the
         # row may be another version's, whose search was luckier.
         enough = max(self.nodes or 0, 2 * (row.nodes or 1))
-        for nodes in (enough, 100 * max(enough, scaled(DEFAULT_NODES))):
+        for nodes in (enough, 100 * max(enough, DEFAULT_NODES)):
             found = _solver().solve(position, nodes=nodes, memory=row.memory or self.memory)
             if found.verdict == "winnable":
                 return tuple(found.moves)

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 
 import courtyard_widget as cw
 from courtyard_widget._support.scheduler import run_now
-from courtyard_widget.coach import decisions, story
+from courtyard_widget.coach import decisions
 from courtyard_widget.coach.decisions import judge, worst_first
 from courtyard_widget.odds import analysis, playouts
 from tests.boards import COURTYARD, board
@@ -138,14 +138,8 @@ def test_a_bots_moves_are_not_charged_to_the_player():
     assert not judgement.cost and not any(d.kind or d.real for d in judgement.decisions)
 
 
-def test_a_slow_machine_finds_the_worst_mistakes_in_short_slices(lost, monkeypatch):
-    game, (found, _) = lost
-    monkeypatch.setattr(playouts, "COMPILED", False)
-    monkeypatch.setattr(story, "COMPILED", False)
-    check_sums(rough := judged(game))
-    worst, rough_worst = ({d.number for d in worst_first(x)[:3]} for x in (found, rough.decisions))
-    assert len(worst & rough_worst) >= 2
-    assert story.ROUGH in game.review().summary
+def test_judging_comes_in_short_slices(lost):
+    game, _ = lost
     views = [position.view() for position in game.positions]
     assert sum(1 for _ in judge(views, game.moves)) > game.move_count
 

@@ -7,7 +7,6 @@ import pytest
 import courtyard_widget as cw
 from courtyard_widget.coach import hints
 from courtyard_widget.coach.story import UNCALIBRATED
-from courtyard_widget.odds import playouts
 
 from .games import played
 from .test_hints import hurry
@@ -144,12 +143,3 @@ def test_known_players_anchor_the_grade():
     bots = cw.bots.expert, cw.bots.textbook, cw.bots.greedy, cw.bots.random
     grades = [played("courtyard", 9_000_002, bot).review().grade for bot in bots]
     assert grades == ["expert", "strong", "beginner", "careless"]
-
-
-def test_without_numba_a_review_finds_the_same_mistakes(monkeypatch):
-    game = cw.Game("courtyard", 7)
-    game.play(*["draw"] * 92)
-    full = {mistake.number for mistake in game.review().mistakes}
-    monkeypatch.setattr(playouts, "COMPILED", False)
-    rough = {mistake.number for mistake in game.review().mistakes}
-    assert len(full & rough) >= max(len(full) - 1, 7)

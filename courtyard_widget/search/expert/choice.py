@@ -10,7 +10,6 @@ from ... import engine
 from ...engine import CARDS_LEFT, talon
 from ...engine.state import legal_codes, unordered, unseen_count
 from ...rules import Rules
-from .. import COMPILED, scaled
 from ..common.network import UNIT
 from ..common.steps import legal_steps, move_of, play_step
 from .playout import plan_once, play_each, unseen_cards
@@ -26,7 +25,7 @@ class Effort(NamedTuple):
     """With no more unseen cards than this, the best plans are each tried against all of them."""
 
 
-BRISK = Effort(scaled(500, least=12), scaled(2000, least=60), 21 if COMPILED else 0)
+BRISK = Effort(500, 2000, 21)
 THOROUGH = Effort(2000, 2000, 104)
 """For the Forty Thieves family, once compiled."""
 SURE = 5 * UNIT

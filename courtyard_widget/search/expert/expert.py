@@ -7,7 +7,7 @@ from ... import engine
 from ...engine import HEIGHT, WASTE, talon
 from ...engine.progress import outlook
 from ...position import Position, View
-from .. import compiling, scaled
+from .. import compiling
 from ..common.steps import ONE_TURN, move_of, turns_of
 from .choice import BRISK, THOROUGH, Choice, after_step, choose
 from .evaluation import network_for
@@ -17,7 +17,7 @@ from .tree import shortcuts_for
 
 Chooser = Callable[[bytes, bool], Choice]
 """From a state, and whether detours are allowed."""
-DETOUR_NODES = scaled(12_000, least=2_400)
+DETOUR_NODES = 12_000
 """For choosing a step and seeing a detour through. This is what limits the time of a move."""
 _OVERHEAD = 200  # the Python around one search, as nodes
 _distance = functools.lru_cache(maxsize=64)(distance)

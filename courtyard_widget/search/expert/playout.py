@@ -8,7 +8,6 @@ from ... import engine
 from ...engine import CARDS_LEFT, COLUMN, COLUMNS, HEIGHT, TOP, UNSEEN, WASTE, talon
 from ...engine.state import unseen_in
 from ...rules import Rules
-from .. import scaled
 from ..common.kernels import BYTE, Pointer, allocate, copy_bytes, kernel
 from ..common.network import chance_of
 from .evaluation import evaluate, network_for
@@ -17,7 +16,7 @@ from .tree import ROOT, Tree, new_tree, state_at
 
 BUDGET = 8
 """Nodes for each plan of a playout."""
-ENDGAME_BUDGET = scaled(200, least=BUDGET)
+ENDGAME_BUDGET = 200
 """Once every card is seen. With too few, games that the expert wins would count as lost."""
 QUICK_BUDGET = 60
 """For one plan that guesses at what the full expert would do."""

@@ -36,7 +36,6 @@ class Budget:
         if not (stop is None or callable(stop)):
             raise CourtyardError(f"stop must be a function, not {quoted(stop)}.")
         self._stop = stop
-        self.counts_nodes = nodes is not None
         self.spent = 0
 
     def start(self) -> None:

@@ -8,7 +8,6 @@ from ..._support.scheduler import Work
 from ...engine import CELL, FOUNDATION, HEIGHT, runs, talon
 from ...moves import Move, move_from_code
 from ...position import Position
-from .. import COMPILED
 from ..common.kernels import BYTE, INT32, Pointer, allocate, copy_bytes, kernel
 from ..common.steps import legal_steps, turns_of
 from .beam import Beam, beams
@@ -54,7 +53,7 @@ def shortened(position: Position, line: list[int], budget: Budget) -> Work[list[
         return line  # its beams do not count their moves
     is_long = len(line) > MOVES_A_CARD * position.rules.pack_size
     is_worth_it = is_long or position.state[engine.REDEALS] > 1
-    if is_worth_it and (COMPILED or budget.counts_nodes):
+    if is_worth_it:
         limit = budget.spent + (LONG_EFFORT if is_long else SHORT_EFFORT)
         for beam in beams(position, for_a_short_win, budget.memory // 4, SHORT_WIDTH):
             if (yield from budget.run(beam, limit - budget.spent)) == WON:

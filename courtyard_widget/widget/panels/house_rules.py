@@ -10,14 +10,13 @@ from ...errors import InvalidRules
 from ...position import Position
 from ...rules import MAX_CELLS, MAX_COLUMNS, Rules
 from ...rules.wording import how_often
-from ...search import scaled
 from ..controls import Control, Dialog
 from ..stage import command, rules_sheet
 from .dealer import DealerPanel
 from .panel import Host, Panel
 
 DEALS, DEALS_AT_A_TIME = 100, 5
-NODES = scaled(100_000, least=2_000)
+NODES = 100_000
 VERDICTS = "winnable", "unwinnable", "unknown"
 YES_OR_NO: dict[Any, str] = {False: "no", True: "yes"}
 _RULE_IN_PYTHON = re.compile(r'(\w+(?==")|\w+_\w+)(?:="(\w+)")?')  # fill="waste", or base_rank

@@ -9,12 +9,11 @@ from ...game import Game
 from ...moves import Move
 from ...position import Position
 from ...position.partial import PartialPosition
-from ...search import scaled
 from ..controls import Banner, Control, Place
 from ..stage import command
 from .panel import FIRST_TIME, Host, Panel, close_button
 
-NODES = scaled(4_000_000, least=15_000)
+NODES = 4_000_000
 SHOWING_DELAY = 0.45
 PEEKS = "The solver looks at unseen cards."
 
