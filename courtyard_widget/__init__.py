@@ -3,7 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from ._support.version import version as _version
+from ._support.installed import version as _version
 from .cards import Card
 from .errors import (
     AmbiguousMove,

@@ -1,6 +1,8 @@
-"""The errors that bad input raises."""
+"""The errors that bad input raises, and the check of a number that a user gives."""
 
+import operator
 import reprlib
+from typing import Any
 
 
 class CourtyardError(ValueError):
@@ -58,5 +60,35 @@ def quoted(value: object) -> str:
 
 
 def explained(error: BaseException) -> str:
-    """An error as a line for the player. Ours speak for themselves; others need their names."""
+    """Word an error for the player. Ours speak for themselves, and others need their names."""
     return str(error) if isinstance(error, CourtyardError) else f"{type(error).__name__}: {error}"
+
+
+def as_int(value: Any) -> int | None:
+    """Turn an integer of any type, such as numpy's, into an `int`. `True` and `2.0` give `None`."""
+    try:
+        return None if isinstance(value, bool) else operator.index(value)
+    except TypeError:
+        return None
+
+
+def whole_number(
+    name: str,
+    value: object,
+    least: int | None = None,
+    most: int | None = None,
+    *,
+    error: type[CourtyardError] = CourtyardError,
+    also: str = "",
+) -> int:
+    """Give a value as an `int`, if it is in range. `also` says what else would have done."""
+    number = as_int(value)
+    if (
+        number is not None
+        and (least is None or number >= least)
+        and (most is None or number <= most)
+    ):
+        return number
+    upper = "up" if most is None else f"to {most}"
+    limits = "" if least is None else f" from {least} {upper}"
+    raise error(f"{name} must be a whole number{limits}{also}, not {quoted(value)}.")

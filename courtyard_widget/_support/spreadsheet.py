@@ -19,7 +19,7 @@ from .files import (
     read_text,
     write_atomically,
 )
-from .optional import optional
+from .installed import optional
 from .scheduler import Task, later
 
 MAX_CHARACTERS = 10_000_000

@@ -5,9 +5,9 @@ import threading
 from collections.abc import Callable
 from typing import Self
 
-from .._support.checks import whole_number
 from .._support.scheduler import later
 from ..engine import tactics
+from ..errors import whole_number
 from ..moves import Move, move_from_code
 from ..position import View, as_view
 from ..search import COMPILED, LOADING, compiling

@@ -15,10 +15,9 @@ from typing import Any
 
 import courtyard_widget as cw
 
-from .._support.checks import whole_number
 from .._support.files import full_path
-from .._support.version import version
-from ..errors import explained
+from .._support.installed import version
+from ..errors import explained, whole_number
 from ..game.reading import read_record
 from ..position.deals import deal_number, typed_opening
 from ..record.record import text_of

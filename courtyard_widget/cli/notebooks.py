@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .._support.files import full_path
-from .._support.version import version
+from .._support.installed import version
 from ..errors import CourtyardError
 from ..search import compiling
 from .copies import copy_notebooks

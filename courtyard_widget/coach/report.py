@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .._support import markup
 from .._support.chart import GREY, RED, Chart, round_scale
-from .._support.checks import whole_number
 from .._support.progress import progress_bar
 from .._support.scheduler import run_now
 from .._support.spreadsheet import dated_frame
 from .._support.wording import counted
+from ..errors import whole_number
 from ..odds.estimate import CLEARLY, is_calibrated
 from ..rules import Rules, find_rules
 from ..rules.wording import full_title

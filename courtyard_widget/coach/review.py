@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from .. import upward
 from .._support import markup
 from .._support.chart import Chart
-from .._support.optional import optional
+from .._support.installed import optional
 from .._support.scheduler import Work, run_now
 from ..cards import with_symbols
 from ..game import Game

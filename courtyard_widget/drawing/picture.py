@@ -9,8 +9,7 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from .._support import files, markup
-from .._support.checks import whole_number
-from ..errors import CourtyardError, FileError
+from ..errors import CourtyardError, FileError, whole_number
 from ..position import Position, View
 from . import art
 from .layout import Layout, lay_out

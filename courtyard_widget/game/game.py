@@ -15,12 +15,11 @@ import traitlets
 
 from .. import upward
 from .._support import files, scheduler
-from .._support.checks import as_int
 from .._support.traits import Derived, announce
 from ..cards import Card
 from ..drawing.animation import Animation
 from ..engine.state import Place
-from ..errors import CourtyardError, InvalidCard, InvalidDeal, InvalidPosition, quoted
+from ..errors import CourtyardError, InvalidCard, InvalidDeal, InvalidPosition, as_int, quoted
 from ..journal import Author, Journal, Line
 from ..moves import PILE_NUMBERS, Move, shared_length
 from ..position import Position, View, partial

@@ -8,10 +8,9 @@ from collections.abc import Iterator, Sequence
 from time import monotonic
 from typing import NamedTuple
 
-from .._support.checks import as_int
 from ..cards import Card
 from ..engine.state import Place
-from ..errors import CourtyardError, InvalidCard, quoted
+from ..errors import CourtyardError, InvalidCard, as_int, quoted
 from ..journal import Author, Line, Tally, Version
 from ..moves import Move
 from ..position import Position, partial

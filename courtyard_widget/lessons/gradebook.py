@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from .._support import files, markup
-from .._support.optional import optional
+from .._support.installed import optional
 from .._support.scheduler import run_now
 from .._support.spreadsheet import Row, write_csv
 from .._support.wording import counted

@@ -6,9 +6,8 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import suppress
 
-from .._support.checks import whole_number
 from .._support.wording import counted
-from ..errors import CourtyardError, quoted
+from ..errors import CourtyardError, quoted, whole_number
 from ..moves import Move
 from ..position import Position
 from ..record import Node, Record

@@ -4,9 +4,8 @@ import copy
 import os
 from collections.abc import Iterable, Sequence
 
-from .._support.checks import whole_number
 from .._support.files import FilePath
-from ..errors import CourtyardError, quoted
+from ..errors import CourtyardError, quoted, whole_number
 from ..game import Game
 from ..record import Record
 from .attempt import Attempt, Question

@@ -6,9 +6,8 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from .._support import markup
-from .._support.checks import whole_number
 from .._support.scheduler import run_now
-from ..errors import CourtyardError, quoted
+from ..errors import CourtyardError, quoted, whole_number
 from ..moves import Move
 from ..position import Position, View, as_view
 from .analysis import Analyst

@@ -7,10 +7,9 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from .. import engine
-from .._support.checks import whole_number
 from ..cards import Card
 from ..engine import talon
-from ..errors import CourtyardError
+from ..errors import CourtyardError, whole_number
 from ..position import Position, View, as_view
 
 if TYPE_CHECKING:

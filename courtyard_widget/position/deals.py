@@ -8,10 +8,9 @@ import secrets
 from collections.abc import Iterable, Sequence
 from typing import SupportsIndex
 
-from .._support.checks import as_int
 from ..cards import SUITS
 from ..engine import state
-from ..errors import InvalidDeal, quoted
+from ..errors import InvalidDeal, as_int, quoted
 from ..rules import Rules
 
 MAX_DEAL = 10**20 - 1

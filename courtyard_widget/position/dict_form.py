@@ -7,11 +7,10 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from .._support.checks import as_int, whole_number
 from .._support.wording import counted
 from ..cards import CARDS, RANK_NAMES, RANKS, SUIT_NAMES, SUITS, Card, plain
 from ..engine import state
-from ..errors import InvalidCard, InvalidPosition, quoted
+from ..errors import InvalidCard, InvalidPosition, as_int, quoted, whole_number
 from ..rules import Rules, find_rules
 from .piles import Piles
 

@@ -7,12 +7,11 @@ from collections.abc import Iterable, Mapping
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, SupportsIndex, cast
 
-from .._support.checks import whole_number
 from ..cards import CARDS, Card
 from ..engine import tactics
 from ..engine.progress import Outlook
 from ..engine.state import concealed, lacks_a_card, revealed, unseen_in
-from ..errors import CourtyardError, quoted
+from ..errors import CourtyardError, quoted, whole_number
 from ..moves import Move, move_from_code
 from ..rules import Rules, find_rules
 from . import deals, dict_form, parsing, text_form

@@ -8,8 +8,7 @@ from collections.abc import Iterator, Mapping
 from types import MappingProxyType
 from typing import Any, Literal, get_args
 
-from .._support.checks import whole_number
-from ..errors import InvalidRules, quoted
+from ..errors import InvalidRules, quoted, whole_number
 from .wording import describe
 
 MAX_COLUMNS = 20

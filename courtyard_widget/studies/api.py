@@ -7,10 +7,9 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-from .._support.checks import as_int
 from .._support.files import FilePath, full_path
 from ..bots import Bot
-from ..errors import CourtyardError, InvalidDeal, quoted
+from ..errors import CourtyardError, InvalidDeal, as_int, quoted
 from ..position.deals import deal_numbers
 from ..rules import Rules, find_rules
 from .bot_files import submissions_in

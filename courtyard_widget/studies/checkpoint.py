@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from .._support.files import explaining, once_free, write_atomically
-from .._support.version import version
+from .._support.installed import version
 from ..errors import FileError
 from . import runner
 from .batch import Played

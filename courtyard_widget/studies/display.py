@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .._support import markup
 from .._support.chart import GREEN, ORANGE, Chart, round_scale
-from .._support.optional import optional
-from .._support.version import version
+from .._support.installed import optional, version
 from .._support.wording import counted
 from ..rules import Rules
 from .intervals import Interval, wilson

@@ -10,10 +10,8 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from .._support.checks import as_int
-from .._support.optional import optional
-from .._support.version import version
-from ..errors import CourtyardError, InvalidDeal, quoted
+from .._support.installed import optional, version
+from ..errors import CourtyardError, InvalidDeal, as_int, quoted
 from ..game import Game
 from ..position.deals import deal_number
 from ..rules import Rules

@@ -10,7 +10,7 @@ from typing import Any
 
 from .._support import markup
 from .._support.files import FilePath
-from .._support.optional import optional
+from .._support.installed import optional
 from .._support.spreadsheet import write_csv
 from .._support.wording import counted
 from ..errors import CourtyardError, quoted

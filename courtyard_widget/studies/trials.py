@@ -15,10 +15,9 @@ from collections.abc import Mapping, Sequence
 from types import ModuleType
 from typing import Any, ClassVar, Literal, NamedTuple
 
-from .._support.checks import as_int, whole_number
 from ..bots import Bot, BotError, play_out
 from ..bots.playing import check_bot, play_move_by_move
-from ..errors import CourtyardError, quoted
+from ..errors import CourtyardError, as_int, quoted, whole_number
 from ..moves import Move
 from ..position import Position
 from ..rules import COURTYARD, Rules

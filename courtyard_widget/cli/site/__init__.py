@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..._support.checks import whole_number
 from ..._support.files import full_path
-from ...errors import CourtyardError
+from ...errors import CourtyardError, whole_number
 from ..copies import shipped_folder
 from . import folder
 

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from ..._support.checks import whole_number
 from ..._support.files import FilePath
 from ..._support.scheduler import run_now
 from ..._support.traits import Derived
-from ...errors import CourtyardError, quoted
+from ...errors import CourtyardError, quoted, whole_number
 from ...lessons import claims, judging, notes
 from ...lessons.attempt import Attempt, Question
 from ...lessons.judging import Feedback

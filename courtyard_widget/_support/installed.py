@@ -1,12 +1,21 @@
-"""Libraries that a plain install leaves out."""
+"""What is installed: this package, and the libraries that a plain install leaves out."""
 
+import functools
 import importlib
 from typing import Any
 
 from .scheduler import IN_BROWSER
 
 
+@functools.cache
+def version() -> str:
+    from importlib import metadata  # late, as playing and workers have no use for it
+
+    return metadata.version("courtyard-widget")
+
+
 def optional(module: str) -> Any:
+    """Import a library, or say how to get it."""
     try:
         return importlib.import_module(module)
     except ModuleNotFoundError as error:
