@@ -1,8 +1,8 @@
 """Choosing deals: winnable ones, easy, medium and hard ones, and the deal of the day."""
 
 import datetime
-import time
 from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
 
 from .._support.scheduler import Work, run_now
 from ..errors import CourtyardError, InvalidDeal, quoted
@@ -10,14 +10,18 @@ from ..position import Position
 from ..position.deals import random_deal
 from ..position.partial import PartialPosition, refuse
 from ..rules import Rules, find_rules
-from ..search import COMPILED
 
-NODES_EVERYWHERE = 10_000
-"""Enough to win a two-deck game, and few enough for a browser, whose day has the same deal."""
+if TYPE_CHECKING:
+    from ..search.solver import Solution
+
+NODES_FOR_THE_DAY = 10_000
+"""Enough to win a two-deck game. With another number, some days would have another deal."""
 NODES_TO_CHOOSE = 300_000
 NODES_TO_CHECK = 10_000_000
-MAX_DEALS = 5000
-MAX_SECONDS = 10 if COMPILED else 120
+MAX_DEALS, MAX_NODES = 5000, 10_000_000
+"""A search for a deal gives up after either. They are not seconds, so every machine agrees."""
+TEXTBOOK_MOVE, EXPERT_MOVE = 100, 1000
+"""About how many nodes take as long as one move by each bot."""
 DIFFICULTIES = {
     "any": "",
     "easy": "that a simple player wins",
@@ -50,46 +54,43 @@ def daily_deals(date: datetime.date | None = None) -> list[int]:
 
 
 def winnable_deal(rules: Rules, numbers: Iterable[int] = ()) -> Work[int]:
-    """Find the first of these deals that the solver wins on any machine, or else a random one."""
-    nodes = NODES_EVERYWHERE if numbers else NODES_TO_CHOOSE
-
-    def is_winnable(start: Position) -> Work[bool]:
-        return (yield from _verdict(start, nodes)) == "winnable"
-
-    number, tried = yield from _first_deal(rules, numbers, is_winnable, MAX_SECONDS)
-    if not number:
-        raise InvalidDeal(
-            f"The solver won none of {tried:,} deals of {rules.title} under these rules. "
-            "Ease the rules, or do not ask for a winnable deal."
-        )
-    return number
+    """Find the first of these deals that the solver soon wins, or else a random one."""
+    finder = _Finder(NODES_FOR_THE_DAY if numbers else NODES_TO_CHOOSE, MAX_NODES)
+    if number := (yield from finder.first(rules, numbers, finder.is_winnable)):
+        return number
+    raise InvalidDeal(
+        f"The solver won none of {finder.tried:,} deals of {rules.title} under these rules. "
+        "Ease the rules, or do not ask for a winnable deal."
+    )
 
 
 def deal_of_difficulty(rules: Rules, difficulty: str) -> Work[int]:
     """Find a random deal that is easy, medium or hard. Each can be won."""
+    finder = _Finder(NODES_TO_CHOOSE, 3 * MAX_NODES)
 
     def is_wanted(start: Position) -> Work[bool]:
-        is_easy = _is_easy(start)
+        is_easy = finder.is_easy(start)
         if is_easy or difficulty == "easy":
             return is_easy and difficulty == "easy"
-        if (yield from _verdict(start, NODES_TO_CHOOSE)) != "winnable":
+        if not (yield from finder.is_winnable(start)):
             return False
-        return (yield from _expert_wins(start)) == (difficulty == "medium")
+        return (yield from finder.expert_wins(start)) == (difficulty == "medium")
 
-    number, tried = yield from _first_deal(rules, (), is_wanted, 3 * MAX_SECONDS)
-    if not number:
-        raise InvalidDeal(
-            f"None of {tried:,} deals of {rules.title} was {difficulty}, which is one "
-            f'{DIFFICULTIES[difficulty]}. Choose another difficulty, or "any".'
-        )
-    return number
+    if number := (yield from finder.first(rules, (), is_wanted)):
+        return number
+    raise InvalidDeal(
+        f"None of {finder.tried:,} deals of {rules.title} was {difficulty}, which is one "
+        f'{DIFFICULTIES[difficulty]}. Choose another difficulty, or "any".'
+    )
 
 
 def require_winnable(position: Position, deal: int | None = None) -> Work[None]:
     """Refuse a start that the player chose, unless the solver wins it."""
     if isinstance(position, PartialPosition):
         refuse(position, "Checking that a deal is winnable takes")
-    if (verdict := (yield from _verdict(position, NODES_TO_CHECK))) != "winnable":
+    if position == _last_won:
+        return
+    if (verdict := (yield from _solving(position, NODES_TO_CHECK)).verdict) != "winnable":
         finding = "cannot be won" if verdict == "unwinnable" else "was not won by the solver"
         raise InvalidDeal(
             f"{f'Deal {deal}' if deal else 'This position'} {finding}, "
@@ -97,50 +98,58 @@ def require_winnable(position: Position, deal: int | None = None) -> Work[None]:
         )
 
 
-def _first_deal(
-    rules: Rules, numbers: Iterable[int], test: Callable[[Position], Work[bool]], seconds: float
-) -> Work[tuple[int | None, int]]:
-    """Find the first of these deals, or of random ones, to pass a test. Count those tried."""
-    from ..search.solver import compile_solver
+class _Finder:
+    """Tries one deal after another, and counts the work that their tests take."""
 
-    compile_solver()
-    spent, tried = 0.0, 0
-    for number in numbers or (random_deal() for _ in range(MAX_DEALS)):
-        began, tried = time.monotonic(), tried + 1
-        if (yield from test(Position.deal(rules, number))):
-            return number, tried
-        spent += min(time.monotonic() - began, seconds / 5)  # One deal may have had to compile.
-        if spent > seconds:
-            break
-        yield None
-    return None, tried
+    def __init__(self, nodes_a_deal: int, nodes_in_all: int) -> None:
+        self._nodes_a_deal, self._nodes_left = nodes_a_deal, nodes_in_all
+        self.tried = 0
+
+    def first(
+        self, rules: Rules, numbers: Iterable[int], test: Callable[[Position], Work[bool]]
+    ) -> Work[int | None]:
+        """Find the first of these deals, or of random ones, to pass a test."""
+        for number in numbers or (random_deal() for _ in range(MAX_DEALS)):
+            self.tried += 1
+            if (yield from test(Position.deal(rules, number))):
+                return number
+            if self._nodes_left < 0:
+                break
+            yield None
+        return None
+
+    def is_winnable(self, start: Position) -> Work[bool]:
+        solution = yield from _solving(start, self._nodes_a_deal)
+        self._nodes_left -= solution.nodes
+        return solution.verdict == "winnable"
+
+    def is_easy(self, start: Position) -> bool:
+        from .. import bots
+
+        if bots.play_out(bots.greedy, start).won:
+            return True
+        if not bots.has_rules_of_thumb(start.rules):
+            return False
+        outcome = bots.play_out(bots.textbook, start)
+        self._nodes_left -= TEXTBOOK_MOVE * len(outcome.moves)
+        return outcome.won
+
+    def expert_wins(self, position: Position) -> Work[bool]:
+        """Let the expert play a move at a time, so that a table stays free. It never circles."""
+        from .. import bots
+
+        while move := bots.expert(position.view()):
+            position = position.after(move)
+            self._nodes_left -= EXPERT_MOVE
+            yield None
+        return position.won
 
 
-def _is_easy(start: Position) -> bool:
-    from .. import bots
-
-    players = (
-        [bots.greedy, bots.textbook] if bots.has_rules_of_thumb(start.rules) else [bots.greedy]
-    )
-    return any(bots.play_out(bot, start).won for bot in players)
-
-
-def _expert_wins(position: Position) -> Work[bool]:
-    """Let the expert play a move at a time, so that a table stays free. It never circles."""
-    from .. import bots
-
-    while move := bots.expert(position.view()):
-        position = position.after(move)
-        yield None
-    return position.won
-
-
-def _verdict(position: Position, nodes: int) -> Work[str]:
+def _solving(position: Position, nodes: int) -> "Work[Solution]":
     global _last_won
     from ..search.solver import solving
 
-    if position == _last_won and nodes >= NODES_TO_CHECK:
-        return "winnable"
-    verdict = (yield from solving(position, nodes=nodes)).verdict
-    _last_won = position if verdict == "winnable" else _last_won
-    return verdict
+    solution = yield from solving(position, nodes=nodes)
+    if solution.verdict == "winnable":
+        _last_won = position
+    return solution

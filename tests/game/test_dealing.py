@@ -1,6 +1,5 @@
 import datetime
 import itertools
-import math
 import pickle
 
 import pytest
@@ -74,7 +73,6 @@ def test_the_deal_of_the_day_can_be_won_on_every_day_of_the_year():
 )
 def test_a_difficulty_says_which_player_wins(name, difficulty, monkeypatch):
     monkeypatch.setattr(dealing, "random_deal", itertools.count(1).__next__)
-    monkeypatch.setattr(dealing, "MAX_SECONDS", math.inf)
     game = cw.Game(name, difficulty=f" {difficulty.title()}")
     simple = [cw.bots.greedy, *[cw.bots.textbook] * cw.bots.has_rules_of_thumb(game.rules)]
     assert any(cw.bots.play_out(bot, game).won for bot in simple) == (difficulty == "easy")
@@ -96,6 +94,14 @@ def test_a_difficulty_that_cannot_be_had_is_refused(monkeypatch):
         game.difficulty = "tough"
     with pytest.raises(cw.InvalidDeal, match="not both"):
         cw.Game("coyote", 1, difficulty="easy")
+
+
+def test_a_search_for_a_deal_gives_up_after_so_many_nodes(monkeypatch):
+    monkeypatch.setattr(dealing, "NODES_TO_CHOOSE", 100)
+    monkeypatch.setattr(dealing, "MAX_NODES", 250)
+    monkeypatch.setattr(dealing, "random_deal", itertools.count(1).__next__)
+    with pytest.raises(cw.InvalidDeal, match="won none of 3 deals"):
+        cw.Game("courtyard", winnable=True)
 
 
 def test_the_tables_difficulty_is_kept_in_the_journal(tmp_path):
