@@ -1,4 +1,4 @@
-"""How long each notebook takes without numba: `python -m benchmarks.notebooks [NUMBER ...]`."""
+"""How long each notebook takes: `python -m benchmarks.notebooks [NUMBER ...]`."""
 
 import contextlib
 import io
@@ -11,12 +11,11 @@ import time
 from pathlib import Path
 
 FOLDER = Path(__file__).resolve().parents[1] / "notebooks"
-TARGET_SECONDS = 50
-"""Two minutes in a browser, where Python takes about 2.4 times as long."""
+TARGET_SECONDS = 40
+"""Two minutes in a browser, where everything takes about three times as long."""
 
 
 def main(numbers: list[str]) -> None:
-    sys.modules["numba"] = None  # type: ignore[assignment]
     os.environ["MPLBACKEND"] = "agg"
     for path in sorted(FOLDER.glob("*.ipynb")):
         if not numbers or path.name[:2] in numbers:
