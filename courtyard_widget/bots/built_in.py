@@ -10,7 +10,7 @@ from ..engine import tactics
 from ..errors import whole_number
 from ..moves import Move, move_from_code
 from ..position import View, as_view
-from ..search import COMPILED, LOADING, compiling
+from ..search import HAS_NUMBA, LOADING, compiling
 from .rules_of_thumb import textbook_move, turning_up_move
 
 Bot = Callable[[View], str | None]
@@ -118,4 +118,4 @@ def warm_up_in_background() -> None:
 
 def is_warm() -> bool:
     """Tell whether the expert would answer at once. Asking compiles nothing."""
-    return _WARM.is_set() or not COMPILED
+    return _WARM.is_set() or not HAS_NUMBA

@@ -2,6 +2,7 @@
 
 import atexit
 import contextlib
+import math
 import os
 import subprocess
 import sys
@@ -34,7 +35,7 @@ class OutOfTime(Exception):
 
 
 @contextlib.contextmanager
-def interpreted(seconds: float = float("inf")) -> Iterator[None]:
+def interpreted(seconds: float = math.inf) -> Iterator[None]:
     """Run kernels as plain Python, for the same results. One begun too late raises `OutOfTime`."""
     token = _deadline.set(time.monotonic() + seconds)
     try:
@@ -44,7 +45,13 @@ def interpreted(seconds: float = float("inf")) -> Iterator[None]:
 
 
 def is_interpreted() -> bool:
+    """Tell whether kernels run as plain Python. That may change how long they take, and no more."""
     return _deadline.get() is not None or not search.COMPILED
+
+
+def is_hurried() -> bool:
+    """Tell whether a rough answer is wanted within seconds, while the compiler is at work."""
+    return _deadline.get() not in (None, math.inf)
 
 
 def check_time() -> None:
@@ -74,7 +81,7 @@ class Compiler:
     def start(self) -> bool:
         """Begin, unless there is no need or it has begun before. Returns whether it is at work."""
         with self._guard:
-            if self._is_due and search.COMPILED and not self.is_on_disk():
+            if self._is_due and search.HAS_NUMBA and not self.is_on_disk():
                 with contextlib.suppress(OSError):
                     self._process = subprocess.Popen(
                         [sys.executable, "-c", self._program, *map(str, sys.path)],

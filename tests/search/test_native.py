@@ -14,6 +14,8 @@ PRIVATE = {
     "numba.core.cgutils.alloca_once_value": [],
     "numba.core.cgutils.for_range": [],
     "numba.core.cgutils.raw_memcpy": [],
+    "numba.core.codegen.JITCodeLibrary": ["_optimize_final_module", "_finalize_final_module"],
+    "numba.core.compiler.Compiler": ["compile_extra"],
     "numba.core.typing.templates.AbstractTemplate": ["apply"],
     "numba.core.typing.templates.infer_global": [],
 }

@@ -11,7 +11,7 @@ from typing import Any, Literal, TypeVar, cast
 
 import numpy as np
 
-from .. import LOADING, compiling
+from .. import HAS_NUMBA, LOADING, compiling
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Pointer = memoryview
@@ -27,7 +27,7 @@ LANES, DISCOUNT, END_OF_GROUP = 32, 8, -1
 
 
 def kernel(function: Function) -> Function:
-    """Compile a function on its first call, if numba is installed. It then runs without the GIL."""
+    """Run a function as compiled code where there is any. With numba, it runs without the GIL."""
     compiled = None
 
     @functools.wraps(function)
@@ -38,12 +38,20 @@ def kernel(function: Function) -> Function:
             return function(*arguments)
         if not compiled:
             with LOADING:
-                from .native import compile_kernel
-
-                compiled = compiled or compile_kernel(function, arguments)
+                compiled = compiled or _compile(function, arguments)
         return compiled(*arguments)
 
     return cast(Function, call)
+
+
+def _compile(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Callable[..., Any]:
+    if HAS_NUMBA:
+        from .native import compile_kernel
+
+        return compile_kernel(function, arguments)
+    from .wasm import load_kernel
+
+    return load_kernel(function)
 
 
 def allocate(count: int, kind: Kind) -> Pointer:

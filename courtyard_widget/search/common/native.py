@@ -1,6 +1,5 @@
 """Compiling kernels: the only file that imports numba, private names and all."""
 
-import hashlib
 import inspect
 import operator
 import sys
@@ -13,34 +12,36 @@ from typing import Any
 import numba
 import numpy as np
 from llvmlite import ir
+from llvmlite.binding import Linkage
 from numba import types
 from numba.core import cgutils
 from numba.core.caching import FunctionCache
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import NativeValue, lower_builtin, models, register_jitable, type_callable
 
+from .. import digest_of
 from . import kernels
 
 # Compiled code allocates nothing (Python owns all memory) and never divides by zero.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_notices = ["Compiling the search. This takes about fifteen seconds, the first time only."]
+_notices = ["Compiling the search. This takes ten or fifteen seconds, the first time only."]
 _PATIENCE = 60  # seconds to wait for another process, which may have been suspended
 _helpers = set()
 _PRIMITIVES = set(filter(inspect.isfunction, vars(kernels).values()))
 
 
-def compile_kernel(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+def compile_kernel(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Callable[..., Any]:
     """Compile a function for the types of these arguments, or read it from disk."""
     reached = _reached_from(function, {function})
     for helper in reached - _helpers:
-        _helpers.add(register_jitable(**_OPTIONS)(helper))
+        _helpers.add(register_jitable(pipeline_class=_HelperCompiler, **_OPTIONS)(helper))
     # numba's cache notices changes to the kernel's own file only. Naming the cached code after all
     # that it is made from keeps it from ever running old rules.
     folders = {Path(inspect.getfile(part)).parent for part in (kernels, *reached)}
-    sources = [file.read_bytes() for folder in folders for file in folder.glob("*.py")]
-    digest = hashlib.sha256(b"".join(sorted(sources))).hexdigest()[:16]
-    function.__qualname__ = f"{function.__name__}_{digest}"
-    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    function.__qualname__ = f"{function.__name__}_{digest_of(folders)}"
+    dispatcher = numba.njit(nogil=True, pipeline_class=_KernelCompiler, **_OPTIONS)(function)
     function.dispatcher = dispatcher  # which keeps the machine code alive
     with ExitStack() as until_saved:
         with suppress(RuntimeError):  # no folder to keep it in is writable
@@ -64,6 +65,48 @@ def _type_of(value):
     if isinstance(value, memoryview):
         return PointerType(numba.from_dtype(np.dtype(value.format)))
     return numba.typeof(value)
+
+
+class _KernelCompiler(Compiler):
+    """Optimises a kernel and all that it calls as one program."""
+
+    def compile_extra(self, function):
+        self.state.library = _KernelLibrary(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.enable_object_caching()
+        return super().compile_extra(function)
+
+
+class _KernelLibrary(JITCodeLibrary):
+    def _optimize_final_module(self):
+        for function in self._final_module.functions:
+            if function.linkage == Linkage.linkonce_odr:
+                function.linkage = Linkage.internal  # so LLVM may change how a helper is called
+        super()._optimize_final_module()
+
+
+class _HelperCompiler(Compiler):
+    """Compiles a function that only kernels call, as far as LLVM's code and no further.
+
+    numba would optimise each one and make machine code of it, with all that it calls, and do so
+    again for each of its callers. That was half of the wait.
+    """
+
+    def compile_extra(self, function):
+        context = self.state.targetctx
+        self.state.library = _HelperLibrary(context.codegen(), function.__name__)
+        self.state.flags.no_compile = True
+        compiled = super().compile_extra(function)
+        key = [].copy  # numba finds a callee by its entry point, which must be a new built-in
+        context.insert_user_function(key, compiled.fndesc, [compiled.library])
+        return compiled._replace(entry_point=key)
+
+
+class _HelperLibrary(JITCodeLibrary):
+    def _optimize_final_module(self):
+        pass
+
+    def _finalize_final_module(self):
+        self._finalized = True
 
 
 class _Cache(FunctionCache):
