@@ -103,7 +103,7 @@ class Index:
                 if replaced := self.versions.get(change.replaces or 0):
                     _get_up(self.scores[replaced.entry.rules], replaced, Event.REPLACE)
             case "open" | "fork":
-                _sit_down(scores, version, Event.COME_BACK)
+                _come_back(scores, version)
             case "correct":
                 version.begin_again(read_tags(change.tags)[1])
                 self._by_start[entry.rules, version.start].append(version)
@@ -121,7 +121,7 @@ class Index:
                     return  # Going through a game that is over leaves the latest one waiting.
             case "resume":
                 version.go_to(change.played)
-                _sit_down(scores, version, Event.COME_BACK)
+                _come_back(scores, version)
             case "keep":
                 _sit_down(scores, version, Event.KEEP)
             case "certain":
@@ -165,6 +165,7 @@ def _score_move(scores: Scoreboard, version: Version, change: Change) -> None:
         _sit_down(scores, version, Event.MOVE)
         for other in scores.games_in(State.SET_ASIDE):
             scores.send(Event.MOVE_ON, other)
+        scores.old_slips.clear()
     if change.won and version.has_move_by("bot"):
         entry.has_bot_win = True
         _get_up(scores, version, Event.BOT_WIN)
@@ -193,6 +194,12 @@ def _sit_down(scores: Scoreboard, version: Version, event: Event) -> None:
             scores.send(Event.FORK, entry)
 
 
+def _come_back(scores: Scoreboard, version: Version) -> None:
+    """Return to a game. Before format 3, that undid a slip even if a bot had won the game since."""
+    is_old_slip = version.entry in scores.old_slips
+    _sit_down(scores, version, Event.KEEP if is_old_slip else Event.COME_BACK)
+
+
 def _get_up(scores: Scoreboard, version: Version, event: Event) -> None:
     """Send an event that ends the game, unless another notebook is still playing it."""
     entry = version.entry
@@ -206,6 +213,8 @@ def _get_up(scores: Scoreboard, version: Version, event: Event) -> None:
 def _replace_all(scores: Scoreboard) -> None:
     """Give up every game under some rules, as a new deal did before format 3."""
     for entry in scores.games_in(State.WAITING, State.FORKED, State.REOPENED):
+        if entry.state.result == "in progress":
+            scores.old_slips.add(entry)
         entry.seats.clear()
         scores.send(Event.REPLACE, entry)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import re
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
@@ -165,10 +165,10 @@ class Journal:
         texts = list(map(str, lines))
         for text in texts:
             grammar.read_line(text.strip())  # One that can't be read would close the whole journal.
-        self._log.append(heading + "".join(texts))
+        self._read([self._log.append(heading + "".join(texts))])
         if 0 < old_format < grammar.FORMAT:
             self._upgrade()
-        return self._catch_up()
+        return self._index
 
     def _upgrade(self) -> None:
         """Change only the heading, as each line of an older format still means what it did."""
@@ -178,23 +178,23 @@ class Journal:
             Path(f"{self.path}.lock").unlink()  # Older versions left their lock on show.
 
     def _catch_up(self) -> Index:
-        with self._lock, files.explaining("read the journal", self.path):
+        """Read what has been added to the file. The caller holds `_lock`."""
+        with files.explaining("read the journal", self.path):
             while True:
                 if self._is_half_read:  # An error or an interrupt came, so begin again.
                     self._index = Index()
                     self._log.rewind()
-                self._is_half_read = True
-                blocks = contextlib.closing(self._log.unread())
-                with contextlib.suppress(RewrittenError), blocks as unread:
-                    self._read(unread)
-                    self._is_half_read = False
+                with contextlib.suppress(RewrittenError):
+                    with contextlib.closing(self._log.unread()) as blocks:
+                        self._read(blocks)
                     return self._index
 
-    def _read(self, blocks: Iterator[bytes]) -> None:
+    def _read(self, blocks: Iterable[bytes]) -> None:
+        self._is_half_read = True
         for block in blocks:
             text = block.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n")
             if not text.endswith("\n") and self._is_torn(text):
-                return
+                break
             try:
                 self._index.read(text)
             except CourtyardError as error:
@@ -204,6 +204,7 @@ class Journal:
                 damaged.line = line
                 raise damaged from None
             self._log.count_as_read(block)
+        self._is_half_read = False
 
     def _is_torn(self, last_line: str) -> bool:
         """Tell whether a kill cut the line short. If so, the next change is written over it."""

@@ -58,19 +58,23 @@ class Log:
         self._offset += len(block)
         self._tail = (self._tail + block[-_REMEMBERED_BYTES:])[-_REMEMBERED_BYTES:]
 
-    def append(self, text: str) -> None:
-        """Add all of a text or none of it. Hold the lock and read first: what is unread is lost."""
+    def append(self, text: str) -> bytes:
+        """Add all of a text or none of it, and return what was added.
+
+        Hold the lock and read first, as what is unread is lost.
+        """
+        unwritten = block = (b"\n" if self._is_in_mid_line else b"") + text.encode()
         with self._opened(os.O_WRONLY | os.O_CREAT | os.O_APPEND) as file:
             if os.lseek(file, 0, os.SEEK_END) > self._offset:
                 os.ftruncate(file, self._offset)
             try:
-                unwritten = (b"\n" if self._is_in_mid_line else b"") + text.encode()
                 while unwritten:  # A disk that fills up takes a part before it refuses.
                     unwritten = unwritten[os.write(file, unwritten) :]
                 os.fsync(file)
             except BaseException:
                 os.ftruncate(file, self._offset)
                 raise
+        return block
 
     def overwrite_first(self, pattern: bytes, byte: bytes) -> None:
         """Change one byte near the start, in place. Windows allows that while others read."""

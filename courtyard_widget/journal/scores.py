@@ -23,6 +23,8 @@ class Scoreboard:
     def __init__(self) -> None:
         self.latest: Version | None = None
         """The version that was last played."""
+        self.old_slips: set[Entry] = set()
+        """The games that a deal of format 1 or 2 has given up, since the player last moved."""
         self._played: list[Entry] = []
         self._by_state: dict[State, dict[Entry, None]] = {state: {} for state in State}
 

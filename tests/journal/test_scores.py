@@ -327,12 +327,14 @@ def test_a_games_own_line_is_the_players_even_after_a_bot_has_won_it(path):
     assert (entry.state.label, list(entry.own_line().moves)) == ("Won with help", ["draw"] * 12)
 
 
-def test_in_format_2_a_slip_is_undone_even_after_a_bot_won_on_another_table(path):
+@pytest.mark.parametrize("first_return", ["", "game 1 resume 1."])
+def test_in_format_2_a_slip_is_undone_even_after_a_bot_has_won(path, first_return):
     lines = [
         "Courtyard journal, format 2.",
         'game 1 deal 0: [Game "coyote"] [Deal "1"].',
         "game 1 play 1 by player at 0s: draw.",
         'game 2 deal 0: [Game "coyote"] [Deal "2"].',
+        first_return,
         "game 1 play 2 won by bot at 0s: draw.",
         "game 1 resume 1.",
     ]
