@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable
+from types import CellType, FunctionType
 from typing import Any
 
 import gymnasium
@@ -28,7 +29,10 @@ def as_bot(policy: Policy, env: gymnasium.Env[Any, Any]) -> Callable[[View], Mov
 
 
 def _copy(env: Any, copies: dict[int, Any]) -> Any:
-    """Without the wrappers that a bot has no use for, which may hold a log file or a video."""
+    """Copy an environment without its episode, and without the wrappers that a bot can't use.
+
+    Those may hold a log file or a video. `copies` is the memo for `deepcopy`.
+    """
     if isinstance(env, gymnasium.Wrapper):
         if _needs_history(env):
             raise CourtyardError(
@@ -37,9 +41,20 @@ def _copy(env: Any, copies: dict[int, Any]) -> Any:
         inner = _copy(env.env, copies)
         if not isinstance(env, gymnasium.ObservationWrapper | gymnasium.ActionWrapper):
             copies[id(env)] = inner
-    elif type(env) is SolitaireEnv:  # without its episode, which would make each bot a new one
+        for function in vars(env).values():
+            if isinstance(function, FunctionType) and function.__module__.startswith("gymnasium."):
+                copies[id(function)] = _closed_over(function, env.env, inner)
+    elif type(env) is SolitaireEnv:
         copies[id(env)] = SolitaireEnv(env.rules, mask=env.mask)
     return copy.deepcopy(env, copies)
+
+
+def _closed_over(function: FunctionType, old: object, new: object) -> FunctionType:
+    """Copy a function so that it uses another environment, which `deepcopy` would not do."""
+    cells = [CellType(new) if c.cell_contents is old else c for c in function.__closure__ or ()]
+    return FunctionType(
+        function.__code__, function.__globals__, None, function.__defaults__, tuple(cells)
+    )
 
 
 class _PolicyBot:

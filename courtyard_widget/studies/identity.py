@@ -87,8 +87,6 @@ def _parts(value: Any) -> list[Any]:
         if origin(value.__module__) == "user":
             parts += value.__code__, *map(value.__globals__.get, _globals_named(value.__code__))
         elif origin(value.__module__) == "installed":
-            # Gymnasium's wrappers hold on to the environment, only for the shape of what it shows.
-            parts = [part.observation_space if _is_environment(part) else part for part in parts]
             parts.append(settings_of(value.__module__))
         return parts
     if isinstance(value, type | ModuleType):
@@ -112,10 +110,6 @@ def _parts(value: Any) -> list[Any]:
             return [recipe]
         return [*recipe[:3], *(list(items or ()) for items in recipe[3:5])]
     return []  # such as a lock, which is known by its type alone
-
-
-def _is_environment(value: object) -> bool:
-    return "gymnasium" in sys.modules and isinstance(value, sys.modules["gymnasium"].Env)
 
 
 def _globals_named(code: CodeType) -> Iterator[str]:
@@ -146,9 +140,17 @@ def installed_modules_of(value: object) -> list[str]:
 
 
 def settings_of(module: str) -> dict[str, Any]:
-    """Return a module's public numbers, words and switches, which a user may have set."""
+    """Return a module's public numbers, words and switches, and its lists and dicts of them."""
     members = vars(sys.modules[module]).items()
-    return {name: value for name, value in members if type(value) in _PLAIN and name[0] != "_"}
+    return {name: value for name, value in members if name[0] != "_" and _is_setting(value)}
+
+
+def _is_setting(value: Any, depth: int = 3) -> bool:
+    if type(value) is dict:
+        value = [*value, *value.values()]
+    if type(value) in (list, tuple, set):
+        return depth > 0 and all(_is_setting(part, depth - 1) for part in value)
+    return type(value) in _PLAIN
 
 
 def origin(module: str | None) -> Origin:

@@ -90,11 +90,22 @@ def pack(trial: Trial, job: str, wanted_modules: Collection[str], notes_files: b
 def unpack(parcel: Parcel) -> Trial:
     try:
         for module, settings in parcel.settings:
-            vars(importlib.import_module(module)).update(settings)
+            _take_settings(vars(importlib.import_module(module)), settings)
         trial: Trial = pickle.loads(parcel.pickled)[-1]  # any modules come before it
     except Exception as error:
         raise CannotSend.because(parcel.name, explained(error)) from error
     return trial
+
+
+def _take_settings(variables: dict[str, Any], settings: dict[str, Any]) -> None:
+    """Set a module's variables. A list or a dict is changed in place, as others may hold it."""
+    for name, value in settings.items():
+        held: Any = variables.get(name)
+        if type(held) is not type(value) or type(value) not in (list, dict, set):
+            variables[name] = value
+        elif held != value:
+            held.clear()
+            (held.extend if type(value) is list else held.update)(value)
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]

@@ -147,7 +147,8 @@ class Worker:
         if self.is_running:
             with contextlib.suppress(psutil.Error):
                 for child in psutil.Process(self._process.pid).children(recursive=True):
-                    child.kill()
+                    with contextlib.suppress(psutil.Error):  # it has just ended by itself
+                        child.kill()
             self._process.kill()
         self._process.wait()
         assert self._process.stdin

@@ -1,5 +1,6 @@
 """Policies as bots, the mask of useful moves, and deals."""
 
+import cloudpickle
 import gymnasium
 import numpy as np
 import pytest
@@ -75,4 +76,4 @@ def test_a_wrapper_that_keeps_a_log_is_no_part_of_the_bot(tmp_path):
     logging = gymnasium.Wrapper(gymnasium.make("courtyard_widget.env:Coyote-v0"))
     with (tmp_path / "episodes.csv").open("w") as logging.file:
         bot = as_bot(policy, gymnasium.wrappers.FlattenObservation(logging))
-    assert bot(cw.Game("coyote", 1).view()) == "draw"
+    assert cloudpickle.loads(cloudpickle.dumps(bot))(cw.Game("coyote", 1).view()) == "draw"

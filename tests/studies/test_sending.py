@@ -46,6 +46,12 @@ def test_a_module_that_the_bot_imports_as_it_plays_is_the_callers(write, file, s
     assert draws(bot_from(DRAWING.format(statement, "cfg.limit()"))) == 4
 
 
+def test_a_list_that_was_changed_in_an_installed_module_is_sent(write):
+    write("site-packages/cfg.py", "LIMITS = [[1]]\ndef limit(held=LIMITS): return held[-1][0]")
+    importlib.import_module("cfg").LIMITS.append([4])
+    assert draws(bot_from("import cfg\n" + DRAWING.format("pass", "cfg.limit()"))) == 4
+
+
 def test_a_package_keeps_its_relative_imports_and_shares_its_variables(write):
     write("mine/__init__.py", "")
     write("mine/unloaded.py", "EXTRA = 1")
