@@ -68,6 +68,7 @@ class SolitaireEnv(gymnasium.Env[Observation, SupportsIndex]):
         self.action_space = gymnasium.spaces.Discrete(len(self.actions))
         self.observation_space = self._encoder.space  # type: ignore[assignment]
         self._position: Position | None = None
+        self._offered = b""  # its action mask
         self._episodes: list[_Episode] = []  # this one, then the one before
         self._remembered: dict[tuple[bytes, bool], tuple[bytes, str]] = {}
 
@@ -80,23 +81,20 @@ class SolitaireEnv(gymnasium.Env[Observation, SupportsIndex]):
         deals = self._deals
         episode = chosen or self._dealt(deals[int(self.np_random.integers(len(deals)))])
         self._episodes = [episode, *self._episodes[:1]]
-        self._position = episode.start
         self._remembered.clear()
-        return self._report(episode.start, illegal=False)
+        return self._stand_at(episode.start, illegal=False)
 
     def step(self, action: SupportsIndex) -> tuple[Observation, float, bool, bool, Info]:
         """Make a move. The episode terminates when the game is won, or proved stuck."""
         before = after = self._current()
         move = self.action_to_move(action)
-        legal = self._mask_and_status(before)[0][self._numbers[move]] or (
-            self.mask == "useful" and move in before.legal_moves
-        )
+        legal = self._offered[action] or (self.mask == "useful" and move in before.legal_moves)
         if legal or self._strict:
-            self._position = after = before.after(move)
+            after = before.after(move)
             self._episodes[0].moves.append(move)
-        observation, info = self._report(after, illegal=not legal)
+        observation, info = self._stand_at(after, illegal=not legal)
         if self._rewards_cards:
-            reward = after.cards_home - before.cards_home
+            reward = info["cards_home"] - before.cards_home
         else:
             reward = after.won and not before.won
         return observation, float(reward), info["status"] != "playing", False, info
@@ -111,7 +109,8 @@ class SolitaireEnv(gymnasium.Env[Observation, SupportsIndex]):
 
     def action_masks(self) -> NDArray[np.int8]:
         """1 for each action on offer and 0 for the rest, as in `info["action_mask"]`."""
-        return _array(self._mask_and_status(self._current())[0])
+        self._current()
+        return _array(self._offered)
 
     def action_to_move(self, action: SupportsIndex) -> Move:
         """The move that an action stands for, legal now or not."""
@@ -157,10 +156,12 @@ class SolitaireEnv(gymnasium.Env[Observation, SupportsIndex]):
             raise gymnasium.error.ResetNeeded("No cards have been dealt: call reset() first.")
         return self._position
 
-    def _report(self, position: Position, *, illegal: bool) -> tuple[Observation, Info]:
+    def _stand_at(self, position: Position, *, illegal: bool) -> tuple[Observation, Info]:
+        """Make a position the current one, and report it to the agent."""
+        mask, status = self._mask_and_status(position)
+        self._position, self._offered = position, mask
         if self.render_mode == "human":
             self.render()
-        mask, status = self._mask_and_status(position)
         # The deal number stays out of the info: it would give away every unseen card.
         info = {
             "action_mask": _array(mask),
@@ -171,7 +172,7 @@ class SolitaireEnv(gymnasium.Env[Observation, SupportsIndex]):
         return self._encoder.encode(position.view()), info
 
     def _mask_and_status(self, position: Position) -> tuple[bytes, str]:
-        """Remembered, as agents go round in circles and `stuck` can take a search."""
+        """Work both out, or remember them: agents go in circles, and `stuck` can take a search."""
         key = position.state, position.pass_number > 1
         if found := self._remembered.get(key):
             return found

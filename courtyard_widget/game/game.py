@@ -476,7 +476,7 @@ class Game(traitlets.HasTraits):
             self.snapshot = new
             for name in self._observed:  # Telling nobody would take a third of a script's time.
                 self._news.waiting.append(functools.partial(self._announce, name, old, new))
-            if self._is_in_batch:
+            if self._is_in_batch or not self._news.waiting:
                 return
         self._news.run()
 

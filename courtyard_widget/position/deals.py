@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import math
 import random
 import re
 import secrets
@@ -75,10 +76,16 @@ def shuffled(rules: Rules, number: int) -> list[int]:
     if number < _FIRST_MODERN_DEAL:
         return _microsoft_shuffled(rules, number)
     pack, uniform = list(_new_pack(rules.decks, rules.ranks, False)), random.Random(number).random
-    for i in range(len(pack) - 1, 0, -1):
-        j = int(uniform() * (i + 1))
+    for i, choices in _shuffle_steps(len(pack)):
+        j = math.floor(uniform() * choices)
         pack[i], pack[j] = pack[j], pack[i]
     return pack
+
+
+@functools.cache
+def _shuffle_steps(size: int) -> list[tuple[int, float]]:
+    """List each place from the last, and how many cards can go there. Floats multiply quicker."""
+    return [(place, place + 1.0) for place in range(size - 1, 0, -1)]
 
 
 def _microsoft_shuffled(rules: Rules, number: int) -> list[int]:
@@ -117,14 +124,15 @@ def dealt(rules: Rules, pack: list[int]) -> bytes:
         base, suit = divmod(pack.pop(), 4)
         foundations[suit * rules.decks] = 1
     reserve = [pack.pop() for _ in range(rules.reserve)]
-    tableau: list[list[int]] = [[] for _ in range(rules.columns)]
-    for column in dealing_order(rules):
+    order, face_down = _layout(rules)
+    tableau: list[list[int]] = [[] for _ in face_down]
+    for column in order:
         tableau[column].append(pack.pop())
     cells = [[pack.pop()] for _ in range(rules.dealt_to_cells)]
     return state.pack(
         rules,
         tableau=tableau,
-        face_down=rules.face_down_counts,
+        face_down=face_down,
         foundations=foundations,
         reserve=reserve,
         cells=cells,
@@ -134,8 +142,8 @@ def dealt(rules: Rules, pack: list[int]) -> bytes:
 
 
 @functools.lru_cache(maxsize=256)
-def dealing_order(rules: Rules) -> tuple[int, ...]:
-    """The column that each card goes to in turn, counting from 0. This follows PySolFC."""
+def _layout(rules: Rules) -> tuple[Sequence[int], Sequence[int]]:
+    """List the column that each card goes to in turn, as in PySolFC, and the face-down counts."""
     heights, face_down = rules.column_heights, rules.face_down_counts
     from_the_right = rules.reserve or rules.staircase  # as in the Canfield and Klondike families
     order = range(rules.columns)[:: -1 if from_the_right else 1]
@@ -144,10 +152,10 @@ def dealing_order(rules: Rules) -> tuple[int, ...]:
         return [column for row in range(max(counts)) for column in order if row < counts[column]]
 
     if not (rules.staircase or any(face_down)):
-        return tuple(rows(heights))
+        return rows(heights), face_down
     # The face-down cards come first, and the top cards make one last row.
     tops = [min(height, 1) for height in heights]
     between = [
         heights[column] - face_down[column] - tops[column] for column in range(rules.columns)
     ]
-    return (*rows(face_down), *rows(between), *rows(tops))
+    return rows(face_down) + rows(between) + rows(tops), face_down

@@ -163,8 +163,8 @@ def pack_of(rules: Rules) -> Counter[str]:
 
 
 def base_cards(rules: Rules) -> list[Card]:
-    """List the cards that start the foundations, unless the deal chooses their rank."""
-    return [Card(RANKS[rules.base_rank - 1] + suit) for suit in SUITS * rules.decks]
+    """List the card that starts each foundation, unless the deal chooses their rank."""
+    return [Card(RANKS[rules.base_rank - 1] + suit) for suit in sorted(SUITS * rules.decks)]
 
 
 def check_pack(rules: Rules, cards: Iterable[str], absent: Sequence[str] = ()) -> None:

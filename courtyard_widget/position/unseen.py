@@ -5,7 +5,6 @@ from collections import Counter
 from typing import Any
 
 from .._support.wording import counted
-from ..cards import RANKS, SUITS, Card
 from ..engine.state import Place
 from ..errors import InvalidPosition
 from ..moves import PILE_NUMBERS
@@ -30,10 +29,10 @@ def make_up(
         raise InvalidPosition(f"Duplicate or extra: {', '.join(sorted(extra))}.")
     rest = dict_form.pack_of(rules) - cells
     if rules.foundation_start == "aces" and "foundations" not in rows:
-        for index, foundation in enumerate(piles["foundations"]):
-            if rest[ace := Card(RANKS[rules.base_rank - 1] + SUITS[index // rules.decks])]:
-                foundation.append(ace)
-                rest[ace] -= 1
+        for foundation, card in zip(piles["foundations"], dict_form.base_cards(rules), strict=True):
+            if rest[card]:
+                foundation.append(card)
+                rest[card] -= 1
 
     is_stock_empty = "stock" in rows and rows["stock"].cells and not piles["stock"]
     has_talon = piles["waste"] or not is_stock_empty
