@@ -14,9 +14,12 @@ import courtyard_widget as cw
 from courtyard_widget.search import compiling
 
 SCRIPT = """
-import courtyard_widget as cw
-print(len(cw.bots.play_out(cw.bots.greedy, cw.Game("coyote", 1)).moves))
+from courtyard_widget.search.common.visited import copy_entries
+old, new = (memoryview(bytearray(text)).cast("q") for text in (b"an entry to copy", 16))
+copy_entries(old, 2, new, 1)
+print(bytes(new))
 """
+"""It uses the smallest kernel, which is quick to compile."""
 
 
 def run(script, **environment):
@@ -29,7 +32,7 @@ def run(script, **environment):
 def test_it_compiles_once_and_again_if_the_files_are_damaged(tmp_path):
     cache = {"NUMBA_CACHE_DIR": str(tmp_path)}
     answer, compiled = run(SCRIPT, **cache)
-    assert compiled == 1
+    assert compiled == 1 and "an entry to copy" in answer
     for pattern, kept in ("*.nbc", 0), ("*.nbi", 30):
         [file] = tmp_path.rglob(pattern)
         file.write_bytes(file.read_bytes()[:kept])
@@ -67,10 +70,14 @@ from courtyard_widget._support.scheduler import run_now
 from courtyard_widget.search import compiling
 from courtyard_widget.search.solver.api import solving_at_once
 compiling.SOLVER.is_on_disk = lambda: False
-print(run_now(solving_at_once(cw.Position.deal("forty_thieves", 1), 10**6)).nodes)
-assert compiling.SOLVER._process.returncode == 0 and "numba" in sys.modules
+work = solving_at_once(cw.Position.deal("forty_thieves", 1), 10**6)
+next(work)
+assert "numba" not in sys.modules and compiling.SOLVER._process.wait() == 0
+print(run_now(work).nodes)
+assert "numba" in sys.modules
 """
-    assert int(run(script)[0]) == cw.solve(cw.Game("forty_thieves", 1), nodes=10**6).nodes
+    nodes = cw.solve(cw.Game("forty_thieves", 1), nodes=10**6).nodes
+    assert int(run(script)[0]) == nodes
 
 
 def test_compiled_code_is_found_on_disk_without_numba(tmp_path, monkeypatch):
