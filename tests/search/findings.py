@@ -47,7 +47,7 @@ def review_of(game):
 
 
 def every_chance():
-    """Libraries differ in the last bit of `exp`, which would break ties between moves."""
+    """A digest of the chance for every score."""
     chances = array("d", map(chance_of, range(-MAX_SCORE, MAX_SCORE + 1)))
     return hashlib.sha256(chances).hexdigest()
 
@@ -64,5 +64,6 @@ def a_little_of_everything():
     return {
         **{name: findings(name, 2, 12) for name in [*cw.GAMES, "freecell"]},
         "review": review_of(careless_game("courtyard", 2, 12)),
+        "chances": every_chance(),
         "error": error_from_a_kernel(),
     }

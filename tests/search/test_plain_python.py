@@ -1,7 +1,9 @@
-"""Without numba the same source runs as plain Python, with the same results for the same nodes."""
+"""Without numba the same source runs as plain Python, for answers that are never different."""
 
+import datetime
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given, settings
@@ -9,6 +11,8 @@ from hypothesis import given, settings
 import courtyard_widget as cw
 from courtyard_widget import search
 from courtyard_widget.odds.playouts import play_orders
+from courtyard_widget.search.expert import expert
+from courtyard_widget.search.expert.choice import THOROUGH, Choice
 from tests.strategies import positions
 
 
@@ -40,20 +44,35 @@ def test_any_rules(position):
     both_ways(lambda: solved(position, 200))
 
 
-def test_everything_answers_where_numba_cannot_be_imported():
-    script = """
-import sys
+def test_answers_are_the_same_where_numba_cannot_be_imported():
+    answers = """[
+    cw.solve(game := cw.Game("coyote", 540)).moves,
+    game.hint(wait=True).reason,
+    cw.odds.win_chance(game, playouts=8, horizon=3),
+    cw.bots.play_out(cw.bots.expert, game),
+    cw.daily_deal(datetime.date(2031, 2, 9), "acme"),
+]"""
+    script = f"""
+import datetime, sys
 sys.modules["numba"] = sys.modules["llvmlite"] = None
 import courtyard_widget as cw
-from courtyard_widget import search
-assert search.SPEED < 0.01 and search.scaled(10) == 1
-game = cw.Game("coyote", 540)
-assert not game.hint().quick and 0 < cw.odds.win_chance(game, playouts=2, horizon=3).chance < 1
-assert cw.bots.play_out(cw.bots.expert, game).moves
-print(*cw.solve(game, nodes=999).moves)
+from courtyard_widget.search import COMPILED, scaled
+assert not COMPILED and scaled(1000) < 10  # users' copies of older notebooks ask these
+assert not cw.Game("coyote", 540).hint().quick
+print({answers})
 """
     said = subprocess.check_output([sys.executable, "-c", script], text=True)
-    assert tuple(said.split()) == cw.solve(cw.Game("coyote", 540), nodes=999).moves
+    assert said.strip() == str(eval(answers, {"cw": cw, "datetime": datetime}))
+
+
+def test_the_expert_is_as_thorough_as_plain_python(monkeypatch):
+    def efforts():
+        monkeypatch.setattr(expert, "choose", choose := Mock(return_value=Choice(0, {})))
+        cw.bots.expert(cw.Position.deal("forty_thieves", 2).view())
+        return {call.args[2] for call in choose.call_args_list}
+
+    assert efforts() == {THOROUGH}
+    both_ways(efforts)
 
 
 def test_searching_needs_nothing_that_windows_lacks():

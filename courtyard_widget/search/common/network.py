@@ -16,6 +16,7 @@ UNIT = 1024
 """The score that multiplies the odds of winning by e."""
 MAX_SCORE = 48 * UNIT
 """Far beyond certainty. Only rules unlike any that the weights were fitted to can reach it."""
+CHANCE_STEPS = 2**30
 
 Block = tuple[int, int, int, int, int]
 """Its first row, and how many values each of the four parts of its feature has."""
@@ -59,7 +60,12 @@ def score_of(weights: Pointer, rows: Pointer, count: int) -> int:
 
 
 def chance_of(score: int) -> float:
-    return 1 / (1 + math.exp(-score / UNIT))
+    """Turn a score into a chance of winning, which is the same to the last bit on every machine.
+
+    Libraries differ in the last bit of `exp`, and add in different orders. That would break ties
+    between moves differently. Rounding hides the first, and makes sums of chances exact.
+    """
+    return round(CHANCE_STEPS / (1 + math.exp(-score / UNIT))) / CHANCE_STEPS
 
 
 def read_weights(file: Path, count: int, fingerprint: int) -> Pointer:

@@ -27,7 +27,7 @@ class Effort(NamedTuple):
 
 BRISK = Effort(500, 2000, 21)
 THOROUGH = Effort(2000, 2000, 104)
-"""For the Forty Thieves family, once compiled."""
+"""For the Forty Thieves family, unless a hint is wanted before the compiler has finished."""
 SURE = 5 * UNIT
 """Beyond this score either way, odds of 150 to 1, there is little left to gain."""
 FINALISTS, CLOSE = 4, 3 * UNIT // 4

@@ -65,7 +65,7 @@ def expert_move(view: View, seed: int) -> int:
     is_endless = view.state[engine.REDEALS] == engine.UNLIMITED
     if is_endless and engine.UNSEEN in talon.cards_to_come(view.state):
         return engine.stock_move(view.state)  # The player joined part-way, so look through first.
-    is_thorough = network_for(view.rules).by_suit and not compiling.is_interpreted()
+    is_thorough = network_for(view.rules).by_suit and not compiling.is_hurried()
     chosen = functools.partial(choose, view.rules, seed, THOROUGH if is_thorough else BRISK)
     state = _rewound(view.state)
     steps = _steps_to_try(chosen, state)
