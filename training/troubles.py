@@ -29,7 +29,7 @@ NODES, FOR_NO_WIN = 8000, 4
 def nodes_to_win(position, guide):
     spent = 0
     for beam in beams(position, lambda _: guide, 2**28):
-        if beam.run(NODES - spent) == WON:
+        if beam.run(NODES - spent)[0] == WON:
             return spent + beam.nodes
         if (spent := spent + beam.nodes) >= NODES:
             break

@@ -99,6 +99,22 @@ is covered. Safe moves are made as ever. Fails where builds are forced, or the w
 It is not argued for cells or groups.
 """
 
+LATE_TAKE_BACKS = 256
+"""After taking a card back, only build on it or take back another.
+
+Any other move undoes the take-back, or could as well come before it. The search tries that move
+from the earlier position, and every take-back after it, so it reaches the same positions. Fails
+with cells, as a card can reach one from a foundation only by way of a column.
+"""
+
+EARLY_MOVES = 512
+"""After a redeal or a play from the waste, only move the other cards as that has made possible.
+
+As above, the search tries the rest from the earlier position, and every play from the waste after
+them. This builds on LATE_DRAWS. Fails if cards turn singly without end, as a safe play is then the
+only step from the earlier position.
+"""
+
 
 @functools.lru_cache(maxsize=256)
 def sound_shortcuts(rules: Rules, base: int) -> int:
@@ -123,6 +139,8 @@ def sound_shortcuts(rules: Rules, base: int) -> int:
         DEAD_ENDS: rules.decks == 1 and plain_aces and kings_only and rules.build == "alternate",
         DEEP_WASTE: rules.decks == 2 and plain_aces and rules.build == "suit",
         LATE_PLAYS: rules.decks == 1 and free_talon and only_runs and not safe_builds,
+        LATE_TAKE_BACKS: not rules.cells,
+        EARLY_MOVES: not (waste_fills or free_talon or rules.cells),
     }
     return sum(flag for flag in holds if holds[flag])
 

@@ -89,7 +89,7 @@ class SolverTrial:
     def run(self, deal: int, status: Status | None = None) -> RowData:
         position = Position.deal(self.rules, deal)
         found = _solver().solve(
-            position, nodes=self.nodes, seconds=self.seconds, memory=self.memory
+            position, nodes=self.nodes, seconds=self.seconds, memory=self.memory, n_jobs=1
         )
         result = _RESULTS[found.verdict]
         return RowData(result, found.verdict, found.seconds, found.nodes, memory=self.memory)

@@ -71,7 +71,7 @@ def test_it_gives_up_no_position_on_a_winning_line_that_was_found_without_it(gam
     for deal in range(1, GAMES):
         position = cw.Position.deal(game, deal)
         beam = Beam(position, by_network(game), 16)
-        if beam.run(10**6) == WON:
+        if beam.run(10**6)[0] == WON:
             line = [position.state]
             for move in spelled_out(position.state, beam.best_steps(), beam.shortcuts):
                 line.append(played(line[-1], move))

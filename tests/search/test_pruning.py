@@ -8,9 +8,7 @@ import pytest
 
 import courtyard_widget as cw
 from courtyard_widget.engine import shortcuts
-from courtyard_widget.search.common.kernels import INT64, zeros
-from courtyard_widget.search.solver.dead_ends import MEMO
-from courtyard_widget.search.solver.depth_first import TALLEST, DepthFirst
+from courtyard_widget.search.solver.depth_first import DepthFirst
 from courtyard_widget.search.solver.steps import EXHAUSTED, WON
 from tests import naive
 from tests.search.exhaustive import judge_every_position
@@ -19,7 +17,7 @@ from tests.strategies import random_deal, random_rules, widened
 GAMES = int(os.environ.get("PRUNING_GAMES", "500"))
 LIMIT = int(os.environ.get("PRUNING_LIMIT", "5000"))
 RULES = ["SAFE_CARDS", "SAFE_BUILDS", "SAFE_WASTE", "LATE_DRAWS", "TWIN_HOSTS", "DEAD_ENDS"]
-RULES += ["LATE_PLAYS"]
+RULES += ["LATE_PLAYS", "LATE_TAKE_BACKS", "EARLY_MOVES"]
 LIKE_KLONDIKE = {
     "build": "alternate",
     "space": "king",
@@ -60,10 +58,10 @@ def judged_positions():
 
 
 def finds_a_win(position, flags):
-    search = DepthFirst(position.state, flags, 2**26, zeros(MEMO, INT64))
-    ending = search.run(10**6)
+    search = DepthFirst(position.state, flags, 2**26)
+    ending, _ = search.run(10**6)
     assert ending in (WON, EXHAUSTED)
-    in_doubt = search.counters[TALLEST] >= shortcuts.self_hosting_length(position.rules)
+    in_doubt = search.tallest >= shortcuts.self_hosting_length(position.rules)
     if ending == EXHAUSTED and in_doubt and flags & shortcuts.TWIN_HOSTS:
         return finds_a_win(position, flags & ~shortcuts.TWIN_HOSTS)
     return ending == WON
@@ -79,7 +77,7 @@ def test_a_rule_loses_no_win_where_it_is_said_to_hold(rule):
             # The rule for the waste only widens the two for safe moves.
             safe_moves = sound & (shortcuts.SAFE_CARDS | shortcuts.SAFE_BUILDS)
             flags = flag | safe_moves if rule == "SAFE_WASTE" else flag
-            flags |= shortcuts.LATE_DRAWS if rule == "LATE_PLAYS" else 0  # which it builds on
+            flags |= shortcuts.LATE_DRAWS if rule in ("LATE_PLAYS", "EARLY_MOVES") else 0
             assert finds_a_win(position, flags) == winnable, position.to_dict()
     assert tried > 50
 

@@ -28,14 +28,18 @@ def solve(
     nodes: int | None = None,
     memory: int = DEFAULT_MEMORY,
     stop: Callable[[], bool] | None = None,
+    n_jobs: int = -1,
 ) -> Solution:
     """Find a winning line, or prove that there is none. It looks at unseen cards.
 
     The search ends after `seconds` or `nodes`, whichever comes first; with neither, after 10
-    seconds. A budget in nodes gives the same answer on every run. `memory` is in bytes. `stop` is
-    asked every few milliseconds, and can end the search from another thread.
+    seconds. A budget in nodes gives the same answer on every run, and uses one core. Without one, a
+    hard deal gets `n_jobs` cores: by default, all of them. `memory` is in bytes. `stop` is asked
+    every few milliseconds, and can end the search from another thread.
     """
-    return run_now(solving(position, seconds=seconds, nodes=nodes, memory=memory, stop=stop))
+    return run_now(
+        solving(position, seconds=seconds, nodes=nodes, memory=memory, stop=stop, n_jobs=n_jobs)
+    )
 
 
 def solving(
@@ -45,10 +49,11 @@ def solving(
     nodes: int | None = None,
     memory: int = DEFAULT_MEMORY,
     stop: Callable[[], bool] | None = None,
+    n_jobs: int = 1,
     tidy: bool = False,
 ) -> Work[Solution]:
     """`solve`, a slice at a time. With `tidy`, the line is made ready in those slices too."""
-    budget = Budget(seconds, nodes, memory, stop)
+    budget = Budget(seconds, nodes, memory, stop, n_jobs)
     position = getattr(position, "position", position)
     if isinstance(position, PartialPosition) and position.stuck:
         return _lost_anyway(position)

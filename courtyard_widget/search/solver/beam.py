@@ -29,7 +29,7 @@ from ..common.steps import MAX_STEPS, NO_MOVE, STEP_LIMIT, turns_of
 from ..common.troubles import cost_of
 from ..common.visited import cleared, position_key, table_length, visit
 from .beam_steps import beam_shortcuts, list_beam_steps
-from .dead_ends import EFFORT, is_dead_end, new_memo
+from .dead_ends import is_dead_end, new_memo, take_effort
 from .deep_waste import is_too_deep
 from .features import WORK
 from .scoring import (
@@ -140,21 +140,20 @@ def offer_steps(search: Sweep, slot: int, moves_made: int, has_drawn: bool) -> N
 
 @kernel
 def sweep(search: Sweep, until: int) -> int:
-    """Search on until `until` nodes have been tried in all, or the same effort has been spent.
+    """Search on until `until` nodes have been tried in all.
 
     Each round tries a node or begins a layer, so it ends. A position takes a slot, a link of the
     trail and an entry of the table only while its layer has ROOM, and `_lists` allows for that.
     """
     count, size = search.counters, search.size
-    search.memo[EFFORT] = 0
-    while count[NODES] + search.memo[EFFORT] < until:
+    while count[NODES] < until:
         waiting = candidates(search, count[LAYER])
         if not (waiting[heap.LENGTH] and count[ROOM]):
             if count[LAYER] == search.last_layer:
                 return EXHAUSTED
             begin_layer(search)
             continue
-        count[NODES] += 1
+        count[NODES] += 1 + take_effort(search.memo)
         parent, step = divmod(heap.pop(waiting) % ONE_POINT, ONE_SLOT)
         slot, origin = count[NEXT_SLOT], search.origins[parent]
         state = search.states[slot * size :]
@@ -204,13 +203,18 @@ class Beam:
             **{name: allocate(*room) for name, room in _lists(position, guide, width).items()},
         )
         search.states[root * len(start) :], search.origins[root] = start, NO_PARENT
-        self.counters[LAYER] = -1
+        self.counters[LAYER], self._ending = -1, PAUSED
         candidates(search, 0)[heap.LENGTH] = candidates(search, 1)[heap.LENGTH] = 0
         heap.push(candidates(search, 0), CANDIDATES, root * ONE_SLOT + NO_MOVE)
 
     @property
     def nodes(self) -> int:
         return self.counters[NODES]
+
+    @property
+    def tried_all(self) -> bool:
+        """Whether it has ended without leaving out anything that a wider beam would try."""
+        return self._ending == EXHAUSTED and self.counters[ROOM] > 0 and not self.counters[WAS_CUT]
 
     def best_steps(self) -> list[int]:
         """Once it has ended, the line that left the fewest cards: the win, if it found one."""
@@ -223,8 +227,11 @@ class Beam:
             place = search.trail[place * LINK + PARENT]
         return steps[::-1]
 
-    def run(self, nodes: int) -> int:
-        return sweep(self._search, self.nodes + nodes)
+    def run(self, nodes: int) -> tuple[int, int]:
+        """Try about so many more nodes. Returns how the search stands, and how many it tried."""
+        before = self.nodes
+        self._ending = sweep(self._search, before + nodes)
+        return self._ending, self.nodes - before
 
 
 def beams(
@@ -234,15 +241,15 @@ def beams(
 
     `guide_for` gives the guide for each width.
     """
-    was_cut = True
-    while was_cut and width <= MAX_WIDTH:
+    while width <= MAX_WIDTH:
         guide = guide_for(width)
         lists = _lists(position, guide, width).values()
         if sum(count * zeros(1, kind).itemsize for count, kind in lists) > memory:
             return
         beam = Beam(position, guide, width)
         yield beam
-        was_cut = bool(beam.counters[WAS_CUT] or not beam.counters[ROOM])
+        if beam.tried_all:
+            return
         width *= 2
         del beam  # before the next takes its memory
 

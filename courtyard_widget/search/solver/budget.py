@@ -6,7 +6,8 @@ import numbers
 import time
 from collections.abc import Callable
 
-from ..._support.scheduler import Work
+from ..._support.checks import as_int
+from ..._support.scheduler import HAS_THREADS, Work
 from ...errors import CourtyardError, quoted
 from .. import compiling, scaled
 from .beam import Beam
@@ -23,10 +24,15 @@ PLAIN_SLICE = min(SLICE, 20)
 
 
 class Budget:
-    """Limits on a search's seconds, nodes and memory, and how many nodes it has spent."""
+    """Limits on a search's seconds, nodes, memory and cores, and how many nodes it has spent."""
 
     def __init__(
-        self, seconds: float | None, nodes: int | None, memory: int, stop: Callable[[], bool] | None
+        self,
+        seconds: float | None,
+        nodes: int | None,
+        memory: int,
+        stop: Callable[[], bool] | None,
+        n_jobs: int = 1,
     ) -> None:
         if seconds is None and nodes is None:
             seconds = DEFAULT_SECONDS
@@ -36,6 +42,13 @@ class Budget:
         if not (stop is None or callable(stop)):
             raise CourtyardError(f"stop must be a function, not {quoted(stop)}.")
         self._stop = stop
+        if not as_int(n_jobs):
+            raise CourtyardError(
+                f"n_jobs must be a number of cores, or -1 for every core, not {quoted(n_jobs)}."
+            )
+        # Threads race, and a budget of nodes must give the same answer on every run.
+        may_share = nodes is None and HAS_THREADS and not compiling.is_interpreted()
+        self.n_jobs = n_jobs if may_share else 1
         self.spent = 0
 
     def start(self) -> None:
@@ -45,7 +58,8 @@ class Budget:
         """What is left now, to be spent at some later `start`."""
         rest = copy.copy(self)
         rest._seconds -= self.elapsed
-        rest._stop = None
+        rest._nodes -= self.spent
+        rest._stop, rest.spent = None, 0
         return rest
 
     @property
@@ -60,12 +74,12 @@ class Budget:
 
     def run(self, search: Beam | DepthFirst, share: float = math.inf) -> Work[int]:
         """Run a search in slices until it ends, or has had its share or the rest of the budget."""
-        ending, limit = PAUSED, min(self.spent + share, self._nodes)
-        while ending == PAUSED and self.spent < limit and not self.is_spent:
-            before = search.nodes
+        ending = PAUSED
+        while ending == PAUSED and share > 0 and not self.is_spent:
             most = PLAIN_SLICE if compiling.is_interpreted() else SLICE
-            ending = search.run(math.ceil(min(most, limit - self.spent)))
-            self.spent += search.nodes - before
+            ending, tried = search.run(math.ceil(min(most, share, self._nodes - self.spent)))
+            self.spent += tried
+            share -= tried
             if ending == PAUSED:
                 yield None
         return ending

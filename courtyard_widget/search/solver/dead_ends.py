@@ -18,13 +18,15 @@ HIDDEN, LEADS, LOST_WITH, WON_WITH, FIRST_LEAD, RECORD = range(6)
 UNTRIED = LOST_WITH
 REMEMBERED, CODES = 1 << 13, 64
 # The parts of a memo, which serves every position of one game.
-EFFORT = 0  # moves tried, which a search counts against its slice so that it can't run long
+EFFORT = 0  # moves tried, and not yet counted as nodes
 RECORDS = 1
 STACK = RECORDS + REMEMBERED * RECORD  # each depth moves one of the 52 cards
 BENEATH = STACK + CODES * RECORD
 MEMO = BENEATH + CODES
 PATIENCE = 20_000
 """Moves of the easier game, after which a position is given the benefit of the doubt."""
+MOVES_A_NODE = 8
+"""So many of those take about as long as a node of the real game."""
 SUIT_COUNTS = sum(suits.bit_count() << (4 * suits) for suits in range(16))
 FIRST_TO_STOP = 0b0011, 0b1100, 0b0101, 0b1010
 """Each way to pick one suit of each colour."""
@@ -33,6 +35,12 @@ NO_ROOM = -1
 
 def new_memo(shortcuts: int) -> Pointer:
     return zeros(MEMO if shortcuts & DEAD_ENDS else RECORDS, INT64)
+
+
+def take_effort(memo: Pointer) -> int:
+    """The work since the last call, in nodes, so that a budget of those limits time too."""
+    nodes, memo[EFFORT] = divmod(memo[EFFORT], MOVES_A_NODE)
+    return nodes
 
 
 def lowest_card(cards: int) -> int:

@@ -2,251 +2,181 @@
 
 It can spend itself below one early mistake. With a *quota* it is a scout instead, and visits only
 so many of the positions that have got about as far.
+
+Several threads may run one search. Each takes a *descent*, which has some of the untried steps, and
+all share the table of visited positions without a lock. A clash there can lose an entry, so that a
+position is searched twice, but cannot make up the key of another.
 """
 
-from typing import Any, NamedTuple
+import threading
+import time
+from typing import Any
 
-from ... import engine
-from ...engine import FACE_DOWN, FOUNDATION, HEIGHT, NO_PILE, RESERVE, WASTE, talon
-from ...engine.shortcuts import DEAD_ENDS, DEEP_WASTE, LATE_PLAYS
-from ...engine.tactics import cards_to_free, count_spaces
-from ..common.kernels import BYTE, INT32, INT64, Pointer, allocate, copy_bytes, kernel, zeros
-from ..common.steps import MAX_STEPS, NO_MOVE, THEN_HOME, move_of, turns_of
-from ..common.visited import ENTRY, copy_entries, position_key, visit, with_word
-from . import steps
-from .dead_ends import EFFORT, is_dead_end
-from .deep_waste import is_too_deep
-from .scoring import blockers
+from ..common.kernels import BYTE, INT32, INT64, allocate, zeros
+from ..common.steps import MAX_STEPS, NO_MOVE
+from ..common.visited import ENTRY, copy_entries
+from .dead_ends import new_memo
+from .descent import (
+    COUNTERS,
+    DEPTH,
+    FLOOR,
+    FRAME,
+    GROUPS,
+    NODES,
+    PENDING,
+    STACK_FULL,
+    STEPS_A_DEPTH,
+    TABLE_FULL,
+    TAKEN,
+    TALLEST,
+    VISITED,
+    WAS_CUT,
+    Descent,
+    descend,
+)
 from .steps import EXHAUSTED, OUT_OF_MEMORY, PAUSED, WON
 
-# What a search counts.
-DEPTH, PENDING, VISITED, NODES, TALLEST, WAS_CUT, COUNTERS = range(7)
-# What is kept for each depth: the step taken from it, and where its untried steps begin.
-TAKEN, FIRST_STEP, FRAME = range(3)
-STEPS_A_DEPTH = 32
 FIRST_ENTRIES, FIRST_DEPTHS = 512, 64
-TABLE_FULL, STACK_FULL = OUT_OF_MEMORY + 1, OUT_OF_MEMORY + 2
-GROUPS = 1 << 16
-
-# How much each kind of step promises. This only orders the steps: no verdict rests on it.
-TAKE_BACK, SHUFFLE, DRAW, END_PASS, FROM_WASTE, HOME, UNCOVER = 0, 10, 20, 350, 400, 450, 600
-FROM_RESERVE, BONUS, EACH_FACE_DOWN = 700, 100, 5
-NOISE = 256
-THRIFT = 500
-"""While there is a reserve, a scout is slow to send home the cards that could take its cards."""
-
 _COPY_SLICE = 1 << 18  # words copied to a larger table between chances for Ctrl-C
-
-
-class Descent(NamedTuple):
-    size: int
-    """Of one state."""
-    shortcuts: int
-    quota: int
-    seed: int
-    counters: Pointer
-    tallies: Pointer
-    """How many positions of each group a scout has met."""
-    memo: Pointer
-    scratch: Pointer
-    entries: int
-    """How many the table has."""
-    table: Pointer
-    depths: int
-    """How many `states` and `frames` have room for."""
-    states: Pointer
-    frames: Pointer
-    pending: Pointer
-    """The untried steps of every depth."""
-
-
-def promise(state: Pointer, step: int) -> int:
-    """Higher for a step that is more likely to lead to a win."""
-    move = move_of(step)
-    source, target = engine.source_of(move), engine.target_of(move)
-    home = target == FOUNDATION or step & THEN_HOME != 0
-    into_space = engine.is_column(target) and state[HEIGHT + target] == 0
-    if move == NO_MOVE:
-        return END_PASS
-    if engine.turns_stock(move):
-        return DRAW
-    if engine.is_foundation(source):
-        return TAKE_BACK
-    if source == WASTE:
-        return FROM_WASTE + BONUS * home - BONUS * into_space - turns_of(step)
-    if source == RESERVE:
-        return FROM_RESERVE + BONUS * home
-    left = state[HEIGHT + source] - engine.count_of(move)
-    if left == state[FACE_DOWN + source]:
-        return UNCOVER + BONUS * home + EACH_FACE_DOWN * left
-    return HOME if home else SHUFFLE
-
-
-def sort_steps(state: Pointer, steps: Pointer, count: int, scores: Pointer, seed: int) -> None:
-    """Put the most promising last, where it is taken first. A seed other than 0 adds noise."""
-    for i in range(count):
-        step, score, place = steps[i], promise(state, steps[i]), i
-        if seed:
-            score += with_word((seed << 32, 0), step)[0] % NOISE
-            sends_home = engine.target_of(step) == FOUNDATION and engine.source_of(step) != RESERVE
-            score -= THRIFT * (sends_home and state[HEIGHT + RESERVE] > 0)
-        while place and scores[place - 1] >= score:
-            steps[place], scores[place] = steps[place - 1], scores[place - 1]
-            place -= 1
-        steps[place], scores[place] = step, score
-
-
-def is_over_quota(search: Descent, state: Pointer) -> bool:
-    """Count a position into the group of those that have got about as far."""
-    group = cards_to_free(state)
-    group = (group << 8) | talon.size(state)
-    group = (group << 8) | state[engine.CARDS_LEFT]
-    if search.seed % 2:  # every other scout also tells tidy columns from others, to fail anew
-        group = (group << 8) | blockers(state)
-        group = (group << 8) | count_spaces(state)
-    leads = 0
-    # Hard wins then come of joining just the right columns.
-    if state[engine.WRAPS] and not state[engine.TAKE_BACK]:
-        for column in engine.columns(state):
-            leads |= 1 << state[engine.bottom(state, column)]
-    tally = search.tallies[with_word(with_word((0, 0), leads), group)[0] % GROUPS :]
-    tally[0] += 1
-    search.counters[WAS_CUT] |= tally[0] > search.quota
-    return tally[0] > search.quota
-
-
-def is_dropped(search: Descent, state: Pointer, is_passing: bool) -> bool:
-    """A position that is passing has only some of its steps tried, so it is not noted."""
-    if not is_passing:
-        if not visit(search.table, search.entries, position_key(state, search.shortcuts)):
-            return True
-        search.counters[VISITED] += 1
-        if search.quota and is_over_quota(search, state):
-            return True
-    if search.shortcuts & DEAD_ENDS:
-        return is_dead_end(state, search.memo)
-    return search.shortcuts & DEEP_WASTE != 0 and is_too_deep(state)
-
-
-@kernel
-def descend(search: Descent, until: int) -> int:
-    """Search on until `until` nodes have been tried in all, or the same effort has been spent.
-
-    Each round tries a node or goes back up the stack, so it ends. Before a node is tried, there is
-    room for its entry in the table, its state and frame, and MAX_STEPS more pending steps.
-    """
-    count, size, shortcuts = search.counters, search.size, search.shortcuts
-    search.memo[EFFORT] = 0
-    while count[NODES] + search.memo[EFFORT] < until:
-        depth = count[DEPTH]
-        frame = search.frames[depth * FRAME :]
-        if count[PENDING] == frame[FIRST_STEP]:
-            if not depth:
-                return EXHAUSTED
-            count[DEPTH] -= 1
-            continue
-        if 4 * count[VISITED] > 3 * search.entries:
-            return TABLE_FULL
-        if depth + 2 > search.depths or count[PENDING] > STEPS_A_DEPTH * search.depths:
-            return STACK_FULL
-        count[NODES] += 1
-        count[PENDING] -= 1
-        untried = search.pending[count[PENDING] :]
-        step = frame[TAKEN] = untried[0]
-        parent = search.states[depth * size :]
-        state = parent[size:]
-        copy_bytes(state, parent, size)
-        made = steps.take_step(state, step, shortcuts, search.scratch)
-        if not state[engine.CARDS_LEFT]:
-            return WON
-        sequel = NO_PILE, 0
-        if shortcuts & LATE_PLAYS and engine.source_of(step) == WASTE and made == 1:
-            sequel = steps.sequel_to(parent, step, state, shortcuts)
-        if is_dropped(search, state, sequel[0] != NO_PILE):
-            continue
-        count[DEPTH] += 1
-        for column in engine.columns(state):
-            count[TALLEST] = max(count[TALLEST], state[HEIGHT + column])
-        found = steps.list_steps(state, shortcuts, untried)
-        if sequel[0] != NO_PILE:
-            found = steps.keep_sequels(state, sequel, untried, found)
-        sort_steps(state, untried, found, search.scratch, search.seed)
-        frame[FRAME + FIRST_STEP] = count[PENDING]
-        count[PENDING] += found
-    return PAUSED
+_WAIT = 0.0005  # seconds, for another thread to share its steps
 
 
 class DepthFirst:
     """A search that can be resumed. It starts small, as most are, and grows within `memory`."""
 
     def __init__(
-        self,
-        start: bytes,
-        shortcuts: int,
-        memory: int,
-        memo: Pointer,
-        quota: int = 0,
-        seed: int = 0,
+        self, start: bytes, shortcuts: int, memory: int, quota: int = 0, seed: int = 0
     ) -> None:
         self.start, self.shortcuts = start, shortcuts
-        self._memory = memory + memo.nbytes
-        self.counters = count = zeros(COUNTERS, INT64)
-        self.is_full = False
-        self._search = Descent(
+        self.ending = PAUSED
+        self.nodes = 0
+        self.tallest = 0
+        """The most cards that it has met in one column."""
+        self._table = zeros(FIRST_ENTRIES * ENTRY, INT64)
+        first = Descent(
             size=len(start),
             shortcuts=shortcuts,
             quota=quota,
             seed=seed,
-            counters=count,
+            counters=zeros(COUNTERS, INT64),
             tallies=zeros(GROUPS if quota else 1, INT32),
-            memo=memo,
+            memo=new_memo(shortcuts),
             scratch=allocate(MAX_STEPS, INT32),  # for `take_step`, or a score for each step
             entries=FIRST_ENTRIES,
-            table=zeros(FIRST_ENTRIES * ENTRY, INT64),
+            table=self._table,
             depths=FIRST_DEPTHS,
             **_stack(FIRST_DEPTHS, len(start)),
         )
-        self._search.states[: len(start)] = start
-        self._search.pending[0], count[PENDING] = NO_MOVE, 1  # which makes the safe moves
+        first.states[: len(start)] = start
+        first.pending[0], first.counters[PENDING] = NO_MOVE, 1  # which makes the safe moves
+        self._lock = threading.Lock()
+        self._idle, self._busy, self._is_one_wanted = [first], 0, False
+        self._visited, self._was_cut = 0, False
+        self._spare = memory - self._table.nbytes - _bytes_of(first)
+        self._line: list[int] = []
 
     @property
-    def nodes(self) -> int:
-        return self.counters[NODES]
+    def tried_all(self) -> bool:
+        """Whether it has ended without leaving out anything that a larger quota would try."""
+        return self.ending == EXHAUSTED and not self._was_cut
 
     def best_steps(self) -> list[int]:
         """Once it has won, the winning line."""
-        return self._search.frames[TAKEN : (self.counters[DEPTH] + 1) * FRAME : FRAME].tolist()
+        return self._line
 
-    def run(self, nodes: int) -> int:
-        until = self.nodes + nodes
-        while (ending := descend(self._search, until)) in (TABLE_FULL, STACK_FULL):
-            used = sum(part.nbytes for part in self._search if isinstance(part, memoryview))
-            grow = self._grow_table if ending == TABLE_FULL else self._grow_stack
-            if not grow(self._search, self._memory - used):
-                self.is_full = True
-                return OUT_OF_MEMORY
-        return ending
+    def run(self, nodes: int) -> tuple[int, int]:
+        """Try about so many more nodes. Returns how the search stands, and how many it tried."""
+        with self._lock:
+            descent = self._take(nodes)
+        if descent is None:
+            time.sleep(_WAIT)
+            return self.ending, 0
+        count = descent.counters
+        visited = count[VISITED]
+        while (ending := descend(descent, nodes)) in (TABLE_FULL, STACK_FULL):
+            with self._lock:
+                grown = (self._grow_table if ending == TABLE_FULL else self._grow_stack)(descent)
+            if grown is None:
+                ending = OUT_OF_MEMORY
+                break
+            descent = grown
+        with self._lock:
+            tried = count[NODES]
+            self.nodes += tried
+            self._visited += count[VISITED] - visited - nodes
+            self._give_back(descent, ending)
+        return self.ending, tried
 
-    def _grow_table(self, old: Descent, spare: int) -> bool:
-        if 2 * old.table.nbytes > spare:
-            return False
-        entries = old.entries * (4 if 4 * old.table.nbytes <= spare else 2)
-        self._search = old._replace(entries=entries, table=zeros(entries * ENTRY, INT64))
-        for start in range(0, len(old.table), _COPY_SLICE):
-            part = old.table[start : start + _COPY_SLICE]
-            copy_entries(part, len(part), self._search.table, entries)
-        return True
+    def _take(self, nodes: int) -> Descent | None:
+        """Take a descent, and set aside an entry of the table for each node that it may try."""
+        if self.ending != PAUSED or not self._idle:
+            self._is_one_wanted = True
+            return None
+        descent = self._idle.pop()
+        descent.counters[NODES], descent.counters[VISITED] = 0, self._visited
+        self._visited += nodes
+        self._busy += 1
+        return self._with_table(descent)
 
-    def _grow_stack(self, old: Descent, spare: int) -> bool:
-        parts = old.states, old.frames, old.pending
-        if 2 * sum(part.nbytes for part in parts) > spare:
-            return False
+    def _give_back(self, descent: Descent, ending: int) -> None:
+        count = descent.counters
+        self._busy -= 1
+        self._was_cut |= bool(count[WAS_CUT])
+        self.tallest = max(self.tallest, count[TALLEST])
+        if ending == PAUSED:
+            self._idle.append(descent)
+            if self._is_one_wanted:
+                self._split(descent)
+        elif ending == EXHAUSTED and (self._idle or self._busy):
+            self._spare += _bytes_of(descent)
+        elif self.ending == PAUSED:
+            if ending == WON:
+                self._line = descent.frames[TAKEN : (count[DEPTH] + 1) * FRAME : FRAME].tolist()
+            self.ending = ending
+
+    def _split(self, descent: Descent) -> None:
+        """Give the shallower half of a descent's untried steps to a copy of it."""
+        count = descent.counters
+        middle = (count[FLOOR] + count[PENDING]) // 2
+        if middle > count[FLOOR] and _bytes_of(descent) <= self._spare:
+            copies: dict[str, Any] = {
+                name: memoryview(bytearray(part)).cast(part.format)
+                for name, part in _own_parts(descent).items()
+            }
+            copy = descent._replace(**copies)
+            count[FLOOR] = copy.counters[PENDING] = middle
+            self._idle.append(copy)
+            self._spare -= _bytes_of(copy)
+            self._is_one_wanted = False
+
+    def _with_table(self, descent: Descent) -> Descent:
+        if descent.table is self._table:
+            return descent
+        return descent._replace(table=self._table, entries=len(self._table) // ENTRY)
+
+    def _grow_table(self, descent: Descent) -> Descent | None:
+        old = self._table
+        if descent.table is old:  # and else another thread has just grown it
+            if 2 * old.nbytes > self._spare:
+                return None
+            new = zeros(len(old) * (4 if 4 * old.nbytes <= self._spare else 2), INT64)
+            for start in range(0, len(old), _COPY_SLICE):
+                part = old[start : start + _COPY_SLICE]
+                copy_entries(part, len(part), new, len(new) // ENTRY)
+            self._table = new
+            self._spare -= new.nbytes - old.nbytes
+        return self._with_table(descent)
+
+    def _grow_stack(self, old: Descent) -> Descent | None:
+        used = old.states.nbytes + old.frames.nbytes + old.pending.nbytes
+        if 2 * used > self._spare:
+            return None
+        self._spare -= used
         stack = _stack(2 * old.depths, old.size)
         for name, larger in stack.items():
             part = getattr(old, name)
             larger[: len(part)] = part
-        self._search = old._replace(depths=2 * old.depths, **stack)
-        return True
+        return old._replace(depths=2 * old.depths, **stack)
 
 
 def _stack(depths: int, size: int) -> dict[str, Any]:
@@ -256,3 +186,13 @@ def _stack(depths: int, size: int) -> dict[str, Any]:
         "frames": zeros(depths * FRAME, INT32),
         "pending": allocate(STEPS_A_DEPTH * depths + MAX_STEPS, INT32),
     }
+
+
+def _own_parts(descent: Descent) -> dict[str, Any]:
+    """The memory of a descent, but for the table that it shares."""
+    names = "counters", "tallies", "memo", "scratch", "states", "frames", "pending"
+    return {name: getattr(descent, name) for name in names}
+
+
+def _bytes_of(descent: Descent) -> int:
+    return sum(part.nbytes for part in _own_parts(descent).values())

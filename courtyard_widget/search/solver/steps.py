@@ -5,7 +5,14 @@ Each is followed by every safe move.
 
 from ... import engine
 from ...engine import FOUNDATION, HEIGHT, STOCK, TOP, WASTE, safety, tactics, talon
-from ...engine.shortcuts import LATE_DRAWS, SAFE_CARDS, TWIN_HOSTS
+from ...engine.shortcuts import (
+    EARLY_MOVES,
+    LATE_DRAWS,
+    LATE_PLAYS,
+    LATE_TAKE_BACKS,
+    SAFE_CARDS,
+    TWIN_HOSTS,
+)
 from ..common.kernels import Pointer
 from ..common.steps import (
     NO_MOVE,
@@ -110,4 +117,37 @@ def keep_sequels(state: Pointer, sequel: tuple[int, int], steps: Pointer, count:
         n += count == 1 or (
             engine.target_of(step) == sequel[0] and engine.has(sequel[1], card) == 1
         )
+    return n
+
+
+def could_come_first(state: Pointer, last: int, card: int, step: int, shortcuts: int) -> bool:
+    """Whether a step is left to be tried before the `last`, which moved this card and no other."""
+    source, target = engine.source_of(step), engine.target_of(step)
+    last_source, last_target = engine.source_of(last), engine.target_of(last)
+    from_talon = source == WASTE or move_of(step) == NO_MOVE
+    if engine.is_foundation(source):
+        return False
+    if engine.is_foundation(last_source):
+        is_late_too = source == WASTE and shortcuts & LATE_PLAYS != 0
+        return shortcuts & LATE_TAKE_BACKS != 0 and target != last_target and not is_late_too
+    if from_talon or not shortcuts & EARLY_MOVES:
+        return False
+    if move_of(last) == NO_MOVE:
+        return turns_of(last) > 0
+    if last_source != WASTE:
+        return False
+    if last_target != FOUNDATION:
+        return last_target not in (source, target)
+    follows_home = target == FOUNDATION and state[TOP + source] & 3 == card & 3
+    return not (follows_home or step & THEN_HOME)
+
+
+def keep_in_order(
+    before: Pointer, last: int, after: Pointer, shortcuts: int, steps: Pointer, count: int
+) -> int:
+    """Of two steps that could be swapped, keep only one order. Returns how many steps are left."""
+    card, n = talon.top_after(before, turns_of(last)), 0
+    for i in range(count):
+        steps[n] = steps[i]
+        n += not could_come_first(after, last, card, steps[i], shortcuts)
     return n
