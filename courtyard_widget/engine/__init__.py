@@ -238,11 +238,12 @@ def across_suits(state: Readable, cards: int) -> int:
 
 def space_takes(state: Readable, source: int) -> int:
     """The set of cards that may go from a pile into a space."""
+    if state[SPACE] == SPACE_ANY:
+        return ALL_CARDS
     if state[SPACE] == SPACE_KING:
         return rank_cards(state[RANKS])
-    if state[SPACE] == SPACE_RESERVE and state[HEIGHT + RESERVE] and source != RESERVE:
-        return 0
-    return 0 if state[SPACE] == SPACE_NONE else ALL_CARDS
+    is_reserves_turn = state[HEIGHT + RESERVE] and source != RESERVE
+    return 0 if state[SPACE] == SPACE_NONE or is_reserves_turn else ALL_CARDS
 
 
 def column_tops(state: Readable) -> int:

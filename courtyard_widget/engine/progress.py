@@ -8,7 +8,7 @@ never looks at an unseen card.
 import functools
 import operator
 import struct
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from .. import engine
@@ -42,15 +42,15 @@ class Outlook(NamedTuple):
     """Moves that end in progress, if any were found."""
 
 
-def outlook(state: bytes, *, stock_seen: bool, legal: Sequence[int] = ()) -> Outlook:
+def outlook(state: bytes, *, stock_seen: bool, legal: Collection[int] = ()) -> Outlook:
     """`legal` saves working out the legal moves, if the caller has them."""
     cards_left = state[CARDS_LEFT]
     if not cards_left:
         return Outlook(stuck=False)
     if state[HEIGHT + engine.STOCK] and not stock_seen:
         return Outlook(False, (engine.DRAW,))
-    moves = _card_moves(state, legal or legal_codes(state))
-    if way_on := _progress_by(state, moves, cards_left):
+    legal = legal or legal_codes(state)
+    if way_on := _progress_by(state, legal, cards_left):
         return Outlook(False, way_on)
     # Until there is progress no card leaves the stock or waste, so turning them is independent of
     # the columns, and can wait until the columns are ready for one of their cards.
@@ -60,6 +60,7 @@ def outlook(state: bytes, *, stock_seen: bool, legal: Sequence[int] = ()) -> Out
         return Outlook(False, way_on)
     if UNSEEN in coming:  # The player joined the game part-way, and has not seen this card.
         return Outlook(False, _walk(_talon_sizes(state))[1][: coming.index(UNSEEN) + 1])
+    moves = _card_moves(state, legal)
     if not moves or not _might_progress(state, offered):
         return Outlook(stuck=True)
     return _search(state, moves, coming, offered)
@@ -141,7 +142,7 @@ def _card_moves(state: bytes, legal: Iterable[int]) -> list[int]:
     return moves
 
 
-def _progress_by(state: bytes, moves: list[int], cards_left_at_start: int) -> Line:
+def _progress_by(state: bytes, moves: Iterable[int], cards_left_at_start: int) -> Line:
     for move in moves:
         if _is_progress(state, move, cards_left_at_start):
             return (move,)
@@ -151,7 +152,7 @@ def _progress_by(state: bytes, moves: list[int], cards_left_at_start: int) -> Li
 def _is_progress(state: bytes, move: int, cards_left_at_start: int) -> bool:
     source = engine.source_of(move)
     if engine.is_supply(source):
-        return True
+        return not engine.turns_stock(move)
     if engine.target_of(move) == engine.FOUNDATION and state[CARDS_LEFT] <= cards_left_at_start:
         return True
     if not engine.is_column(source):

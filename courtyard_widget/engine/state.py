@@ -17,7 +17,7 @@ WORD = 8
 Place = tuple[int, int]
 """A pile, and how many cards lie under the one that is meant."""
 
-_UNSEEN_CARD = bytes([UNSEEN])
+_UNSEEN_CARD = bytearray([UNSEEN])  # `bytes` would be copied once more on the way into a state
 _BUILDS, _RUNS, _FILLS, _SPACES = map(get_args, (Build, Runs, Fill, Space))
 
 
@@ -35,19 +35,10 @@ def pack(
     pass_number: int = 1,
 ) -> bytes:
     """A state from piles of card codes and foundation heights, with its spaces filled."""
-    column_room = _whole_words(tallest_column(rules, map(len, tableau)))
-    talon_room = _whole_words(len(stock) + len(waste))
-    slots = rules.columns * column_room + 2 * talon_room + _whole_words(len(reserve))
-    state = bytearray(engine.COLUMN_SLOTS + slots)
-    state[engine.COLUMN_ROOM] = column_room
-    state[engine.TALON_ROOM] = talon_room
-    state[engine.BASE] = base
-    _store_rules(state, rules)
+    sizes = max(map(len, tableau)), len(stock) + len(waste), len(reserve)
+    state = bytearray(_empty_table(rules, *sizes, tuple(foundations), base))
     state[engine.REDEALS] = engine.UNLIMITED if rules.passes is None else rules.passes - pass_number
-    state[engine.CARDS_LEFT] = rules.pack_size
     state[FACE_DOWN + COLUMN : FACE_DOWN + COLUMN + rules.columns] = face_down
-    for foundation, height in enumerate(foundations, FOUNDATION):
-        engine.set_foundation(state, foundation, height)
     piles = (STOCK, stock), (WASTE, waste), (RESERVE, reserve), *enumerate(tableau, COLUMN)
     for pile, cards in (*piles, *enumerate(cells, CELL)):
         if cards:
@@ -60,6 +51,25 @@ def pack(
             engine.measure_run(state, column)
         else:
             engine.settle(state, column)
+    return bytes(state)
+
+
+@functools.lru_cache(maxsize=256)
+def _empty_table(
+    rules: Rules, tallest: int, talon: int, reserve: int, foundations: tuple[int, ...], base: int
+) -> bytes:
+    """A state with its rules and foundations, and with room for piles of these sizes."""
+    column_room = _whole_words(tallest_column(rules, [tallest]))
+    talon_room = _whole_words(talon)
+    slots = rules.columns * column_room + 2 * talon_room + _whole_words(reserve)
+    state = bytearray(engine.COLUMN_SLOTS + slots)
+    state[engine.COLUMN_ROOM] = column_room
+    state[engine.TALON_ROOM] = talon_room
+    state[engine.BASE] = base
+    _store_rules(state, rules)
+    state[engine.CARDS_LEFT] = rules.pack_size
+    for foundation, height in enumerate(foundations, FOUNDATION):
+        engine.set_foundation(state, foundation, height)
     return bytes(state)
 
 
@@ -210,9 +220,10 @@ def played(state: bytes, move: int) -> bytes:
 def concealed(state: bytes, *, stock_seen: bool) -> bytes:
     """The state with UNSEEN in place of every card that the player has not seen."""
     seen = bytearray(state)
-    for column in columns(state):
-        if count := state[FACE_DOWN + column]:
-            _conceal(seen, column, count)
+    start, room = engine.COLUMN_SLOTS, state[engine.COLUMN_ROOM]
+    for count in state[FACE_DOWN + COLUMN : FACE_DOWN + CELL].rstrip(b"\0"):
+        seen[start : start + count] = _UNSEEN_CARD * count
+        start += room
     if state[HEIGHT + RESERVE]:
         _conceal(seen, RESERVE, face_down_in(state, RESERVE))
     if state[HEIGHT + STOCK] and not stock_seen:

@@ -6,9 +6,8 @@ import numbers
 import time
 from collections.abc import Callable
 
-from ..._support.checks import as_int
 from ..._support.scheduler import HAS_THREADS, Work
-from ...errors import CourtyardError, quoted
+from ...errors import CourtyardError, as_int, quoted
 from .. import compiling, scaled
 from .beam import Beam
 from .depth_first import DepthFirst

@@ -12,11 +12,12 @@ from ..common.digging import and_higher
 from ..common.kernels import INT64, Pointer, count_cards, zeros
 from ..common.visited import with_word
 
-# What is remembered of a position: spare cards that were too few, some that were enough, and the
-# lead that then moved first. The search's stack has the same records, with its untried leads.
-HIDDEN, LEADS, LOST_WITH, WON_WITH, FIRST_LEAD, RECORD = range(6)
+# What is remembered of a position: the latest and the largest set of spare cards that were too few,
+# some that were enough, and the lead that then moved first. The search's stack has the same
+# records, with its untried leads.
+HIDDEN, LEADS, LOST_WITH, MOST_LOST_WITH, WON_WITH, FIRST_LEAD, RECORD = range(7)
 UNTRIED = LOST_WITH
-REMEMBERED, CODES = 1 << 13, 64
+REMEMBERED, CODES = 1 << 14, 64
 # The parts of a memo, which serves every position of one game.
 EFFORT = 0  # moves tried, and not yet counted as nodes
 RECORDS = 1
@@ -114,8 +115,19 @@ def record_of(memo: Pointer, here: Pointer) -> Pointer:
     record = memo[RECORDS + place * RECORD :]
     if record[HIDDEN] != here[HIDDEN] or record[LEADS] != here[LEADS]:
         record[HIDDEN], record[LEADS] = here[HIDDEN], here[LEADS]
-        record[LOST_WITH], record[WON_WITH], record[FIRST_LEAD] = 0, -1, 0
+        record[LOST_WITH] = record[MOST_LOST_WITH] = record[FIRST_LEAD] = 0
+        record[WON_WITH] = -1
     return record
+
+
+def is_known_lost(record: Pointer, spare: int) -> bool:
+    return not (spare & ~record[LOST_WITH] and spare & ~record[MOST_LOST_WITH])
+
+
+def note_loss(record: Pointer, spare: int) -> None:
+    is_largest = count_cards(spare) >= count_cards(record[MOST_LOST_WITH])
+    record[LOST_WITH] = record[MOST_LOST_WITH] if is_largest else spare
+    record[MOST_LOST_WITH] = spare if is_largest else record[MOST_LOST_WITH]
 
 
 def is_dead_end(state: Pointer, memo: Pointer) -> bool:
@@ -129,9 +141,10 @@ def is_dead_end(state: Pointer, memo: Pointer) -> bool:
         record, untried = record_of(memo, here), here[UNTRIED]
         if not here[HIDDEN] or not record[WON_WITH] & ~spare:
             break
-        is_news = spare & ~record[LOST_WITH] != 0
+        is_news = not is_known_lost(record, spare)
         if not (is_news and untried):
-            record[LOST_WITH] = spare if is_news else record[LOST_WITH]
+            if is_news:
+                note_loss(record, spare)
             if not depth:
                 return True
             depth -= 1
@@ -142,13 +155,13 @@ def is_dead_end(state: Pointer, memo: Pointer) -> bool:
         here[FIRST_LEAD] = lead
         here[UNTRIED] = untried ^ lead
         leads = here[LEADS] ^ lead
-        spaces = state[engine.COLUMNS] - count_cards(here[LEADS])
-        if can_be_arranged(here[HIDDEN], leads, spare, spaces, state[RANKS]):
-            shown = (1 << beneath[count_cards(lead - 1)]) & ALL_CARDS
-            after = here[RECORD:]
-            after[HIDDEN] = here[HIDDEN] ^ shown
-            after[LEADS] = after[UNTRIED] = leads | shown
-            depth += 1
+        shown = (1 << beneath[count_cards(lead - 1)]) & ALL_CARDS
+        after = here[RECORD:]
+        after[HIDDEN] = here[HIDDEN] ^ shown
+        after[LEADS] = after[UNTRIED] = leads | shown
+        if not is_known_lost(record_of(memo, after), spare):
+            spaces = state[engine.COLUMNS] - count_cards(here[LEADS])
+            depth += can_be_arranged(here[HIDDEN], leads, spare, spaces, state[RANKS])
     for i in range(depth):
         record = record_of(memo, stack[i * RECORD :])
         record[WON_WITH], record[FIRST_LEAD] = spare, stack[i * RECORD + FIRST_LEAD]

@@ -5,14 +5,13 @@ from typing import NamedTuple
 from ... import engine
 from ...engine import FACE_DOWN, FOUNDATION, HEIGHT, NO_PILE, RESERVE, WASTE, talon
 from ...engine.shortcuts import DEAD_ENDS, DEEP_WASTE, LATE_PLAYS
-from ...engine.tactics import cards_to_free, count_spaces
+from ...engine.tactics import cards_to_free
 from ..common.kernels import Pointer, copy_bytes, kernel
 from ..common.steps import NO_MOVE, THEN_HOME, move_of, turns_of
 from ..common.visited import position_key, visit, with_word
 from . import steps
 from .dead_ends import is_dead_end, take_effort
 from .deep_waste import is_too_deep
-from .scoring import blockers
 from .steps import EXHAUSTED, OUT_OF_MEMORY, PAUSED, WON
 
 # What a descent counts. The pending steps below its FLOOR have been given to another.
@@ -94,9 +93,6 @@ def is_over_quota(search: Descent, state: Pointer) -> bool:
     group = cards_to_free(state)
     group = (group << 8) | talon.size(state)
     group = (group << 8) | state[engine.CARDS_LEFT]
-    if search.seed % 2:  # every other scout also tells tidy columns from others, to fail anew
-        group = (group << 8) | blockers(state)
-        group = (group << 8) | count_spaces(state)
     leads = 0
     # Hard wins then come of joining just the right columns.
     if state[engine.WRAPS] and not state[engine.TAKE_BACK]:

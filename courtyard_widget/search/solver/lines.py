@@ -52,9 +52,8 @@ def shortened(position: Position, line: list[int], budget: Budget) -> Work[list[
     if engine.family_of(position.state) == engine.FORTY_THIEVES_FAMILY:
         return line  # its beams do not count their moves
     is_long = len(line) > MOVES_A_CARD * position.rules.pack_size
-    is_worth_it = is_long or position.state[engine.REDEALS] > 1
-    if is_worth_it:
-        limit = budget.spent + (LONG_EFFORT if is_long else SHORT_EFFORT)
+    if is_long or position.state[engine.REDEALS] > 1:
+        limit = LONG_EFFORT if is_long else SHORT_EFFORT
         for beam in beams(position, for_a_short_win, budget.memory // 4, SHORT_WIDTH):
             if (yield from budget.run(beam, limit - budget.spent)) == WON:
                 other = spelled_out(beam.start, beam.best_steps(), beam.shortcuts)
