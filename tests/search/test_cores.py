@@ -1,15 +1,15 @@
 """A search on several cores: the same verdicts, and no thread left behind."""
 
 import threading
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import courtyard_widget as cw
 from courtyard_widget.engine.shortcuts import sound_shortcuts
 from courtyard_widget.moves import move_from_code
-from courtyard_widget.search.solver import budget, strategy
+from courtyard_widget.search.solver import budget, depth_first, strategy
 from courtyard_widget.search.solver.depth_first import DepthFirst
+from courtyard_widget.search.solver.descent import FLOOR
 from courtyard_widget.search.solver.lines import spelled_out
 from courtyard_widget.search.solver.steps import EXHAUSTED, PAUSED, WON
 
@@ -32,28 +32,32 @@ def threads(monkeypatch):
     return seen
 
 
-def test_threads_that_share_one_search_miss_no_win():
-    def finish(search):
-        nodes = 0
-        while search.ending == PAUSED:
-            nodes += search.run(20)[1]
-        return nodes
+def test_a_search_that_is_shared_out_misses_no_win(monkeypatch):
+    """Another thread is imitated, by running a second slice in the middle of each."""
+    descend, floors, within = depth_first.descend, set(), []
 
-    rules, endings, shared = cw.KLONDIKE3.replace(ranks=8, columns=5), set(), 0
-    with ThreadPoolExecutor(3) as pool:
-        for deal in range(1, 200):
-            position = cw.Position.deal(rules, deal)
-            alone, together = (
-                DepthFirst(position.state, sound_shortcuts(rules, 1), 2**26) for _ in range(2)
-            )
-            alone.run(10**7)
-            shared += sum(map(bool, pool.map(finish, [together] * 3))) > 1
-            assert together.ending == alone.ending, deal
-            endings.add(together.ending)
-            if together.ending == WON:
-                line = spelled_out(position.state, together.best_steps(), together.shortcuts)
-                assert position.after(*map(move_from_code, line)).won
-    assert endings == {WON, EXHAUSTED} and shared > 10
+    def overlapped(descent, nodes):
+        floors.add(descent.counters[FLOOR])
+        if not within:
+            within.append(True)
+            together.run(20)
+            within.clear()
+        return descend(descent, nodes)
+
+    rules, endings = cw.KLONDIKE3.replace(ranks=8, columns=5), set()
+    for deal in range(1, 200):
+        position = cw.Position.deal(rules, deal)
+        winnable = cw.solve(position, nodes=10**7).verdict == "winnable"
+        together = DepthFirst(position.state, sound_shortcuts(rules, 1), 2**26)
+        with monkeypatch.context() as patch:
+            patch.setattr(depth_first, "descend", overlapped)
+            while together.run(20)[0] == PAUSED:
+                pass
+        assert together.ending == (WON if winnable else EXHAUSTED), deal
+        line = spelled_out(position.state, together.best_steps(), together.shortcuts)
+        assert position.after(*map(move_from_code, line)).won == winnable
+        endings.add(together.ending)
+    assert endings == {WON, EXHAUSTED} and len(floors) > 3
 
 
 @pytest.mark.parametrize("game", ["courtyard", "klondike3", "canfield", "freecell"])

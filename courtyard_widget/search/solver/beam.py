@@ -5,6 +5,7 @@ same number of steps that freed a card. The beam keeps the `width` best of a lay
 so never spends itself on one early mistake. `scoring.Guide` says which layers, and what is best.
 """
 
+import struct
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -196,7 +197,7 @@ class Beam:
             width=width,
             last_layer=last_layer(position, guide),
             guide=guide,
-            memo=new_memo(shortcuts),
+            memo=new_memo(shortcuts, _bytes_for(position, guide, width)),
             counters=self.counters,
             trial=allocate(len(start), BYTE),
             scratch=zeros(SCRATCH + WORK + MAX_STEPS, INT32),
@@ -243,8 +244,7 @@ def beams(
     """
     while width <= MAX_WIDTH:
         guide = guide_for(width)
-        lists = _lists(position, guide, width).values()
-        if sum(count * zeros(1, kind).itemsize for count, kind in lists) > memory:
+        if _bytes_for(position, guide, width) > memory:
             return
         beam = Beam(position, guide, width)
         yield beam
@@ -265,6 +265,11 @@ def _lists(position: Position, guide: Guide, width: int) -> dict[str, tuple[int,
         "heaps": (2 * CANDIDATES * last, INT64),
         "table": (table_length(last), INT64),
     }
+
+
+def _bytes_for(position: Position, guide: Guide, width: int) -> int:
+    lists = _lists(position, guide, width).values()
+    return sum(count * struct.calcsize(kind) for count, kind in lists)
 
 
 def last_layer(position: Position, guide: Guide) -> int:

@@ -17,13 +17,13 @@ from ..common.visited import with_word
 # records, with its untried leads.
 HIDDEN, LEADS, LOST_WITH, MOST_LOST_WITH, WON_WITH, FIRST_LEAD, RECORD = range(7)
 UNTRIED = LOST_WITH
-REMEMBERED, CODES = 1 << 14, 64
+MOST_RECORDS, CODES = 1 << 14, 64
 # The parts of a memo, which serves every position of one game.
 EFFORT = 0  # moves tried, and not yet counted as nodes
-RECORDS = 1
-STACK = RECORDS + REMEMBERED * RECORD  # each depth moves one of the 52 cards
+LAST_RECORD = 1  # one less than a power of two
+STACK = 2  # each depth moves one of the 52 cards
 BENEATH = STACK + CODES * RECORD
-MEMO = BENEATH + CODES
+RECORDS = BENEATH + CODES
 PATIENCE = 20_000
 """Moves of the easier game, after which a position is given the benefit of the doubt."""
 MOVES_A_NODE = 8
@@ -34,8 +34,14 @@ FIRST_TO_STOP = 0b0011, 0b1100, 0b0101, 0b1010
 NO_ROOM = -1
 
 
-def new_memo(shortcuts: int) -> Pointer:
-    return zeros(MEMO if shortcuts & DEAD_ENDS else RECORDS, INT64)
+def new_memo(shortcuts: int, memory: int) -> Pointer:
+    """A memo for a search that has so many bytes, of which it takes a quarter at most."""
+    if not shortcuts & DEAD_ENDS:
+        return zeros(STACK, INT64)
+    records = min(1 << (memory // (64 * RECORD)).bit_length(), MOST_RECORDS)
+    memo = zeros(RECORDS + records * RECORD, INT64)
+    memo[LAST_RECORD] = records - 1
+    return memo
 
 
 def take_effort(memo: Pointer) -> int:
@@ -111,7 +117,7 @@ def easier_position(state: Pointer, beneath: Pointer) -> tuple[int, int, int]:
 
 def record_of(memo: Pointer, here: Pointer) -> Pointer:
     """What is remembered of a position. It takes the place of any other that was there."""
-    place = with_word((3 * here[HIDDEN], 0), here[LEADS])[0] % REMEMBERED
+    place = with_word((3 * here[HIDDEN], 0), here[LEADS])[0] & memo[LAST_RECORD]
     record = memo[RECORDS + place * RECORD :]
     if record[HIDDEN] != here[HIDDEN] or record[LEADS] != here[LEADS]:
         record[HIDDEN], record[LEADS] = here[HIDDEN], here[LEADS]

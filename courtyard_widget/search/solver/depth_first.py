@@ -60,7 +60,7 @@ class DepthFirst:
             seed=seed,
             counters=zeros(COUNTERS, INT64),
             tallies=zeros(GROUPS if quota else 1, INT32),
-            memo=new_memo(shortcuts),
+            memo=new_memo(shortcuts, memory),
             scratch=allocate(MAX_STEPS, INT32),  # for `take_step`, or a score for each step
             entries=FIRST_ENTRIES,
             table=self._table,

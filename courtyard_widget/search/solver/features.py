@@ -51,18 +51,22 @@ def _add_chain(state: Pointer, work: Pointer, suit: int, chain: int, n: int) -> 
         if not spot:
             continue
         work[AWAITS + pair + chain], work[GAP + pair + chain] = awaits, gap
-        hosts, guests, place = work[pair + 8 :], work[pair - 8 :], place_of(spot)
-        hosts_before = (0 < hosts[0] < spot) + (0 < hosts[1] < spot)
-        order = 3 * hosts_before + (guests[0] > spot) + (guests[1] > spot)
+        first_host, second_host, place = work[pair + 8], work[pair + 9], place_of(spot)
+        first_guest, second_guest = work[pair - 8], work[pair - 7]
+        hosts_before = (0 < first_host < spot) + (0 < second_host < spot)
+        order = 3 * hosts_before + (first_guest > spot) + (second_guest > spot)
         delay = time_of(awaits) - time_of(spot)
         wait = (delay > 0) + (delay > 5) + (delay > 19)
         work[n] = row(CARD, place, rank, gap > 1, chain)
-        work[n + 1] = row(HOSTS, place, kind_of(hosts[0]), kind_of(hosts[1]))
+        work[n + 1] = row(HOSTS, place, kind_of(first_host), kind_of(second_host))
         work[n + 2] = row(ORDER, kind_of(spot), kind_of(awaits), order, wait)
-        if max(spot, guests[chain]) < hosts[chain] < awaits:  # its guest is on it by then
-            work[STIFF + max(time_of(hosts[chain]) - DIGGING, 0)] += 1
+        host, guest = (second_host, second_guest) if chain else (first_host, first_guest)
+        if spot < host < awaits and guest < host:  # its guest is on it by then
+            work[STIFF + max(time_of(host) - DIGGING, 0)] += 1
             work[STIFF + max(time_of(awaits) - DIGGING, 0)] -= 1
-        awaits, gap, n = max(awaits, spot), gap + 1, n + 3
+        if spot > awaits:
+            awaits = spot
+        gap, n = gap + 1, n + 3
     return n
 
 

@@ -20,6 +20,7 @@ ON_TABLE, ON_HOST, ON_STRANGER = range(3)
 PLACES = KINDS * DETAILS
 NOW, TURNING, DIGGING = 1, 8, 128
 _TIME_SHIFT = 6
+_PLACE_BITS = (1 << _TIME_SHIFT) - 1
 
 
 _STOCK_BANDS = bands(1, 2, 3, 4, 6, 8, 11, 14, 18, 23, 28, 34, 42, 50, 60)
@@ -27,11 +28,11 @@ _WASTE_BANDS = bands(1, 2, 3, 4, 5, 7, 9, 12, 16, 22, 30)
 
 
 def place_of(spot: int) -> int:
-    return spot & ((1 << _TIME_SHIFT) - 1)
+    return spot & _PLACE_BITS
 
 
 def kind_of(spot: int) -> int:
-    return place_of(spot) // DETAILS
+    return (spot & _PLACE_BITS) // DETAILS
 
 
 def time_of(spot: int) -> int:
@@ -46,7 +47,7 @@ def lies_on(cards: Pointer, index: int) -> int:
 
 def _note(spots: Pointer, card: int, time: int, place: int) -> None:
     spot, other = (time << _TIME_SHIFT) + place, spots[2 * card + 1]
-    spots[2 * card], spots[2 * card + 1] = min(spot, other), max(spot, other)
+    spots[2 * card], spots[2 * card + 1] = (spot, other) if spot < other else (other, spot)
 
 
 def write_spots(state: Pointer, spots: Pointer) -> None:

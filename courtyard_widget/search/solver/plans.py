@@ -94,16 +94,16 @@ def _thumb_beams(position: Position, memory: int) -> Iterator[Scout]:
         return by_thumb(kind, costs)
 
     count = 2 if kind == "passes" else 8
-    return in_turn(
-        [beams(position, functools.partial(guide_for, n), memory) for n in range(count)]
-    )
+    return in_turn([beams(position, functools.partial(guide_for, n), memory) for n in range(count)])
 
 
 def _quota_scouts(position: Position, memory: int) -> Iterator[Scout]:
     """Ever larger quotas, for as long as a larger one would try more and fit in memory."""
     for seed in itertools.count(1):
         is_whole_game = seed % 2 == 0 or not position.rules.take_back  # few wins take a card back
-        start, shortcuts = under_rules(position, take_back=is_whole_game and position.rules.take_back)
+        start, shortcuts = under_rules(
+            position, take_back=is_whole_game and position.rules.take_back
+        )
         quota = int(FIRST_QUOTA * QUOTA_GROWTH**seed)
         yield (scout := DepthFirst(start, shortcuts, memory, quota, seed))
         if scout.ending == OUT_OF_MEMORY or (is_whole_game and scout.tried_all):

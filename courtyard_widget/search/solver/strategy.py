@@ -4,7 +4,13 @@ import threading
 from typing import Literal
 
 from ..._support.scheduler import Task, Work
-from ...engine.shortcuts import DEAD_ENDS, LATE_PLAYS, TWIN_HOSTS, self_hosting_length, sound_shortcuts
+from ...engine.shortcuts import (
+    DEAD_ENDS,
+    LATE_PLAYS,
+    TWIN_HOSTS,
+    self_hosting_length,
+    sound_shortcuts,
+)
 from ...position import Position
 from .budget import Budget
 from .depth_first import DepthFirst
@@ -64,8 +70,8 @@ class Searches:
         shortcuts = sound_shortcuts(position.rules, position.base)
         self._plan = plan_for(position, shortcuts)
         # With the whole talon at hand, the game is easier both to win and to prove lost.
-        has_talon_rules = position.rules.stock_size and not shortcuts & LATE_PLAYS
-        self._is_easier_due = bool(shortcuts & DEAD_ENDS and has_talon_rules)
+        is_talon_at_hand = shortcuts & LATE_PLAYS or not position.rules.stock_size
+        self._is_easier_due = shortcuts & DEAD_ENDS != 0 and not is_talon_at_hand
         self._share = memory // (2 + scouts_at_once + self._is_easier_due)
         self._proof: DepthFirst | None = DepthFirst(position.state, shortcuts, 2 * self._share)
         self._easier: DepthFirst | None = None
