@@ -44,7 +44,7 @@ def fit(kind, rng, rounds):
         deals = [cw.Position.deal(games[pick], rng.integers(1, LAST_DEAL)) for pick in picks]
         steps = rng.normal(0, SPREAD, (TRIED // 2, troubles.TROUBLES))
         tried = logs + np.concatenate([steps, -steps])
-        guides = [by_thumb(kind, whole(costs)) for costs in tried]
+        guides = [by_thumb(kind, np.array(whole(costs), np.int16).data) for costs in tried]
         efforts = [np.mean([math.log(nodes_to_win(deal, g)) for deal in deals]) for g in guides]
         logs = tried[np.argsort(efforts)[:KEPT]].mean(axis=0)
         print(f"{kind}, round {number + 1}: {math.exp(np.mean(efforts)):,.0f} nodes", flush=True)

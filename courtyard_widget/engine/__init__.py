@@ -402,15 +402,16 @@ def legal_moves(state: Readable, moves: Writable) -> int:
             targets = every_column if (has_host >> card) & 1 else spaces
             n = add_moves(state, source, card, 1, targets, moves, n)
     if state[RUNS] != RUNS_NONE:
+        longest = HEIGHT if state[RUNS] == RUNS_GROUP else RUN
         for source in every_column:
-            most = state[HEIGHT + source] if state[RUNS] == RUNS_GROUP else state[RUN + source]
-            if most > 1:
-                end = bottom(state, source) + state[HEIGHT + source]
-                for count in range(2, most + 1):
-                    card = state[end - count]
-                    if (has_column >> card) & 1 and may_lift(state, source, count):
-                        targets = every_column if (has_host >> card) & 1 else spaces
-                        n = add_moves(state, source, card, count, targets, moves, n)
+            if state[longest + source] < 2:
+                continue
+            end = bottom(state, source) + state[HEIGHT + source]
+            for count in range(2, state[longest + source] + 1):
+                card = state[end - count]
+                if (has_column >> card) & 1 and may_lift(state, source, count):
+                    targets = every_column if (has_host >> card) & 1 else spaces
+                    n = add_moves(state, source, card, count, targets, moves, n)
     turn = stock_move(state)
     if turn:
         moves[n] = turn

@@ -12,7 +12,7 @@ from courtyard_widget.search.common.kernels import END_OF_GROUP, LANES
 from courtyard_widget.search.common.steps import add_run_steps, legal_steps
 from courtyard_widget.search.expert import evaluation, timetable
 from courtyard_widget.search.expert.rows import ROWS
-from courtyard_widget.search.expert.tree import Network, new_tree
+from courtyard_widget.search.expert.tree import BY_CARD, BY_SUIT, Network, new_tree
 from tests import strategies
 from tests.boards import board, narrow
 
@@ -83,18 +83,18 @@ def test_a_variant_gets_the_weights_of_its_own_kind(rules, name):
     assert evaluation.network_for(rules) is evaluation.load_network(name)
 
 
-def rows_of(view, by_suit):
+def rows_of(view, judge):
     """In plain Python, as compiled code checks no bounds."""
-    tree = new_tree(view.rules, view.state, 0, Network(memoryview(b""), by_suit))
+    tree = new_tree(view.rules, view.state, 0, Network(judge, memoryview(b"")))
     return tree, tree.features[: evaluation.list_rows(tree, view.state)].tolist()
 
 
-@pytest.mark.parametrize("by_suit", [False, True])
+@pytest.mark.parametrize("judge", [BY_CARD, BY_SUIT])
 @given(strategies.positions())
-def test_features_stay_within_the_weights(by_suit, position):
+def test_features_stay_within_the_weights(judge, position):
     view = position.view()
     for each in view, *map(view.after, view.legal_moves[-2:]):  # these may await a card
-        rows = rows_of(each, by_suit)[1]
+        rows = rows_of(each, judge)[1]
         assert rows[-1] == END_OF_GROUP
         assert all(0 <= row < ROWS or row == END_OF_GROUP for row in rows)
 
@@ -103,10 +103,10 @@ def test_the_timetable_counts_the_columns_that_digging_out_the_waste_takes():
     """5H and 4H wait for the two. Then 3H comes up onto 4H, which is by then on 5H."""
     rules = narrow(cw.BUSY_ACES, 2).replace(decks=1, ranks=5)
     view = board(rules, "5H | ", home="AH", waste="2H 3H 4H", rest="home").view()
-    table = rows_of(view, by_suit=True)[0].timetable
+    table = rows_of(view, BY_SUIT)[0].timetable
     assert table[timetable.LOOSE + timetable.DEALT :][:4].tolist() == [1, 1, 1, 0]
     view = board(rules, "5H | ", home="AH", waste="2H 4H 3H", rest="home").view()
-    table = rows_of(view, by_suit=True)[0].timetable
+    table = rows_of(view, BY_SUIT)[0].timetable
     assert table[timetable.LOOSE + timetable.DEALT :][:4].tolist() == [1, 2, 1, 0]
 
 

@@ -7,13 +7,14 @@ them. An unseen card counts as a high one.
 import functools
 import json
 import random
+from array import array
 from pathlib import Path
 
 from ... import engine
 from ...engine import CLUBS, HEIGHT, REDEALS, WASTE, has, talon
 from ...engine.tactics import count_free_cells
 from ...rules import Rules
-from .kernels import Pointer
+from .kernels import INT16, Pointer
 
 COSTS_FILE = Path(__file__).with_suffix(".json")
 
@@ -48,10 +49,13 @@ def fitted_costs() -> dict[str, list[int]]:
 
 
 @functools.lru_cache(maxsize=512)
-def varied_costs(kind: str, seed: str) -> tuple[int, ...]:
-    """The fitted costs, each changed by a factor of up to four either way."""
-    uniform = random.Random(seed).random  # the one method whose numbers Python never changes
-    return tuple(round(cost * 4 ** (2 * uniform() - 1)) for cost in fitted_costs()[kind])
+def costs_for(kind: str, seed: str = "") -> Pointer:
+    """The fitted costs. With a seed, each is changed by a factor of up to four either way."""
+    costs = fitted_costs()[kind]
+    if seed:
+        uniform = random.Random(seed).random  # the one method whose numbers Python never changes
+        costs = [round(cost * 4 ** (2 * uniform() - 1)) for cost in costs]
+    return memoryview(array(INT16, costs))
 
 
 def lower_ranks(card: int) -> int:

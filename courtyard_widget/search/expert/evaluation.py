@@ -4,19 +4,18 @@
 """
 
 import functools
-from array import array
 from pathlib import Path
 
 from ... import engine
 from ...position import Position
 from ...rules import GAMES, KLONDIKE, KLONDIKE3, Rules
 from ..common import troubles
-from ..common.kernels import INT16, LANES, Pointer
+from ..common.kernels import LANES, Pointer
 from ..common.network import MAX_SCORE, read_weights, score_of
 from .features import describe
 from .rows import ROWS
 from .suit_features import describe_by_suit
-from .tree import Network, Tree, new_tree
+from .tree import BY_CARD, BY_SUIT, BY_THUMB, Network, Tree, new_tree
 
 WEIGHTS_FOLDER = Path(__file__).with_name("weights")
 FITTED = {
@@ -29,24 +28,23 @@ FITTED = {
 
 def list_rows(tree: Tree, state: Pointer) -> int:
     """Write the rows that describe the state of a view into `tree.features`; return how many."""
-    if tree.by_suit:
+    if tree.network.judge == BY_SUIT:
         return describe_by_suit(state, tree.timetable, tree.features)
     return describe(state, tree.features)
 
 
 def evaluate(tree: Tree, state: Pointer) -> int:
     """The log of the odds of winning from the state of a view, in UNITs."""
-    if tree.by_thumb:
-        return max(-troubles.cost_of(state, 0, tree.weights), -MAX_SCORE)
-    return score_of(tree.weights, tree.features, list_rows(tree, state))
+    if tree.network.judge == BY_THUMB:
+        return max(-troubles.cost_of(state, 0, tree.network.weights), -MAX_SCORE)
+    return score_of(tree.network.weights, tree.features, list_rows(tree, state))
 
 
 @functools.lru_cache(maxsize=256)
 def network_for(rules: Rules) -> Network:
     """The network fitted to the game that plays most like these rules, or else rules of thumb."""
     if not _has_a_like_network(rules):
-        costs = array(INT16, troubles.fitted_costs()[troubles.kind_of(rules)])
-        return Network(memoryview(costs), by_suit=False, by_thumb=True)
+        return Network(BY_THUMB, troubles.costs_for(troubles.kind_of(rules)))
     return load_network(min(FITTED, key=lambda name: _differences(rules, FITTED[name])))
 
 
@@ -84,7 +82,7 @@ def load_network(name: str) -> Network:
 
 def as_network(name: str, weights: Pointer) -> Network:
     family = engine.family_of(Position.deal(FITTED[name], 1).state)
-    return Network(weights, by_suit=family == engine.FORTY_THIEVES_FAMILY)
+    return Network(BY_SUIT if family == engine.FORTY_THIEVES_FAMILY else BY_CARD, weights)
 
 
 def fingerprint(name: str) -> int:

@@ -13,7 +13,7 @@ from .choice import BRISK, THOROUGH, Choice, after_step, choose
 from .evaluation import network_for
 from .playout import plan_once
 from .steps import distance, is_in_cycle, obvious_move, shows_card, stock_is_known
-from .tree import shortcuts_for
+from .tree import BY_SUIT, shortcuts_for
 
 Chooser = Callable[[bytes, bool], Choice]
 """From a state, and whether detours are allowed."""
@@ -65,7 +65,7 @@ def expert_move(view: View, seed: int) -> int:
     is_endless = view.state[engine.REDEALS] == engine.UNLIMITED
     if is_endless and engine.UNSEEN in talon.cards_to_come(view.state):
         return engine.stock_move(view.state)  # The player joined part-way, so look through first.
-    is_thorough = network_for(view.rules).by_suit and not compiling.is_hurried()
+    is_thorough = network_for(view.rules).judge == BY_SUIT and not compiling.is_hurried()
     chosen = functools.partial(choose, view.rules, seed, THOROUGH if is_thorough else BRISK)
     state = _rewound(view.state)
     steps = _steps_to_try(chosen, state)

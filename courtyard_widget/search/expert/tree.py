@@ -16,12 +16,13 @@ SPARE_NODES = 64
 """Beyond the budget, so that the last node to be opened seldom loses a child."""
 
 
+BY_CARD, BY_SUIT, BY_THUMB = range(3)
+"""Weights are fitted to `features`, or to `suit_features`, or are the costs of `troubles`."""
+
+
 class Network(NamedTuple):
+    judge: int
     weights: Pointer
-    by_suit: bool
-    """Whether they were fitted to `suit_features`, and not to `features`."""
-    by_thumb: bool = False
-    """Whether they are no network at all, but the costs of `troubles`."""
 
 
 class Tree(NamedTuple):
@@ -31,9 +32,7 @@ class Tree(NamedTuple):
     """Of one state."""
     budget: int
     shortcuts: int
-    weights: Pointer
-    by_suit: bool
-    by_thumb: bool
+    network: Network
     states: Pointer
     parents: Pointer
     steps: Pointer
@@ -65,9 +64,7 @@ def new_tree(rules: Rules, state: bytes, budget: int, network: Network) -> Tree:
         size=len(state),
         budget=budget,
         shortcuts=shortcuts_for(rules, state),
-        weights=network.weights,
-        by_suit=network.by_suit,
-        by_thumb=network.by_thumb,
+        network=network,
         states=allocate(nodes * len(state), BYTE),
         parents=allocate(nodes, INT64),
         steps=allocate(nodes, INT64),

@@ -11,7 +11,7 @@ from ...engine.shortcuts import DEAD_ENDS, sound_shortcuts
 from ...engine.state import height_of, with_rules
 from ...position import Position
 from ...rules import GAMES, Rules
-from ..common.troubles import fitted_costs, kind_of, varied_costs
+from ..common.troubles import costs_for, kind_of
 from .beam import THOROUGH_WIDTH, Beam, beams
 from .depth_first import DepthFirst
 from .scoring import HARDEST, Guide, by_network, by_thumb, nearest_game
@@ -90,8 +90,7 @@ def _thumb_beams(position: Position, memory: int) -> Iterator[Scout]:
     kind = kind_of(position.rules)
 
     def guide_for(series: int, width: int) -> Guide:
-        costs = varied_costs(kind, f"{series} {width}") if series else fitted_costs()[kind]
-        return by_thumb(kind, costs)
+        return by_thumb(kind, costs_for(kind, f"{series} {width}" if series else ""))
 
     count = 2 if kind == "passes" else 8
     return in_turn([beams(position, functools.partial(guide_for, n), memory) for n in range(count)])

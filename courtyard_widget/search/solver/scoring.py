@@ -5,8 +5,6 @@ rules of thumb, in any game; or by a guess at the moves that are left, to find a
 """
 
 import functools
-from array import array
-from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,10 +35,9 @@ def for_a_short_win(_width: int) -> Guide:
     return Guide(BY_LENGTH, by_turns=False, weights=zeros(1, INT16))
 
 
-def by_thumb(kind: str, costs: Sequence[int]) -> Guide:
+def by_thumb(kind: str, costs: Pointer) -> Guide:
     """The guide for a `troubles.kind_of` game, with a cost for each trouble."""
-    weights = array(INT16, costs)
-    return Guide(BY_THUMB, by_turns=kind == "passes", weights=memoryview(weights))
+    return Guide(BY_THUMB, by_turns=kind == "passes", weights=costs)
 
 
 def by_network(game: str) -> Guide:
