@@ -2,13 +2,14 @@
 
 import itertools
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
 from .._support.scheduler import run_now
-from ..bots import greedy
+from ..bots import greedy, play_out
 from ..cards import RANKS, Card
+from ..coach.words import fills_space
 from ..moves import Move
 from ..position import Position
 from ..rules import Rules
@@ -101,11 +102,12 @@ def _find_traps(position: Position) -> tuple[Line, dict[Position, Trap]]:
 
     It depends on the solver's verdicts alone, and not on which win the solver happens to find.
     """
-    if any(not (p.waste or p.stock) for p, _ in _greedy_line(position)):
-        raise NoPuzzle  # as most endings are, and this is the quickest way to tell
     line: Line = []
     traps: dict[Position, Trap] = {}
-    while not _is_won(natural := [*_greedy_line(position)]):
+    while not (outcome := play_out(greedy, position)).won:
+        natural = _line_of(position, outcome.moves)
+        if not traps and any(not (each.waste or each.stock) for each, _ in natural):
+            raise NoPuzzle  # greedy cleared the waste, so no card is stranded there
         # With a stock, most endings are lost. Without, a win takes longer to find than a loss.
         if len(traps) == MAX_TRAPS or (position.stock and not _can_win(position)):
             raise NoPuzzle
@@ -121,7 +123,7 @@ def _find_traps(position: Position) -> tuple[Line, dict[Position, Trap]]:
         position = position.after(trap.answer)
     if not traps:
         raise NoPuzzle
-    line += natural
+    line += _line_of(position, outcome.moves)
     traps |= _missed_space(line)
     return [*itertools.dropwhile(lambda step: step[0] not in traps, line)], traps
 
@@ -129,25 +131,16 @@ def _find_traps(position: Position) -> tuple[Line, dict[Position, Trap]]:
 def _missed_space(line: Line) -> dict[Position, Trap]:
     """Find the first time that a space must be spent, where the natural move is to keep it."""
     for position, move in line:
-        if position.stock and move.source == "w" and fills_space(position, move):
+        if position.stock and move.source == "w" and fills_space(position.view(), move):
             with suppress(NoPuzzle):
                 if not _can_win(position.after("draw")):
                     return {position: _trap(position, Move("draw"))}
     return {}
 
 
-def fills_space(position: Position, move: Move) -> bool:
-    return not (move.turns_stock or move.to_foundation or position.pile(move.target))
-
-
-def _greedy_line(position: Position) -> Iterator[tuple[Position, Move]]:
-    while move := greedy(position.view()):
-        yield position, move
-        position = position.after(move)
-
-
-def _is_won(line: Line) -> bool:
-    return any(position.after(move).won for position, move in line[-1:])
+def _line_of(position: Position, moves: Sequence[Move]) -> Line:
+    positions = itertools.accumulate(moves, Position.after, initial=position)
+    return list(zip(positions, moves, strict=False))
 
 
 def _can_win(position: Position) -> bool:

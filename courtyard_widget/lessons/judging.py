@@ -39,7 +39,7 @@ def solver_verdict(position: Position, nodes: int) -> Work[str]:
         return "unknown"
     from ..search.solver import solving  # only now, as stepping through must not wait for numba
 
-    return (yield from solving(position, nodes=nodes, tidy=False)).verdict
+    return (yield from solving(position, nodes=nodes)).verdict
 
 
 def is_reversible(position: Position, move: Move) -> bool:

@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from .._support.wording import counted
+from ..coach.words import fills_space
 from ..errors import CourtyardError, quoted, whole_number
 from ..moves import Move
 from ..position import Position
 from ..record import Node, Record
 from ..rules import COURTYARD, COYOTE, Rules, find_rules
-from .endings import Line, NoPuzzle, Trap, fills_space, try_an_ending
+from .endings import Line, NoPuzzle, Trap, try_an_ending
 
 GRADES = ("easy", "medium", "hard")
 MOST_FORESIGHT = {COURTYARD: (2, 4), COYOTE: (5, 7)}
@@ -112,7 +113,7 @@ def _ask(question: Node, answer: Node, trap: Trap, escape: Line) -> None:
 def _way_out(position: Position, move: Move) -> str:
     if move.to_foundation and move.source == "w":
         return "goes home"
-    if move.source != "w" or fills_space(position, move):
+    if move.source != "w" or fills_space(position.view(), move):
         return "takes a space"
     return f"goes on {position.pile(move.target)[-1]}"
 
@@ -129,7 +130,7 @@ def _effect(position: Position, move: Move) -> str:
     spaces = position.tableau.count(())
     if move.turns_stock:
         return "The space stays open." if spaces == 1 else ""
-    if fills_space(position, move):
+    if fills_space(position.view(), move):
         return "That spends your only space." if spaces == 1 else "That spends a space."
     if _covers_lone_card(position, move):
         host = position.pile(move.target)[-1]
