@@ -104,7 +104,7 @@ def textbook_move(view: View, follow: Collection[RuleOfThumb] = RULES_OF_THUMB) 
 
     Give `follow` fewer rules to find out what the others are worth.
     """
-    return _Player(view, follow).decide()[0]
+    return _Player(view, follow).decide()[0] if has_rules_of_thumb(view.rules) else None
 
 
 def turning_up_move(view: View) -> Move | None:
@@ -112,10 +112,9 @@ def turning_up_move(view: View) -> Move | None:
 
     Courtyard has no such cards. This is the one rule of thumb for games like Klondike.
     """
-    columns = {f"t{number}": cards for number, cards in enumerate(view.tableau, 1)}
     hidden_under: dict[Move, int] = {}
     for move in view.useful_moves:
-        left_behind = columns.get(move.source, ())[: -move.count]
+        left_behind = view.pile(move.source)[: -move.count] if move.source.startswith("t") else ()
         if left_behind and left_behind[-1] is None:
             hidden_under[move] = len(left_behind)
     return max(hidden_under, key=hidden_under.__getitem__, default=None)

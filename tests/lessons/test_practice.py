@@ -30,7 +30,7 @@ def moves(record, mark):
     return [node.move for node in record.children if node.mark == mark]
 
 
-@pytest.mark.parametrize(("game", "count"), [("courtyard", 12), ("coyote", 6), ("klondike", 1)])
+@pytest.mark.parametrize(("game", "count"), [("courtyard", 12), ("coyote", 6), ("klondike", 3)])
 def test_every_legal_move_has_a_verdict_and_a_reason_without_the_solver(game, count, monkeypatch):
     records = asked(game, count)
     monkeypatch.setattr(judging, "solver_verdict", None)

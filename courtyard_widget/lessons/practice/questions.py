@@ -21,8 +21,9 @@ from ...coach.words import move_in_words, opening_of, percent, points
 from ...errors import CourtyardError
 from ...moves import Move
 from ...odds.analysis import Analysis, Analyst
+from ...odds.endings import is_ending
 from ...odds.plans import can_be_put_back
-from ...odds.playouts import GLANCE, ROTATIONS, at_a_glance, usual_shuffles
+from ...odds.playouts import GLANCE, ROTATIONS, at_a_glance
 from ...position import Position, View
 from ...record import Record
 from ...rules import COURTYARD, COYOTE, Rules
@@ -30,6 +31,8 @@ from ..endings import NoPuzzle, try_an_ending
 
 AS_GOOD, CLEARLY_WORSE = 0.015, 0.035
 """In a fresh question, every useful move costs at most the first or at least the second."""
+OUTSTANDING = 0.12
+"""With a lead like this at a glance, about one Klondike move in three is clearly best."""
 LEAST_CHANCE = 0.15
 """A game with less than this is not worth asking about."""
 SHUFFLES = 64
@@ -113,9 +116,7 @@ class Finder:
                 return exercise
             yield None
         for position, move in game:
-            # A plain choice is the likeliest to be clear. An endless stock leaves none of those.
-            is_plain = self._rules.passes is None or len(position.view().useful_moves) == 2
-            is_likely = is_plain and not move.turns_stock
+            is_likely = _is_likely_to_be_clear(position.view(), move)
             if is_likely and (exercise := (yield from self._if_clear(position))):
                 return exercise
             yield None
@@ -143,8 +144,9 @@ class Finder:
     ) -> Work[Position | None]:
         """Return a position if its likely answer is of the kind wanted. This is only a guess."""
         self._effort += MOVE_EFFORT
-        view, answer = position.view(), move
-        if len(_deciding_moves(view)) < 2:
+        view = position.view()
+        answer = _outstanding_move(view) if self._rules.passes is None else move
+        if not answer or len(_deciding_moves(view)) < 2:
             return None
         if level is Level.HARD and bots.has_rules_of_thumb(self._rules):
             self._effort += PLAN_EFFORT
@@ -160,34 +162,46 @@ class Finder:
         first = GLANCE if self._rules.passes else ROTATIONS
         for shuffles, effort in (first, GLANCE_EFFORT), (SHUFFLES, SHUFFLES_EFFORT):
             self._effort += effort
-            analysis = yield from self._analyst.analyse(
-                view, min(shuffles, usual_shuffles(self._rules))
-            )
+            analysis = yield from self._analyst.analyse(view, shuffles)
             answers = _clear_answers(analysis, is_rough=shuffles == first)
             if not answers or (answers[0].turns_stock and not may_draw):
                 return None
         return (yield from _fresh(position, analysis, answers, self._analyst))
 
     def _play(self) -> Iterator[tuple[Position, Move]]:
-        """Play deal after deal, and yield each position that has much at stake, with its move."""
-        has_rules = bots.has_rules_of_thumb(self._rules)
-        last_cards = LAST_CARDS if has_rules else 0
-        player = bots.textbook if has_rules else bots.expert
+        """Play deal after deal, and yield the positions to look at, each with a bot's move."""
+        play = _after_a_first_look if self._rules.passes is None else _while_much_is_at_stake
         while True:
-            position = Position.deal(self._rules, self._rng.randrange(1, 10**12))
-            for number in range(4 * self._rules.pack_size):
-                view = position.view()
-                if number % MOVES_A_GLANCE == 0:
-                    chance = at_a_glance(view)
-                is_too_easy = chance > AT_STAKE
-                bot = bots.greedy if is_too_easy and has_rules else player
-                is_ending = view.pass_number == self._rules.passes and len(view.stock) <= last_cards
-                if is_ending or chance < LEAST_CHANCE or not (move := bot(view)):
-                    break
-                can_look_first = self._rules.passes is None and None in view.stock
-                if not (is_too_easy or can_look_first):
-                    yield position, move
-                position = position.after(move)
+            yield from play(Position.deal(self._rules, self._rng.randrange(1, 10**12)))
+
+
+def _after_a_first_look(position: Position) -> Iterator[tuple[Position, Move]]:
+    """Play with an endless stock, where nothing need be decided until all of it has been seen."""
+    for move in bots.play_out(bots.greedy, position).moves:
+        if not move.turns_stock:  # or else there is no other move
+            view = position.view()
+            if None not in view.stock and not is_ending(view):  # an ending is slow to analyse
+                yield position, move
+        position = position.after(move)
+
+
+def _while_much_is_at_stake(position: Position) -> Iterator[tuple[Position, Move]]:
+    """Play a middle game, leaving out the positions that are as good as won or lost."""
+    rules = position.rules
+    has_rules = bots.has_rules_of_thumb(rules)
+    last_cards = LAST_CARDS if has_rules else 0
+    player, careless_player = (bots.textbook, bots.greedy) if has_rules else (bots.expert,) * 2
+    for number in itertools.count():
+        view = position.view()
+        if number % MOVES_A_GLANCE == 0:
+            chance = at_a_glance(view)
+        bot = careless_player if chance > AT_STAKE else player
+        is_late = view.pass_number == rules.passes and len(view.stock) <= last_cards
+        if is_late or chance < LEAST_CHANCE or not (move := bot(view)):
+            return
+        if chance <= AT_STAKE:
+            yield position, move
+        position = position.after(move)
 
 
 def from_mistake(mistake: PastMistake) -> Work[Exercise | None]:
@@ -214,6 +228,25 @@ def _deciding_moves(view: View) -> list[Move]:
     """List the useful moves that are more than a turn of an endless stock."""
     is_endless = view.rules.passes is None
     return [move for move in view.useful_moves if not (is_endless and move.turns_stock)]
+
+
+def _outstanding_move(view: View) -> Move | None:
+    """Find a move that the network likes far better than every other, if there is a choice.
+
+    Only one choice in 150 is clear in Klondike, and this is a hundred times quicker than analysis.
+    """
+    moves = _deciding_moves(view)
+    if len(moves) < 2:
+        return None
+    *_, (second, _), (first, move) = sorted((at_a_glance(view.after(m)), m) for m in moves)
+    return move if first - second >= OUTSTANDING else None
+
+
+def _is_likely_to_be_clear(view: View, move: Move) -> bool:
+    """Tell whether a choice is as plain as they come. `move` is what a bot would play."""
+    if view.rules.passes is None:
+        return _outstanding_move(view) is not None
+    return len(view.useful_moves) == 2 and not move.turns_stock
 
 
 def _clear_answers(analysis: Analysis, *, is_rough: bool) -> list[Move]:
