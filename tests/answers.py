@@ -58,7 +58,7 @@ ANSWERS = {
             "while g.view().useful_moves: g.play(g.view().useful_moves[0])",
         ),
     ),
-    "06-write-a-bot": (["my_bot = cw.bots.textbook"], ["my_bot = lambda view: None"]),
+    "06-write-a-bot": (["my_bot = keen"], ["my_bot = lambda view: None"]),
     "07-luck-or-skill": (
         each(
             SHARE,
