@@ -4,15 +4,17 @@ python -m benchmarks.site [FOLDER]    FOLDER is a site that has been built; else
 """
 
 import gzip
+import itertools
 import json
 import shutil
 import sys
+import tarfile
 import tempfile
 import time
 from pathlib import Path
 from statistics import median
-from urllib.parse import unquote, urlsplit
 
+import jupyterlite_core
 import nbformat
 from playwright.sync_api import expect
 
@@ -44,7 +46,7 @@ def timed(player, action, done="true"):
 
 
 def timed_menu_entry(player, name, done):
-    player.button("More").click()
+    player.button("Coach").click()
     return timed(player, player.button(name).click, done)
 
 
@@ -56,6 +58,13 @@ def spread(times):
     return f"{median(times):.0f} ms, at worst {max(times):.0f}"
 
 
+def stock_worker():
+    """JupyterLite's own service worker, which keeps no copy of the site."""
+    [archive] = Path(jupyterlite_core.__file__).parent.glob("jupyterlite-*.tgz")
+    with tarfile.open(archive) as app:
+        return app.extractfile("package/service-worker.js").read()
+
+
 def empty_notebook(browser, site, scratch):
     """Seconds until its first cell has run, with the same Pyodide and the stock settings."""
     plain = shutil.copytree(site, scratch / "plain")
@@ -63,6 +72,7 @@ def empty_notebook(browser, site, scratch):
     for settings in (plugins := config["litePluginSettings"]).values():
         del settings["loadPyodideOptions"]
     configure(plain, litePluginSettings=plugins, exposeAppInBrowser=True)
+    (plain / "jupyter/service-worker.js").write_bytes(stock_worker())
     first = min((plain / "jupyter/files").glob("*.ipynb"))
     kernel = {"name": "python", "display_name": "Python", "language": "python"}
     nbformat.write(nbformat.v4.new_notebook(metadata={"kernelspec": kernel}), first)
@@ -75,35 +85,46 @@ def empty_notebook(browser, site, scratch):
     return taken
 
 
-def note_requests(server):
-    paths = set()
-
-    class Noting(server.RequestHandlerClass.func):
-        def send_head(self):
-            paths.add(unquote(urlsplit(self.path).path).lstrip("/") or "index.html")
-            return super().send_head()
-
-    options = server.RequestHandlerClass.keywords
-    server.RequestHandlerClass = lambda *request: Noting(*request, **options)
-    return paths
+def lost_game(deal=1):
+    game = cw.Game("courtyard", deal)
+    while move := cw.bots.greedy(game.view()):
+        game.play(move)
+    return game
 
 
-def visit(browser, site, server, baseline):
-    paths = note_requests(server)
+def review_time_here(game):
+    """Seconds, once another review has loaded the compiled code."""
+    lost_game(3).review()
+    start = time.perf_counter()
+    game.review()
+    return time.perf_counter() - start
+
+
+def first_move(browser, server):
+    """Seconds from a link until a move is shown, the files fetched before it could be, a player."""
     page, start = new_page(browser, viewport=LAPTOP), time.perf_counter()
-    page.goto(server.url)
-    page.get_by_role("link", name="Play", exact=True).first.click()
+    page.goto(f"{server.url}play.html?game=courtyard&deal=1")
     player = Visitor(page)
     player.tap("s")
     expect(player.fact("Moves")).to_have_text("1")
     taken = time.perf_counter() - start
+    # The page asks for the coach only once the table is live.
+    paths = itertools.takewhile(lambda path: not path.endswith(".whl"), server.asked)
+    return taken, set(paths), player
+
+
+def visit(browser, site, server, baseline):
+    taken, paths, player = first_move(browser, server)
     show("An empty notebook's first cell", f"{baseline:.1f} s")
-    show("Link to first move", f"{taken:.1f} s, {taken / baseline:.2f} times", "1.3 times")
+    show("Link to first move", f"{taken:.1f} s, {taken / baseline:.2f} times", "0.4 times")
     files = [(site / path).read_bytes() for path in paths if (site / path).is_file()]
     sizes = [sum(map(len, each)) / 1e6 for each in (files, map(gzip.compress, files))]
-    show("Downloaded by then", "{:.1f} MB, {:.1f} gzipped".format(*sizes))
+    show("Downloaded by then", "{:.1f} MB, {:.1f} gzipped".format(*sizes), "8 gzipped")
+    clicks = [timed(player, lambda: player.tap("s")) for _ in range(40)]
+    show("A click while the coach is being installed", spread(clicks))
+    player.page.evaluate("navigator.serviceWorker.ready")
 
-    player.deal("courtyard", 1)
+    player.deal("courtyard", 2)
     clicks, hints = [], []
     for _ in range(15):
         clicks.append(timed(player, lambda: player.tap("s")))
@@ -112,15 +133,17 @@ def visit(browser, site, server, baseline):
     show("The first hint", f"{hints[0]:.0f} ms", "1,000 ms")
     show("Later hints", spread(hints[1:]), "1,000 ms")
 
-    lost = cw.Game("courtyard", 1)
-    while move := cw.bots.greedy(lost.view()):
-        lost.play(move)
+    lost = lost_game()
     player.press("Copy or paste the game")
     player.table.locator("textarea").fill(str(lost.record))
     player.press("Open")
     chart = """table.querySelector("[aria-label^='Chart of']")?.checkVisibility()"""
     taken = timed_menu_entry(player, "Review the game", chart)
-    show(f"The first review of Courtyard, {lost.move_count} moves", f"{taken / 1000:.1f} s", "15 s")
+    installed = review_time_here(lost)
+    figure = f"{taken / 1000:.1f} s, {taken / 1000 / installed:.1f} times"
+    show(
+        f"A review of Courtyard, {lost.move_count} moves; here {installed:.1f} s", figure, "3 times"
+    )
 
     verdicts = []
     for deal in COYOTE_DEALS:
@@ -133,8 +156,8 @@ def visit(browser, site, server, baseline):
     player.press("Can it still be won?")
     player.button("Keep on").click(timeout=STARTING)
     clicks = [timed(player, lambda: player.tap("s")) for _ in range(15)]
-    assert "Thinking" in player.strip("verdict").inner_text()
-    show("A click while the solver is at work", spread(clicks), "100 ms")
+    assert "Thinking" in player.news("verdict").inner_text()
+    show("A click while the solver is at work", spread(clicks), "100 ms at worst")
 
 
 def main():

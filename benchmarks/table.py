@@ -4,7 +4,8 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from courtyard_widget.widget.board import STATIC, Board
+from courtyard_widget.widget.board import Board
+from courtyard_widget.widget.in_notebook import STATIC
 from tests.browser.lab import Notebook, chromium, jupyter_lab
 from tests.browser.player import Player
 

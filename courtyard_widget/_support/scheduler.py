@@ -19,6 +19,10 @@ Work = Generator[float | None, None, Result]
 IN_BROWSER = sys.platform == "emscripten"
 HAS_THREADS = not IN_BROWSER
 _LONGEST_TURN = 0.012  # seconds of slices before the event loop has its turn
+_GIVING_WAY = 0.005  # seconds
+
+URGENT = threading.Event()
+"""While it is set, work on the event loop waits. The play page sets it while it stores a move."""
 
 
 def run_now(work: Work[Result]) -> Result:
@@ -70,7 +74,10 @@ class Task:
         import asyncio  # slow to import
 
         if rest is not None:
-            asyncio.get_event_loop().call_later(rest, lambda: self._come_back(self._advance()))
+            asyncio.get_event_loop().call_later(rest, self._take_turn)
+
+    def _take_turn(self) -> None:
+        self._come_back(_GIVING_WAY if URGENT.is_set() else self._advance())
 
     def _advance(self) -> float | None:
         """Do some slices. Returns the seconds to rest for, or `None` at the end."""

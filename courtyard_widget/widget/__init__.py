@@ -1,4 +1,4 @@
-"""The live table and the lesson: all that needs Jupyter."""
+"""The live table and the lesson: for a notebook, and for the site's play page."""
 
 from .lesson import Lesson, Practice
 from .table import Table, show

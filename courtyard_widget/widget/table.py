@@ -4,14 +4,12 @@ import contextlib
 from typing import Any
 
 import traitlets
-from IPython.display import display
 
 from .._support.traits import Derived, announce
 from ..coach.review import Review
 from ..errors import CourtyardError, quoted
 from ..game import Game
 from ..position import Position, View
-from . import cells
 from .board import Board
 from .controls import Place, switch
 from .game_stage import GameStage
@@ -67,7 +65,7 @@ class Table(Board, _PanelTraits):  # type: ignore[misc]
             with contextlib.suppress(CourtyardError):  # If it can't be read, the table says so.
                 stage.chosen |= game.journal.settings()
         else:
-            for table in cells.shown_here_before():
+            for table in self._shown_here_before():
                 stage.chosen |= table._stage.chosen if isinstance(table, Table) else {}
             game.winnable = game.winnable or stage.chosen.get("winnable") is True
             if game.difficulty == "any":
@@ -132,6 +130,10 @@ class Table(Board, _PanelTraits):  # type: ignore[misc]
 
 def show(game: Game, review: Review | None = None) -> None:
     """Display a game, and perhaps a review, on one table however often a cell asks."""
+    from IPython.display import display  # The site's play page has no Jupyter.
+
+    from . import cells
+
     tables = (board for board in cells.still_shown_here() if isinstance(board, Table))
     table = next((table for table in tables if table.game is game), None) or Table(game)
     if review:

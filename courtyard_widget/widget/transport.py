@@ -1,12 +1,11 @@
 """The line to the page: requests come in, and states go out as fast as the server allows."""
 
-import json
 import time
 from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
-from .._support.scheduler import IN_BROWSER, Serial, Task, later
+from .._support.scheduler import Serial, Task, later
 from ..cards import with_symbols
 from ..errors import explained
 from ..search import compiling
@@ -69,8 +68,7 @@ class Transport:
     def __init__(
         self, stage: Stage, show: Callable[[dict[str, Any]], None], send: Callable[[Any], None]
     ) -> None:
-        self._stage, self._show = stage, show
-        self._send: Callable[[Any], None] = lambda reply: send(_with_nulls(reply))
+        self._stage, self._show, self._send = stage, show, send
         self.frames = Throttle(self._send_state, FRAME_INTERVAL, stage.turns)
         self._answered: dict[str, int] = {}
         # The view that made the latest changes, and the revisions before and after them all.
@@ -82,9 +80,7 @@ class Transport:
         stage.catch_up()
         return stage.describe() | {"answered": self._answered}
 
-    def receive(self, _widget: object, content: dict[str, Any], _buffers: object) -> None:
-        if IN_BROWSER:  # where the page's null arrives as a value of Pyodide's own
-            content = json.loads(json.dumps(content, default=lambda _: None))
+    def receive(self, content: dict[str, Any]) -> None:
         self._stage.turns.run(lambda: self._answer(Request(**content)))
 
     def _answer(self, request: Request) -> None:
@@ -123,15 +119,3 @@ class Transport:
             self._show(self.state())
         except Exception as error:  # this may be a timer's thread
             self._send({"view": None, "notice": explained(error)})
-
-
-def _with_nulls(reply: dict[str, Any]) -> Any:
-    """Replace each `None`, which Pyodide would hand to the page as undefined, with null."""
-    if not IN_BROWSER:
-        return reply
-    from pyodide.ffi import jsnull
-
-    def mended(fields: dict[str, Any]) -> dict[str, Any]:
-        return {name: jsnull if value is None else value for name, value in fields.items()}
-
-    return json.loads(json.dumps(reply), object_hook=mended)

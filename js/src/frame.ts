@@ -15,18 +15,11 @@ import {
   withRedSuits,
 } from "./dom";
 import { fenceKeys, KEY_HELP, keyboardCursor, keysForPiles, PLAY_KEYS } from "./keys";
-import { type Health, Link } from "./link";
+import { Link } from "./link";
 import { listenToPointer } from "./pointer";
 import { inShape, leadCard, lowestEdge, pileNamed } from "./scene";
 import { Toolbar } from "./toolbar";
 import type { Art, Banner, Hand, Model, Pile, Reply, Scene, ShapeName, State } from "./wire";
-
-const RUN_ALL = "run the notebook from its first cell (Run ▸ Run All Cells)";
-const TROUBLE: Record<Health, string> = {
-  live: "",
-  silent: `The kernel has not answered. Wait for the running cell, or if none is, ${RUN_ALL}.`,
-  gone: `The kernel has stopped or restarted. To play, ${RUN_ALL}.`,
-};
 
 /** Letters. A longer message takes the score's room on the status line. */
 const LONG_MESSAGE = 150;
@@ -144,7 +137,7 @@ export class Frame {
     this.drawBanner(scene.won === state.scene.won ? state.banner : null);
     this.drawFacts(state.facts);
     this.sheet.drawNews(state.form_news ?? "");
-    this.drawMessage([TROUBLE[health] || this.notice, this.answer || scene.caption]);
+    this.drawMessage([this.link.trouble || this.notice, this.answer || scene.caption]);
     // Until the answer comes, a control keeps the value that the player gave it.
     if (!waiting || health !== "live") this.toolbar.draw(state.toolbar);
     for (const paint of this.painters) paint(state);

@@ -1,11 +1,16 @@
 /** The line to the kernel: numbers each request, and notices when none is answered. */
 
 import { foresee } from "./scene";
-import type { Attempt, Model, Reply, Scene, State } from "./wire";
+import type { Attempt, Health, Model, Reply, Scene, State } from "./wire";
 
 const PATIENCE_MS = 3000;
 
-export type Health = "live" | "silent" | "gone";
+const RUN_ALL = "run the notebook from its first cell (Run ▸ Run All Cells)";
+const TROUBLE_IN_A_NOTEBOOK: Record<Health, string> = {
+  live: "",
+  silent: `The kernel has not answered. Wait for the running cell, or if none is, ${RUN_ALL}.`,
+  gone: `The kernel has stopped or restarted. To play, ${RUN_ALL}.`,
+};
 
 export interface LinkEvents {
   change(): void;
@@ -41,6 +46,11 @@ export class Link {
   /** That of the still picture which stands in for this table. */
   get stillClass(): string {
     return this.model.get("_still_class");
+  }
+
+  /** What to tell the player, if Python does not answer. */
+  get trouble(): string {
+    return (this.model.trouble ?? TROUBLE_IN_A_NOTEBOOK)[this.health];
   }
 
   get waiting(): boolean {

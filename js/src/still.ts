@@ -2,7 +2,7 @@
 
 import { afterPaint, make, whenChanged } from "./dom";
 import type { Frame } from "./frame";
-import type { Health } from "./link";
+import type { Health } from "./wire";
 
 export function coverStill({ element, link, painters }: Frame): void {
   const style = make("style");

@@ -58,7 +58,7 @@ function render(model: Model, el: HTMLElement, art: Art): () => void {
   return () => frame.close();
 }
 
-export function renderer({ styles, art }: Bundle) {
+export function renderer({ styles, art }: Omit<Bundle, "script">) {
   // anywidget would rewrite its `_css` for each widget, and each time the whole page is restyled.
   const sheet = make("style", "", {}, styles);
   return (model: Model, el: HTMLElement) => {

@@ -214,8 +214,13 @@ export interface Attempt extends Hand {
   target: string | null;
 }
 
-/** The part of anywidget's model that is used here. */
+/** Whether Python answers. */
+export type Health = "live" | "silent" | "gone";
+
+/** The part of anywidget's model that is used here. The site's play page has a model of its own. */
 export interface Model {
+  /** What to say of each state of health, where advice about notebooks would not help. */
+  trouble?: Record<Health, string>;
   /** A `State`, as JSON. */
   get(name: "_state"): string;
   /** A `Bundle`, as JSON, deflated, in base 64. */

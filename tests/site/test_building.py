@@ -17,7 +17,7 @@ import pytest
 import courtyard_widget as cw
 from courtyard_widget import cli
 from courtyard_widget.cli.copies import shipped_folder
-from courtyard_widget.cli.site import folder, lite, pages, runtime
+from courtyard_widget.cli.site import folder, lite, play, runtime
 from courtyard_widget.cli.site.serving import Server
 from tests.lessons.samples import LESSON
 
@@ -30,6 +30,12 @@ def home(tmp_path, monkeypatch):
         for name, path in contents.items():
             (output / "files" / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(path, output / "files" / name)
+        (core := output / lite.CORE_FOLDER).mkdir(parents=True)
+        zipfile.ZipFile(core / "empty.whl", "w").close()
+        packages = {name: {"file_name": "empty.whl"} for name in play.FIRST + play.FOR_THE_COACH}
+        write(core, dict.fromkeys(runtime.CORE, json.dumps({"packages": packages})))
+        settings = json.dumps({"jupyter-config-data": {"appVersion": "1"}})
+        write(output, {"jupyter-lite.json": settings, "service-worker.js": ""})
 
     monkeypatch.setattr(lite, "build", copy_contents)
     monkeypatch.chdir(tmp_path)
@@ -83,18 +89,15 @@ def test_the_course_is_published_as_it_is_and_every_link_leads_somewhere(home, m
     notebooks = [link.partition("path=")[2] for link in links if "path=" in link]
     assert notebooks == sorted(name for name in published if name.endswith(".ipynb"))
 
-    [shows] = [json.loads(t) for t in Page(home / "out/play.html").texts if t.startswith("{")]
-    assert {link.partition("?")[2] for link in links if link.startswith("play")} <= set(shows)
+    [site_data] = [json.loads(t) for t in Page(home / "out/play.html").texts if t.startswith("{")]
     monkeypatch.chdir(home / "out/jupyter/files")
-    for query, expression in shows.items():
-        asked = dict(urllib.parse.parse_qsl(query))
+    for link in (link for link in links if link.startswith("play.html?")):
+        asked = dict(urllib.parse.parse_qsl(link.partition("?")[2]))
         if "lesson" not in asked:
-            assert eval(expression, {"cw": cw}).rules == cw.GAMES[asked.get("game", "courtyard")]
+            assert asked.get("game", asked.get("practice")) in cw.GAMES
         elif asked.get("number") in (None, "2"):
-            lesson = eval(expression, {"cw": cw})
-            assert lesson.record == cw.Record.load(asked["lesson"], int("number" in asked))
-            lesson.close()
-            Path(pages.PROGRESS).unlink()
+            assert asked["lesson"] in site_data["lessons"]
+            assert cw.Record.load(asked["lesson"], int("number" in asked)).comment
 
 
 def test_a_folder_gives_notebooks_and_lessons_but_nothing_private(home, capsys):
@@ -137,9 +140,9 @@ def test_a_teachers_words_stay_text(home):
     lesson = titled(words)
     write(home, {"own/a.ipynb": notebook(f"# `{words}`"), "own/it's.txt": lesson})
     assert site("out", "--notebooks", "own", "--title", words) == 0
-    front, play = Page(home / "out/index.html"), Page(home / "out/play.html")
+    front, table = Page(home / "out/index.html"), Page(home / "out/play.html")
     assert front.texts.count(words) == 4
-    assert "img" not in [tag for tag, _ in front.tags + play.tags]
+    assert "img" not in [tag for tag, _ in front.tags + table.tags]
 
 
 def test_building_again_renews_our_files_and_keeps_the_users(home, capsys):

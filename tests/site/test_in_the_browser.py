@@ -1,63 +1,47 @@
-"""One site, built from the registries' packages, and one visitor who cannot reach the internet."""
+"""Visits to the built site. Starting Python is slow, so each visit checks a good deal."""
 
 import datetime
+import gzip
+import itertools
+import json
+import re
+from pathlib import Path
+from urllib.parse import urlencode
 
-import nbformat
 import pytest
 from playwright.sync_api import expect
 
 import courtyard_widget as cw
-from courtyard_widget.cli.copies import shipped_folder
-from tests.browser.lab import chromium, new_page
-from tests.browser.player import LAPTOP
-from tests.browser.test_whole_games import COYOTE_2, by_dragging
+from courtyard_widget.cards import with_symbols
+from courtyard_widget.cli.site.runtime import LOCK
+from courtyard_widget.widget.site import links
+from tests.browser.lab import firefox, new_page
+from tests.browser.player import LAPTOP, PHONE
 
-from .visiting import STARTING, LiteNotebook, Visitor, build, served, titled
+from .visiting import EASILY_LOST, EVERYTHING, STARTING, LiteNotebook, Visitor
 
 DAY = datetime.date(2031, 2, 9)
-EASILY_LOST = "Untitled.ipynb", "build/Łukasz.ipynb"
-HOMEWORK = """import courtyard_widget as cw
-from helper import bot
-
-game = cw.Game("coyote", deal=2)
-game"""
-
-
-def notebook_about(name):
-    return nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell(f"# About {name}")])
-
-
-@pytest.fixture(scope="module")
-def address(tmp_path_factory):
-    """It has the course and a teacher's files, and lies below the root, as on GitHub Pages."""
-    own, root = tmp_path_factory.mktemp("teacher"), tmp_path_factory.mktemp("host")
-    cells = [nbformat.v4.new_markdown_cell("# Homework"), nbformat.v4.new_code_cell(HOMEWORK)]
-    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    notebook = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel})
-    (own / "week 1").mkdir()
-    nbformat.write(notebook, own / "week 1" / "home & work.ipynb")
-    (own / "week 1" / "helper.py").write_text("from courtyard_widget.bots import greedy as bot\n")
-    (own / "week 1" / "Zoë's lesson.txt").write_text(titled("Mine <b>"), "utf-8")
-    (own / "build").mkdir()
-    for name in EASILY_LOST:
-        nbformat.write(notebook_about(name), own / name)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PYTHONIOENCODING", "cp1252")  # as on Windows
-        build(root / "class", "--notebooks", shipped_folder(), "--notebooks", own)
-    with served(root) as server:
-        yield f"{server.url}class/"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
+KEPT_BY_0_2_0 = Path(__file__).parents[1] / "released/0.2.0/browser_files.json"
+ITS_DEAL = 992619038
+STORE_AS_JUPYTERLITE_DOES = """files => new Promise(resolve => {
+    const opening = indexedDB.open("JupyterLite Storage - /class/jupyter/", 3);
+    opening.onupgradeneeded = () => {
+        const store = opening.result.createObjectStore("files");
+        for (const file of files) store.put(file, file.path);
+    };
+    opening.onsuccess = () => resolve(opening.result.close());
+})"""
+WAIT_FOR_THE_COPY = """async () => {
+    const worker = await navigator.serviceWorker.ready;
+    await worker.update();
+    while (worker.installing || worker.waiting || worker.active.state !== "activated")
+        await new Promise(resolve => setTimeout(resolve, 20));
+}"""
 
 
 @pytest.fixture
-def page(browser, address):
+def page(browser):
     page = new_page(browser, viewport=LAPTOP, reduced_motion="reduce")
-    page.goto(address)
     yield page
     page.context.close()
 
@@ -66,86 +50,217 @@ def follow(page, link):
     page.get_by_role("link", name=link, exact=True).first.click()
 
 
-def test_notebooks_that_jupyterlite_would_ignore_are_published(page, address):
+def copy_link(page):
+    page.get_by_role("button", name="Copy link").click()
+    expect(page.locator("#link strong")).to_have_text("Link copied")
+    return page.get_by_role("textbox", name="Link").input_value()
+
+
+def thrown_game():
+    game = cw.Game("courtyard", 7)
+    game.play(*["draw"] * 92)
+    while hint := game.hint(wait=True):
+        game.play(hint)
+    return game
+
+
+def test_notebooks_that_jupyterlite_would_ignore_are_published(built):
     for name in EASILY_LOST:
-        assert f"About {name}" in page.get_by_role("link").all_inner_texts()
-        assert page.evaluate("url => fetch(url).then(r => r.ok)", f"{address}jupyter/files/{name}")
+        assert f"About {name}" in (built / "index.html").read_text("utf-8")
+        assert (built / "jupyter/files" / name).is_file()
 
 
-def test_one_click_deals_a_game_that_is_helped_won_kept_and_reviewed(page):
-    follow(page, "Play")
-    player = Visitor(page)
-    assert not page.frames[1].locator("[data-mime-type$=stderr]").count()
-    player.expect_all_in_view()
-    player.tap("s")  # at the very edge, where Jupyter keeps a button of its own
-    expect(player.fact("Moves")).to_have_text("1")
-    player.deal("coyote", 2)
-    position = cw.Position.deal("coyote", 2)
-    player.expect_to_show(position)
-    player.press("Rules")
-    expect(player.table.get_by_role("dialog")).to_contain_text("reserve")
-    expect(player.table.locator("textarea")).to_have_count(0)
-    player.keys("Escape")
+def test_pandas_and_matplotlib_are_those_that_were_checked_with_our_numpy(built):
+    """If this fails, check the new ones as docs/hosts.md says."""
+    packages = json.loads((built / "jupyter/static/pyodide" / LOCK).read_bytes())["packages"]
+    series = [
+        packages[name]["version"].split(".")[:2] for name in ("numpy", "pandas", "matplotlib")
+    ]
+    assert series == [["2", "6"], ["3", "0"], ["3", "10"]]
+
+
+@pytest.mark.parametrize("file", ["play.js", "table.css", "worker.js", "asm.mjs", "asm.wasm"])
+def test_a_failed_download_gets_plain_words_and_a_button(page, host, file):
+    with host.refusing(file):
+        page.goto(f"{host.address}play.html")
+        expect(page.locator("#news")).to_contain_text("could not be downloaded")
+    expect(page.get_by_role("button", name="Try again")).to_be_visible()
+
+
+def test_a_first_visit_over_a_poor_connection_and_then_with_none(page, host, built):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    with host.refusing("python.zip"):
+        page.goto(f"{host.address}play.html?game=coyote&deal=2&utm_source=mail")
+        expect(page.locator(".cw-card")).to_have_count(52)
+        expect(page.locator("[data-card]")).to_have_count(0)
+        expect(page.get_by_role("button", name="Try again")).to_be_visible()
+    host.asked.clear()
+    with host.refusing("numpy"):
+        page.get_by_role("button", name="Try again").click()
+        player = Visitor(page)
+        player.expect_to_show(cw.Position.deal("coyote", 2))
+        player.expect_all_in_view()
+        first = set(itertools.takewhile(lambda path: not path.endswith(".whl"), host.asked))
+        sizes = (len(gzip.compress((built.parent / path).read_bytes(), 1)) for path in first)
+        assert sum(sizes) < 8_000_000
+        player.tap("s")
+        player.press("Hint")
+        expect(player.message).to_have_text(re.compile("^The coach could not be downloaded"))
+    game = cw.Game("coyote", 2)
+    game.play("draw")
     player.press("Hint")
-    expect(player.message).to_contain_text("home")
+    expect(player.message).to_have_text(with_symbols(game.hint(wait=True).reason))
     player.press("Can it still be won?")
-    expect(player.strip("verdict")).to_contain_text("It can be won")
-    for text in COYOTE_2.split():
-        if player.button("Finish").is_visible():
-            player.press("Finish")
-            break
-        move = next(move for move in position.legal_moves if move == text)
-        by_dragging(player, position, move)
-        position = position.after(move)
-    expect(player.table.locator(".cw-banner")).to_contain_text("You won")
+    expect(player.news("verdict")).to_contain_text("It can be won")
 
-    page.reload()
-    player = Visitor(page)
-    expect(player.fact("Won")).to_have_text("1")
-    player.press("Earlier games")
-    player.table.get_by_role("row").filter(has_text="Won").get_by_text("Review").click()
-    expect(player.table.get_by_label("Chart of the chance of winning")).to_be_visible(
-        timeout=STARTING
-    )
+    query, fragment = copy_link(page).split("#")
+    assert page.evaluate("navigator.clipboard.readText()") == f"{query}#{fragment}"
+    links.follow(friends := cw.Game(), {}, fragment)
+    assert friends.position == game.position
+    page.get_by_label("With my moves so far").uncheck()
+    expect(page.get_by_role("textbox", name="Link")).to_have_value(query)
+    assert query == page.url == f"{host.address}play.html?game=coyote&deal=2"
 
+    player.keys("Escape")
     player.deal("courtyard", 1)
     player.press("Watch the expert")
-    expect(player.fact("Moves")).to_have_text("3")
+    expect(player.fact("Moves")).to_have_text("2")
     player.press("Pause")
-    expect(player.table).to_contain_text("is paused")
+    moves, cards = player.fact("Moves").inner_text(), player.piles()
+    assert page.url.endswith("?game=courtyard&deal=1")
+
+    page.evaluate(
+        "navigator.serviceWorker.register('service-worker.js')"
+    )  # as the next visit would
+    page.evaluate(WAIT_FOR_THE_COPY)
+    with host.refusing(EVERYTHING):
+        page.reload()
+        player = Visitor(page)
+        assert (player.fact("Moves").inner_text(), player.piles()) == (moves, cards)
+        player.press("Can it still be won?")
+        expect(player.news("verdict")).to_contain_text("be won")
+
+    # A new version shows at once, and then replaces the copy.
+    originals = {
+        path: path.read_bytes() for path in (built / "index.html", built / "service-worker.js")
+    }
+    try:
+        for path, content in originals.items():
+            renewed = content.replace(b"<title>", b"<title>New ").replace(
+                b'"version": "', b'"version": "2'
+            )
+            path.write_bytes(renewed)
+        page.goto(host.address)
+        expect(page).to_have_title("New Courtyard")
+        page.evaluate(WAIT_FOR_THE_COPY)
+    finally:
+        for path, content in originals.items():
+            path.write_bytes(content)
+    with host.refusing(EVERYTHING):
+        page.reload()
+        expect(page).to_have_title("New Courtyard")
+    assert len([name for name in page.evaluate("caches.keys()") if "courtyard" in name]) == 1
 
 
-def test_a_teachers_lesson_opens_in_one_click_and_takes_an_answer(page):
-    follow(page, "Mine <b>")
+def test_a_friends_game_opens_on_a_phone_and_gets_the_installed_review(browser, host):
+    game = thrown_game()
+    link = links.links_to(game.snapshot)
+    page = new_page(
+        browser, viewport=PHONE, has_touch=True, is_mobile=True, reduced_motion="reduce"
+    )
+    page.goto(f"{host.address}play.html?{urlencode(link['query'])}#{link['game']}")
     player = Visitor(page)
-    player.tap("s")
-    expect(player.table.locator(".cw-prose")).to_contain_text("RightThe king.")
-    expect(player.fact("Solved")).to_have_text("1 of 2")
+    player.expect_to_show(game.position)
+    player.expect_all_in_view()
+    assert page.url.endswith("?game=courtyard&deal=7")
+    player.press("Review")
+    review = game.review()
+    assert len(review.mistakes) > 3
+    expect(player.news("review")).to_contain_text(review.headline, timeout=STARTING)
+    expect(player.news("review")).to_contain_text(with_symbols(review.summary))
 
+    devtools = page.context.new_cdp_session(page)
+    manifest = devtools.send("Page.getAppManifest")
+    assert not manifest["errors"] and json.loads(manifest["data"])["start_url"] == "play.html"
+
+    page.evaluate("location.hash = 'record=eNqLdssvyk0sUVAy'")
+    expect(page.get_by_role("alert")).to_contain_text("cut short", timeout=STARTING)
+    Visitor(page).expect_to_show(game.position)
+    page.context.close()
+
+
+def test_a_lesson_is_finished_and_kept_and_practice_has_its_own_link(page, host):
+    page.goto(host.address)
+    follow(page, "Zoë's lesson")
+    player = Visitor(page)
+    player.tap("t1")
+    expect(player.table.locator(".cw-banner")).to_contain_text("1 of 2 lessons finished")
+    expect(player.table.locator(".cw-banner").get_by_role("button")).to_have_text("Next lesson")
     page.reload()
-    expect(Visitor(page).fact("Solved")).to_have_text("1 of 2")
+    player = Visitor(page)
+    expect(player.fact("Solved")).to_have_text("1 of 3")
+    expect(player.table.locator(".cw-prose")).to_contain_text("Who gets the space?")
 
     page.goto(page.url.replace("lesson.txt", "other.txt"))
-    expect(page.get_by_role("status")).to_have_text("This site has no such game or lesson.")
+    expect(page.locator("#news")).to_have_text("This site has no such lesson.")
+
+    page.goto(host.address)
+    page.get_by_label("Practice").get_by_role("link", name="Coyote").click()
+    player = Visitor(page)
+    player.press("Show answer")
+    expect(player.fact("Right")).to_have_text("0 of 1")
 
 
-def test_a_teachers_notebook_scripts_the_table_and_studies(page):
-    follow(page, "Homework")
-    notebook = LiteNotebook(page)
+def test_a_game_kept_by_0_2_0_goes_on_at_the_table_and_in_a_notebook(page, host):
+    page.goto(host.address)
+    page.evaluate(STORE_AS_JUPYTERLITE_DOES, json.loads(KEPT_BY_0_2_0.read_bytes()))
+    follow(page, "Play")
+    player = Visitor(page)
+    assert page.url.endswith(f"?game=coyote&deal={ITS_DEAL}")
+    player.tap("s")
+    expect(player.fact("Moves")).to_have_text("4")
+    page.evaluate(WAIT_FOR_THE_COPY)  # so that the kernel reaches its files through our worker
+
+    tab = page.context.new_page()
+    tab.goto(host.address)
+    follow(tab, "Homework")
+    notebook = LiteNotebook(tab)
     assert notebook.run_all() == notebook.run_all() == []
-    notebook.run("game.play('t3-f', 'draw')")
-    expect(page.locator('.cw-facts dt:text-is("Moves") + dd')).to_have_text("2")
-    notebook.run("import datetime, gc")
-    assert (
-        notebook.value(
-            "sum(issubclass(type(t), cw.Table) and bool(t.comm) for t in gc.get_objects())"
-        )
-        == 1
-    )
+    expect(tab.locator('.cw-facts dt:text-is("Moves") + dd')).to_have_text("4")
+    notebook.run("game.new_deal(77, 'acme'); game.play('draw'); import datetime, gc")
+    player.choose_game("acme")
+    assert page.url.endswith("?game=acme&deal=77")
 
+    tables = "sum(issubclass(type(t), cw.Table) and bool(t.comm) for t in gc.get_objects())"
+    assert notebook.value(tables) == 1
     study = "cw.study('coyote', deals=20, player=bot).win_rate"
     assert notebook.value(study) == eval(study, {"cw": cw, "bot": cw.bots.greedy})
     assert notebook.value(f"cw.daily_deal({DAY!r}, 'acme')") == cw.daily_deal(DAY, "acme")
-    notebook.run("for _ in 'ab': game.save('saved.txt'); game.undo()")
-    assert notebook.value("cw.load('saved.txt').moves") == ["t3-f"]
-    assert notebook.value("[len(cw.Game(name).hint()) > 0 for name in cw.GAMES]") == [True] * 8
+    notebook.run("for _ in 'ab': game.save('saved.txt'); game.play('draw')")
+    assert notebook.value("cw.load('saved.txt').moves") == ["draw", "draw"]
+    assert "needs matplotlib, which could not be" in notebook.run("import matplotlib.pyplot")
+    notebook.start("import helpr")
+    assert notebook.finish()[0]["output_type"] == "error"
+
+
+@pytest.mark.firefox
+def test_firefox_plays_at_a_phones_size_and_offline(browser, host):
+    game = cw.Game("coyote", 2)
+    with firefox(browser.playwright) as other_browser:
+        page = new_page(other_browser, viewport=PHONE)
+        with host.refusing("asm.wasm"):
+            page.goto(f"{host.address}play.html?game=coyote&deal=2")
+            expect(page.locator("#news")).to_contain_text("could not be downloaded")
+        page.reload()
+        player = Visitor(page)
+        player.expect_all_in_view()
+        player.tap("s")
+        game.play("draw")
+        player.expect_to_show(game.position)
+        page.evaluate(WAIT_FOR_THE_COPY)
+        with host.refusing(EVERYTHING):
+            page.reload()
+            player = Visitor(page)
+            player.expect_to_show(game.position)
+            player.press("Hint")
+            expect(player.message).to_have_text(with_symbols(game.hint(wait=True).reason))

@@ -1,8 +1,12 @@
 """Builds a site, serves it on this machine, and drives its pages."""
 
+import functools
 import json
+import re
 import threading
 from contextlib import contextmanager
+from types import SimpleNamespace
+from urllib.parse import unquote, urlsplit
 
 import courtyard_widget as cw
 from courtyard_widget import cli
@@ -12,6 +16,8 @@ from tests.browser.player import Player
 from tests.lessons.samples import LESSON
 
 STARTING = 150_000  # milliseconds, for Python to start on a busy machine
+EASILY_LOST = "Untitled.ipynb", "build/Łukasz.ipynb"
+EVERYTHING = "^"
 
 
 def build(folder, *options):
@@ -33,10 +39,38 @@ def titled(title):
     return str(record)
 
 
+class Host(Server):
+    """Serves a folder on this machine, notes what is asked for, and can be made to fail."""
+
+    def __init__(self, folder):
+        super().__init__(folder, 0)
+        self.asked = []
+        self.refused = None
+        """A pattern for the paths whose connections are dropped."""
+        host = self
+
+        class Files(self.RequestHandlerClass.func):
+            def send_head(self):
+                path = unquote(urlsplit(self.path).path).lstrip("/")
+                host.asked.append(path)
+                is_refused = host.refused and re.search(host.refused, path)
+                return None if is_refused else super().send_head()
+
+        self.RequestHandlerClass = functools.partial(Files, **self.RequestHandlerClass.keywords)
+
+    @contextmanager
+    def refusing(self, pattern):
+        self.refused = pattern
+        try:
+            yield
+        finally:
+            self.refused = None
+
+
 @contextmanager
 def served(folder):
-    with Server(folder, 0) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+    with Host(folder) as server:
+        threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
         try:
             yield server
         finally:
@@ -44,21 +78,13 @@ def served(folder):
 
 
 class Visitor(Player):
-    """A player on the site's own page, where the table is in a frame."""
+    """A player on the play page, once Python has started."""
 
     def __init__(self, page):
-        page.locator("#waiting[hidden]").wait_for(state="attached", timeout=STARTING)
-        frame = page.locator("iframe")
-        self.page, self.corner = page, frame.bounding_box()
-        self.table = frame.content_frame.locator(".cw-table")
-        assert self.table.count(), frame.content_frame.locator("body").inner_text()
-        self.board = self.table.locator(".cw-board")
-        self.message = self.table.get_by_role("status")
-        self.settle()
-
-    def spot(self, pile, count=1):
-        x, y = super().spot(pile, count)
-        return x + self.corner["x"], y + self.corner["y"]
+        ended = page.locator("#waiting[hidden], #retry:not([hidden])").first
+        ended.wait_for(state="attached", timeout=STARTING)
+        assert page.locator("#waiting").is_hidden(), page.locator("#news").inner_text()
+        super().__init__(SimpleNamespace(page=page))
 
     def deal(self, game, number):
         self.choose_game(game)
@@ -67,7 +93,7 @@ class Visitor(Player):
         field.press("Enter")
         self.settle()
 
-    def strip(self, name):
+    def news(self, name):
         return self.table.locator(f"[data-strip={name}]")
 
 

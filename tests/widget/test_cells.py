@@ -108,7 +108,7 @@ def test_tables_that_nothing_shows_are_closed_in_a_host_that_names_no_cells():
 
 def test_only_the_first_board_of_a_cell_holds_the_cell_up(run, monkeypatch):
     pauses = []
-    monkeypatch.setattr("courtyard_widget.widget.board.time", Mock(sleep=pauses.append))
+    monkeypatch.setattr("courtyard_widget.widget.in_notebook.time", Mock(sleep=pauses.append))
     for cell in "ab":
         run(cell, "for deal in 1, 2, 3: display(cw.Game('coyote', deal))")
     assert len(pauses) == 2

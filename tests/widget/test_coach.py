@@ -186,7 +186,7 @@ def test_every_mistake_can_be_listed(sit_at):
 
 
 def test_a_review_still_shows_its_own_game_after_a_new_deal(monkeypatch):
-    monkeypatch.setattr("courtyard_widget.widget.table.display", (tables := []).append)
+    monkeypatch.setattr("IPython.display.display", (tables := []).append)
     review = (game := cw.Game(start := in_plain_sight())).review()
     review._ipython_display_()
     game.new_deal(1)

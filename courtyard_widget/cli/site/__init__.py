@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from ..._support.files import full_path
 from ...errors import CourtyardError, whole_number
+from ...search import has_current_wasm
 from ..copies import shipped_folder
 from . import folder
 
@@ -72,6 +73,8 @@ def build(target: Path, contents: "Contents", title: str) -> None:
         lite.build(built / pages.JUPYTER, contents.files, title, Path(scratch))
         pages.write(built, contents, title)
         beside = folder.renew(target, built)
+    if not has_current_wasm():
+        print("The site's searches will be very slow. Run build_wasm.py, and then build it again.")
     for kept, new in beside.items():
         print(f"Your {kept} is kept as it is. The new version is {new}.")
     print(f"The site is in {target}. Any host of static files can publish it.", flush=True)

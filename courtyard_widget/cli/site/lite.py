@@ -14,6 +14,8 @@ from . import runtime
 
 KERNEL = "micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"
 """What the kernel installs one by one, unless they are loaded along with Pyodide."""
+CORE_FOLDER = "static/pyodide"
+STARTUP = "/lib/python{}/site-packages/courtyard_widget/widget/site/startup.py"
 MATCHES_NOTHING = "(?!)"
 PAGE_ONLY = "jupyterlab-widgets"
 NOTEBOOK_SETTINGS = "@jupyterlab/notebook-extension:tracker"
@@ -22,7 +24,7 @@ NOTEBOOK_SETTINGS = "@jupyterlab/notebook-extension:tracker"
 def build(output: Path, contents: Mapping[str, Path], title: str, scratch: Path) -> None:
     """Build JupyterLite in `output`, which must be a folder of our own, as it is emptied first."""
     source, downloads = scratch / "source", scratch / "downloads"
-    core = source / "static" / "pyodide"
+    core = source / CORE_FOLDER
     for folder in core, downloads:
         folder.mkdir(parents=True)
     for name, path in contents.items():
@@ -39,10 +41,11 @@ def build(output: Path, contents: Mapping[str, Path], title: str, scratch: Path)
     runtime.write_lock(core, lock, list(found.values()))
 
     print("Building JupyterLite.", flush=True)
-    loading = {"loadPyodideOptions": {"packages": [*KERNEL, runtime.OURS]}}
+    startup = STARTUP.format(lock["info"]["python"].rpartition(".")[0])
+    loading = {"packages": [*KERNEL, runtime.OURS], "env": {"PYTHONSTARTUP": startup}}
     page = {
         "appName": title,
-        "litePluginSettings": {PYODIDE_KERNEL_PLUGIN_ID: loading},
+        "litePluginSettings": {PYODIDE_KERNEL_PLUGIN_ID: {"loadPyodideOptions": loading}},
         # A notebook names the kernel that it was written with, and there is only one to choose.
         "settingsOverrides": {NOTEBOOK_SETTINGS: {"autoStartDefaultKernel": True}},
     }
@@ -62,6 +65,12 @@ def build(output: Path, contents: Mapping[str, Path], title: str, scratch: Path)
     runtime.run(
         "build JupyterLite", sys.executable, "-m", "jupyterlite_core", "build", folder=source
     )
+
+
+def version(output: Path) -> str:
+    """Give the version of a JupyterLite that has been built."""
+    settings = json.loads((output / "jupyter-lite.json").read_bytes())
+    return str(settings["jupyter-config-data"]["appVersion"])
 
 
 def _kernel_extension() -> Path:

@@ -1,5 +1,6 @@
 """The site's own two pages: the front page, and the one that shows a live table or lesson."""
 
+import functools
 import json
 import shutil
 import string
@@ -9,32 +10,30 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from ...bots import greedy
-from ...drawing.art import PIPS
+from ...lessons.practice.drill import GAMES as PRACTICE_GAMES
 from ...position import Position
 from ...rules import GAMES, KLONDIKE
+from . import lite, offline, play, runtime
 from .contents import Contents, Lessons, Notebook, titled
 
 JUPYTER = "jupyter"
-JOURNAL = "my-games.txt"
-"""The first notebook's, so that a game begun on either goes on on the other."""
-PROGRESS = "my-lessons.csv"
 _TEMPLATES = Path(__file__).with_name("templates")
-_ICON = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="-16 -16 32 32">{}</svg>'
 
 
 def write(site: Path, contents: Contents, title: str) -> None:
-    shows = {"": f"cw.Game(journal={JOURNAL!r})"}
-    shows |= {f"game={name}": f"cw.Game({name!r}, journal={JOURNAL!r})" for name in GAMES}
-    for name, records in contents.lessons:
-        for index in None, *records:
-            shows[_query(name, index)] = (
-                f"cw.Lesson({name!r}, index={index}, progress={PROGRESS!r})"
-            )
+    """Write all of the site but JupyterLite, which must be there already."""
+    folder, settings = play.write(site, site / JUPYTER / lite.CORE_FOLDER)
+    lessons = {each.name: _game_of(each) for each in contents.lessons}
+    settings |= {"jupyter": f"{JUPYTER}/", "lessons": lessons}
     games = (_link(f"play.html?game={name}", rules.title) for name, rules in GAMES.items())
+    practice = (_link(f"play.html?practice={rules.name}", rules.title) for rules in PRACTICE_GAMES)
     values = {
         "title": escape(title),
-        "shows": json.dumps(shows).replace("<", r"\u003c"),
+        "folder": folder,
+        "site": json.dumps(settings).replace("<", r"\u003c"),
+        "jupyterlite": lite.version(site / JUPYTER),
         "games": "".join(games),
+        "practice": "".join(practice),
         "notebooks": "".join(map(_notebook_card, contents.notebooks)),
         "lessons": "".join(map(_lesson_card, contents.lessons)),
         "picture": _picture(),
@@ -42,19 +41,30 @@ def write(site: Path, contents: Contents, title: str) -> None:
     for page in "index.html", "play.html":
         template = string.Template((_TEMPLATES / page).read_text("utf-8"))
         (site / page).write_text(template.substitute(values), "utf-8", newline="\n")
-    for asset in "courtyard.css", "courtyard.js":
-        shutil.copyfile(_TEMPLATES / asset, site / asset)
-    spade = f'<circle r="16" fill="#17694a"/><path fill="#fff" d="{PIPS["S"]}"/>'
-    (site / "courtyard.svg").write_text(_ICON.format(spade), "utf-8")
+    shutil.copyfile(_TEMPLATES / "courtyard.css", site / "courtyard.css")
+    shutil.copyfile(play.STATIC / "front.js", site / "courtyard.js")
     (site / ".nojekyll").touch()  # or GitHub Pages leaves out names that start with _
+    offline.write_manifest(site, title)
+    borrowed = [
+        *(settings["pyodide"] + name for name in runtime.CORE),
+        *settings["coach"]["addresses"],
+        *(f"{JUPYTER}/files/{name}" for name in lessons),
+    ]
+    offline.write_workers(site, site / JUPYTER, borrowed)
 
 
+@functools.cache
 def _picture() -> str:
     """Draw a game that is well under way."""
     position = Position.deal(KLONDIKE, 5)
     for _ in range(40):
         position = position.after(greedy(position.view()) or "draw")
     return position.picture().svg()
+
+
+def _game_of(lessons: Lessons) -> str:
+    first, *_ = lessons.records.values()
+    return first.rules.standard.name
 
 
 def _query(name: str, index: int | None = None) -> str:

@@ -25,7 +25,11 @@ OURS = "courtyard-widget"
 _PACKAGE = Path(__file__).resolve().parents[2]
 _METADATA = "METADATA", "WHEEL", "licenses"
 _NOT_FOR_A_BROWSER = {"__pycache__", "notebooks", "cli"}
-CORE = "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", PYODIDE_LOCK
+LOCK: str = PYODIDE_LOCK
+CORE = "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", LOCK
+NUMPY = "numpy==2.6.*"
+"""Pyodide's pandas and Matplotlib were built for its own NumPy, which no registry has. This is the
+oldest that PyPI has for a browser, and docs/hosts.md says how they were checked with it."""
 PATIENCE = 60  # seconds without a byte
 
 Lock = dict[str, Any]
@@ -100,6 +104,8 @@ def gather(
 
 def _pinned(name: str, bounds: str, lock: Lock) -> str:
     """Ask for the version that Pyodide was tested with, unless only Pyodide has built it."""
+    if name == "numpy":
+        return NUMPY
     need = Requirement(name + ",".join(filter(None, bounds.split(","))))
     known = lock["packages"].get(name)
     if known and known["file_name"].endswith("-any.whl") and known["version"] in need.specifier:
@@ -128,7 +134,7 @@ def fetch_core(folder: Path, scratch: Path) -> Lock:
     else:
         for name in CORE:
             (folder / name).write_bytes(_download(f"{PYODIDE_CDN_URL}/{name}"))
-    lock: Lock = json.loads((folder / PYODIDE_LOCK).read_bytes())
+    lock: Lock = json.loads((folder / LOCK).read_bytes())
     return lock
 
 
@@ -153,7 +159,7 @@ def write_lock(folder: Path, lock: Lock, wheels: list[Wheel]) -> None:
             "install_dir": "site",
             "package_type": "package",
         }
-    (folder / PYODIDE_LOCK).write_text(json.dumps(lock), "utf-8")
+    (folder / LOCK).write_text(json.dumps(lock), "utf-8")
 
 
 def _download(url: str) -> bytes:

@@ -5,6 +5,7 @@ import socketserver
 import sys
 from http.server import SimpleHTTPRequestHandler
 from pathlib import Path
+from typing import Any
 
 from ...errors import CourtyardError
 
@@ -16,6 +17,7 @@ _TYPES = {
     ".mjs": "text/javascript",
     ".svg": "image/svg+xml",
     ".wasm": "application/wasm",
+    ".webmanifest": "application/manifest+json",
 }
 
 
@@ -46,3 +48,8 @@ class Server(socketserver.ThreadingTCPServer):
                 f"Can't serve on port {port}: {error.strerror}. Choose another with --port."
             ) from None
         self.url = f"http://127.0.0.1:{self.server_address[1]}/"
+
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        # A page that is left drops its downloads, which is no error.
+        if not isinstance(sys.exception(), ConnectionError):
+            super().handle_error(request, client_address)

@@ -18,14 +18,14 @@ from ...game import Game
 from ...game.snapshot import Snapshot
 from ...moves import Move
 from ...position import View
-from ...search import COMPILED
+from ...search import HAS_NUMBA
 from ..controls import Banner, Control, Picker
 from ..stage import Stage
 
 CROSS_ICON = "M6 6l12 12M18 6L6 18"
 SETTLING_TIME = 0.02
 """Seconds before work begins, so that a burst of moves sets none of it going."""
-FIRST_TIME = "The first time, compiling takes several seconds. " * COMPILED + "You can play on."
+FIRST_TIME = "The first time, compiling takes several seconds. " * HAS_NUMBA + "You can play on."
 
 SomePanel = TypeVar("SomePanel", bound="Panel")
 

@@ -1,0 +1,1 @@
+"""The package's part in the site, which runs in the visitor's browser. `cli/site/` builds it."""
