@@ -42,6 +42,7 @@ def test_a_reshuffle_leaves_the_same_odds(position):
 
 def test_a_bot_is_handed_views_alone():
     handed = []
-    cw.bots.play_out(handed.append, cw.Position.deal("klondike", 1))
+    with pytest.warns(UserWarning, match="returned None"):
+        cw.bots.play_out(handed.append, cw.Position.deal("klondike", 1))
     assert [type(view) for view in handed] == [cw.View]
     assert set(handed[0].stock) == {None}

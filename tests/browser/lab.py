@@ -1,5 +1,6 @@
 """Starts a real JupyterLab, and drives a notebook in it."""
 
+import ast
 import json
 import os
 import secrets
@@ -236,18 +237,21 @@ class Notebook:
         assert not errors, "\n".join(errors[0]["traceback"])
         return "".join("".join(output.get("text", "")) for output in outputs).strip()
 
-    def execute(self, source):
-        """Run code in the kernel without the cost of a cell."""
+    def execute(self, source, **expressions):
+        """Run code in the kernel without the cost of a cell. Returns the expressions' results."""
         reply = self.js(
             """const {kernel} = panel.sessionContext.session;
-            return (await kernel.requestExecute({code: argument}).done).content""",
-            source,
+            return (await kernel.requestExecute(argument).done).content""",
+            {"code": source, "user_expressions": expressions},
         )
         assert reply["status"] == "ok", reply
+        return reply["user_expressions"]
 
     def value(self, expression):
-        """What a cell makes of an expression, by way of JSON."""
-        return json.loads(self.run(f"print(__import__('json').dumps({expression}))"))
+        """What the kernel makes of an expression, by way of JSON."""
+        result = self.execute("", it=f"__import__('json').dumps({expression})")["it"]
+        assert result["status"] == "ok", result
+        return json.loads(ast.literal_eval(result["data"]["text/plain"]))
 
     def sources(self):
         return self.js("return cells.map(({model}) => [model.type, model.sharedModel.source])")

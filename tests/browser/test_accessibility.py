@@ -19,10 +19,15 @@ def themed(request, notebook):
 
 
 def serious_findings(player):
-    results = Axe().run(player.page, context=".cw-table")
+    # `Axe.run` would load the script again each time, which takes longer than the check.
+    if not player.page.evaluate("'axe' in window"):
+        player.page.evaluate(Axe().axe_script)
+    violations = player.page.evaluate(
+        "async () => (await axe.run('.cw-table', {resultTypes: ['violations']})).violations"
+    )
     return [
         f"{rule['id']}: {node['html'][:150]}: {node['failureSummary']}"
-        for rule in results.response["violations"]
+        for rule in violations
         for node in rule["nodes"]
         if node["impact"] in ("serious", "critical")
     ]

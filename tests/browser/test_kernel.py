@@ -3,6 +3,7 @@
 import base64
 import json
 import re
+from contextlib import closing
 
 import nbformat
 import pytest
@@ -177,19 +178,17 @@ def test_a_notebook_is_reloaded_restarted_and_opened_without_trust(own_notebook)
     assert list(cw.Record.parse(record).moves) == ["t2-f"]
 
 
-def test_a_saved_layout_is_a_picture_and_no_error(own_notebook):
-    notebook = own_notebook
-    notebook.run("import courtyard_widget as cw\nfrom ipywidgets import HBox, Label")
+def test_a_saved_layout_is_a_picture_and_no_error(notebook, server, browser):
+    notebook.run("from ipywidgets import HBox, Label")
     notebook.run("HBox([Label(), HBox([cw.Table(cw.Game())])])")
     notebook.run("display(HBox([cw.Table(cw.Game())]))")
-    notebook.save()
-    notebook.js("await panel.sessionContext.shutdown()")
-    notebook.page.set_viewport_size({"width": 1400, "height": 2000})
-    notebook.open()
-    expect(notebook.page.locator(".jp-OutputArea img:visible")).to_have_count(2)
-    errors = notebook.page.get_by_text("model not found")
-    expect(errors).to_have_count(2)
-    expect(errors.filter(visible=True)).to_have_count(0)
+    nbformat.write(notebook.save(), server.folder / "layout.ipynb")
+    tall = {"width": 1400, "height": 2000}
+    with closing(Notebook(server, browser, "layout.ipynb", viewport=tall)) as next_day:
+        expect(next_day.page.locator(".jp-OutputArea img:visible")).to_have_count(2)
+        errors = next_day.page.get_by_text("model not found")
+        expect(errors).to_have_count(2)
+        expect(errors.filter(visible=True)).to_have_count(0)
 
 
 @pytest.mark.parametrize("game", ["coyote", "klondike"])

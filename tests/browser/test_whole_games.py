@@ -1,4 +1,4 @@
-"""A whole game, won on the table as a person would, and confirmed by a cell."""
+"""A whole game, won on the table as a person would, and confirmed by the kernel."""
 
 import itertools
 

@@ -18,7 +18,8 @@ widgets.VBox([names, slider, table, cw.Table(game, interactive=False)])
 
 def test_a_dashboard_is_linked_to_a_bare_table_and_a_display(notebook):
     notebook.run(DASHBOARD)
-    player, display = Player(notebook, 0), Player(notebook, 1, scrolls=False)
+    display = Player(notebook, 1)  # first, as a table may scroll the page when it arrives
+    player = Player(notebook, 0)
     expect(notebook.page.locator(".cw-toolbar:visible")).to_have_count(0)
     expect(notebook.page.locator(".jp-OutputArea img:visible")).to_have_count(0)
     player.tap("s")

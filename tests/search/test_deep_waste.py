@@ -21,11 +21,21 @@ from tests.boards import board
 from tests.search.exhaustive import judge_every_position
 
 GAMES = int(os.environ.get("PRUNING_GAMES", "400")) // 4
-compiled_is_too_deep = kernel(lambda state: is_too_deep(state))
+
+
+@kernel
+def mark_too_deep(states, size, count, marks):
+    for i in range(count):
+        marks[i] = is_too_deep(states[i * size :])
+    return count
 
 
 def too_deep(states):
-    return np.array([compiled_is_too_deep(memoryview(state)) for state in states])
+    """For each of some states of one size, whether it is pruned."""
+    marks = np.zeros(len(states), np.uint8)
+    joined = states.ravel() if isinstance(states, np.ndarray) else bytearray().join(states)
+    mark_too_deep(memoryview(joined), len(states[0]), len(marks), marks.data)
+    return marks == 1
 
 
 def random_ending(rng):
