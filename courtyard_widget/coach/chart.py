@@ -14,7 +14,7 @@ LEGEND = (
 
 def review_chart(judgement: Judgement, worst: Sequence[int], proof: Proof) -> Chart:
     """Draw the chances, with a dot at the moves numbered in `worst`, over the solver's verdicts."""
-    decisions, chances = judgement
+    decisions, chances = judgement.decisions, judgement.chances
     last = max(1, len(decisions))
     line: list[Point] = [(0, chances[0].chance)]
     drops: dict[int, list[Point]] = {}

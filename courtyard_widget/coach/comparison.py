@@ -12,14 +12,22 @@ from typing import NamedTuple
 from .._support.scheduler import Work
 from ..engine.state import unordered, unseen_count
 from ..moves import Move
-from ..odds.analysis import LOST, WON, Analyst, Forecast
+from ..odds.analysis import LOST, UNKNOWN, WON, Analyst, Forecast
 from ..odds.estimate import CLEARLY, SMALLEST_EVER, Estimate, Gap, Sample
-from ..odds.plans import can_be_put_back
-from ..odds.playouts import GLANCE, ROTATIONS, milliseconds_each, usual_shuffles
+from ..odds.plans import awaits_card, can_be_put_back, standard_form, up_to_new_card
+from ..odds.playouts import GLANCE, usual_shuffles
 from ..position import View
 
-FIRST_MILLISECONDS, LATER_MILLISECONDS = 350, 300
-"""Of playouts for one game, at their nominal speed: for every move, and then for the suspects."""
+WORK = 350_000
+"""For one game, in the expert's nodes. Playouts get what the forecasts leave of it."""
+LEAST_WORK, MOST_WORK = 120_000, 220_000
+"""Limits to the playouts' part."""
+FIRST_SHARE, SUSPECTS_SHARE, LINE_SHARE = 0.4, 0.4, 0.2
+"""Of that part: for every move, for those that seem costly, and for the least sure chances."""
+MOST_FORESIGHT = 1_000_000
+"""Once the forecasts have taken so much work, the rest of a game's moves are not judged."""
+FIRST_SHUFFLES = 2
+"""Every forecast gets so many, which show how long more would take."""
 BENEFIT_OF_DOUBT = 1.5
 """Standard errors by which a move may be worse than it has seemed so far."""
 SECOND_LOOK = 48
@@ -56,9 +64,10 @@ class Comparison:
         self._best: list[Forecast] = []
         self._played: list[Forecast] = []
         self._gaps: dict[int, Gap] = {}  # only for moves that differ from the coach's
-        self._shuffles: dict[Forecast, int] = {}
-        self._samples: dict[Forecast, Sample] = {}
+        self._shuffles: dict[int, int] = {}  # on which each gap was measured
+        self._samples: dict[Forecast, Sample] = {}  # the most precise of each
         self._most_shuffles = usual_shuffles(views[0].rules)
+        self.moves_judged = len(moves)
 
     def steps(
         self, own: Container[int], known_mistakes: Sequence[int] = ()
@@ -68,9 +77,11 @@ class Comparison:
         `known_mistakes` are measured in full. Returns a step for each move, and the last chance.
         """
         yield from self._foresee()
-        yield from self._first_look()
-        spent = yield from self._look_again([index for index in self._gaps if index in own])
-        yield from self._steady_the_line(LATER_MILLISECONDS - spent)
+        work = min(max(WORK - self._analyst.work, LEAST_WORK), MOST_WORK)
+        yield from self._first_look(FIRST_SHARE * work)
+        limit = self._analyst.work + SUSPECTS_SHARE * work
+        yield from self._look_again([index for index in self._gaps if index in own], limit)
+        yield from self._steady_the_line(max(limit, self._analyst.work) + LINE_SHARE * work)
         for index in known_mistakes:
             if index in self._gaps and not self._is_clear(index):
                 yield from self._measure(index, self._most_shuffles)
@@ -94,27 +105,39 @@ class Comparison:
         return unseen_count(after.state) < unseen_count(before.state)
 
     def _foresee(self) -> Work[None]:
-        sure_wins = None
-        for index, view in enumerate(self._views):
-            if self._best and self._best[-1] == LOST:
-                self._best.append(LOST)
-                continue
-            if sure_wins is None and not unseen_count(view.state):
-                sure_wins = yield from self._count_sure_wins(index)
-            if sure_wins and index + 1 < sure_wins:  # the game itself leads to a later one
-                self._best.append(WON.with_plan(tuple(self._moves[index : index + LONGEST_PLAN])))
-            else:
-                self._best.append((yield from self._analyst.forecast(view)))
+        """Make the forecast before and after each move, and note the moves where they differ."""
+        yield from self._foresee_best()
         for index, move in enumerate(self._moves):
-            view, best = self._views[index], self._best[index]
-            if self._turns_up(index) and best != LOST:
+            view, best, later = self._views[index], self._best[index], self._best[index + 1]
+            if index >= self.moves_judged:
+                played = best
+            elif self._turns_up(index) and best != LOST:
                 played = yield from self._analyst.forecast(view, move)
             else:
-                later = self._best[index + 1]
                 played = later.with_plan((move, *later.plan))
             self._played.append(played)
             if played != best and not _is_free(view, move, best):
                 self._gaps[index] = _NO_GAP
+            yield None
+
+    def _foresee_best(self) -> Work[None]:
+        sure_wins = None
+        for index, view in enumerate(self._views):
+            rest = tuple(self._moves[index : index + LONGEST_PLAN])
+            if self._best and self._best[-1] == LOST:
+                best = LOST
+            elif self._analyst.work >= MOST_FORESIGHT:
+                self.moves_judged = min(self.moves_judged, index - 1)
+                best = _as_played(view, rest)
+            else:
+                if sure_wins is None and not unseen_count(view.state):
+                    sure_wins = yield from self._count_sure_wins(index)
+                if sure_wins and index + 1 < sure_wins:  # the game itself leads to a later one
+                    best = WON.with_plan(rest)
+                else:
+                    best = yield from self._analyst.forecast(view)
+            self._best.append(best)
+            yield None
 
     def _count_sure_wins(self, start: int) -> Work[int]:
         """Bisect views in which every card is seen, for the index after the last that is won."""
@@ -128,86 +151,91 @@ class Comparison:
             middle = (low + high) // 2
         return low
 
-    def _first_look(self) -> Work[None]:
-        """Sample every forecast, with an equal share of the time."""
+    def _first_look(self, work: float) -> Work[None]:
+        """Sample every forecast, with an equal share of the work, and measure every gap."""
         forecasts = dict.fromkeys([*self._best, *self._played])
-        share = FIRST_MILLISECONDS / max(sum(each.end is not None for each in forecasts), 1)
+        share = work / max(sum(each.end is not None for each in forecasts), 1)
+        shuffles = {}
         for forecast in forecasts:
-            shuffles = self._most_shuffles
-            if forecast.end:
-                sets = round(share / milliseconds_each(forecast.end) / ROTATIONS)
-                shuffles = min(max(sets, 1) * ROTATIONS, shuffles)
-                shuffles = GLANCE if self._analyst.is_spent else shuffles
-            self._shuffles[forecast] = shuffles
-            self._samples[forecast] = yield from self._analyst.sample(forecast, shuffles)
+            count = self._most_shuffles
+            if forecast.end and self._analyst.is_spent:
+                count = GLANCE
+            elif forecast.end:
+                start = self._analyst.work
+                yield from self._sample(forecast, FIRST_SHUFFLES)
+                repeats = round(share / max(self._analyst.work - start, 1))
+                count = min(max(repeats, 1) * FIRST_SHUFFLES, count)
+            yield from self._sample(forecast, count)
+            shuffles[forecast] = count
         for index in self._gaps:
-            yield from self._measure(index, 0)
+            pair = self._best[index], self._played[index]
+            yield from self._measure(index, min(shuffles[forecast] for forecast in pair))
 
-    def _look_again(self, suspects: Sequence[int]) -> Work[float]:
+    def _look_again(self, suspects: Sequence[int], limit: float) -> Work[None]:
         """Keep doubling the shuffles of whichever move might be the worst mistake not yet clear.
 
         The worst of all ends with as many as `cw.odds` uses, and so has the very same figures.
-        Returns the milliseconds that it took.
         """
 
         def might_cost(index: int) -> float:
             return self._gaps[index].size + BENEFIT_OF_DOUBT * self._gaps[index].error
 
-        spent = 0.0
-        while spent < LATER_MILLISECONDS and not self._analyst.is_spent:
+        while self._analyst.work < limit:
             unsettled = [
                 index
                 for index in suspects
-                if self._shuffles_of(index) < self._most_shuffles and not self._is_clear(index)
+                if self._shuffles[index] < self._most_shuffles and not self._is_clear(index)
             ]
             suspect = max(unsettled, key=might_cost, default=None)
             if suspect is None or might_cost(suspect) < SMALLEST_EVER:
                 break
-            spent += yield from self._measure(suspect, 2 * self._shuffles_of(suspect))
+            yield from self._measure(suspect, 2 * max(self._shuffles[suspect], 1))
         clear = filter(self._is_clear, suspects)
         for index in sorted(clear, key=lambda index: -self._gaps[index].size):
-            if self._analyst.is_spent:
+            yield from self._measure(index, self._most_shuffles)
+            if self._is_clear(index) and self._analyst.work >= limit:
                 break
-            spent += yield from self._measure(index, self._most_shuffles)
-            if spent >= LATER_MILLISECONDS and self._is_clear(index):
-                break
-        return spent
 
-    def _steady_the_line(self, milliseconds: float) -> Work[None]:
-        """Spend any time that is left on the least precise chances. No gap is measured again."""
-        while milliseconds > 0 and not self._analyst.is_spent:
-            errors = {
+    def _steady_the_line(self, limit: float) -> Work[None]:
+        """Take more shuffles for the worst luck, which may be noise, and then for any rough chance.
+
+        No gap is measured again.
+        """
+        samples = self._samples
+        cards = [(self._played[turn[-1]], self._best[turn.stop]) for turn in self._turns() if turn]
+        while cards and self._analyst.work < limit:
+            rough = {
                 forecast: sample.estimate.error
-                for forecast, sample in self._samples.items()
-                if sample.deviations and sample.estimate.playouts < self._most_shuffles
+                for forecast, sample in samples.items()
+                if sample.deviations
+                and sample.estimate.playouts < self._most_shuffles
+                and sample.estimate.error > STEADY_ENOUGH
             }
-            forecast = max(errors, key=errors.__getitem__, default=LOST)
-            if forecast.end is None or errors[forecast] < STEADY_ENOUGH:
+            if not rough:
                 break
-            before = self._samples[forecast].estimate.playouts
-            shuffles = min(2 * before, self._most_shuffles)
-            self._samples[forecast] = yield from self._analyst.sample(forecast, shuffles)
-            milliseconds -= (shuffles - before) * milliseconds_each(forecast.end)
+            worst_luck = min(
+                cards, key=lambda pair: samples[pair[1]].chance - samples[pair[0]].chance
+            )
+            urgent = [each for each in worst_luck if rough.get(each, 0) > 2 * STEADY_ENOUGH]
+            forecast = max(urgent or rough, key=rough.__getitem__)
+            yield from self._sample(forecast, 2 * samples[forecast].estimate.playouts)
 
-    def _shuffles_of(self, index: int) -> int:
-        return min(self._shuffles[self._best[index]], self._shuffles[self._played[index]])
+    def _sample(self, forecast: Forecast, shuffles: int) -> Work[Sample]:
+        """Sample a forecast, and keep the sample if it is the most precise so far."""
+        sample = yield from self._analyst.sample(forecast, min(shuffles, self._most_shuffles))
+        known = self._samples.get(forecast, sample)
+        self._samples[forecast] = max(known, sample, key=lambda each: each.estimate.playouts)
+        return sample
 
-    def _measure(self, index: int, shuffles: int) -> Work[float]:
-        """Measure a move's gap on more shuffles, and return the milliseconds that it took."""
-        pair = self._best[index], self._played[index]
-        shuffles = min(max(shuffles, self._shuffles_of(index)), self._most_shuffles)
-        samples, new_playouts = [], 0
-        for forecast in pair:
-            samples.append((yield from self._analyst.sample(forecast, shuffles)))
-            if shuffles > self._shuffles[forecast]:
-                new_playouts += shuffles - self._shuffles[forecast]
-                self._shuffles[forecast], self._samples[forecast] = shuffles, samples[-1]
-        if index in self._gaps:
-            self._gaps[index] = samples[0].above(samples[1])
-        return new_playouts * milliseconds_each(self._views[index])
+    def _measure(self, index: int, shuffles: int) -> Work[None]:
+        """Measure a move's gap, with the same shuffles for both sides."""
+        best = yield from self._sample(self._best[index], shuffles)
+        played = yield from self._sample(self._played[index], shuffles)
+        self._gaps[index], self._shuffles[index] = best.above(played), shuffles
+        yield None
 
     def _is_checked(self, index: int) -> bool:
-        return self._shuffles_of(index) >= min(SECOND_LOOK, self._most_shuffles)
+        return self._shuffles.get(index, SECOND_LOOK) >= SECOND_LOOK
 
     def _falls(self, own: Container[int], known_mistakes: Container[int]) -> list[float]:
         """Turn the gaps into falls in the chance, none of them negative."""
@@ -263,6 +291,15 @@ class Comparison:
             Sample.between(floor, max(floor, forecast.ceiling)).estimate
             for floor, forecast in zip(floors, forecasts, strict=True)
         ]
+
+
+def _as_played(view: View, moves: Sequence[Move]) -> Forecast:
+    """Make a forecast with no search, from the moves that were made."""
+    plan = up_to_new_card(view, moves)
+    end = view.after(*plan)
+    if awaits_card(end):
+        return Forecast(plan, standard_form(end))
+    return WON.with_plan(plan) if end.won else LOST if view.stuck else UNKNOWN
 
 
 def _is_free(view: View, move: Move, best: Forecast) -> bool:

@@ -9,13 +9,15 @@ from ..moves import Move
 from ..odds.analysis import LOST, Analyst
 from ..odds.estimate import Estimate, Gap
 from ..odds.plans import Plan, can_be_put_back
-from ..odds.playouts import usual_shuffles
 from ..position import View
 from .comparison import SECOND_LOOK, Comparison, Step
 from .grades import stake_at
 from .hints import was_hasty_hint
 from .mistakes import Kind, explain, rivals_of
 from .words import opening_of, plan_in_words, points
+
+NOT_JUDGED = "This move was not judged."
+NOT_YOURS = "A bot or a quick hint chose this."
 
 
 @dataclasses.dataclass(frozen=True, repr=False)
@@ -56,6 +58,8 @@ class Judgement(NamedTuple):
     decisions: tuple[Decision, ...]
     chances: dict[int, Estimate]
     """By position."""
+    moves_judged: int
+    """All of them, unless that would have taken too long."""
 
     @property
     def cost(self) -> float:
@@ -93,13 +97,14 @@ def judge(
     moves: Sequence[Move],
     others: Container[int] = (),
     overlooked: Mapping[int, Move] | None = None,
+    analyst: Analyst | None = None,
 ) -> Work[Judgement]:
     """Judge the moves between some views. `others` and `overlooked` go by a move's number.
 
     The moves in `others` were not the player's. One in `overlooked` is a mistake whatever it
     cost, as it lost the game by passing over the safe move that is given there.
     """
-    analyst, overlooked = Analyst(), overlooked or {}
+    analyst, overlooked = analyst or Analyst(), overlooked or {}
     own = {
         index
         for index, move in enumerate(moves)
@@ -113,12 +118,13 @@ def judge(
         number, view, move = index + 1, views[index], moves[index]
         cost = step.fall if index in own else 0.0
         luck = chances[number].chance - (step.after if index in own else step.before).chance
-        is_real = index in own and _had_a_choice(view, move, step)
+        is_judged = index in own and index < comparison.moves_judged
+        is_real = is_judged and _had_a_choice(view, move, step)
         plan = opening_of(view, step.best.plan if cost else step.played.plan) or (move,)
         error = step.gap.error if cost else 0.0
-        reason = (
-            _plain_reason(view, step, plan) if index in own else "A bot or a quick hint chose this."
-        )
+        reason = NOT_JUDGED if index in own else NOT_YOURS
+        if is_judged:
+            reason = _plain_reason(view, step, plan)
         decision = Decision(number, move, plan[0], plan, cost, error, luck, reason, None, is_real)
         is_clear = step.is_checked and Gap(cost, error).is_mistake(step.before.chance)
         if is_clear and plan[0] != move:
@@ -129,7 +135,7 @@ def judge(
             decision = yield from _as_mistake(decision, view, plan, analyst)
         decisions.append(decision)
         yield None
-    return Judgement(tuple(decisions), chances)
+    return Judgement(tuple(decisions), chances, comparison.moves_judged)
 
 
 def better_plan(view: View, move: Move, best: Plan, analyst: Analyst) -> Work[Plan]:
@@ -140,12 +146,11 @@ def better_plan(view: View, move: Move, best: Plan, analyst: Analyst) -> Work[Pl
     """
     if view.rules.passes is not None or not best[0].turns_stock or move.turns_stock:
         return best
-    shuffles = min(SECOND_LOOK, usual_shuffles(view.rules))
-    top = yield from analyst.sample_of_move(view, best[0], shuffles)
-    played = yield from analyst.sample_of_move(view, move, shuffles)
+    top = yield from analyst.sample_of_move(view, best[0], SECOND_LOOK)
+    played = yield from analyst.sample_of_move(view, move, SECOND_LOOK)
     plan, to_beat = best, (top.chance + played.chance) / 2
     for rival in rivals_of(view, move):
-        sample = yield from analyst.sample_of_move(view, rival, shuffles)
+        sample = yield from analyst.sample_of_move(view, rival, SECOND_LOOK)
         if sample.chance > to_beat:
             plan, to_beat = (yield from analyst.forecast(view, rival)).plan, sample.chance
     return plan

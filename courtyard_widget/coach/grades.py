@@ -27,8 +27,8 @@ BEGINNERS_RATES = {
 """
 LIMITS: dict[Grade, float] = {"expert": 0.1, "strong": 0.4, "fair": 0.6, "beginner": 1.6}
 """The highest rate for each grade, as a multiple of the beginner's. Beyond them is careless."""
-LEAST_STAKE = 0.5
-"""With less at stake in all, there is too little to grade."""
+LEAST_STAKE, LEAST_COST = 2.0, 0.1
+"""With less than both of these in all, there is too little to grade."""
 
 
 def stake_at(chance: float) -> float:
@@ -36,12 +36,18 @@ def stake_at(chance: float) -> float:
     return 4 * chance * (1 - chance)
 
 
-def grade_of(rules: Rules, cost: float, stake: float) -> Grade:
-    """Grade some decisions by the sums of their costs and of their stakes."""
-    if not is_calibrated(rules) or stake < LEAST_STAKE:
+def grade_of(rules: Rules, cost: float, stake: float, mistakes: int) -> Grade:
+    """Grade some decisions by the sums of their costs and stakes, and their clear mistakes.
+
+    A low grade needs a mistake to point to, as small costs alone may be noise.
+    """
+    if not is_calibrated(rules) or (stake < LEAST_STAKE and cost < LEAST_COST):
         return "ungraded"
-    multiple = cost / stake / BEGINNERS_RATES[rules.name]
-    return next((grade for grade, limit in LIMITS.items() if multiple <= limit), "careless")
+    beginners_cost = stake * BEGINNERS_RATES[rules.name]
+    if not mistakes and cost > LIMITS["fair"] * beginners_cost:
+        return "ungraded"
+    grades = (grade for grade, limit in LIMITS.items() if cost <= limit * beginners_cost)
+    return next(grades, "careless")
 
 
 def grade_in_words(grade: Grade) -> str:

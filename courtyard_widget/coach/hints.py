@@ -15,12 +15,12 @@ from ..game.snapshot import Snapshot
 from ..moves import Move
 from ..odds.analysis import Analyst
 from ..odds.endings import is_ending
-from ..odds.plans import Guide, Key, Plan, awaits_card, key_of
+from ..odds.plans import Adviser, Guide, Key, Plan, awaits_card, key_of
 from ..position import View
 from ..position.partial import require_named
 from ..search import LOADING, compiling
 from . import reasons
-from .waiting import Adviser, Hold, find_hold
+from .waiting import Hold, find_hold
 
 LONGEST_FOLLOW_UP = 6
 """Moves of cards that a reason may look ahead."""
@@ -62,7 +62,8 @@ class Hint(FrozenText):
     @property
     def cards(self) -> tuple[Card, ...]:
         """Unseen cards that a move is being kept for, if the advice is to wait; else empty."""
-        return self._hold.cards if self._hold else ()
+        named = self._hold.cards if self._hold else ()
+        return tuple(card for card in named if card in self.view.unseen)
 
     @property
     def marks(self) -> tuple[list[str], list[str], str]:

@@ -1,21 +1,22 @@
 """Why a move was a mistake. Each kind is a test on the position, the move and the better plan."""
 
 import itertools
-import operator
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from .._support.scheduler import Work
 from ..bots import RuleOfThumb, broken_rule
+from ..cards import CARDS, Card
+from ..engine import talon
 from ..moves import Move
 from ..odds.analysis import Analyst
+from ..odds.holds import fills_space, held_moves
 from ..odds.plans import Plan
 from ..position import View
 from .reasons import kept_for, worth
-from .waiting import find_hold, held_moves
+from .waiting import find_hold
 from .words import (
     covers,
-    fills_space,
     listed,
     opening_of,
     place_in_words,
@@ -44,7 +45,7 @@ Kind = Literal[
 ADVICE: dict[Kind, str] = {
     "passing a card by": "Before each draw, see whether the waste's top card can get out.",
     "drawing too soon": "Before each draw, look over the columns for work left undone.",
-    "playing before looking": "If the stock will come round again, see all of it first.",
+    "playing before looking": "Looking costs nothing when the stock comes round again.",
     "moving a lone card too soon": "Move a lone card only if the waste's card is worth saving.",
     "spending a space too soon": "Keep a space for a card in need.",
     "filling a cell too soon": "Before you fill a cell, see how its card will get out again.",
@@ -99,14 +100,16 @@ def explain(
 def _why_wait(view: View, move: Move, kind: Kind, analyst: Analyst) -> Work[str]:
     if kind == "pinning a lone card":
         return f"Better: draw, and leave {short_name(view, move.target)} free to move."
-    wait = "draw, and put that move off"
-    if view.rules.passes is None:
-        wait = "see the rest of the stock first"
+    wait = "see the rest of the stock first" if view.rules.passes is None else "draw"
     hold = yield from find_hold(view, analyst.best_move, move)
     if hold and hold.use == "fetch":
         cards = listed(hold.cards, "or")
         return f"Better: draw, and keep that move to fetch a card such as {cards}."
-    return f"Better: {wait}, because {kept_for(view, hold)}." if hold else f"Better: {wait}."
+    if hold:
+        return f"Better: {wait}, because {kept_for(view, hold)}."
+    if covers(view, move) and not view.fill_source(move):
+        return f"Better: {wait}, and leave {short_name(view, move.target)} uncovered."
+    return f"Better: {wait}, and keep that move in hand."
 
 
 def _cited(rule: RuleOfThumb, kind: Kind) -> str:
@@ -158,7 +161,16 @@ def _faults(view: View, move: Move, plan: Sequence[Move]) -> Iterator[tuple[Kind
     if taken := _place_taken(view, move, plan):
         before, rival_move = taken
         rival = short_name(before, rival_move.source, -rival_move.count)
+        if move.to_foundation:
+            yield "choosing the wrong card", f"You sent {card} home in place of {rival}."
         yield "choosing the wrong card", f"You gave {card} a place that {rival} could have had."
+    out_of_reach = _put_out_of_reach(view, move)
+    for wanted in out_of_reach:
+        if ("w", wanted) in _departures(view, plan):
+            yield (
+                "shifting the stock",
+                f"Once {card} was played, turning no longer reached {wanted}.",
+            )
     if (move.source, view.card(move)) in _departures(view, plan):
         yield "playing in the wrong order", f"You played {card} too early."
     if (filler := view.fill_source(move)) in ("w", "s"):
@@ -171,7 +183,7 @@ def _faults(view: View, move: Move, plan: Sequence[Move]) -> Iterator[tuple[Kind
         yield "filling a cell too soon", f"You used up a cell on {card}."
     if fills_space(view, move):
         yield "spending a space too soon", f"You spent a space on {card}."
-    if move.source == "w" and _shifts_stock(view):
+    if out_of_reach:
         yield "shifting the stock", f"Playing {card} changed which cards come up on the next pass."
     if hosts and move.source == "w" and view.rules.passes is None:
         yield "burying a card", f"{card} covered {host}, though it could have waited in the stock."
@@ -232,15 +244,14 @@ def _what_it_gains(view: View, plan: Plan) -> str:
     return ""
 
 
-def _shifts_stock(view: View) -> bool:
-    """Tell whether cards behind the waste's top one will be turned again, in new groups."""
-    passes, turn = view.rules.passes, view.rules.turn
-    before, top = list(range(len(view.waste) + len(view.stock))), len(view.waste) - 1
-    ups = (
-        {*cards[turn - 1 :: turn], *cards[-1:], top}
-        for cards in (before, before[:top] + before[top + 1 :])
-    )
-    return (passes is None or view.pass_number < passes) and operator.ne(*ups)
+def _put_out_of_reach(view: View, move: Move) -> list[Card]:
+    """List the seen cards that turning the stock brings to the top now, but not after a move."""
+    if move.source != "w":
+        return []
+    after = view.after(move)
+    lost = set(talon.cards_to_come(view.state)) - set(talon.cards_to_come(after.state))
+    cards = (CARDS[code] for code in sorted(lost) if code in CARDS)
+    return [card for card in cards if card not in (view.card(move), *after.waste[-1:])]
 
 
 def _departures(view: View, plan: Sequence[Move]) -> set[tuple[str, str | None]]:

@@ -60,6 +60,7 @@ def prove(
     moves: Sequence[Move],
     verdicts: Verdicts,
     chances: Mapping[int, Estimate],
+    analyst: Analyst,
 ) -> Work[Proof]:
     """Find until when a game could be won, and how. `chances` are those from the seen cards."""
     if isinstance(positions[0], PartialPosition):
@@ -86,7 +87,7 @@ def prove(
     if lost == won + 1:
         better, worse = _first_choice(position, line), move_in_words(position.view(), played)
         words = f"With hindsight, move {lost} lost it: {better} wins, and {worse} does not."
-    analyst, estimates = Analyst(), []
+    estimates = []
     for move in line[0], played:
         sample = yield from analyst.sample_of_move(position.view(), move, ALTERNATIVE_SHUFFLES)
         estimates.append(sample.estimate)
@@ -101,12 +102,17 @@ def fatal_oversights(
     A safe move cannot be worse, wherever the unseen cards lie. So this is no matter of luck.
     Returns the safe move, by the number of the move that passed it over.
     """
-    if isinstance(positions[0], PartialPosition) or not any(map(_passes_over, positions, moves)):
+    if isinstance(positions[0], PartialPosition) or positions[-1].won:
         return {}
-    won, lost = yield from verdicts.turning_point(positions, NODES)
-    if won is None or lost != won + 1 or not (safe := _passes_over(positions[won], moves[won])):
+    suspects = [n for n, move in enumerate(moves) if _passes_over(positions[n], move)]
+    first = yield from verdicts.first_lost([positions[n + 1] for n in suspects], NODES)
+    if first is None:
         return {}
+    won, lost = suspects[first], suspects[first] + 1
     position, played = positions[won], moves[won]
+    safe = _safe_move(position)
+    if not safe or (yield from verdicts.solve(position, NODES)).verdict != "winnable":
+        return {}
     card = position.card(played)
     while move := _safe_move(position):
         position = position.after(move)
@@ -124,12 +130,11 @@ def _safe_move(position: Position) -> Move | None:
     return move_from_code(code) if code else None
 
 
-def _passes_over(position: Position, move: Move) -> Move | None:
-    """Return a safe move, unless there is none or `move` is safe too."""
+def _passes_over(position: Position, move: Move) -> bool:
+    """Tell whether there is a safe move, and `move` is not one."""
     shortcuts = sound_shortcuts(position.rules, position.base)
-    if safety.cannot_cost(position.state, move.code, shortcuts):
-        return None
-    return _safe_move(position)
+    is_safe = safety.cannot_cost(position.state, move.code, shortcuts)
+    return not is_safe and _safe_move(position) is not None
 
 
 def _winning_line(position: Position, played: Move, verdicts: Verdicts) -> Work[Plan]:

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from .. import engine
 from .._support.wording import counted
 from ..moves import Move
+from ..odds.holds import fills_space, held_moves, steps_from_home
 from ..odds.plans import awaits_card
 from ..position import View
-from .waiting import Hold, held_moves, steps_from_home
-from .words import covers, fills_space, listed, long_name, move_in_words, short_name, takes_back
+from .waiting import Hold
+from .words import covers, listed, long_name, move_in_words, short_name, takes_back
 
 REARRANGING = "as a step in rearranging the columns"
 NEAR_HOME = 3
@@ -84,6 +85,8 @@ def _why_turn(view: View, move: Move, then: Sequence[Move], hold: Hold | None) -
         return f"Look through the stock before you play {words}: {why}."
     if hold:
         return f"Draw, and don't play {words} yet: {kept_for(view, hold)}."
+    if covers(view, kept):
+        return f"Draw, and don't play {words}: leave {short_name(view, kept.target)} uncovered."
     if kept.source == "w":
         return f"Draw, and let {short_name(view, 'w')} go by, though it has a place."
     return f"Draw, as {words} can wait."
@@ -94,6 +97,7 @@ def kept_for(view: View, hold: Hold) -> str:
     moved = view.card(hold.move)
     names = [f"the other {card}" if card == moved else card for card in hold.cards]
     cards = listed(names, "or")
+    is_unseen = hold.cards[0] in view.unseen
     if hold.use == "fetch":
         filler = view.waste[-1] if view.waste else "an unseen card"
         return f"now it would fill its column with {filler}, and later it can fetch {cards}"
@@ -101,10 +105,12 @@ def kept_for(view: View, hold: Hold) -> str:
         pile = hold.piles[0]
         place = short_name(view, pile) if view.pile(pile) else "a space"
         place = "a cell" if pile.startswith("c") else place
-        return f"{cards} may turn up, and would need {place}"
+        return (
+            f"{cards} may {'turn up' if is_unseen else 'come round again'}, and would need {place}"
+        )
     if hold.use == "choice":
         return f"if {cards} turns up, it will take another move instead to get that card out"
-    return f"if {cards} turns up, {hold.unlocked} instead"
+    return f"if {cards} {'turns up' if is_unseen else 'comes round again'}, {hold.unlocked} instead"
 
 
 def _action(view: View, move: Move) -> str:

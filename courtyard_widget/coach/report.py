@@ -179,11 +179,13 @@ def _sentences(games: Sequence[JudgedGame]) -> list[str]:
     rules = games[0].rules
     cost = sum(game.findings.cost for game in games)
     stake = sum(game.findings.stake for game in games)
+    mistakes = sum(len(game.findings.mistakes) for game in games)
+    grade = grade_of(rules, cost, stake, mistakes)
     sentences = [
         _wins_in_words(_finished(games)),
-        grade_in_words(grade_of(rules, cost, stake)) if is_calibrated(rules) else UNCALIBRATED,
+        grade_in_words(grade) if is_calibrated(rules) else UNCALIBRATED,
         _rate_in_words(games),
-        "" if _habits(games) else "No mistake was clear.",
+        "" if mistakes else "No mistake was clear.",
     ]
     return list(filter(None, sentences))
 

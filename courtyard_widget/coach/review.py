@@ -17,6 +17,7 @@ from ..cards import with_symbols
 from ..game import Game
 from ..game.snapshot import Snapshot
 from ..moves import Move
+from ..odds.analysis import Analyst
 from ..odds.estimate import Estimate, is_calibrated
 from ..position import Position
 from ..position.partial import unnamed
@@ -24,7 +25,7 @@ from ..record import Record
 from .chart import LEGEND, review_chart
 from .decisions import Decision, Judgement, cost_in_words, judge, worst_first
 from .exercises import add_comment, exercises
-from .grades import Grade, grade_of
+from .grades import Grade
 from .proof import Alternative, Proof, fatal_oversights, prove
 from .story import Story
 from .verdicts import Verdicts
@@ -34,8 +35,7 @@ if TYPE_CHECKING:
 
 Cause = Literal["bad deal", "bad play", "bad luck", "unknown"]
 
-WORST = 3
-"""How many mistakes a review leads with."""
+MAIN_MISTAKES = 3
 NOT_TO_BLAME = "The cards that had been seen did not clearly show that."
 
 
@@ -48,8 +48,9 @@ def review_game(game: Game, verdicts: Verdicts | None = None) -> Work[Review]:
     positions, moves = now.positions, now.moves
     overlooked = yield from fatal_oversights(positions, moves, verdicts)
     views = [position.view() for position in positions]
-    judgement = yield from judge(views, moves, _made_by_bots(now), overlooked)
-    proof = yield from prove(positions, moves, verdicts, judgement.chances)
+    analyst = Analyst()
+    judgement = yield from judge(views, moves, _made_by_bots(now), overlooked, analyst)
+    proof = yield from prove(positions, moves, verdicts, judgement.chances, analyst)
     return Review(game, moves, positions, reviewed, judgement, proof, bool(overlooked))
 
 
@@ -103,12 +104,17 @@ class Review:
         return worst_first(self.decisions)
 
     @property
+    def main_mistakes(self) -> tuple[Decision, ...]:
+        """The three that are shown: any that lost the game, and then the worst."""
+        return tuple(self._story.mistakes[:MAIN_MISTAKES])
+
+    @property
     def grade(self) -> Grade:
         """The level of play: `"expert"`, `"strong"`, `"fair"`, `"beginner"` or `"careless"`.
 
-        It is `"ungraded"` if too little was at stake, or if the chances are not `calibrated`.
+        It is `"ungraded"` if there is too little to go by, or if the chances are not `calibrated`.
         """
-        return grade_of(self.positions[0].rules, self.cost, self._judgement.stake)
+        return self._story.grade
 
     @property
     def calibrated(self) -> bool:
@@ -225,7 +231,7 @@ class Review:
 
     def drawing(self) -> Chart:
         """Draw the chart, for a caller that adds a scale of its own."""
-        worst = [mistake.number for mistake in self.mistakes[:WORST]]
+        worst = [mistake.number for mistake in self.main_mistakes]
         return review_chart(self._judgement, worst, self._proof)
 
     @functools.cached_property
@@ -235,10 +241,12 @@ class Review:
         return Story(views, self._judgement, moves_by_bots, self._proof, self._has_oversight)
 
     def __str__(self) -> str:
-        lines = [f"{self.headline}. {self.summary}"]
-        for mistake in self.mistakes[:WORST]:
+        lines, given = [f"{self.headline}. {self.summary}"], set()
+        for mistake in self.main_mistakes:
             cost = f"Move {mistake.number} cost {cost_in_words(mistake)}, by {mistake.kind}."
-            lines.append(f"{cost} {mistake.reason} Next time: {mistake.advice}")
+            next_time = "" if mistake.advice in given else f" Next time: {mistake.advice}"
+            given.add(mistake.advice)
+            lines.append(f"{cost} {mistake.reason}{next_time}")
         return "\n".join([*lines, self.verdict]).strip()
 
     def __repr__(self) -> str:
@@ -248,10 +256,10 @@ class Review:
         page = f"<p><b>{escape(self.headline)}.</b> {escape(with_symbols(self.summary))}</p>"
         rows = [
             (f"Move {each.number}", cost_in_words(each), with_symbols(each.reason), each.advice)
-            for each in self.mistakes[:WORST]
+            for each in self.main_mistakes
         ]
         if rows:
-            page += markup.table(("Worst first", "Cost", "Why", "Next time"), rows, prose=True)
+            page += markup.table(("Mistake", "Cost", "Why", "Next time"), rows, prose=True)
         page += markup.image(self.chart, "The chance of winning, by move", width=720, height=130)
         page += f"<p><small>{LEGEND}</small></p>"
         return markup.without_maths(page + markup.paragraphs([with_symbols(self.verdict)]))

@@ -1,18 +1,23 @@
 """A judged game in a few sentences: where it turned, and whether by a move or by a card."""
 
+import math
 from collections.abc import Sequence
 
 from .._support.wording import counted
 from ..odds.estimate import Estimate, is_calibrated
 from ..position import View
 from .decisions import Decision, Judgement, worst_first
-from .grades import grade_in_words, grade_of
+from .grades import Grade, grade_in_words, grade_of
 from .proof import Proof
 from .words import listed, percent, what_you_did
 
 NOTHING_PROVED = Proof()
 TELLING = 0.1
 """The smallest change in the chance that a story mentions, other than a mistake's."""
+CLEAR_LUCK = 2
+"""Standard errors. A smaller fall in the chance is not put down to the card that turned up."""
+MINOR = 1 / 3
+"""The cards alone get the blame only if the moves did less than this share of the harm."""
 UNCALIBRATED = (
     "Under these rules the chances are not calibrated, so they serve only to compare moves, "
     "and there is no grade."
@@ -37,23 +42,30 @@ class Story:
         self._proof = proof if judgement.is_lost else NOTHING_PROVED
         self._oversight = self._proof.losing_move if is_oversight else None
         self._views, self._judgement, self._moves_by_bots = views, judgement, moves_by_bots
-        self._decisions, self._chances = judgement
-        mistakes = worst_first(self._decisions)
-        self._mistakes = sorted(mistakes, key=lambda mistake: mistake.number != self._oversight)
+        self._decisions, self._chances = judgement.decisions, judgement.chances
         self._is_calibrated = is_calibrated(views[0].rules)
+        self.mistakes = sorted(
+            worst_first(self._decisions), key=lambda each: each.number != self._proof.losing_move
+        )
+        """Any that lost the game, and then the costliest first."""
+
+    @property
+    def grade(self) -> Grade:
+        judgement, rules = self._judgement, self._views[0].rules
+        return grade_of(rules, judgement.cost, judgement.stake, len(self.mistakes))
 
     @property
     def is_due_to_play(self) -> bool:
         """Whether the moves did more to lose the game than the cards did."""
-        if any(self._is_decisive(mistake) for mistake in self._mistakes):
+        if any(self._is_decisive(mistake) for mistake in self.mistakes):
             return True
-        is_measurable = bool(self._mistakes) or self._judgement.cost >= TELLING
+        is_measurable = bool(self.mistakes) or self._judgement.cost >= TELLING
         return is_measurable and self._judgement.cost > -self._judgement.luck
 
     def headline(self) -> str:
         if not self._decisions:
             return "No move yet"
-        worst = self._mistakes[0].number if self._mistakes else None
+        worst = self.mistakes[0].number if self.mistakes else None
         if self._views[-1].won:
             return f"Won, despite move {worst}" if worst else "Won, with no clear mistake"
         if not self._judgement.is_lost:
@@ -67,8 +79,13 @@ class Story:
             is_gradual = self._is_calibrated and self.is_due_to_play
             return "Lost little by little" if is_gradual else "Lost, with no clear mistake"
         if self.is_due_to_play or not self._is_calibrated:
-            return f"Lost: the game turned at move {worst}"
-        return f"Lost mostly to the cards, though move {worst} was a mistake"
+            if self._proof.losing_move in (None, worst) and not self._was_lost_before(worst):
+                return f"Lost: the game turned at move {worst}"
+            return f"Lost: the costliest mistake was move {worst}"
+        if self._are_moves_minor():
+            return f"Lost mostly to the cards, though move {worst} was a mistake"
+        moves = "mistakes such as move" if len(self.mistakes) > 1 else "move"
+        return f"Lost partly to the cards, and partly to {moves} {worst}"
 
     def summary(self) -> str:
         if not self._decisions:
@@ -76,10 +93,11 @@ class Story:
             return start if self._is_calibrated else UNCALIBRATED
         sentences = [self._worst_mistake()]
         if self._is_calibrated:
-            cost, stake = self._judgement.cost, self._judgement.stake
-            sentences += self._course(), grade_in_words(grade_of(self._views[0].rules, cost, stake))
+            sentences += self._course(), grade_in_words(self.grade)
         elif not all(estimate.exact for estimate in self._chances.values()):
             sentences.append(UNCALIBRATED)
+        if (judged := self._judgement.moves_judged) < len(self._decisions):
+            sentences.append(f"From move {judged + 1} on, this game was too hard to judge in time.")
         if self._moves_by_bots:
             sentences.append(
                 f"A bot made {self._moves_by_bots:,} of the moves, which are charged to nobody."
@@ -96,6 +114,17 @@ class Story:
             return "another move was clearly better"
         return f"your chance of winning fell from {percent(before)} to {percent(after)}"
 
+    def _was_lost_before(self, number: int) -> bool:
+        return self._proof.first_lost is not None and self._proof.first_lost < number
+
+    def _are_moves_minor(self) -> bool:
+        """Tell whether the moves cost little, both of the chance that was left and beside luck."""
+        costly = (mistake for mistake in self.mistakes if mistake.cost)
+        shares = (each.cost / self._chances[each.number - 1].chance for each in costly)
+        share_lost = 1 - math.prod(1 - share for share in shares)
+        cost, luck = self._judgement.cost, self._judgement.luck
+        return share_lost < MINOR and cost < MINOR * (cost - luck)
+
     def _is_decisive(self, mistake: Decision) -> bool:
         """Tell whether a mistake lost the game, or most of a chance that was worth having."""
         if mistake.number == self._proof.losing_move:
@@ -103,13 +132,16 @@ class Story:
         return mistake.cost >= max(self._chances[mistake.number - 1].chance / 2, TELLING)
 
     def _worst_mistake(self) -> str:
-        if not self._mistakes:
+        if not self.mistakes:
             is_costly = self._is_calibrated and self._judgement.cost >= TELLING
             return "No one move stands out, but small costs added up." if is_costly else ""
-        worst = self._mistakes[0]
-        did = what_you_did(self._views[worst.number - 1], worst.move)
+        worst = self.mistakes[0]
+        view = self._views[worst.number - 1]
+        did = what_you_did(view, worst.move)
+        if worst.kind == "passing a card by":
+            did += f" without playing {view.waste[-1]}"
         sentence = f"{did}, and {self.fall(worst)}."
-        if others := len(self._mistakes) - 1:
+        if others := len(self.mistakes) - 1:
             return f"{sentence} You made {counted(others, 'other mistake', one='one')}."
         return sentence
 
@@ -117,17 +149,19 @@ class Story:
         """Say what else shaped the game."""
         start, last = self._chances[0], self._chances[len(self._decisions)]
         if self._views[-1].won:
-            return "" if self._mistakes else f"Your chance was {percent(start)} at the start."
+            return "" if self.mistakes else f"Your chance was {percent(start)} at the start."
         if not self._judgement.is_lost:
             return f"Your chance was {percent(start)} at the start, and is now {percent(last)}."
         if self.is_due_to_play:
             return ""
         blow = min(self._decisions, key=lambda decision: decision.luck)
         cards = self._turned_up(blow)
+        before, after = self._chances[blow.number - 1], self._chances[blow.number]
         if blow.luck > -TELLING or not cards:
             return f"Your chance was {percent(start)} at the start, and no one card decided it."
-        after = self._chances[blow.number]
-        before = self._chances[blow.number - 1]._replace(chance=after.chance - blow.luck)
+        if blow.luck > -CLEAR_LUCK * math.hypot(before.error, after.error):
+            return f"Your chance was {percent(start)} at the start."
+        before = before._replace(chance=after.chance - blow.luck)
         return (
             f"The worst luck came at move {blow.number}, when {cards} turned up "
             f"and your chance fell from {percent(before)} to {percent(after)}."

@@ -16,6 +16,8 @@ QUICK_NODES = 120_000
 THOROUGH = 4
 """Times as many go to the position after the last that the bisection won."""
 MAX_THOROUGH_TRIES = 2
+NARROW_GAP = 20
+"""Moves between a game's last win and first loss. A wider gap is not worth a thorough search."""
 MOST_UNKNOWN = 4
 """Cards that nobody knows, for each of their orders to be solved."""
 MAX_REMEMBERED = 20_000
@@ -59,6 +61,7 @@ class Verdicts:
         from ..search.solver.api import solving_at_once
 
         solution = yield from solving_at_once(position, nodes)
+        yield None
         assessment = Assessment(solution.verdict, solution.moves, nodes)
         if len(self._assessments) > MAX_REMEMBERED:
             self._assessments = dict(list(self._assessments.items())[-MAX_REMEMBERED // 2 :])
@@ -91,14 +94,24 @@ class Verdicts:
             won = edge
         return max(self._with("winnable", positions), default=None)
 
+    def first_lost(self, positions: Sequence[Position], nodes: int) -> Work[int | None]:
+        """The index of the first of a game's positions that is proved lost."""
+        end = min(self._with("unwinnable", positions), default=len(positions))
+        yield from self._first(positions[:end], 0, nodes, "unwinnable".__eq__)
+        return min(self._with("unwinnable", positions), default=None)
+
     def turning_point(
         self, positions: Sequence[Position], nodes: int = QUICK_NODES
     ) -> Work[tuple[int | None, int | None]]:
         """The indexes of a game's last position known to be winnable, and first proved lost."""
-        self.known(positions[-1])  # a game that was won needs no search
-        won = yield from self.last_winnable(positions, nodes)
-        if (edge := 0 if won is None else won + 1) not in self._with("unwinnable", positions):
-            yield from self._first(positions, edge, nodes, "unwinnable".__eq__)
+        if positions[-1].won:
+            return len(positions) - 1, None
+        known = max(self._with("winnable", positions), default=-1)
+        edge = yield from self._first(positions, known + 1, nodes, "winnable".__ne__)
+        gap = yield from self.first_lost(positions[edge:], nodes)
+        if not edge or (gap is not None and 0 < gap <= NARROW_GAP):
+            won = yield from self.last_winnable(positions, nodes)
+            yield from self.first_lost(positions[(won or 0) :], nodes)
         # With a budget the answers need not be in order, so each search may have passed one by.
         wins, losses = self._with("winnable", positions), self._with("unwinnable", positions)
         return max(wins, default=None), min(losses, default=None)

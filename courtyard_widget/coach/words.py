@@ -78,11 +78,6 @@ def covers(view: View, move: Move) -> bool:
     return move.target.startswith("t") and bool(view.pile(move.target))
 
 
-def fills_space(view: View, move: Move) -> bool:
-    """Tell whether a move puts its card in an empty column."""
-    return move.target.startswith("t") and not view.pile(move.target)
-
-
 def what_you_did(view: View, move: Move) -> str:
     """Word a move that was made, such as `You played 7H on 8H` or `You drew`."""
     if move.turns_stock:

@@ -1,7 +1,8 @@
 """The one analysis of a view. Hints, the ranking, the tutor, reviews and `cw.odds` all read it.
 
 It has two parts. A `Forecast` says what the coach would play, as far as the next new card. It is
-the expert's plan, unless an ending proves another better, and it does not depend on any sampling.
+the expert's plan as `tidying` leaves it, unless an ending proves another better. It does not depend
+on any sampling.
 A `Sample` then says how likely that is to win, as precisely as the caller has time for.
 
 Moves that differ only in order reach the same forecast, and so get the very same chance.
@@ -21,11 +22,12 @@ from .endings import is_ending, solve_ending
 from .estimate import Estimate, Gap, Sample, is_calibrated
 from .plans import Guide, Key, Plan, awaits_card, key_of, standard_form
 from .playouts import GLANCE, Playout, at_a_glance, play_shuffles, usual_shuffles
+from .tidying import tidied_move
 
-ALLOWANCE = 6_000_000
-"""Positions for one call, such as a review. Only odd rules and the hardest endings need so many."""
-NODES_A_MOVE = 1000
-"""About what one of the expert's moves takes."""
+ALLOWANCE = 1_500_000
+"""The work for one call, such as a review. Only odd rules and the hardest endings need so much."""
+WORK_A_CHOICE = 80
+"""About how many nodes the expert takes, for each legal move that it has to choose from."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -95,28 +97,31 @@ class Analyst:
     """Analyses views, and does no piece of work twice. It never sees an unseen card.
 
     `seed` chooses the shuffles, and `horizon` how many cards a playout turns up. Where a method
-    takes a number of `shuffles`, `None` is the game's usual number. Once it has judged
-    `allowance` positions it `is_spent`, and solves no more endings.
+    takes a number of `shuffles`, `None` is the game's usual number. Once its `work` has
+    reached the `allowance` it `is_spent`, and solves no more endings.
     """
 
     def __init__(
         self, seed: int = 0, horizon: int | None = None, allowance: float = ALLOWANCE
     ) -> None:
-        self._nodes_left = allowance
+        self.work = 0.0
+        """So far, in the expert's nodes. Each takes about two microseconds."""
+        self._allowance = allowance
         self._seed, self._horizon = seed, horizon
         self._guide = Guide(bots.expert)
         self._experts_forecasts: dict[Key, Forecast] = {}
         self._endings: dict[Key, Forecast] = {}
+        self._sure_wins: set[Forecast] = set()  # of the expert's, as endings have proved
         self._playouts: dict[Key, list[Playout]] = {}
 
     @property
     def is_spent(self) -> bool:
-        return self._nodes_left <= 0
+        return self.work >= self._allowance
 
     def best_move(self, view: View) -> Work[Move | None]:
         """Return the first move of the view's forecast, with no more work than that needs."""
         if not is_ending(view):
-            return self._guide.move(view)
+            return (yield from tidied_move(view, self._experts_move))
         forecast = yield from self.forecast(view)
         return forecast.plan[0] if forecast.plan else None
 
@@ -142,9 +147,12 @@ class Analyst:
             return LOST
         if not is_ending(view):
             return experts
-        if ending:
-            return self._remember_ending(view, ending.with_plan(experts.plan))
-        return self._remember_ending(view, (yield from self._solved(view, experts.plan)))
+        if ending or experts in self._sure_wins:
+            return self._remember_ending(view, (ending or WON).with_plan(experts.plan))
+        ending = yield from self._solved(view, experts.plan)
+        if ending == WON and ending.plan == experts.plan:
+            self._sure_wins.add(experts)
+        return self._remember_ending(view, ending)
 
     def sample(self, forecast: Forecast, shuffles: int | None = None) -> Work[Sample]:
         """Estimate a forecast's chance. A larger number of shuffles includes any smaller."""
@@ -161,7 +169,7 @@ class Analyst:
         if len(known) < shuffles:
             numbers = range(len(known), shuffles)
             new = yield from play_shuffles(end, self._seed, numbers, self._horizon)
-            self._nodes_left -= sum(playout.nodes for playout in new)
+            self.work += sum(playout.work for playout in new)
             known = self._playouts[key_of(end)] = known + new
         results, possible, _ = zip(*known[:shuffles], strict=True)
         return Sample.of(end, results, possible)
@@ -216,17 +224,23 @@ class Analyst:
         limit = yield from self.sample(best, shuffles)
         return sample.with_chance(min(sample.chance, limit.chance))
 
+    def _experts_move(self, view: View) -> Work[Move | None]:
+        if awaits_card(view):
+            return None
+        if not self._guide.has_been_asked(view):
+            self.work += WORK_A_CHOICE * len(view.legal_moves)
+            yield None
+        return self._guide.move(view)
+
     def _experts_forecast(self, view: View) -> Work[Forecast]:
         known = self._experts_forecasts
         path: list[tuple[View, Move]] = []
         while key_of(view) not in known:
             if view.won:
                 known[key_of(view)] = WON
-            elif not awaits_card(view) and (move := self._guide.move(view)):
+            elif move := (yield from tidied_move(view, self._experts_move)):
                 path.append((view, move))
-                self._nodes_left -= NODES_A_MOVE
                 view = view.after(move)
-                yield None
             else:
                 known[key_of(view)] = Forecast((), standard_form(view))
         forecast = known[key_of(view)]
@@ -235,8 +249,8 @@ class Analyst:
         return forecast
 
     def _solved(self, view: View, experts_plan: Plan) -> Work[Forecast]:
-        plan, floor, ceiling, nodes = yield from solve_ending(view, experts_plan)
-        self._nodes_left -= nodes
+        plan, floor, ceiling, work = yield from solve_ending(view, experts_plan)
+        self.work += work
         return Forecast(plan, None, floor, ceiling)
 
     def _remember_ending(self, view: View, forecast: Forecast) -> Forecast:

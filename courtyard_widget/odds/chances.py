@@ -17,8 +17,6 @@ from .playouts import usual_shuffles
 if TYPE_CHECKING:
     from ..game import Game
 
-FEWEST_BY_DEFAULT = 12
-
 
 def win_chance(
     seen: View | Position | Game,
@@ -64,7 +62,7 @@ def _checked(
     view: View, playouts: int | None, horizon: int | None, seed: int
 ) -> tuple[Analyst, int]:
     if playouts is None:
-        playouts = max(usual_shuffles(view.rules), FEWEST_BY_DEFAULT)
+        playouts = usual_shuffles(view.rules)
     if horizon is not None:
         horizon = whole_number("horizon", horizon, least=1)
     analyst = Analyst(whole_number("seed", seed), horizon)

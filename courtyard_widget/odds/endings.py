@@ -14,7 +14,7 @@ from .._support.scheduler import Work
 from ..engine.state import revealed, unseen_count, unseen_in
 from ..position import Position, View
 from .plans import Plan, awaits_card, up_to_new_card
-from .playouts import play_orders
+from .playouts import play_in_slices
 
 MOST_ORDERS = {1: 120, 2: 30}
 """By the number of decks. 120 orders are five cards, and 24 are four."""
@@ -23,8 +23,8 @@ NODES = 2_000_000
 """The solver's budget for one ending."""
 SHARES = 16
 """While any card is unseen, one order may take this part of the budget."""
-MOST_UNSETTLED = 3
-"""After the solver has run out of nodes so often, an ending is given up as too hard."""
+SOLVER_SPEED = 4
+"""The solver's nodes that take as long as one of the expert's."""
 MOST_PLANS = 4
 """The solver's plans that are tried for one view."""
 
@@ -36,8 +36,8 @@ class Ending(NamedTuple):
     plan: Plan
     floor: float
     ceiling: float
-    nodes: int
-    """How many positions it took to find out."""
+    work: float
+    """About how long it took to find out, in the expert's nodes."""
 
 
 def is_ending(view: View) -> bool:
@@ -53,13 +53,13 @@ def solve_ending(view: View, experts_plan: Plan) -> Work[Ending]:
     """Find the best plan and its bounds. It is the expert's, unless another secures more."""
     orders = sorted(set(itertools.permutations(unseen_in(view.state))))
     end = view.after(*experts_plan)
-    by_expert, nodes = len(orders) if end.won else 0, 0
+    by_expert, work = len(orders) if end.won else 0, 0.0
     if awaits_card(end):  # most endings are easy, and a playout is quicker than the solver
-        results, nodes = play_orders(end, orders, view.rules.pack_size)
-        by_expert = round(sum(results))
-        yield None
+        playouts = yield from play_in_slices(end, orders, view.rules.pack_size)
+        by_expert = sum(playout.result == 1 for playout in playouts)
+        work = sum(playout.work for playout in playouts)
     if by_expert == len(orders):
-        return Ending(experts_plan, 1.0, 1.0, nodes)
+        return Ending(experts_plan, 1.0, 1.0, work)
 
     search = _Search(NODES // SHARES if len(orders) > 1 else NODES)
     wins: Wins = {}
@@ -78,7 +78,7 @@ def solve_ending(view: View, experts_plan: Plan) -> Work[Ending]:
         if by_other > secured and (by_other == possible or not is_in_doubt):
             plan, secured = other_plan, by_other
     ceiling = max(possible, secured) / len(orders)
-    return Ending(plan, secured / len(orders), ceiling, nodes + search.nodes)
+    return Ending(plan, secured / len(orders), ceiling, work + search.nodes / SOLVER_SPEED)
 
 
 class _Search:
@@ -93,11 +93,12 @@ class _Search:
     def winning_line(self, position: Position) -> Work[Plan | None]:
         from ..search.solver import solving
 
-        if self.nodes >= NODES or self.unsettled >= MOST_UNSETTLED:
+        if self.nodes >= NODES or self.unsettled:  # if one order is too hard, most are
             self.unsettled += 1
             return None
         is_only_order = self._nodes_each == NODES  # so its line will be shown as it is
         solution = yield from solving(position, nodes=self._nodes_each, tidy=is_only_order)
+        yield None
         self.nodes += solution.nodes
         self.unsettled += solution.verdict == "unknown"
         if solution.verdict != "winnable":

@@ -1,7 +1,8 @@
 """Plans: series of moves that end by turning up a card, by winning, or in a dead end."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from .._support.scheduler import Work
 from ..bots import BuiltInBot
 from ..engine.state import lacks_a_card, unordered
 from ..engine.tactics import cards_to_free
@@ -11,6 +12,7 @@ from ..rules import Rules
 
 Plan = tuple[Move, ...]
 Key = tuple[Rules, bytes]
+Adviser = Callable[[View], Work[Move | None]]
 
 
 def key_of(view: View) -> Key:
@@ -63,10 +65,17 @@ class Guide:
     def __init__(self, bot: BuiltInBot) -> None:
         self._bot = bot
         self._begun: dict[Key, Move] = {}
+        self._bots_moves: dict[Key, Move | None] = {}
+
+    def has_been_asked(self, view: View) -> bool:
+        """Tell whether the bot's move is known, so that `move` would answer at once."""
+        return key_of(view) in self._bots_moves
 
     def move(self, view: View) -> Move | None:
         """Return the move to make, or `None` if no way on is known."""
-        if move := self._begun.get(key_of(view)) or self._bots_move(view):
+        if not self.has_been_asked(view):
+            self._bots_moves[key_of(view)] = self._bots_move(view)
+        if move := self._begun.get(key_of(view)) or self._bots_moves[key_of(view)]:
             return move
         here = view
         for move in view.way_on:

@@ -10,11 +10,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from .. import bots
 from .._support.scheduler import Work
-from ..engine import FORTY_THIEVES_FAMILY, family_of
-from ..engine.state import revealed, unseen_count, unseen_in
+from ..engine.state import revealed, unseen_in
 from ..position import Position, View
 from ..rules import Rules
-from ..search import scaled
 from .estimate import is_calibrated
 
 if TYPE_CHECKING:
@@ -27,9 +25,14 @@ HORIZON = 8
 """Cards that a playout turns up, before the network judges the rest."""
 ROTATIONS = 8
 """Shuffles come in sets of this many. Each is the same ring of cards, cut at another place."""
+_CUTS = 0, 4, 2, 6, 1, 5, 3, 7  # so that the first few of a set are far apart too
 SOLVER_NODES = 2000
 """For trying to prove that one shuffle is lost."""
-_PLAYOUTS_A_SLICE = scaled(16)
+SOLVER_WORK = 130
+"""Such a try takes about as long as this many of the expert's nodes."""
+PLAYOUT_WORK = 5
+"""So does setting up a playout."""
+WORK_A_SLICE = 3000
 _CARD_CODES = 64
 
 
@@ -40,8 +43,8 @@ class Playout(NamedTuple):
     """1 for a win and 0 for a loss, or the network's chance if the playout stopped early."""
     is_possible: bool
     """False if the solver proved that no line wins."""
-    nodes: float
-    """About how many positions it took."""
+    work: float
+    """About how long it took, in the expert's nodes. It is counted, so that results repeat."""
 
 
 def shuffle(unseen: Sequence[int], seed: int, number: int) -> list[int]:
@@ -51,7 +54,7 @@ def shuffle(unseen: Sequence[int], seed: int, number: int) -> list[int]:
     Within a set, each card comes early in some shuffles and late in others, which lessens noise.
     """
     ring = _ring(tuple(unseen), seed, number // ROTATIONS)
-    cut = number % ROTATIONS * len(ring) // ROTATIONS
+    cut = _CUTS[number % ROTATIONS] * len(ring) // ROTATIONS
     return ring[cut:] + ring[:cut]
 
 
@@ -85,20 +88,33 @@ def at_a_glance(view: View) -> float:
     return play_orders(view, [unseen_in(view.state)], 0).results[0]
 
 
+def play_in_slices(
+    view: View, orders: Sequence[Sequence[int]], turn_ups: int
+) -> Work[list[Playout]]:
+    """Do `play_orders`, a few at a time. How many is set by the work that the last ones took."""
+    playouts: list[Playout] = []
+    count = 1
+    while batch := orders[len(playouts) : len(playouts) + count]:
+        results, nodes = play_orders(view, batch, turn_ups)
+        work = nodes / len(batch) + PLAYOUT_WORK
+        playouts += (Playout(result, True, work) for result in results)
+        count = min(max(int(WORK_A_SLICE / work), 1), 3 * len(playouts))
+        yield None
+    return playouts
+
+
 def play_shuffles(
     view: View, seed: int, numbers: Sequence[int], horizon: int | None
 ) -> Work[list[Playout]]:
     """Play on with some numbered shuffles. `horizon` is `None` for the game's usual one."""
-    unseen, turn_ups = unseen_in(view.state), _turn_ups(view, horizon)
-    playouts = []
-    for start in range(0, len(numbers), _PLAYOUTS_A_SLICE):
-        batch = numbers[start : start + _PLAYOUTS_A_SLICE]
-        orders = [shuffle(unseen, seed, number) for number in batch]
-        results, nodes = play_orders(view, orders, turn_ups)
-        for order, result in zip(orders, results, strict=True):
-            is_possible = not _asks_solver(view.rules) or (yield from _is_possible(view, order))
-            playouts.append(Playout(result, is_possible, nodes / len(orders)))
-        yield None
+    unseen = unseen_in(view.state)
+    orders = [shuffle(unseen, seed, number) for number in numbers]
+    playouts = yield from play_in_slices(view, orders, _turn_ups(view, horizon))
+    if _asks_solver(view.rules):
+        for index, (result, _, work) in enumerate(playouts):
+            is_possible = result == 1 or (yield from _is_possible(view, orders[index]))
+            playouts[index] = Playout(result, is_possible, work + SOLVER_WORK)
+            yield None
     return playouts
 
 
@@ -107,16 +123,6 @@ def usual_shuffles(rules: Rules) -> int:
     if is_calibrated(rules):
         return 4 * SHUFFLES if _is_quick(rules) else SHUFFLES
     return SHUFFLES if rules.decks == 1 else SHUFFLES // 4  # playing two decks out is slow
-
-
-def milliseconds_each(view: View) -> float:
-    """Return roughly how long one compiled playout takes. It is fixed, so that results repeat."""
-    rules = view.rules
-    if family_of(view.state) != FORTY_THIEVES_FAMILY:
-        return 0.06 if _is_quick(rules) else 0.1 + 0.02 * unseen_count(view.state)
-    if _turn_ups(view, None) >= unseen_count(view.state):  # it has an ending to work out
-        return 2.5
-    return 0.15 if rules.fill == "waste" else 0.3
 
 
 def _is_quick(rules: Rules) -> bool:

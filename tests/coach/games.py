@@ -1,5 +1,7 @@
 """Games for the tests of help. None depends on the expert's or the solver's choice of line."""
 
+import functools
+
 import courtyard_widget as cw
 from tests.boards import board
 
@@ -27,6 +29,12 @@ def played(name, deal, bot=cw.bots.greedy, moves=None):
     game = cw.Game(name, deal)
     game.play(*cw.bots.play_out(bot, game.position).moves[:moves])
     return game
+
+
+@functools.cache
+def reviewed(name, deal):
+    """The review of a game by `greedy`. Tests share it, and must not change its game."""
+    return played(name, deal).review()
 
 
 def passing_by():

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 
 import courtyard_widget as cw
 from courtyard_widget._support.scheduler import run_now
-from courtyard_widget.coach import decisions
+from courtyard_widget.coach import comparison
 from courtyard_widget.coach.decisions import judge, worst_first
 from courtyard_widget.odds import analysis, playouts
 from tests.boards import COURTYARD, board
@@ -26,7 +26,7 @@ def lost():
 
 
 def check_sums(judgement):
-    found, chances = judgement
+    found, chances, _ = judgement
     for decision in found:
         change = chances[decision.number].chance - chances[decision.number - 1].chance
         assert change == pytest.approx(decision.luck - decision.cost, abs=1e-9)
@@ -47,7 +47,7 @@ def test_each_change_in_the_chance_is_a_cost_or_luck(lost):
 
 
 def test_the_chances_are_those_that_odds_gives(lost):
-    game, (found, chances) = lost
+    game, (found, chances, _) = lost
     for number in range(0, game.move_count, 20):
         mine, other = chances[number], cw.odds.win_chance(game.positions[number], playouts=64)
         assert mine.chance == pytest.approx(other.chance, abs=3 * (mine.error + other.error))
@@ -59,7 +59,7 @@ def test_the_chances_are_those_that_odds_gives(lost):
 
 
 def test_the_worst_mistake_is_borne_out_by_the_full_expert(lost):
-    game, (found, _) = lost
+    game, (found, *_) = lost
     worst = worst_first(found)[0]
     worlds = [game.positions[worst.number - 1].view().sample(seed) for seed in range(12)]
     better, worse = (
@@ -84,7 +84,9 @@ def test_noise_is_neither_named_as_a_mistake_nor_added_up_as_a_cost(monkeypatch)
 
 
 @pytest.mark.parametrize("name", cw.GAMES)
-def test_nothing_but_the_verdict_depends_on_an_unseen_card(name):
+def test_nothing_but_the_verdict_depends_on_an_unseen_card(name, request):
+    if name != "coyote":  # where few playouts would leave an oversight to be found by hindsight
+        request.getfixturevalue("few_playouts")
     game = played(name, 3, cw.bots.random, moves=14)
     start, hidden = game.start.to_dict(), list(game.view().unseen)
     never_seen = [
@@ -108,9 +110,13 @@ def test_nothing_but_the_verdict_depends_on_an_unseen_card(name):
         assert getattr(one, what) == getattr(other, what)
 
 
-@pytest.mark.parametrize("name", ["courtyard", "coyote", "klondike3"])
-def test_the_experts_moves_cost_nothing(name):
-    assert not any(d.cost for d in judged(played(name, 5, cw.bots.expert, moves=60)).decisions)
+@pytest.mark.usefixtures("few_playouts")
+@pytest.mark.parametrize("name", ["courtyard", "acme", "canfield", "forty_thieves"])
+def test_following_the_hints_costs_nothing(name):
+    game = cw.Game(name, 5)
+    while game.move_count < 60 and (hint := game.hint(wait=True)):
+        game.play(hint)
+    assert not judged(game).cost
 
 
 def test_the_order_of_two_moves_costs_exactly_nothing():
@@ -138,12 +144,16 @@ def test_a_bots_moves_are_not_charged_to_the_player():
     assert not judgement.cost and not any(d.kind or d.real for d in judgement.decisions)
 
 
-def test_judging_comes_in_short_slices(lost):
-    game, _ = lost
-    views = [position.view() for position in game.positions]
-    assert sum(1 for _ in judge(views, game.moves)) > game.move_count
+def test_long_playouts_come_in_slices_of_one():
+    view = cw.Position.deal("double_klondike", 1).after("draw").view()
+    order = playouts.shuffle([card.code for card in view.unseen], 0, 0)
+    [playout] = run_now(playouts.play_in_slices(view, [order], 104))
+    assert playout.work > playouts.WORK_A_SLICE / 2
+    assert len(list(playouts.play_in_slices(view, [order] * 3, 104))) == 3
+    assert len(list(playouts.play_in_slices(view, [order] * 64, 0))) < 8
 
 
+@pytest.mark.usefixtures("few_playouts")
 @settings(max_examples=20)
 @given(rngs)
 def test_under_any_rules_an_exact_cost_is_the_solvers(rng):
@@ -158,10 +168,12 @@ def test_under_any_rules_an_exact_cost_is_the_solvers(rng):
             assert cw.solve(before.after(decision.move)).verdict == "unwinnable"
 
 
-def test_a_review_that_has_used_its_allowance_stops_searching_and_still_adds_up(lost, monkeypatch):
-    game, full = lost
-    monkeypatch.setattr(decisions, "Analyst", lambda: analysis.Analyst(allowance=1))
-    monkeypatch.setattr(analysis, "play_shuffles", None)
-    monkeypatch.setattr(analysis, "solve_ending", None)
-    check_sums(hurried := judged(game))
-    assert worst_first(full.decisions) and not worst_first(hurried.decisions)
+@pytest.mark.usefixtures("few_playouts")
+def test_a_review_that_takes_too_long_stops_judging_says_so_and_still_adds_up(monkeypatch):
+    monkeypatch.setattr(comparison, "MOST_FORESIGHT", 10_000)
+    review = played("courtyard", 110).review()
+    judged = [each for each in review.decisions if each.reason != "This move was not judged."]
+    rest = review.decisions[len(judged) :]
+    assert 5 < len(judged) < len(rest) and f"From move {len(judged) + 1} on" in review.summary
+    assert review.cost and not any(each.cost or each.real for each in rest)
+    assert review.chances[0].chance - review.cost + review.luck == pytest.approx(0, abs=1e-9)

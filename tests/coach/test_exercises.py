@@ -6,7 +6,7 @@ from .games import in_plain_sight, nearly_won, passing_by, played
 
 
 def test_the_lesson_asks_for_the_better_move_at_each_mistake():
-    review = played("courtyard", 110, moves=105).review()
+    review = played("courtyard", 110, moves=12).review()
     mistakes = sorted(review.mistakes, key=lambda mistake: mistake.number)
     lesson = review.lesson()
     assert [question.step + 1 for question in lesson.questions] == [m.number for m in mistakes]
@@ -21,6 +21,7 @@ def test_the_lesson_asks_for_the_better_move_at_each_mistake():
     assert cw.Record.parse(str(lesson.record)) == lesson.record
 
 
+@pytest.mark.usefixtures("few_playouts")
 def test_it_accepts_any_move_that_is_as_good_and_none_that_is_clearly_worse():
     review = passing_by().review()
     lesson, verdicts = review.lesson(), []

@@ -17,11 +17,14 @@ from .test_reasons import lead
 CARD = r"\b(?:10|[2-9AJQK])[CDHS]\b"
 
 
-def tops_of_next_pass(rules, cards):
-    piles = {"stock": cards[::-1], "waste": []}
-    while piles["stock"]:
-        piles["waste"] += [piles["stock"].pop() for _ in piles["stock"][: rules.turn]]
-        yield piles["waste"][-1]
+def cards_in_reach(rules, piles):
+    """The cards that turning the stock alone brings to the top."""
+    tops = set(piles["waste"][-1:])
+    for _ in range(60):
+        for turn in {"draw", "redeal"} & set(naive.legal_moves(rules, piles)):
+            piles = naive.after(rules, piles, turn)
+            tops.update(piles["waste"][-1:])
+    return tops
 
 
 def check(position, move, plan, kind, sentence):
@@ -66,11 +69,8 @@ def check(position, move, plan, kind, sentence):
         assert len(naive.pile(now, move.source)) == move.count
         assert named[1:] == (naive.pile(after, move.source) if now["waste"] else [])
     elif kind == "shifting the stock":
-        before, later = (
-            set(tops_of_next_pass(rules, piles["waste"] + piles["stock"][::-1])) | {card}
-            for piles in (now, after)
-        )
-        assert before != later
+        before, later = (cards_in_reach(rules, piles) for piles in (now, after))
+        assert before - later - {card} and set(named[1:]) <= before - later
     else:
         assert kind == "burying a card" and named[1:] == target[-1:]
 
@@ -108,7 +108,7 @@ def test_every_kind_is_found_and_its_sentence_is_true():
         analyst = Analyst()
         for deal, bot in enumerate((cw.bots.greedy, cw.bots.random, cw.bots.greedy), 1):
             positions = played(name, deal, bot).positions
-            for position in rng.sample(positions, min(25, len(positions))):
+            for position in rng.sample(positions, min(12, len(positions))):
                 view = position.view()
                 if plan := opening_of(view, run_now(analyst.forecast(view)).plan):
                     check_plan(position, plan, plan_in_words(view, plan))

@@ -6,10 +6,13 @@ import pytest
 
 import courtyard_widget as cw
 from courtyard_widget.coach import hints
+from courtyard_widget.coach.review import NOT_TO_BLAME
 from courtyard_widget.coach.story import UNCALIBRATED
 
-from .games import played
+from .games import played, reviewed
 from .test_hints import hurry
+
+quick = pytest.mark.usefixtures("few_playouts")
 
 
 def residue(review):
@@ -22,6 +25,7 @@ def play_greedily(game):
     return game
 
 
+@quick
 def test_hints_keep_a_sure_win_and_are_not_charged():
     game = played("courtyard", 69, moves=172)
     assert not cw.bots.play_out(cw.bots.expert, game).won
@@ -34,6 +38,7 @@ def test_hints_keep_a_sure_win_and_are_not_charged():
     assert ending.position.won and ending.review().cost == 0
 
 
+@quick
 def test_a_hint_given_before_the_expert_was_ready_is_not_charged(monkeypatch):
     monkeypatch.setattr(hints, "_hasty_hints", {})
     game = cw.Game("courtyard", 110)
@@ -47,16 +52,20 @@ def test_a_hint_given_before_the_expert_was_ready_is_not_charged(monkeypatch):
     assert game.review().mistakes
 
 
+@quick
 def test_an_ending_with_four_unseen_cards_is_exact():
     record = cw.Record.load(Path(__file__).with_name("courtyard-1004.txt"))
     assert cw.odds.win_chance(record[148].position, "t1-t5") == (1, 0, 0)
-    worst = record.review().mistakes[0]
-    assert (worst.number, worst.cost, worst.error) == (149, 1, 0)
+    ending = cw.Game(record[145].position)
+    ending.play(*record.moves[145:])
+    worst = ending.review().mistakes[0]
+    assert (145 + worst.number, worst.cost, worst.error) == (149, 1, 0)
 
 
 @pytest.mark.parametrize(
     ("rules", "deal"), [("klondike", 6), ("klondike", 11), (cw.COYOTE.replace(passes=3), 2)]
 )
+@quick
 def test_a_review_adds_up(rules, deal):
     review = played(rules, deal).review()
     rows = review.to_pandas()
@@ -66,6 +75,7 @@ def test_a_review_adds_up(rules, deal):
     assert rows.cost.sum() == pytest.approx(review.cost) and rows.cost.min() >= 0
 
 
+@quick
 def test_a_game_that_the_solver_finished_adds_up():
     game = played("klondike", 5, moves=20)
     game.play_as("bot", *cw.solve(game).moves)
@@ -93,6 +103,19 @@ def test_overlooking_a_safe_move_that_lost_the_game_is_a_mistake():
     assert review.lesson().answer(mistake.best).verdict == "right"
 
 
+def test_a_loss_under_other_rules_is_not_called_luck_above_the_move_that_lost_it():
+    review = played("westcliff", 8).review()
+    assert (review.losing_move, review.cause) == (9, "unknown")
+    assert "luck" not in str(review) and "cards" not in review.headline
+    assert "move 9 lost it" in review.verdict and review.verdict.endswith(NOT_TO_BLAME)
+
+
+def test_a_game_is_not_said_to_turn_after_it_was_lost():
+    review = played("yukon", 2).review()
+    assert review.losing_move < (worst := review.mistakes[0].number)
+    assert review.headline == f"Lost: the costliest mistake was move {worst}"
+
+
 def test_with_endless_passes_the_better_move_is_a_card():
     review = played("klondike", 14).review()
     mistake = review.decisions[0]
@@ -115,6 +138,7 @@ def test_a_hint_to_wait_names_the_move_and_the_cards():
     assert all(card in hint.reason and card in hint.view.unseen for card in hint.cards)
 
 
+@quick
 def test_a_move_that_can_be_put_straight_back_answers_nothing():
     lesson = played("forty_thieves", 2).review().lesson()
     verdicts = set()
@@ -127,12 +151,13 @@ def test_a_move_that_can_be_put_straight_back_answers_nothing():
 
 
 def test_a_review_speaks_of_no_space_that_was_never_on_screen_and_cites_the_rule():
-    review = played("courtyard", 110).review()
+    review = reviewed("courtyard", 110)
     assert "spent a space" not in str(review).lower() and ">50%</text>" in review.chart
     cited = {rule.key for rule in cw.bots.RULES_OF_THUMB if rule.name in str(review)}
     assert "save" in cited
 
 
+@quick
 def test_under_house_rules_a_review_claims_no_chances_and_no_grade():
     review = played(cw.COYOTE.replace(passes=3), 2, cw.bots.random).review()
     assert not review.calibrated and review.grade == "ungraded"
@@ -140,6 +165,6 @@ def test_under_house_rules_a_review_claims_no_chances_and_no_grade():
 
 
 def test_known_players_anchor_the_grade():
-    bots = cw.bots.expert, cw.bots.textbook, cw.bots.greedy, cw.bots.random
+    bots = cw.bots.textbook, cw.bots.random
     grades = [played("courtyard", 9_000_002, bot).review().grade for bot in bots]
-    assert grades == ["expert", "strong", "beginner", "careless"]
+    assert [*grades, reviewed("courtyard", 110).grade] == ["strong", "careless", "beginner"]

@@ -223,9 +223,8 @@ def with_next_card(view, card):
     return cw.Game(cw.Position.from_dict(piles))
 
 
-@pytest.mark.parametrize("name", ["courtyard"])
-def test_a_card_that_a_move_is_kept_for_does_go_where_it_is_ringed(name):
-    game, held, named = cw.Game(name, 5), 0, 0
+def test_a_card_that_a_move_is_kept_for_does_go_where_it_is_ringed():
+    game, held, named = cw.Game("courtyard", 5), 0, 0
     while game.view().stock and held < 20:
         hint = game.hint(wait=True)
         if hint == "draw" and len(hint.view.useful_moves) > 1:

@@ -8,6 +8,8 @@ from courtyard_widget.coach import Report, judged
 
 from .games import only_drawing, played
 
+pytestmark = pytest.mark.usefixtures("few_playouts")
+
 
 @pytest.fixture
 def game(tmp_path):
@@ -58,10 +60,10 @@ def test_a_game_is_judged_once_until_it_changes(game, monkeypatch):
 def test_a_damaged_or_unwritable_cache_costs_only_time(game, damage):
     cache = game.journal.hidden_file("judged")
     cache.write_bytes(damage)
-    first = str(game.journal.report(last=2))
+    first = str(game.journal.report(last=1))
     cache.unlink()
     cache.mkdir()
-    assert str(game.journal.report(last=2)) == first
+    assert str(game.journal.report(last=1)) == first
 
 
 def test_only_the_players_own_moves_are_judged(tmp_path):

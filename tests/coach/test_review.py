@@ -15,9 +15,12 @@ from courtyard_widget.search import solver
 from tests import naive
 from tests.strategies import random_deal, random_short_rules
 
-from .games import in_plain_sight, nearly_won, only_drawing, passing_by, played
+from .games import in_plain_sight, nearly_won, only_drawing, passing_by, played, reviewed
+
+quick = pytest.mark.usefixtures("few_playouts")
 
 
+@quick
 def test_the_losing_move_is_the_first_from_winnable_to_unwinnable():
     game = only_drawing()
     review = game.review()
@@ -27,6 +30,7 @@ def test_the_losing_move_is_the_first_from_winnable_to_unwinnable():
     assert f"move {review.losing_move} lost it" in str(review)
 
 
+@quick
 def test_the_exported_record_keeps_the_game_and_adds_a_winning_variation():
     game = only_drawing()
     review = game.review()
@@ -51,7 +55,7 @@ def test_a_loss_in_plain_sight_is_bad_play():
 
 
 def test_it_leads_with_the_three_worst_mistakes_and_its_figures_are_the_charts():
-    review = played("courtyard", 110).review()
+    review = reviewed("courtyard", 110)
     costs = [mistake.cost for mistake in review.mistakes]
     first, *worst, last = str(review).splitlines()
     assert costs == sorted(costs, reverse=True) and len(costs) > 3 == len(worst)
@@ -62,12 +66,13 @@ def test_it_leads_with_the_three_worst_mistakes_and_its_figures_are_the_charts()
     assert f"Grade: {review.grade}" in first and last == review.verdict
     for line, mistake in zip(worst, review.mistakes, strict=False):
         assert line.startswith(f"Move {mistake.number} cost about {100 * mistake.cost:.0f} points")
-        assert mistake.kind in line and mistake.reason in line and mistake.advice in line
+        assert mistake.kind in line and mistake.reason in line
+        assert str(review).count(mistake.advice) == 1
     assert review.cause == "bad play"
 
 
 def test_a_loss_that_no_move_made_likelier_is_put_down_to_the_cards():
-    review = played("coyote", 3).review()
+    review = reviewed("coyote", 3)
     assert not review.mistakes and "worst luck" in review.summary
     assert review.luck == pytest.approx(-review.chances[0].chance, abs=0.03)
     review = only_drawing().review()
@@ -75,6 +80,7 @@ def test_a_loss_that_no_move_made_likelier_is_put_down_to_the_cards():
     assert review.cost >= sum(mistake.cost for mistake in review.mistakes) > 0
 
 
+@quick
 def test_a_game_that_hindsight_alone_could_have_saved_is_bad_luck():
     games = (played("klondike3", deal, cw.bots.expert) for deal in range(1, 20))
     lost = (g for g in games if not g.position.won and cw.solve(g.start).verdict == "winnable")
@@ -83,6 +89,7 @@ def test_a_game_that_hindsight_alone_could_have_saved_is_bad_luck():
     assert (review.cause, review.mistakes) == ("bad luck", ())
 
 
+@quick
 def test_a_record_is_reviewed_as_its_game_is():
     game = passing_by()
     assert cw.Record.parse(str(game.record)).review().decisions == game.review().decisions
@@ -91,7 +98,7 @@ def test_a_record_is_reviewed_as_its_game_is():
 def test_a_deal_that_was_never_winnable_blames_no_move():
     review = only_drawing(deal=1).review()
     assert (review.losing_move, review.better_move, review.cause) == (None, None, "bad deal")
-    assert played("coyote", 3).review().headline == "Lost: no play could have won this deal"
+    assert reviewed("coyote", 3).headline == "Lost: no play could have won this deal"
 
 
 @pytest.mark.parametrize(
@@ -136,6 +143,7 @@ def test_without_proof_the_review_says_only_what_is_known():
     assert review.mistakes and "could not tell" in review.verdict
 
 
+@quick
 def test_a_very_long_game_is_judged_whole():
     game = cw.Game("klondike", 1)
     for _ in range(2000):
@@ -186,6 +194,7 @@ def check_proof(review):
     return kinds
 
 
+@quick
 def test_each_sentence_of_the_proof_is_true():
     rngs = map(random.Random, range(20))
     starts = [random_deal(rng, random_short_rules(rng)) for rng in rngs]
@@ -198,6 +207,7 @@ def test_each_sentence_of_the_proof_is_true():
     assert {"lost it", "wins"} <= kinds
 
 
+@quick
 def test_a_win_found_late_in_the_search_still_counts():
     game = only_drawing()
     lost = game.review().losing_move
@@ -230,6 +240,7 @@ def test_a_long_line_takes_linear_memory(monkeypatch):
     assert verdicts.known(position.after("draw")).line == line[1:]
 
 
+@quick
 def test_a_reviewed_record_that_is_reviewed_again_repeats_no_comment():
     record = only_drawing().review().record
     assert record.review().record == record

@@ -8,7 +8,7 @@ from ...cards import with_symbols
 from ...coach.chart import LEGEND
 from ...coach.decisions import Decision, cost_in_words
 from ...coach.exercises import exercises
-from ...coach.review import WORST, Review, review_game
+from ...coach.review import Review, review_game
 from ...errors import CourtyardError
 from ...game.snapshot import Snapshot
 from ...moves import Move, shared_length
@@ -56,14 +56,15 @@ class ReviewPanel(Panel):
             return Banner("Reviewing…", FIRST_TIME, [close]) if self._task else None
         mistakes, shared = review.mistakes, shared_length(self._moves, _played(self._host.now))
         is_on_line = shared == self._host.now.move_count
-        listed = mistakes if self._lists_all else mistakes[:WORST]
+        others = [mistake for mistake in mistakes if mistake not in review.main_mistakes]
+        listed = [*review.main_mistakes, *(others if self._lists_all else ())]
         rows = [_row(mistake, is_on_line and mistake.number == shared + 1) for mistake in listed]
         for index, line in enumerate(self._tried):
             cells = "Your line", f"from move {shared_length(self._moves, _whole(line)) + 1}", ""
             rows.append(Row(cells, click=Control("tried_line", "Go back to it", value=index)))
-        worst = [mistake.number for mistake in mistakes[:WORST]]
+        worst = [mistake.number for mistake in review.main_mistakes]
         offers = [
-            (mistakes[WORST:], Control("all_mistakes", "List all", "toggle", self._lists_all)),
+            (others, Control("all_mistakes", "List all", "toggle", self._lists_all)),
             (mistakes, Control("try_again", "Try again", enabled=not self._task)),
             (review.losing_move not in (None, *worst), Control("better_move", "Winning move")),
             (not is_on_line, Control("review", "Review this line")),
