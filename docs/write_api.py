@@ -47,7 +47,7 @@ FOR_EACH_OTHER = {
     "waiting last_game own_version take_up",
     "Journal": "entries record_of hidden_file settings keep_setting reading writing append "
     "rules_played",
-    "Node": "words set_typed_comment",
+    "Node": "set_typed_comment",
 }
 LINE_LENGTH = 96
 

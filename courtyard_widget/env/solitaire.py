@@ -134,8 +134,7 @@ class SolitaireEnv(gymnasium.Env[Observation, SupportsIndex]):
 
     def observe(self, view: View) -> tuple[Observation, NDArray[np.int8]]:
         """The observation and the action mask for any view of this game."""
-        if view.rules != self.rules:
-            raise InvalidPosition(f"This environment plays {self.rules!r}, not {view.rules!r}.")
+        self._check_rules(view.rules)
         return self._encoder.encode(view), _array(self._mask(view))
 
     def game(self, *, previous: bool = False) -> Game:
@@ -155,6 +154,10 @@ class SolitaireEnv(gymnasium.Env[Observation, SupportsIndex]):
         if self._position is None:
             raise gymnasium.error.ResetNeeded("No cards have been dealt: call reset() first.")
         return self._position
+
+    def _check_rules(self, rules: Rules) -> None:
+        if rules != self.rules:
+            raise InvalidPosition(f"This environment plays {self.rules!r}, not {rules!r}.")
 
     def _stand_at(self, position: Position, *, illegal: bool) -> tuple[Observation, Info]:
         """Make a position the current one, and report it to the agent."""
@@ -206,8 +209,7 @@ class SolitaireEnv(gymnasium.Env[Observation, SupportsIndex]):
             raise InvalidPosition(f'"position" must be a Position, not {quoted(start)}.')
         if isinstance(start, partial.PartialPosition):
             partial.refuse(start, "An environment needs")
-        if start.rules != self.rules:
-            raise InvalidPosition(f"This environment plays {self.rules!r}, not {start.rules!r}.")
+        self._check_rules(start.rules)
         self._encoder.check_fits(start)
         return _Episode(start, None, [])
 

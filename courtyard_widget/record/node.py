@@ -10,7 +10,6 @@ from ..errors import InvalidRecord, quoted
 from ..moves import Move
 from ..position import Position
 from . import escapes
-from .scanning import MAX_MOVES, MAX_NESTING, TOO_DEEP, TOO_MANY_MOVES
 
 MARKS = ("!", "?", "!!", "??", "!?", "?!")
 """Good, mistake, brilliant, blunder, interesting, dubious."""
@@ -132,21 +131,21 @@ class Node:
 
     def child(self, move: Move) -> Node | None:
         """The node for a move from here, if it is recorded."""
-        return next((child for child in self._children if child._move == move), None)
+        return next((child for child in self._children if child.move == move), None)
 
     def mainline(self) -> Iterator[Node]:
         """The nodes after this one, always by the main move."""
         node = self
-        while node._children:
+        while node._children:  # `next` would take twice as long
             node = node._children[0]
             yield node
 
     def path(self) -> list[Node]:
         """The nodes of the moves that lead here, this one last."""
         nodes, node = [], self
-        while node._parent:
+        while parent := node.parent:
             nodes.append(node)
-            node = node._parent
+            node = parent
         return nodes[::-1]
 
     def walk(self) -> Iterator[Node]:
@@ -183,13 +182,9 @@ class Node:
 
     def promote(self) -> None:
         """Make the moves that lead here the main line. What they displace becomes a variation."""
-        path = self.path()
-        variations = [node for node in path if node._siblings()[0] is not node]
+        variations = [node for node in self.path() if node._siblings()[0] is not node]
         for node in variations:
-            siblings = node._siblings()
-            siblings.remove(node)
-            siblings.insert(0, node)
-            node._join_main_line()
+            node._put_first()
         if variations:
             variations[0]._report_main_line_change()
 
@@ -199,32 +194,7 @@ class Node:
         self._report_main_line_change()
         siblings.remove(self)
         if siblings:
-            siblings[0]._join_main_line()
-
-    def words(self) -> Iterator[str]:
-        """Give the moves, comments and brackets in order. Refuse what could not be read back."""
-        if self.comment:
-            yield _braced(self.comment)
-        waiting: list[Node | str] = [*self._children[:1]]
-        moves = depth = 0
-        while waiting:
-            node = waiting.pop()
-            if isinstance(node, str):
-                if (depth := depth + (1 if node == "(" else -1)) > MAX_NESTING:
-                    raise InvalidRecord(TOO_DEEP)
-                yield node
-                continue
-            if (moves := moves + 1) > MAX_MOVES:
-                raise InvalidRecord(TOO_MANY_MOVES)
-            if node._intro:
-                yield _braced(node._intro)
-            yield f"{node._move}{node._mark}"
-            if node._comment:
-                yield _braced(node._comment)
-            waiting += node._children[:1]
-            if node._parent and node._parent._children[0] is node:
-                for variation in node._parent._children[:0:-1]:
-                    waiting += ")", variation, "("
+            siblings[0]._put_first()
 
     def set_typed_comment(self, parts: list[tuple[int, str]]) -> None:
         """Set the comment from its paragraphs as they were typed, each with its offset."""
@@ -243,19 +213,23 @@ class Node:
     def _report_main_line_change(self) -> None:
         """Tell the record that its main line is another from this move on, if this is on it."""
         node = self
-        while node._parent and node._parent.next is node:
-            node = node._parent
+        while node.parent and node.parent.next is node:
+            node = node.parent
         node._main_line_changed(self._number - 1)
 
     def _main_line_changed(self, moves_kept: int) -> None:
         """Only the record itself has anything to do."""
 
     def _siblings(self) -> list[Node]:
-        if self._parent is None or self not in self._parent._children:
+        if self._parent is None or self not in self._parent.children:
             raise InvalidRecord("This is not one of the record's moves.")
         return self._parent._children
 
-    def _join_main_line(self) -> None:
+    def _put_first(self) -> None:
+        """Make this the main move from its parent. Any intro becomes part of its comment."""
+        siblings = self._siblings()
+        siblings.remove(self)
+        siblings.insert(0, self)
         if self._intro:
             self.comment = PARAGRAPH.join(filter(None, (self._intro, self._comment)))
             self._intro = ""
@@ -263,7 +237,7 @@ class Node:
     def __reduce__(self) -> tuple[Any, ...]:
         # By way of the record's text, since following parents would recurse once for each move.
         path = self.path()
-        return _descend, (path[0]._parent, [node._siblings().index(node) for node in path])
+        return _descend, (path[0].parent, [node._siblings().index(node) for node in path])
 
     def __repr__(self) -> str:
         return f"<Node: move {self._number}, {self._move}{self._mark}>"
@@ -271,12 +245,8 @@ class Node:
 
 def _descend(node: Node, choices: list[int]) -> Node:
     for choice in choices:
-        node = node._children[choice]
+        node = node.children[choice]
     return node
-
-
-def _braced(comment: str) -> str:
-    return "{" + escapes.in_comment(comment) + "}"
 
 
 def _check_annotation(comment: str | None, mark: str | None) -> None:
