@@ -85,9 +85,10 @@ def once_free(path: Path, action: Callable[[], Result], patience: float = PATIEN
     program has the file open.
     """
     for _ in range(round(patience / _PAUSE)):
-        with contextlib.suppress(PermissionError):
+        try:
             return action()
-        time.sleep(_PAUSE)
+        except PermissionError:
+            time.sleep(_PAUSE)
     try:
         return action()
     except PermissionError as error:

@@ -142,8 +142,9 @@ class JournalSync:
         else:
             plies = new.made(old.move_count) or [new.ply]
             line = Line([ply.text for ply in plies], [ply.author for ply in plies])
-            moves = _moves(Change(_ANY, "play", seconds=seconds), line, plies[0].number - 1)
-            changes += [*moves[:-1], moves[-1]._replace(won=new.position.won)]
+            changes += _moves(_ANY, "play", line, plies[0].number - 1, seconds)
+            if new.position.won:
+                changes[-1] = changes[-1]._replace(won=True)
         return new._replace(bookmark=self._append(old.as_played(), changes).bookmark)
 
     def on_correct(self, old: Snapshot, new: Snapshot) -> Snapshot:
@@ -236,20 +237,22 @@ def _tags(game: Snapshot, date: str = "", branch_of: Version | None = None) -> s
 def _beginning(number: int, verb: Verb, game: Snapshot, tags: str) -> list[Change]:
     """Make the changes that begin a version, and bring it to where a game stands."""
     line = game.line
-    changes = [Change(number, verb, 0, tags=tags), *_moves(Change(number, "copy"), line, 0)]
+    changes = [Change(number, verb, 0, tags=tags), *_moves(number, "copy", line, 0)]
     if game.can_redo:
         changes.append(Change(number, "resume", line.played))
     return changes
 
 
-def _moves(like: Change, line: Line, played: int) -> list[Change]:
+def _moves(
+    number: int, verb: Verb, line: Line, played: int, seconds: int | None = None
+) -> list[Change]:
     """Make a change for each series of moves by one author. They follow move number `played`."""
     changes = []
     pairs = zip(line.moves, line.authors, strict=True)
     for author, series in itertools.groupby(pairs, lambda pair: pair[1]):
         moves = [move for move, _ in series]
         played += len(moves)
-        changes.append(like._replace(played=played, author=author, moves=moves))
+        changes.append(Change(number, verb, played, author=author, seconds=seconds, moves=moves))
     return changes
 
 

@@ -253,14 +253,15 @@ class Snapshot(NamedTuple):
 
     def after(self, moves: Sequence[str], author: Author = "player") -> Snapshot:
         ply, then = self.ply, Ply.then_naming if self.is_played_along else Ply.then
-        for number, text in enumerate(moves, 1):
-            try:
+        try:
+            for text in moves:
                 ply = then(ply, text, author)
-            except CourtyardError as error:
-                if len(moves) > 1:
-                    error.add_note(f"That was move {number} of {len(moves)}; none was played.")
-                raise
-        return self._played(ply)
+        except CourtyardError as error:
+            if len(moves) > 1:
+                number = ply.number - self.move_count + 1
+                error.add_note(f"That was move {number} of {len(moves)}; none was played.")
+            raise
+        return self._changed(ply, None, self.is_browsing_back)
 
     def after_step(self, moves: Sequence[str]) -> Snapshot:
         """Make moves of the player's that one undo takes back."""
@@ -274,7 +275,9 @@ class Snapshot(NamedTuple):
         if not ply.number:
             raise InvalidCard("No card is waiting for a name: no move has been made.")
         named = ply.before.then_naming(ply.text, ply.author, *cards)
-        return self if named.named == ply.named else self._played(named)
+        return (
+            self if named.named == ply.named else self._changed(named, None, self.is_browsing_back)
+        )
 
     def corrected(self, place: Place, card: Card) -> Snapshot:
         """Give another name to a card, and keep the moves as far as they are still legal."""
@@ -298,8 +301,7 @@ class Snapshot(NamedTuple):
             raise CourtyardError(f"Can't go to move {quoted(move_count)}: {choices}.")
         if self.is_browsing:
             return self._standing_at(number)._replace(revision=self.revision + 1)
-        tally = self.tally.plus("undos") if number < self.ply.number else self.tally
-        return self._changed(*self._walk_to(number), tally)
+        return self._changed(*self._walk_to(number), number < self.ply.number)
 
     @property
     def is_browsing(self) -> bool:
@@ -356,11 +358,8 @@ class Snapshot(NamedTuple):
         ply, ahead = self._walk_to(number)
         return self._replace(ply=ply, ahead=ahead, last_undone=self.length)
 
-    def _played(self, ply: Ply) -> Snapshot:
-        tally = self.tally.plus("undos") if self.is_browsing_back else self.tally
-        return self._changed(ply, None, tally)
-
-    def _changed(self, ply: Ply, ahead: Ahead, tally: Tally) -> Snapshot:
+    def _changed(self, ply: Ply, ahead: Ahead, is_undo: bool) -> Snapshot:
+        tally = self.tally.plus("undos") if is_undo else self.tally
         now = monotonic()
         thought = 0 if self.ticking is None else now - self.ticking
         # Whether the clock had stopped is too dear to ask between a script's moves.

@@ -11,7 +11,7 @@ from ..errors import FileError
 
 LOCK_SECONDS = 10
 MAX_LINE_BYTES = 20_000_000
-_BLOCK_BYTES = 250_000
+_BLOCK_BYTES = 120_000  # Larger blocks are slow to allocate.
 _REMEMBERED_BYTES = 256
 _LINE_ENDS = b"\n", b"\r"
 
