@@ -1,10 +1,14 @@
 """A new install's first verdict and hint, in the README's notebook, in a real JupyterLab.
 
-Each trial has an empty numba cache, and clicks as soon as the cards show.
+Each trial has an empty numba cache, and clicks as soon as the cards show. With `--deals 50`, it
+times the first verdict on so many fresh deals instead, each in a new process and with no browser.
 """
 
 import argparse
 import os
+import statistics
+import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -20,6 +24,15 @@ PROGRAMS = {
     "courtyard": ("courtyard_widget", "notebooks"),
     "jupyter lab": ("jupyterlab", "--allow-root"),
 }
+FIRST_VERDICT = """
+import time, courtyard_widget as cw
+from courtyard_widget._support.scheduler import run_now
+from courtyard_widget.coach.verdicts import Verdicts
+from courtyard_widget.widget.panels.verdict import NODES
+position, start = cw.Game("courtyard").position, time.perf_counter()
+run_now(Verdicts().solve(position, NODES))
+print(time.perf_counter() - start)
+"""
 
 
 def hint(player):
@@ -57,11 +70,29 @@ def trial(browser, name, steps):
             notebook.close()
 
 
+def first_verdict_seconds():
+    with tempfile.TemporaryDirectory() as cache:
+        environment = os.environ | {"NUMBA_CACHE_DIR": cache}
+        said = subprocess.check_output([sys.executable, "-c", FIRST_VERDICT], env=environment)
+    return float(said)
+
+
+def many_deals(count):
+    times = sorted(first_verdict_seconds() for _ in range(count))
+    slowest = ", ".join(f"{seconds:.1f}" for seconds in times[-5:])
+    report("first verdict, median", f"{statistics.median(times):.2f} s", "under 2 s")
+    report(f"the slowest five of {count}", f"{slowest} s", "under 2 s")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=1)
+    parser.add_argument("--deals", type=int)
+    given = parser.parse_args()
+    if given.deals:
+        return many_deals(given.deals)
     with chromium() as browser:
-        for _ in range(parser.parse_args().rounds):
+        for _ in range(given.rounds):
             trial(browser, "courtyard", (hint, verdict, click))
             trial(browser, "jupyter lab", (verdict, hint, click))
 
