@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from .._support.wording import counted
 from ..moves import Move
 from ..odds import Estimate
-from ..odds.holds import fills_space as fills_space
 from ..odds.plans import Plan, awaits_card
 from ..position import View
 

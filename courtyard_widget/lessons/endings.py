@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from .._support.scheduler import run_now
 from ..bots import greedy, play_out
 from ..cards import RANKS, Card
-from ..coach.words import fills_space
 from ..moves import Move
+from ..odds.holds import fills_space
 from ..position import Position
 from ..rules import Rules
 from .columns import unordered

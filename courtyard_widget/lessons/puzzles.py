@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from .._support.wording import counted
-from ..coach.words import fills_space
 from ..errors import CourtyardError, quoted, whole_number
 from ..moves import Move
+from ..odds.holds import fills_space
 from ..position import Position
 from ..record import Node, Record
 from ..rules import COURTYARD, COYOTE, Rules, find_rules
