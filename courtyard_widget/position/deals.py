@@ -118,7 +118,8 @@ def dealt(rules: Rules, pack: list[int]) -> bytes:
     """The engine state that a pack of card codes is dealt into, from its end."""
     base, foundations = rules.base_rank, [0] * (4 * rules.decks)
     if rules.foundation_start == "aces":
-        pack = [card for card in pack if card >> 2 != base]
+        base_cards = bytes(range(4 * base, 4 * base + 4))
+        pack = list(bytes(pack).translate(None, delete=base_cards))
         foundations = [1] * len(foundations)
     elif rules.foundation_start == "card":
         base, suit = divmod(pack.pop(), 4)

@@ -27,6 +27,7 @@ def test_every_file_is_tested():
     assert {path.name for path in FOLDER.iterdir()} == {
         *("expected.json", "journal.txt", "play_along.txt", "game.pickle"),
         *("homework.txt", "progress.csv", "coyote.study", "study.pickle"),
+        "browser_files.json",  # in tests/site
     }
 
 
