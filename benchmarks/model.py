@@ -1,4 +1,4 @@
-"""Random play through `legal_moves` and `after`, against python-chess in the same run."""
+"""Random play through a `Position` and through a `Game`, against python-chess in the same run."""
 
 import argparse
 import itertools
@@ -12,7 +12,7 @@ import courtyard_widget as cw
 
 MAX_GAME_LENGTH = 200
 ROUNDS = 5
-GOALS = {"target of 1.3x": 1.3}
+TARGET = 1.3
 
 
 def chess_steps(rng):
@@ -33,6 +33,16 @@ def solitaire_steps(rng, rules):
             yield
 
 
+def game_steps(rng, rules):
+    while True:
+        game = cw.Game(rules, rng.randint(1, 10**9))
+        for _ in range(MAX_GAME_LENGTH):
+            if not (moves := game.legal_moves):
+                break
+            game.play(rng.choice(moves))
+            yield
+
+
 def rate(steps, count):
     """Steps for each second of CPU time."""
     start = time.process_time()
@@ -47,17 +57,15 @@ def main():
     count = parser.parse_args().steps
     players = {"python-chess": chess_steps(random.Random(1))}
     players |= {name: solitaire_steps(random.Random(1), name) for name in cw.GAMES}
+    players |= {f"{name}, Game": game_steps(random.Random(1), name) for name in cw.GAMES}
     # Interleaved, so that a busy moment slows every player alike.
     rounds = [{name: rate(steps, count) for name, steps in players.items()} for _ in range(ROUNDS)]
     rates = {name: statistics.median(rates[name] for rates in rounds) for name in players}
     peer = rates.pop("python-chess")
     print(f"Steps a second, dealing included. The peer, python-chess, makes {peer:,.0f}.")
     for name, figure in rates.items():
-        verdicts = ", ".join(
-            f"{goal} {'met' if figure >= times * peer else 'MISSED'}"
-            for goal, times in GOALS.items()
-        )
-        print(f"{name:<14}{figure:>9,.0f}  {figure / peer:.2f} times the peer: {verdicts}")
+        verdict = "met" if figure >= TARGET * peer else "MISSED"
+        print(f"{name:<20}{figure:>9,.0f}  {figure / peer:.2f} times, target {TARGET}: {verdict}")
 
 
 if __name__ == "__main__":
