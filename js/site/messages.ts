@@ -59,8 +59,8 @@ export interface FromWorker {
   state?: State;
   reply?: Reply;
   links?: Links;
-  /** The query that names the game in hand. */
-  query?: Record<string, string>;
+  /** The query that names what is in hand. */
+  query?: Record<string, string> | null;
   /** News of something that went wrong, which play can go on without. */
   notice?: string;
   /** Why play can't go on. */

@@ -10,31 +10,34 @@ export class PageModel implements Model {
     silent: "Still working on that…",
     gone: "The game has stopped. Reload the page to go on.",
   };
-  private listeners = new Map<string, Listener>();
+  #listeners = new Map<string, Listener>();
+  #state: State;
 
   constructor(
-    private state: State,
+    state: State,
     readonly send: (request: unknown) => void,
-  ) {}
+  ) {
+    this.#state = state;
+  }
 
   get(name: string): string {
-    return name === "_state" ? JSON.stringify(this.state) : "none";
+    return name === "_state" ? JSON.stringify(this.#state) : "none";
   }
 
   on(event: string, listener: Listener): void {
-    this.listeners.set(event, listener);
+    this.#listeners.set(event, listener);
   }
 
   off(event: string): void {
-    this.listeners.delete(event);
+    this.#listeners.delete(event);
   }
 
   show(state: State): void {
-    this.state = state;
-    this.listeners.get("change:_state")?.({ view: null });
+    this.#state = state;
+    this.#listeners.get("change:_state")?.({ view: null });
   }
 
   reply(reply: Reply): void {
-    this.listeners.get("msg:custom")?.(reply);
+    this.#listeners.get("msg:custom")?.(reply);
   }
 }

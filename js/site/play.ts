@@ -71,9 +71,8 @@ async function play(): Promise<void> {
     const show = (share: number) => {
       part("coach").textContent = `Fetching the coach: ${percent(share)}`;
     };
-    await downloadCoach(show).then((coach) => send({ coach }), console.warn);
+    send({ coach: await downloadCoach(show).catch(() => []) });
     part("coach").textContent = "";
-    keepForOffline(site.jupyter);
   }
 
   async function sitDown(first: PageModel): Promise<void> {
@@ -82,7 +81,8 @@ async function play(): Promise<void> {
     part("waiting").hidden = true;
     part("table").inert = part("share").hidden = false;
     document.querySelector<HTMLElement>(".cw-board")?.focus();
-    fetchCoach();
+    await (fetchingCoach ?? fetchCoach());
+    keepForOffline(site.jupyter);
   }
 
   worker.onerror = () => fail(model ? "Something went wrong in this page." : DOWNLOAD_FAILED);
@@ -103,6 +103,8 @@ async function play(): Promise<void> {
     start: { site, address: location.href, lesson: file ? `${site.jupyter}files/${file}` : null },
   });
   part("share").onclick = () => send({ request: { command: "links" } });
+  // The coach sets Practice's first question.
+  const fetchingCoach = query.has("practice") ? fetchCoach() : null;
   const drawing = layTable();
   await drawing;
 }

@@ -51,19 +51,22 @@ function toStored(name: string, content: string, before: Stored | undefined): ob
 }
 
 export class Storage {
-  private database: IDBDatabase | undefined;
+  #database: IDBDatabase | undefined;
   /** Each file's text when Python's copy and the stored one were last the same. */
-  private agreed = new Map<string, string | undefined>();
+  #agreed = new Map<string, string | undefined>();
+  #jupyterPath: string;
+  #files: FileSystem;
+  #names: string[];
 
-  constructor(
-    private jupyterPath: string,
-    private files: FileSystem,
-    private names: string[],
-  ) {}
+  constructor(jupyterPath: string, files: FileSystem, names: string[]) {
+    this.#jupyterPath = jupyterPath;
+    this.#files = files;
+    this.#names = names;
+  }
 
   /** Whether Python has written anything that is not yet stored. */
   get isBehind(): boolean {
-    return this.names.some((name) => this.read(name) !== this.agreed.get(name));
+    return this.#names.some((name) => this.#read(name) !== this.#agreed.get(name));
   }
 
   /**
@@ -71,16 +74,16 @@ export class Storage {
    * tab's is kept. Python then sees that the file was rewritten, and writes its game again.
    */
   async synchronise(): Promise<void> {
-    const transaction = (await this.open()).transaction(STORE, "readwrite");
+    const transaction = (await this.#open()).transaction(STORE, "readwrite");
     const store = transaction.objectStore(STORE);
     const written = new Map<string, string>();
-    const stored = await Promise.all(this.names.map((name) => resultOf(store.get(name))));
-    for (const [index, name] of this.names.entries()) {
-      const [ours, theirs] = [this.read(name), textOf(stored[index])];
-      if (theirs !== this.agreed.get(name)) {
-        if (theirs !== undefined) this.files.writeFile(name, theirs);
-        else if (ours !== undefined) this.files.unlink(name);
-        this.agreed.set(name, theirs);
+    const stored = await Promise.all(this.#names.map((name) => resultOf(store.get(name))));
+    for (const [index, name] of this.#names.entries()) {
+      const [ours, theirs] = [this.#read(name), textOf(stored[index])];
+      if (theirs !== this.#agreed.get(name)) {
+        if (theirs !== undefined) this.#files.writeFile(name, theirs);
+        else if (ours !== undefined) this.#files.unlink(name);
+        this.#agreed.set(name, theirs);
       } else if (ours !== undefined && ours !== theirs) {
         store.put(toStored(name, ours, stored[index]), name);
         written.set(name, ours);
@@ -92,21 +95,21 @@ export class Storage {
       transaction.oncomplete = resolve;
       transaction.onabort = () => reject(transaction.error);
     });
-    for (const [name, text] of written) this.agreed.set(name, text);
+    for (const [name, text] of written) this.#agreed.set(name, text);
   }
 
-  private read(name: string): string | undefined {
-    if (!this.files.analyzePath(name).exists) return undefined;
-    return decoder.decode(this.files.readFile(name));
+  #read(name: string): string | undefined {
+    if (!this.#files.analyzePath(name).exists) return undefined;
+    return decoder.decode(this.#files.readFile(name));
   }
 
-  private async open(): Promise<IDBDatabase> {
-    this.database ??= await openDatabase(`JupyterLite Storage - ${this.jupyterPath}`);
+  async #open(): Promise<IDBDatabase> {
+    this.#database ??= await openDatabase(`JupyterLite Storage - ${this.#jupyterPath}`);
     // An open connection would hold up a notebook that adds a store.
-    this.database.onversionchange = this.database.onclose = () => {
-      this.database?.close();
-      this.database = undefined;
+    this.#database.onversionchange = this.#database.onclose = () => {
+      this.#database?.close();
+      this.#database = undefined;
     };
-    return this.database;
+    return this.#database;
   }
 }

@@ -26,7 +26,11 @@ interface Visit {
 
 const post = (message: FromWorker) => postMessage(message);
 
-let coach: ArrayBuffer[] | undefined;
+let coach: ArrayBuffer[] = [];
+let onCoach = () => {};
+const coachHasComeOrFailed = new Promise<void>((resolve) => {
+  onCoach = resolve;
+});
 let onMessage: (message: ToWorker) => unknown = ({ start }) => start && begin(start);
 let turns: Promise<unknown> = Promise.resolve();
 
@@ -75,7 +79,7 @@ async function begin(start: Start): Promise<void> {
   const [pyodide, python, lesson] = await download(start);
   pyodide.unpackArchive(python, "wheel");
   const fetchCoach = () =>
-    coach ?? fetchNow(site.coach.addresses.map((file) => new URL(file, address)));
+    coach.length ? coach : fetchNow(site.coach.addresses.map((file) => new URL(file, address)));
   const downloads = pyodide
     .pyimport("courtyard_widget.widget.site.downloads")
     .Downloads(fetchCoach);
@@ -104,6 +108,7 @@ async function begin(start: Start): Promise<void> {
 
   await synchronise();
   const { searchParams, hash } = new URL(address);
+  if (searchParams.has("practice")) await coachHasComeOrFailed;
   const visit = Visit(
     JSON.stringify(Object.fromEntries(searchParams)),
     hash.slice(1),
@@ -111,13 +116,16 @@ async function begin(start: Start): Promise<void> {
     answer,
   );
   onMessage = async ({ request }) => {
-    if (!request) return downloads.prepare();
+    if (!request) return coach.length && downloads.prepare();
     await synchronise();
     visit.receive(JSON.stringify(request));
   };
 }
 
 addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
-  coach ??= data.coach;
+  if (data.coach) {
+    coach = data.coach;
+    onCoach();
+  }
   inTurn(() => onMessage(data));
 });

@@ -1,5 +1,6 @@
 /** A table that has just appeared: it comes wholly into view, and a player's keys go to it. */
 
+import { boxOf, bringIntoView } from "./dom";
 import type { Frame } from "./frame";
 import { isTyping, keyOf } from "./keys";
 
@@ -16,7 +17,7 @@ let listening: AbortController | undefined;
 let isRunningAgain = false;
 
 function isOnScreen(element: Element): boolean {
-  const { top, bottom } = element.getBoundingClientRect();
+  const { top, bottom } = boxOf(element);
   return bottom > 0 && top < innerHeight;
 }
 
@@ -73,7 +74,10 @@ export function addArrival(frame: Frame): void {
     setTimeout(() => observer.disconnect(), JUST_APPEARED);
     if (!entries.at(-1)?.isIntersecting) return;
     observer.disconnect();
-    element.scrollIntoView({ block: "nearest" });
+    // A second table of one output would push the first off the screen.
+    const first = element.closest(".jp-OutputArea")?.querySelector(".cw-table");
+    if (first && first !== element) return;
+    bringIntoView(element);
     if (frame.link.state.interactive) awaitPlayKey(frame, isRunningAgain);
     isRunningAgain = false;
   });

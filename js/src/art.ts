@@ -1,6 +1,6 @@
 /** Fills in the pictures that Python drew, and puts cards and piles into words. */
 
-import { make, svg } from "./dom";
+import { div, svg } from "./dom";
 import { type Art, CARD_HEIGHT, CARD_WIDTH, type Pile } from "./wire";
 
 /** Copying a picture is quicker than reading its markup again. */
@@ -12,7 +12,7 @@ function picture(art: Art, template: string, rank: string, suit: string): Node {
     .replaceAll("{pip}", `path d="${art.pips[suit] ?? ""}"`);
   let drawn = pictures.get(content);
   if (!drawn) {
-    const holder = make("div");
+    const holder = div();
     holder.innerHTML = svg(CARD_WIDTH, CARD_HEIGHT, content);
     drawn = holder.firstChild ?? holder;
     pictures.set(content, drawn);

@@ -2,11 +2,18 @@
 
 import { cardName, describePile, slotPicture } from "./art";
 import { Cards } from "./cards";
-import { make, setAttributes, svg, units, whenChanged } from "./dom";
+import { div, make, setAttributes, svg, units, whenChanged } from "./dom";
 import { celebrate, shake } from "./motion";
 import { leadCard, legalMove, movesOf, pileNamed, reach } from "./scene";
-import type { Pile, Scene } from "./wire";
-import { type Art, type Attempt, CARD_HEIGHT, CARD_WIDTH, type Hand } from "./wire";
+import {
+  type Art,
+  type Attempt,
+  CARD_HEIGHT,
+  CARD_WIDTH,
+  type Hand,
+  type Pile,
+  type Scene,
+} from "./wire";
 
 export interface BoardEvents {
   attempt(attempt: Attempt): void;
@@ -18,7 +25,7 @@ export interface BoardEvents {
 }
 
 export class Board {
-  readonly element = make("div", "cw-board", {
+  readonly element = div("cw-board", {
     role: "application",
     "aria-label": "Card table. Press the question mark for the keys.",
     tabindex: 0,
@@ -31,8 +38,8 @@ export class Board {
   tapToPick = false;
   /** Called after each drawing, by whatever has marked cards that may since have moved. */
   readonly afterDraw: (() => void)[] = [];
-  private painters = new Map<string, (pile: Pile) => void>();
-  private marks = make("div", "cw-marks");
+  #painters = new Map<string, (pile: Pile) => void>();
+  #marks = div("cw-marks");
 
   constructor(
     readonly art: Art,
@@ -40,29 +47,29 @@ export class Board {
     readonly events: BoardEvents,
   ) {
     this.cards = new Cards(art);
-    this.element.append(this.marks);
+    this.element.append(this.#marks);
   }
 
   draw(scene: Scene): void {
     const { held, scene: old } = this;
     this.scene = scene;
-    for (const pile of scene.piles) (this.painters.get(pile.name) ?? this.addPile(pile))(pile);
+    for (const pile of scene.piles) (this.#painters.get(pile.name) ?? this.#addPile(pile))(pile);
     this.cards.draw(scene, this.piles);
     for (const [name, element] of this.piles) {
       if (pileNamed(scene, name)) continue;
       element.remove();
       this.piles.delete(name);
-      this.painters.delete(name);
+      this.#painters.delete(name);
     }
     const movable = scene.moves.filter((move) => leadCard(scene, move));
     this.mark(
       "cw-movable",
       movable.flatMap((move) => this.elementsOf(move)),
     );
-    this.marks.innerHTML = scene.marks && svg(scene.width, scene.height, scene.marks);
+    this.#marks.innerHTML = scene.marks && svg(scene.width, scene.height, scene.marks);
     this.hold(held && leadCard(old, held) === leadCard(scene, held) ? held : null);
     for (const callback of this.afterDraw) callback();
-    if (scene.won && !old.won) celebrate(this.element, this.topCardsFirst());
+    if (scene.won && !old.won) celebrate(this.element, this.#topCardsFirst());
   }
 
   elementsOf(hand: Hand): HTMLElement[] {
@@ -70,7 +77,7 @@ export class Board {
   }
 
   /** Give a class to these elements and to no others. */
-  mark(className: string, elements: (Element | undefined)[]): void {
+  mark(className: string, elements: (Element | null | undefined)[]): void {
     for (const old of this.element.querySelectorAll(`.${className}`)) {
       if (!elements.includes(old)) old.classList.remove(className);
     }
@@ -78,10 +85,8 @@ export class Board {
   }
 
   /** A pile's top card, or its slot when it is empty. */
-  topOf(name: string): Element | undefined {
-    return (
-      this.cards.of(name).at(-1) ?? this.piles.get(name)?.querySelector(".cw-slot") ?? undefined
-    );
+  topOf(name: string): Element | null | undefined {
+    return this.cards.of(name).at(-1) ?? this.piles.get(name)?.querySelector(".cw-slot");
   }
 
   /** Pick cards up and light their targets, or with null let them go. */
@@ -122,7 +127,7 @@ export class Board {
       const noneIsBest = moves.length > 0 && !moves.some((move) => move.best);
       // A press on a foundation asks what it wants, so its card comes back only by a second press.
       const isHome = pile.kind === "foundation";
-      if (isHome ? moves.length : pick || noneIsBest) this.pickUp(hand);
+      if (isHome ? moves.length : pick || noneIsBest) this.#pickUp(hand);
       else if (!isHome) this.play(hand, null);
     }
   }
@@ -137,24 +142,24 @@ export class Board {
     return hand.count > 1 ? `${name} and ${hand.count - 1} more` : name;
   }
 
-  private pickUp(hand: Hand): void {
+  #pickUp(hand: Hand): void {
     this.hold(hand);
     const { scene } = this;
     const titles = movesOf(scene, hand).map((move) => pileNamed(scene, move.target)?.title);
     this.events.say(`Holding ${this.describe(hand)}. Targets: ${titles.join(", ") || "none"}.`);
   }
 
-  private topCardsFirst(): HTMLElement[] {
+  #topCardsFirst(): HTMLElement[] {
     return [...this.piles.keys()]
       .flatMap((name) => this.cards.of(name).map((card, height) => ({ card, height })))
       .sort((a, b) => b.height - a.height)
       .map(({ card }) => card);
   }
 
-  private addPile({ name, kind, title }: Pile): (pile: Pile) => void {
-    const slot = make("div", "cw-slot");
+  #addPile({ name, kind, title }: Pile): (pile: Pile) => void {
+    const slot = div("cw-slot");
     const tag = make("span", "cw-name", { "aria-hidden": true }, name === "s" ? "draw" : name);
-    const element = make("div", `cw-pile cw-${kind}`, { "data-pile": name, role: "group" });
+    const element = div(`cw-pile cw-${kind}`, { "data-pile": name, role: "group" });
     const count = make("button", "cw-count");
     const number = new Text();
     count.append(make("span", "", {}, `${title} `), number);
@@ -182,7 +187,7 @@ export class Board {
       count.title = pile.is_open ? `Look through the ${kind} (${name.toUpperCase()})` : "";
     });
     this.piles.set(name, element);
-    this.painters.set(name, paint);
+    this.#painters.set(name, paint);
     this.element.append(element);
     return paint;
   }

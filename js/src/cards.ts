@@ -1,7 +1,7 @@
 /** Keeps one element for each card, and moves it when the scene changes. */
 
 import { paintCard } from "./art";
-import { make, units } from "./dom";
+import { boxOf, div, units } from "./dom";
 import { glide, halt, turnOver } from "./motion";
 import type { Art, Scene } from "./wire";
 
@@ -71,15 +71,15 @@ function pairUp(places: Place[], drawn: Drawn[]): Map<Place, Drawn> {
 }
 
 /** Change the page, then glide each card from where it was seen to where it has come to lie. */
-function gliding(cards: HTMLElement[], change: () => void, late = new Set<HTMLElement>()): void {
-  const before = cards.map((card) => card.getBoundingClientRect());
+function gliding(cards: HTMLElement[], change?: () => void, late = new Set<HTMLElement>()): void {
+  const before = cards.map(boxOf);
   for (const card of cards) halt(card);
   for (const card of cards) {
     card.style.translate = "";
     card.classList.remove("cw-dragged");
   }
-  change();
-  const after = cards.map((card) => card.getBoundingClientRect());
+  change?.();
+  const after = cards.map(boxOf);
   cards.forEach((card, index) => {
     const [from, to] = [before[index], after[index]];
     if (!from?.width || !to) return;
@@ -89,27 +89,27 @@ function gliding(cards: HTMLElement[], change: () => void, late = new Set<HTMLEl
 }
 
 export class Cards {
-  private drawn: Drawn[] = [];
+  #drawn: Drawn[] = [];
+  #art: Art;
 
-  constructor(private art: Art) {}
+  constructor(art: Art) {
+    this.#art = art;
+  }
 
   /** The elements of a pile's cards, bottom to top. */
   of(pile: string): HTMLElement[] {
-    return this.drawn.filter((card) => card.pile === pile).map((card) => card.element);
+    return this.#drawn.filter((card) => card.pile === pile).map((card) => card.element);
   }
 
   /** Send dragged cards back to their pile. */
   putBack(): void {
-    const elements = this.drawn.map((card) => card.element);
-    gliding(
-      elements.filter((element) => element.matches(".cw-dragged")),
-      () => {},
-    );
+    const elements = this.#drawn.map((card) => card.element);
+    gliding(elements.filter((element) => element.matches(".cw-dragged")));
   }
 
   draw(scene: Scene, piles: Map<string, HTMLElement>): void {
     const places = placesIn(scene);
-    const pairs = pairUp(places, this.drawn);
+    const pairs = pairUp(places, this.#drawn);
     const moved: HTMLElement[] = [];
     const late = new Set<HTMLElement>();
     for (const [place, old] of pairs) {
@@ -120,12 +120,12 @@ export class Cards {
       }
     }
     const kept = new Set(pairs.values());
-    for (const old of this.drawn) if (!kept.has(old)) old.element.remove();
+    for (const old of this.#drawn) if (!kept.has(old)) old.element.remove();
     const layAll = () => {
       let beneath: Element | null | undefined;
-      this.drawn = places.map((place) => {
+      this.#drawn = places.map((place) => {
         if (!place.index) beneath = piles.get(place.pile)?.querySelector(".cw-slot");
-        const card = this.lay(place, pairs.get(place), beneath);
+        const card = this.#lay(place, pairs.get(place), beneath);
         beneath = card.element;
         return card;
       });
@@ -133,13 +133,13 @@ export class Cards {
     gliding(moved, layAll, late);
   }
 
-  private lay(place: Place, old: Drawn | undefined, beneath?: Element | null): Drawn {
-    const element = old?.element ?? make("div", "cw-card");
+  #lay(place: Place, old: Drawn | undefined, beneath?: Element | null): Drawn {
+    const element = old?.element ?? div("cw-card");
     const arrives = old?.pile !== place.pile || old.index !== place.index;
     if (arrives) beneath?.after(element);
     const turns = (old?.face ?? null) !== place.face;
     if (turns || place.fanned !== !!old?.fanned)
-      paintCard(this.art, element, place.face, place.fanned);
+      paintCard(this.#art, element, place.face, place.fanned);
     if (turns && old && !place.buried) turnOver(element);
     const needsPlacing = arrives || isHidden(old) || old.x !== place.x || old.y !== place.y;
     if (needsPlacing && !isHidden(place)) {

@@ -28,25 +28,28 @@ function oneMoreHome(scene: Scene, end: Scene): Scene | null {
 
 export class Cascade {
   /** The last scene shown, from when Finish is pressed until the cards are home. */
-  private shown: Scene | null = null;
-  private timer = 0;
+  #shown: Scene | null = null;
+  #timer = 0;
+  #redraw: () => void;
 
-  constructor(private redraw: () => void) {}
+  constructor(redraw: () => void) {
+    this.#redraw = redraw;
+  }
 
   startFrom(scene: Scene): void {
-    this.shown = calm() ? null : scene;
+    this.#shown = calm() ? null : scene;
   }
 
   /** What to show for now, of the scene that the kernel has or is about to replace. */
   step(end: Scene, isWaiting: boolean): Scene {
-    if (this.shown && !end.won && !isWaiting) this.shown = null;
-    if (!this.shown || !end.won) return end;
-    if (this.timer) return this.shown;
-    this.shown = oneMoreHome(this.shown, end);
-    this.timer = setTimeout(() => {
-      this.timer = 0;
-      this.redraw();
+    if (this.#shown && !end.won && !isWaiting) this.#shown = null;
+    if (!this.#shown || !end.won) return end;
+    if (this.#timer) return this.#shown;
+    this.#shown = oneMoreHome(this.#shown, end);
+    this.#timer = setTimeout(() => {
+      this.#timer = 0;
+      this.#redraw();
     }, STEP_MS);
-    return this.shown ?? end;
+    return this.#shown ?? end;
   }
 }

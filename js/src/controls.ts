@@ -1,6 +1,6 @@
 /** Draws the controls that Python lists. To add a kind of control, add to `BUILDERS`. */
 
-import { hasFocus, iconButton, make, setAttributes, whenChanged } from "./dom";
+import { div, hasFocus, iconButton, make, setAttributes, whenChanged } from "./dom";
 import type { Control } from "./wire";
 
 export type Run = (command: string, value?: unknown) => void;
@@ -98,7 +98,7 @@ const BUILDERS: Record<Control["kind"], (control: Control, host: Host) => Built>
       return swatch;
     });
     return {
-      element: make("div", "cw-swatches", {}, make("span", "", {}, label), ...swatches),
+      element: div("cw-swatches", {}, make("span", "", {}, label), ...swatches),
       update({ value }) {
         for (const one of swatches) setAttributes(one, { "aria-pressed": one.value === value });
       },
@@ -144,6 +144,12 @@ const BUILDERS: Record<Control["kind"], (control: Control, host: Host) => Built>
     };
   },
 };
+
+/** Make a row for buttons, and what keeps them in it. */
+export function buttonRow(host: Host): [HTMLElement, (controls: Control[]) => void] {
+  const row = div("cw-buttons");
+  return [row, controlsIn(row, host)];
+}
 
 /** Keeps controls in an element. One that stays is not made again, so no press on it is lost. */
 export function controlsIn(parent: HTMLElement, host: Host): (controls: Control[]) => void {

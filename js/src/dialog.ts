@@ -1,28 +1,29 @@
 /** A sheet over the felt, for the rules, the keys, the waste, a record or a list. */
 
 import { paintCard } from "./art";
+import { chartBox } from "./chart";
 import { button, controlsIn, type Host } from "./controls";
-import { hasFocus, iconButton, make } from "./dom";
+import { div, focusOn, hasFocus, iconButton, make, whenChanged } from "./dom";
 import { rowsTable } from "./rows";
-import type { Art, Chart, Dialog, Hand, Pile } from "./wire";
+import type { Art, Dialog, Hand, Pile } from "./wire";
 
 const CROSS = "M6 6l12 12M18 6L6 18";
 
 export function definitions(entries: Record<string, string>, className = ""): HTMLElement {
   const rows = Object.entries(entries).map(([term, text]) =>
-    make("div", "", {}, make("dt", "", {}, term), make("dd", "", {}, text)),
+    div("", {}, make("dt", "", {}, term), make("dd", "", {}, text)),
   );
   return make("dl", className, {}, ...rows);
 }
 
 export function spreadOut(art: Art, pile: Pile, onPress: (hand: Hand) => unknown): HTMLElement {
   const cards = pile.cards.toReversed().map(([face], index) => {
-    const card = make("div", "cw-card");
+    const card = div("cw-card");
     card.onclick = () => onPress({ source: pile.name, count: index + 1 });
     paintCard(art, card, face);
     return card;
   });
-  return make("div", "cw-spread", {}, ...(cards.length ? cards : ["There are no cards here."]));
+  return div("cw-spread", {}, ...(cards.length ? cards : ["There are no cards here."]));
 }
 
 function copyButton(box: HTMLTextAreaElement): HTMLElement {
@@ -40,43 +41,31 @@ function copyButton(box: HTMLTextAreaElement): HTMLElement {
   return copy;
 }
 
-/** The labels at the side of a chart. Each chart is of a share, from none to all. */
-export function chartScale(): HTMLElement {
-  const labels = ["100%", "50%", "0%"].map((label) => make("span", "", {}, label));
-  return make("div", "cw-scale", { "aria-hidden": true }, ...labels);
-}
-
-function drawChart({ svg, legend }: Chart): HTMLElement {
-  const picture = make("div");
-  picture.innerHTML = svg;
-  const plot = make("div", "cw-plot", {}, chartScale(), picture);
-  return make("div", "cw-chart", {}, plot, make("small", "", {}, legend));
-}
-
 export class Sheet {
-  readonly element = make("div", "cw-shade", { hidden: "" });
+  readonly element = div("cw-shade", { hidden: "" });
   /** Puts text in place of the box's, and submits it. */
   paste: (text: string) => void = () => {};
-  private title = make("strong");
-  private controls = make("div", "cw-buttons cw-filters");
-  private drawControls: ReturnType<typeof controlsIn>;
-  private body = make("div", "cw-dialog-body", { tabindex: 0 });
-  private news = make("div", "", { "aria-live": "polite" });
-  private buttons = make("div", "cw-buttons");
-  private footer = make("div", "cw-footer", {}, this.news, this.buttons);
-  private drawSubmit: ReturnType<typeof controlsIn>;
-  private dialog = make("div", "cw-dialog", { role: "dialog" });
-  private showsPosition = false;
+  #title = make("strong");
+  #controls = div("cw-buttons cw-filters");
+  #drawControls: ReturnType<typeof controlsIn>;
+  #body = div("cw-dialog-body", { tabindex: 0 });
+  #news = div("", { "aria-live": "polite" });
+  #buttons = div("cw-buttons");
+  #footer = div("cw-footer", {}, this.#news, this.#buttons);
+  #drawSubmit: ReturnType<typeof controlsIn>;
+  #dialog = div("cw-dialog", { role: "dialog" });
+  #showsPosition = false;
+  #host: Host;
+  #onClose: () => void;
 
-  constructor(
-    private host: Host,
-    private onClose: () => void,
-  ) {
-    const refocus = () => this.body.focus({ preventScroll: true });
-    this.drawControls = controlsIn(this.controls, { run: host.run, refocus, isLive: true });
-    this.drawSubmit = controlsIn(this.buttons, {
+  constructor(host: Host, onClose: () => void) {
+    this.#host = host;
+    this.#onClose = onClose;
+    const refocus = () => focusOn(this.#body);
+    this.#drawControls = controlsIn(this.#controls, { run: host.run, refocus, isLive: true });
+    this.#drawSubmit = controlsIn(this.#buttons, {
       run: (command) =>
-        this.buttons.querySelector('[aria-disabled="false"]') && this.choose(command),
+        this.#buttons.querySelector('[aria-disabled="false"]') && this.#choose(command),
       refocus,
     });
     this.element.onclick = ({ target }) => {
@@ -93,42 +82,46 @@ export class Sheet {
     if (!this.isOpen) {
       const close = iconButton("Close", CROSS);
       close.onclick = () => this.close();
-      const header = make("div", "cw-dialog-title", {}, this.title, close);
-      this.dialog.replaceChildren(header, this.controls, this.body, this.footer);
-      this.element.append(this.dialog);
+      const header = div("cw-dialog-title", {}, this.#title, close);
+      this.#dialog.replaceChildren(header, this.#controls, this.#body, this.#footer);
+      this.element.append(this.#dialog);
       this.element.hidden = false;
     }
-    this.showsPosition = showsPosition;
+    this.#showsPosition = showsPosition;
     this.paste = () => {};
-    this.title.textContent = this.dialog.ariaLabel = title;
-    this.body.replaceChildren(...content);
-    this.body.scrollTop = 0;
-    if (!hasFocus(this.controls)) this.body.focus({ preventScroll: true });
+    this.#title.textContent = this.#dialog.ariaLabel = title;
+    this.#body.replaceChildren(...content);
+    this.#body.scrollTop = 0;
+    if (!hasFocus(this.#controls)) focusOn(this.#body);
   }
 
   show(dialog: Dialog): void {
     const { title, sections, text, submit, figures, chart, controls, headings, rows } = dialog;
-    const { run, refocus } = this.host;
+    const { run, refocus } = this.#host;
     const content = [definitions(figures, "cw-figures"), definitions(sections)];
-    if (chart) content.push(drawChart(chart));
-    const list = rowsTable({ run: this.choose, refocus }, headings);
+    if (chart) {
+      const box = chartBox();
+      box.draw(chart);
+      content.push(box.element);
+    }
+    const list = rowsTable({ run: this.#choose, refocus }, headings);
     list.draw(rows);
     const wasOpen = this.isOpen;
     this.open(title, [...content, list.element], text !== null);
-    this.drawControls(controls);
+    this.#drawControls(controls);
     // A search can be typed at once, except where that would bring up a keyboard over the list.
     if (!wasOpen && matchMedia("(pointer: fine)").matches)
-      this.controls.querySelector("input")?.focus({ preventScroll: true });
-    this.dialog.classList.toggle(
+      focusOn(this.#controls.querySelector("input"));
+    this.#dialog.classList.toggle(
       "cw-tall",
       controls.some(({ kind }) => kind === "field"),
     );
-    this.dialog.classList.toggle("cw-form", dialog.is_form);
-    this.drawSubmit(dialog.is_form && submit ? [submit] : []);
+    this.#dialog.classList.toggle("cw-form", dialog.is_form);
+    this.#drawSubmit(dialog.is_form && submit ? [submit] : []);
     if (text === null) return;
     const box = make("textarea", "", { "aria-label": title, spellcheck: false, rows: 8 }, text);
-    const buttons = make("div", "cw-buttons", {}, copyButton(box));
-    this.body.append(box, buttons);
+    const buttons = div("cw-buttons", {}, copyButton(box));
+    this.#body.append(box, buttons);
     box.readOnly = !submit;
     if (!submit) return;
     buttons.append(button(submit, (command) => run(command, box.value)));
@@ -138,25 +131,23 @@ export class Sheet {
     };
   }
 
-  private choose: Host["run"] = (command, value) => {
+  #choose: Host["run"] = (command, value) => {
     this.close();
-    this.host.run(command, value);
+    this.#host.run(command, value);
   };
 
-  drawNews(text: string): void {
-    if (this.news.textContent !== text) this.news.textContent = text;
-  }
+  drawNews = whenChanged((text: string) => this.#news.replaceChildren(text));
 
   closeIfOutdated(): void {
-    if (this.isOpen && this.showsPosition) this.close();
+    if (this.isOpen && this.#showsPosition) this.close();
   }
 
   close(): void {
-    if (hasFocus(this.element)) this.host.refocus();
+    if (hasFocus(this.element)) this.#host.refocus();
     this.element.hidden = true;
     this.element.replaceChildren();
-    this.drawControls([]);
-    this.dialog.classList.remove("cw-tall", "cw-form");
-    this.onClose();
+    this.#drawControls([]);
+    this.#dialog.classList.remove("cw-tall", "cw-form");
+    this.#onClose();
   }
 }

@@ -20,6 +20,15 @@ export function make<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
+export function div(className = "", attributes: Attributes = {}, ...children: (Node | string)[]) {
+  return make("div", className, attributes, ...children);
+}
+
+/** Where an element lies in the window. */
+export function boxOf(element: Element): DOMRect {
+  return element.getBoundingClientRect();
+}
+
 export function setVariables(element: HTMLElement, values: Record<string, string | number>): void {
   for (const [name, value] of Object.entries(values)) {
     element.style.setProperty(`--${name}`, String(value));
@@ -53,8 +62,9 @@ export function whenChanged<Value>(draw: (value: Value) => void): (value: Value)
   };
 }
 
-export function afterPaint(action: () => void): void {
-  requestAnimationFrame(() => setTimeout(action));
+/** Give an element the focus, and leave the notebook scrolled where it is. */
+export function focusOn(element: HTMLElement | null): void {
+  element?.focus({ preventScroll: true });
 }
 
 export function hasFocus(element: Element): boolean {

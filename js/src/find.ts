@@ -1,6 +1,6 @@
 /** Finding cards: a rank's key, or a press on a foundation, shows where those cards are lying. */
 
-import { make, withRedSuits, withSymbol } from "./dom";
+import { div, withRedSuits, withSymbol } from "./dom";
 import type { Frame } from "./frame";
 import { rankOf } from "./keys";
 import type { Pile, Scene } from "./wire";
@@ -36,14 +36,14 @@ function inWords(sighting: Sighting): string {
 export function addFinding(frame: Frame): void {
   const { board } = frame;
   // Most of the waste is out of sight, so its cards are listed on top of it.
-  const list = make("div", "cw-found-list", { "aria-hidden": true });
+  const list = div("cw-found-list", { "aria-hidden": true });
 
   function show(found: Sighting[]): void {
     const cards = found.map(({ pile, index }) => board.cards.of(pile.name)[index]);
     board.mark("cw-found", cards);
     const buried = found.filter(({ pile, covered }) => pile.kind === "waste" && covered);
     const lines = buried.map((card) => `${withSymbol(card.face)} ${depthInWords(card)}`);
-    list.replaceChildren(...lines.map((line) => make("div", "", {}, ...withRedSuits(line))));
+    list.replaceChildren(...lines.map((line) => div("", {}, ...withRedSuits(line))));
     if (buried.length) board.piles.get("w")?.append(list);
     else list.remove();
   }

@@ -1,6 +1,6 @@
 /** Shares the window between the felt and the panels, and picks the shape with the larger cards. */
 
-import { make, setVariables, whenChanged } from "./dom";
+import { boxOf, div, setVariables, whenChanged } from "./dom";
 import type { Frame } from "./frame";
 import { isFullScreen } from "./fullscreen";
 import type { Scene, ShapeName, State } from "./wire";
@@ -76,7 +76,7 @@ function holdStill(frame: Frame): void {
       ? [...frame.rail.querySelectorAll<HTMLElement>(".cw-strip, .cw-strip > div")]
       : [];
     if (withFelt) held.push(frame.felt);
-    const heights = held.map((element) => `${element.getBoundingClientRect().height}px`);
+    const heights = held.map((element) => `${boxOf(element).height}px`);
     for (const [index, element] of held.entries()) element.style.minHeight = heights[index] ?? "";
     if (withFelt) frame.felt.style.maxHeight = frame.felt.style.minHeight;
   };
@@ -93,7 +93,7 @@ function holdStill(frame: Frame): void {
 export function addFitting(frame: Frame): void {
   const { element, link } = frame;
   // As large as the table may be. Out of the page it has no size, and the styles alone apply.
-  const ruler = make("div", "cw-ruler");
+  const ruler = div("cw-ruler");
   element.append(ruler);
   let room = lastRoom;
 
@@ -121,7 +121,7 @@ export function addFitting(frame: Frame): void {
     if (room.width) apply([bestFit(scene, room, needs), needs, room]);
   }
 
-  const observer = new ResizeObserver(() => {
+  frame.watchSize([ruler, frame.toolbar.element], () => {
     // Messages come and go, so the status line is counted at its least.
     const status = Number.parseFloat(getComputedStyle(frame.status).minHeight);
     const height = ruler.offsetHeight - frame.toolbar.element.offsetHeight - status;
@@ -131,17 +131,10 @@ export function addFitting(frame: Frame): void {
     for (const callback of frame.onResize) callback();
     fit();
   });
-  observer.observe(ruler);
-  observer.observe(frame.toolbar.element);
   // A long caption makes the status line taller, and the rail must end above it.
-  const statusObserver = new ResizeObserver(() =>
+  frame.watchSize([frame.status], () =>
     setVariables(element, { status: `${frame.status.offsetHeight}px` }),
   );
-  statusObserver.observe(frame.status);
-  frame.closed.addEventListener("abort", () => {
-    observer.disconnect();
-    statusObserver.disconnect();
-  });
   frame.painters.push(fit);
   holdStill(frame);
 }

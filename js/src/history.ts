@@ -1,7 +1,7 @@
 /** The slider under the felt, the list of moves, and the clock. */
 
 import { definitions } from "./dialog";
-import { hasFocus, make, setAttributes, whenChanged } from "./dom";
+import { div, hasFocus, make, setAttributes, whenChanged } from "./dom";
 import type { Frame } from "./frame";
 import { Slider } from "./slider";
 import type { History, State } from "./wire";
@@ -9,7 +9,7 @@ import type { History, State } from "./wire";
 export function addHistory(frame: Frame): void {
   if (!frame.link.state.history) return;
   const slider = new Slider(frame, "go_to", "History");
-  const list = make("div", "cw-moves", { role: "group", "aria-label": "Moves" });
+  const list = div("cw-moves", { role: "group", "aria-label": "Moves" });
   frame.status.before(slider.element);
   frame.rail.append(list);
 
@@ -19,9 +19,7 @@ export function addHistory(frame: Frame): void {
     list.scrollTop = top - Math.min(30, list.clientHeight / 2 - 12);
   }
   // It has no size until it is in the page, and gives up room to the panels.
-  const observer = new ResizeObserver(showCurrent);
-  observer.observe(list);
-  frame.closed.addEventListener("abort", () => observer.disconnect());
+  frame.watchSize([list], showCurrent);
 
   const drawList = whenChanged(({ at, first, moves, tree }: History) => {
     const hadFocus = hasFocus(list);
@@ -53,7 +51,7 @@ export function addHistory(frame: Frame): void {
 }
 
 export function addClock(frame: Frame): void {
-  const face = make("div", "cw-clock");
+  const face = div("cw-clock");
   frame.score.append(face);
   const show = whenChanged((time: string) =>
     face.replaceChildren(definitions({ Time: time }, "cw-facts")),

@@ -2,7 +2,7 @@
 
 import { describePile } from "./art";
 import type { Board } from "./board";
-import { hasFocus } from "./dom";
+import { focusOn, hasFocus } from "./dom";
 import { movesOf, pileNamed, reach } from "./scene";
 import type { Hand, Pile, Scene } from "./wire";
 
@@ -194,7 +194,7 @@ export function keyboardCursor(board: Board): (key: string) => void {
     if (!actions[key]) return;
     if (!"dwr".includes(key)) {
       board.element.classList.add("cw-keyboard");
-      board.element.focus({ preventScroll: true });
+      focusOn(board.element);
     }
     actions[key]();
     show();

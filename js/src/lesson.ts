@@ -1,9 +1,8 @@
 /** A lesson's commentary, beside or above the felt, and the arrow keys that step through it. */
 
-import { controlsIn } from "./controls";
-import { make, setAttributes, whenChanged } from "./dom";
+import { buttonRow } from "./controls";
+import { div, make, setAttributes, whenChanged } from "./dom";
 import type { Frame } from "./frame";
-import type { Commentary } from "./wire";
 
 const STEPS: Record<string, string> = { ArrowLeft: "back", ArrowRight: "forward" };
 
@@ -14,10 +13,10 @@ const KEY_HELP: Record<string, string> = {
 
 export function addCommentary(frame: Frame): void {
   if (!frame.link.state.lesson) return;
-  const title = make("div", "cw-lesson-title");
-  const words = make("div", "cw-prose", { "aria-live": "polite", tabindex: 0 });
-  const buttons = make("div", "cw-buttons");
-  const panel = make("div", "cw-commentary", {}, title, words, buttons);
+  const title = div("cw-lesson-title");
+  const words = div("cw-prose", { "aria-live": "polite", tabindex: 0 });
+  const [buttons, drawButtons] = buttonRow(frame);
+  const panel = div("cw-commentary", {}, title, words, buttons);
 
   let said = "";
   const drawWords = whenChanged(([headline, html]: [string, string]) => {
@@ -27,15 +26,14 @@ export function addCommentary(frame: Frame): void {
     if (said) words.scrollTop = html.startsWith(said) ? words.scrollHeight : 0;
     said = html;
   });
-  const drawButtons = controlsIn(buttons, frame);
-  const draw = (lesson: Commentary) => {
+  frame.painters.push(({ lesson }) => {
+    if (!lesson) return;
     title.textContent = lesson.title;
     setAttributes(panel, { "data-tone": lesson.tone });
     drawWords([lesson.headline, lesson.html]);
     drawButtons(lesson.buttons);
-  };
+  });
 
-  frame.painters.push(({ lesson }) => lesson && draw(lesson));
   Object.assign(frame.keyHelp, KEY_HELP);
   frame.element.classList.add("cw-lesson");
   frame.felt.before(panel);

@@ -20,46 +20,50 @@ export interface LinkEvents {
 export class Link {
   health: Health = "live";
   state: State;
+  /** That of the still picture which stands in for this table. */
+  readonly stillClass: string;
   /** The number of the last request. */
   sent = 0;
-  private view = Math.random().toString(36).slice(2);
-  private answered = 0;
-  private unanswered = new Map<number, Attempt | null>();
-  private timer = 0;
-  private listeners: Record<string, (reply: Reply) => void> = {
-    "change:_state": () => this.receive(),
+  #view = Math.random().toString(36).slice(2);
+  #answered = 0;
+  #unanswered = new Map<number, Attempt | null>();
+  #timer = 0;
+  #listeners: Record<string, (reply: Reply) => void> = {
+    "change:_state": () => this.#receive(),
     // Fired on a restart, but also on a lost connection that comes back: a ping tells which.
     comm_live_update: () => this.send("ping"),
     "msg:custom": (reply) => {
-      if (reply.view === null || reply.view === this.view) this.events.reply(reply);
+      if (reply.view === null || reply.view === this.#view) this.#events.reply(reply);
     },
   };
+  #model: Model;
+  #events: LinkEvents;
 
-  constructor(
-    private model: Model,
-    private events: LinkEvents,
-  ) {
+  constructor(model: Model, events: LinkEvents) {
+    this.#model = model;
+    this.#events = events;
+    this.stillClass = model.get("_still_class");
     this.state = JSON.parse(model.get("_state"));
-    for (const [event, listener] of Object.entries(this.listeners)) model.on(event, listener);
-  }
-
-  /** That of the still picture which stands in for this table. */
-  get stillClass(): string {
-    return this.model.get("_still_class");
+    for (const [event, listener] of Object.entries(this.#listeners)) model.on(event, listener);
   }
 
   /** What to tell the player, if Python does not answer. */
   get trouble(): string {
-    return (this.model.trouble ?? TROUBLE_IN_A_NOTEBOOK)[this.health];
+    return (this.#model.trouble ?? TROUBLE_IN_A_NOTEBOOK)[this.health];
   }
 
   get waiting(): boolean {
-    return this.unanswered.size > 0;
+    return this.#unanswered.size > 0;
+  }
+
+  /** Whether an answer is awaited, and can be expected soon. */
+  get expectsAnswer(): boolean {
+    return this.waiting && this.health === "live";
   }
 
   /** The kernel's scene, with the moves that it has yet to answer already made. */
   get scene(): Scene {
-    const attempts = this.health === "live" ? [...this.unanswered.values()] : [];
+    const attempts = this.expectsAnswer ? [...this.#unanswered.values()] : [];
     return attempts.filter((attempt) => attempt !== null).reduce(foresee, this.state.scene);
   }
 
@@ -67,39 +71,40 @@ export class Link {
   send(command: string, value: unknown = null, attempt: Attempt | null = null): void {
     const number = ++this.sent;
     try {
-      this.model.send({ command, value, number, view: this.view, revision: this.state.revision });
-      if (!this.waiting) this.startWaiting();
-      this.unanswered.set(number, attempt);
+      this.#model.send({ command, value, number, view: this.#view, revision: this.state.revision });
+      if (!this.waiting) this.#startWaiting();
+      this.#unanswered.set(number, attempt);
     } catch {
       this.health = "gone";
     }
-    this.events.change();
+    this.#events.change();
   }
 
   close(): void {
-    clearTimeout(this.timer);
-    for (const [event, listener] of Object.entries(this.listeners)) this.model.off(event, listener);
+    clearTimeout(this.#timer);
+    for (const [event, listener] of Object.entries(this.#listeners))
+      this.#model.off(event, listener);
   }
 
-  private startWaiting(): void {
-    this.timer = setTimeout(() => {
+  #startWaiting(): void {
+    this.#timer = setTimeout(() => {
       if (this.health === "live") this.health = "silent";
-      this.events.change();
+      this.#events.change();
     }, PATIENCE_MS);
   }
 
-  private receive(): void {
-    this.state = JSON.parse(this.model.get("_state"));
-    const answered = this.state.answered[this.view] ?? 0;
-    for (const number of this.unanswered.keys()) {
-      if (number <= answered) this.unanswered.delete(number);
+  #receive(): void {
+    this.state = JSON.parse(this.#model.get("_state"));
+    const answered = this.state.answered[this.#view] ?? 0;
+    for (const number of this.#unanswered.keys()) {
+      if (number <= answered) this.#unanswered.delete(number);
     }
     if (!this.waiting) this.health = "live";
-    if (answered > this.answered) {
-      this.answered = answered;
-      clearTimeout(this.timer);
-      if (this.waiting) this.startWaiting();
+    if (answered > this.#answered) {
+      this.#answered = answered;
+      clearTimeout(this.#timer);
+      if (this.waiting) this.#startWaiting();
     }
-    this.events.change();
+    this.#events.change();
   }
 }

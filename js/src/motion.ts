@@ -1,6 +1,6 @@
 /** Everything that moves by itself. With reduced motion, nothing does. */
 
-import { make } from "./dom";
+import { boxOf, div } from "./dom";
 
 const GLIDE_MS = 220;
 const EASING = "cubic-bezier(.2,.7,.3,1)";
@@ -34,11 +34,11 @@ export function shake(card: HTMLElement): void {
 /** Throw copies of the given cards across the board, for about three seconds. */
 export function celebrate(board: HTMLElement, cards: HTMLElement[]): void {
   if (calm()) return;
-  const sky = make("div", "cw-confetti", { "aria-hidden": true });
-  const frame = board.getBoundingClientRect();
+  const sky = div("cw-confetti", { "aria-hidden": true });
+  const frame = boxOf(board);
   const flights = cards.slice(0, CONFETTI).map((card, index) => {
-    const from = (card.parentElement ?? card).getBoundingClientRect();
-    const copy = make("div", "cw-card");
+    const from = boxOf(card.parentElement ?? card);
+    const copy = div("cw-card");
     copy.innerHTML = card.innerHTML;
     copy.style.color = card.style.color;
     sky.append(copy);

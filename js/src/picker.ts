@@ -1,9 +1,10 @@
 /** Asks which card it is: a key for each card on the felt, or its rank and then its suit. */
 
 import { cardName } from "./art";
-import { controlsIn } from "./controls";
+import { buttonRow } from "./controls";
 import {
   bringIntoView,
+  div,
   hasFocus,
   make,
   SUIT_SYMBOLS,
@@ -21,16 +22,14 @@ export function addPicker(frame: Frame): void {
   const { link } = frame;
   const title = make("strong");
   const text = make("span");
-  const buttons = make("div", "cw-buttons");
-  const pack = make("div", "cw-pack");
+  const [buttons, drawButtons] = buttonRow(frame);
+  const pack = div("cw-pack");
   // In a small window, the styles show these few large keys in place of the whole pack.
-  const pad = make("div", "cw-pad");
-  const words = make("div", "", {}, title, " ", text);
-  const element = make("div", "cw-picker", { role: "group" }, words, buttons, pack, pad);
-  const drawButtons = controlsIn(buttons, frame);
-  const cardKeys = new Map<string, HTMLElement>();
-  const rankKeys = new Map<string, HTMLElement>();
-  const suitKeys = new Map<string, HTMLElement>();
+  const pad = div("cw-pad");
+  const words = div("", {}, title, " ", text);
+  const element = div("cw-picker", { role: "group" }, words, buttons, pack, pad);
+  /** Each key, with the cards that it could lead to, and any rank that it stands for. */
+  const keys: { key: HTMLElement; cards: () => string[]; rankShown?: string }[] = [];
   let rank = "";
   /** Keys that came before the kernel's answer, which decides what they mean. */
   let early: string[] = [];
@@ -38,20 +37,10 @@ export function addPicker(frame: Frame): void {
   function setRank(typed: string): void {
     rank = typed;
     const possible = link.state.picker?.cards ?? [];
-    const allow = (key: HTMLElement, isPossible: boolean) =>
-      setAttributes(key, { "aria-disabled": !isPossible });
-    for (const [card, key] of cardKeys) {
-      allow(key, possible.includes(card));
-      key.classList.toggle("cw-typed", card.slice(0, -1) === rank);
+    for (const { key, cards, rankShown } of keys) {
+      setAttributes(key, { "aria-disabled": !cards().some((card) => possible.includes(card)) });
+      key.classList.toggle("cw-typed", rankShown === rank);
     }
-    for (const [name, key] of rankKeys) {
-      allow(
-        key,
-        SUITS.some((suit) => possible.includes(name + suit)),
-      );
-      key.classList.toggle("cw-typed", name === rank);
-    }
-    for (const [suit, key] of suitKeys) allow(key, possible.includes(rank + suit));
   }
 
   function pick(card: string): void {
@@ -69,28 +58,24 @@ export function addPicker(frame: Frame): void {
 
   function addKeys(): void {
     const { art } = frame.board;
-    for (const name of RANKS)
-      rankKeys.set(
-        name,
-        makeKey(name, art.words[name], "S", () => setRank(name)),
-      );
-    for (const [suit, symbol] of Object.entries(SUIT_SYMBOLS)) {
-      suitKeys.set(
-        suit,
-        makeKey(symbol, art.words[suit], suit, () => rank && pick(rank + suit)),
-      );
-      for (const card of RANKS.map((name) => name + suit))
-        cardKeys.set(
-          card,
-          makeKey(withSymbol(card), cardName(art, card), suit, () => pick(card)),
-        );
+    for (const name of RANKS) {
+      const key = pad.appendChild(makeKey(name, art.words[name], "S", () => setRank(name)));
+      keys.push({ key, cards: () => SUITS.map((suit) => name + suit), rankShown: name });
     }
-    pack.append(...cardKeys.values());
-    pad.append(...rankKeys.values(), ...suitKeys.values());
+    for (const [suit, symbol] of Object.entries(SUIT_SYMBOLS)) {
+      const pickSuit = () => rank && pick(rank + suit);
+      const key = pad.appendChild(makeKey(symbol, art.words[suit], suit, pickSuit));
+      keys.push({ key, cards: () => [rank + suit] });
+      for (const name of RANKS) {
+        const card = name + suit;
+        const key = makeKey(withSymbol(card), cardName(art, card), suit, () => pick(card));
+        keys.push({ key: pack.appendChild(key), cards: () => [card], rankShown: name });
+      }
+    }
   }
 
   const draw = whenChanged((picker: State["picker"]) => {
-    if (picker && !cardKeys.size) addKeys();
+    if (picker && !keys.length) addKeys();
     setRank("");
     if (!picker) return element.remove();
     title.textContent = element.ariaLabel = picker.title;
@@ -102,10 +87,8 @@ export function addPicker(frame: Frame): void {
     if (hasFocus(frame.element)) bringIntoView(element);
   });
 
-  const isWaiting = () => link.waiting && link.health === "live";
-
   frame.keyTakers.push((key) => {
-    if (link.state.played_along && isWaiting()) return early.push(key) > 0;
+    if (link.state.played_along && link.expectsAnswer) return early.push(key) > 0;
     if (!link.state.picker) return false;
     const [typedRank, suit] = [rankOf(key), key.toUpperCase()];
     if (typedRank) setRank(typedRank);
@@ -121,7 +104,7 @@ export function addPicker(frame: Frame): void {
   frame.painters.push(({ picker }) => {
     draw(picker);
     if (link.health !== "live") early = [];
-    if (!early.length || isWaiting()) return;
+    if (!early.length || link.expectsAnswer) return;
     const due = early;
     early = [];
     queueMicrotask(() => due.map((key) => frame.press(key)));

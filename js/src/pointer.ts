@@ -2,6 +2,7 @@
 
 import type { Board } from "./board";
 import { type AskIfSecond, WOBBLE } from "./clicks";
+import { boxOf, focusOn } from "./dom";
 import { halt } from "./motion";
 import { leadCard, movesOf, pileNamed, reach } from "./scene";
 import type { Hand } from "./wire";
@@ -31,12 +32,10 @@ function handAt(board: Board, event: PointerEvent): Hand | null {
 function pileUnder(board: Board, press: Press): string | null {
   const card = press.cards[0]?.getBoundingClientRect();
   if (!card) return null;
-  const boxes = [...board.piles].map(
-    ([name, pile]) => [name, pile.getBoundingClientRect()] as const,
-  );
+  const boxes = [...board.piles].map(([name, pile]) => [name, boxOf(pile)] as const);
   const floorUnder = (pile: DOMRect) =>
     Math.min(
-      (board.element.parentElement ?? board.element).getBoundingClientRect().bottom,
+      boxOf(board.element.parentElement ?? board.element).bottom,
       ...boxes.map(([, other]) => other.top).filter((top) => top > pile.bottom),
     );
   const covered = boxes
@@ -61,8 +60,8 @@ export function listenToPointer(board: Board, askIfSecond: AskIfSecond): void {
 
   /** The pointer's place on the board, which holds good if the notebook scrolls mid-drag. */
   function locate(event: PointerEvent): [number, number] {
-    const frame = element.getBoundingClientRect();
-    return [event.clientX - frame.left, event.clientY - frame.top];
+    const frame = boxOf(element);
+    return [event.x - frame.left, event.y - frame.top];
   }
 
   function abandon(): void {
@@ -76,7 +75,7 @@ export function listenToPointer(board: Board, askIfSecond: AskIfSecond): void {
     if (!event.isPrimary || (event.target as Element).closest("button")) return;
     // Without both of these the notebook takes the focus, and with it the next key.
     event.preventDefault();
-    element.focus({ preventScroll: true });
+    focusOn(element);
     element.classList.remove("cw-keyboard");
     const hand = handAt(board, event);
     const pile = hand && pileNamed(board.scene, hand.source);

@@ -1,7 +1,7 @@
 /** Lists for strips and dialogs: rows of words, with perhaps a bar and buttons. */
 
-import { controlsIn, type Host } from "./controls";
-import { hasFocus, make, setAttributes, setVariables, whenChanged, withRedSuits } from "./dom";
+import { buttonRow, type Host } from "./controls";
+import { div, hasFocus, make, setAttributes, setVariables, whenChanged, withRedSuits } from "./dom";
 import type { Row } from "./wire";
 
 /** Rows of one shape can take each other's elements. */
@@ -13,10 +13,9 @@ function line(first: Row, host: Host, headings: string[]) {
   const element = make("tr", first.click ? "cw-choice" : "");
   // Where the row can be clicked its first cell is a button, for the keyboard.
   const cells = first.cells.map((_, index) => make(first.click && !index ? "button" : "div"));
-  const bar = make("div", "cw-bar", { role: "img" });
-  const buttons = make("div", "cw-buttons");
-  const drawButtons = controlsIn(buttons, host);
-  const thumbnail = make("div", "cw-thumbnail", { "aria-hidden": true });
+  const bar = div("cw-bar", { role: "img" });
+  const [buttons, drawButtons] = buttonRow(host);
+  const thumbnail = div("cw-thumbnail", { "aria-hidden": true });
   if (first.picture) element.append(make("td", "", {}, thumbnail));
   for (const [index, cell] of cells.entries())
     element.append(make("td", "", { "data-heading": headings[index] ?? null }, cell));
@@ -24,14 +23,14 @@ function line(first: Row, host: Host, headings: string[]) {
   if (first.buttons.length) element.append(make("td", "", {}, buttons));
 
   const draw = whenChanged((row: Row) => {
-    const { cells: texts, share, buttons: controls, click, current } = row;
+    const { share, click, current } = row;
     thumbnail.innerHTML = row.picture; // Python drew it
-    for (const [index, text] of texts.entries())
+    for (const [index, text] of row.cells.entries())
       cells[index]?.replaceChildren(...withRedSuits(text));
     bar.ariaLabel = `${Math.round((share ?? 0) * 100)}%`;
     setVariables(bar, { share: bar.ariaLabel });
     setAttributes(element, { "aria-current": current || null, title: click?.label ?? null });
-    drawButtons(controls);
+    drawButtons(row.buttons);
     element.onclick = ({ target }) => {
       if (click && !buttons.contains(target as Node)) host.run(click.command, click.value);
     };

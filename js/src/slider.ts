@@ -5,38 +5,38 @@ import type { Frame } from "./frame";
 
 export class Slider {
   readonly element: HTMLInputElement;
-  private wanted: number | null = null;
+  #wanted: number | null = null;
+  #frame: Frame;
+  #command: string;
 
-  constructor(
-    private frame: Frame,
-    private command: string,
-    label: string,
-  ) {
+  constructor(frame: Frame, command: string, label: string) {
+    this.#frame = frame;
+    this.#command = command;
     this.element = make("input", "cw-slider", { type: "range", "aria-label": label });
     this.element.oninput = () => {
-      this.wanted = this.element.valueAsNumber;
-      this.fill();
-      this.send();
+      this.#wanted = this.element.valueAsNumber;
+      this.#fill();
+      this.#send();
     };
   }
 
   draw(at: number, last: number): void {
-    this.send();
-    if (this.frame.link.waiting) return;
+    this.#send();
+    if (this.#frame.link.waiting) return;
     setAttributes(this.element, { max: last, "aria-valuetext": `Move ${at} of ${last}` });
     this.element.valueAsNumber = at;
-    this.fill();
+    this.#fill();
   }
 
-  private fill(): void {
+  #fill(): void {
     const { valueAsNumber, max } = this.element;
     setVariables(this.element, { share: `${(100 * valueAsNumber) / (Number(max) || 1)}%` });
   }
 
-  private send(): void {
-    const { wanted } = this;
-    if (wanted === null || this.frame.link.waiting) return;
-    this.wanted = null;
-    this.frame.run(this.command, wanted);
+  #send(): void {
+    const wanted = this.#wanted;
+    if (wanted === null || this.#frame.link.waiting) return;
+    this.#wanted = null;
+    this.#frame.run(this.#command, wanted);
   }
 }

@@ -1,6 +1,6 @@
 /** Hides the still picture in the next output. Without a kernel, its record is left in view. */
 
-import { afterPaint, make, whenChanged } from "./dom";
+import { make, whenChanged } from "./dom";
 import type { Frame } from "./frame";
 import type { Health } from "./wire";
 
@@ -17,5 +17,5 @@ export function coverStill({ element, link, painters }: Frame): void {
   painters.push(() => cover(link.health));
   // A new style sheet restyles the page, which the cards need not wait for.
   if (document.querySelector(still)) element.append(style);
-  else afterPaint(() => element.append(style));
+  else requestAnimationFrame(() => setTimeout(() => element.append(style)));
 }

@@ -1,8 +1,8 @@
 /** News beside or under the felt, a strip for each matter: a verdict, a bot at play, a review. */
 
-import { controlsIn } from "./controls";
-import { chartScale } from "./dialog";
-import { bringIntoView, hasFocus, make, whenChanged, withRedSuits } from "./dom";
+import { chartBox } from "./chart";
+import { buttonRow } from "./controls";
+import { bringIntoView, div, hasFocus, make, whenChanged, withRedSuits } from "./dom";
 import type { Frame } from "./frame";
 import { rowsTable } from "./rows";
 import { Slider } from "./slider";
@@ -10,15 +10,14 @@ import type { Banner } from "./wire";
 
 /** Its parts are redrawn apart, so that news never takes a button from under a press. */
 function strip(frame: Frame, name: string) {
-  const words = make("div", "cw-words", { "aria-live": "polite" });
-  const buttons = make("div", "cw-buttons");
+  const words = div("cw-words", { "aria-live": "polite" });
+  const [buttons, drawButtons] = buttonRow(frame);
   const { element: list, draw: drawRows } = rowsTable(frame);
-  const element = make("div", "cw-strip", { "data-strip": name }, words, buttons, list);
+  const element = div("cw-strip", { "data-strip": name }, words, buttons, list);
 
   const drawWords = whenChanged(([title, text]: [string, string]) =>
     words.replaceChildren(make("strong", "", {}, title), " ", ...withRedSuits(text)),
   );
-  const drawButtons = controlsIn(buttons, frame);
 
   const draw = ({ title, text, buttons, rows }: Banner) => {
     drawWords([title, text]);
@@ -30,18 +29,12 @@ function strip(frame: Frame, name: string) {
 
 export function addStrips(frame: Frame): void {
   const shown = new Map<string, ReturnType<typeof strip>>();
-  const tray = make("div", "cw-tray");
+  const tray = div("cw-tray");
   frame.rail.append(tray);
 
   // The chart is a picture with a see-through slider on it, which makes it work by keyboard too.
   const slider = new Slider(frame, "review_go_to", "Chart of the chance of winning");
-  const picture = make("div");
-  const legend = make("small");
-  const plot = make("div", "cw-plot", {}, chartScale(), picture, slider.element);
-  const chartBox = make("div", "cw-chart", {}, plot, legend);
-  const drawPicture = whenChanged((svg: string) => {
-    picture.innerHTML = svg;
-  });
+  const box = chartBox(slider.element);
 
   frame.painters.push(({ strips = {}, chart }) => {
     for (const [name, { element }] of shown) {
@@ -63,11 +56,10 @@ export function addStrips(frame: Frame): void {
     }
     // Once the other painters have given it its place.
     if (arrived) queueMicrotask(() => bringIntoView(arrived));
-    if (!chart) return chartBox.remove();
+    if (!chart) return box.element.remove();
     const review = shown.get("review");
-    if (chartBox.parentNode !== review?.element) review?.list.after(chartBox);
-    drawPicture(chart.svg);
-    legend.textContent = chart.legend;
+    if (box.element.parentNode !== review?.element) review?.list.after(box.element);
+    box.draw(chart);
     slider.draw(chart.at, chart.last);
   });
 }

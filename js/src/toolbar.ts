@@ -1,7 +1,7 @@
 /** The line of controls above the felt, and its two menus. */
 
 import { controlsIn, type Host } from "./controls";
-import { hasFocus, iconButton, make, setVariables } from "./dom";
+import { div, hasFocus, iconButton, make, setVariables } from "./dom";
 import type { Control } from "./wire";
 
 const DOTS = "M5 11a1 1 0 1 0 .01 0M12 11a1 1 0 1 0 .01 0M19 11a1 1 0 1 0 .01 0";
@@ -9,16 +9,18 @@ const COACH = "Coach";
 
 /** A button that opens a list of controls, in groups under their places' names. */
 class Menu {
-  readonly element = make("div", "cw-menu", { tabindex: -1 });
-  private columns = make("div");
-  private groups = new Map<string, (controls: Control[]) => void>();
-  private controls: Control[] = [];
+  readonly element = div("cw-menu", { tabindex: -1 });
+  #columns = div();
+  #groups = new Map<string, (controls: Control[]) => void>();
+  #controls: Control[] = [];
+  #host: Host;
 
   constructor(
     readonly opener: HTMLElement,
-    private host: Host,
+    host: Host,
   ) {
-    this.element.append(this.columns);
+    this.#host = host;
+    this.element.append(this.#columns);
     opener.tabIndex = 0; // or Safari would not give it the focus when it is clicked
     opener.onclick = () => this.show(!this.isOpen);
     for (const part of [opener, this.element]) {
@@ -37,21 +39,21 @@ class Menu {
   show(open: boolean): void {
     const hadFocus = this.isOpen && (hasFocus(this.opener) || hasFocus(this.element));
     this.opener.ariaExpanded = String(open);
-    if (hadFocus && !open) this.host.refocus();
+    if (hadFocus && !open) this.#host.refocus();
     this.element.hidden = !open;
     if (!open) return;
     const { offsetTop, offsetHeight } = this.opener;
     setVariables(this.element, { top: `${offsetTop + offsetHeight + 4}px` });
-    this.draw(this.controls);
+    this.draw(this.#controls);
   }
 
   draw(controls: Control[]): void {
-    this.controls = controls;
+    this.#controls = controls;
     this.opener.hidden = !controls.length;
     if (!this.isOpen) return;
-    const places = new Set([...this.groups.keys(), ...controls.map(({ place }) => place)]);
+    const places = new Set([...this.#groups.keys(), ...controls.map(({ place }) => place)]);
     for (const place of places) {
-      const drawGroup = this.groups.get(place) ?? this.addGroup(place);
+      const drawGroup = this.#groups.get(place) ?? this.#addGroup(place);
       drawGroup(controls.filter((control) => control.place === place));
     }
   }
@@ -77,45 +79,45 @@ class Menu {
     return stop !== undefined;
   }
 
-  private addGroup(place: string): (controls: Control[]) => void {
-    const group = make("div", "cw-group", { role: "group", "aria-label": place });
+  #addGroup(place: string): (controls: Control[]) => void {
+    const group = div("cw-group", { role: "group", "aria-label": place });
     const draw = controlsIn(group, {
-      refocus: this.host.refocus,
+      refocus: this.#host.refocus,
       run: (command, value) => {
         // A setting leaves the menu open, so that its change is seen, and another can be made.
-        const used = this.controls.find((control) => control.command === command);
+        const used = this.#controls.find((control) => control.command === command);
         if (used?.kind === "button") this.show(false);
-        this.host.run(command, value);
+        this.#host.run(command, value);
       },
     });
-    this.columns.append(group);
-    this.groups.set(place, draw);
+    this.#columns.append(group);
+    this.#groups.set(place, draw);
     return draw;
   }
 }
 
 export class Toolbar {
-  readonly element = make("div", "cw-toolbar", { role: "group", "aria-label": "Controls" });
-  private coach: Menu;
-  private more: Menu;
-  private drawLine: (controls: Control[]) => void;
+  readonly element = div("cw-toolbar", { role: "group", "aria-label": "Controls" });
+  #coach: Menu;
+  #more: Menu;
+  #drawLine: (controls: Control[]) => void;
 
   constructor(host: Host) {
-    this.drawLine = controlsIn(this.element, host);
-    this.coach = new Menu(make("button", "cw-opener", { "aria-label": COACH }, COACH), host);
-    this.more = new Menu(iconButton("More", DOTS), host);
-    this.coach.element.classList.add("cw-coach");
-    for (const menu of [this.coach, this.more]) this.element.append(menu.opener, menu.element);
+    this.#drawLine = controlsIn(this.element, host);
+    this.#coach = new Menu(make("button", "cw-opener", { "aria-label": COACH }, COACH), host);
+    this.#more = new Menu(iconButton("More", DOTS), host);
+    this.#coach.element.classList.add("cw-coach");
+    for (const menu of [this.#coach, this.#more]) this.element.append(menu.opener, menu.element);
   }
 
   /** Add a button of the page's own, after those that Python lists. */
   add(button: HTMLElement): void {
-    this.more.opener.before(button);
+    this.#more.opener.before(button);
   }
 
   /** Offer a key to the menus. Any key that they have no use for closes them. */
   take(key: string): boolean {
-    const menus = [this.coach, this.more];
+    const menus = [this.#coach, this.#more];
     if (menus.some((menu) => menu.take(key))) return true;
     const open = menus.find((menu) => menu.isOpen);
     open?.show(false);
@@ -123,8 +125,8 @@ export class Toolbar {
   }
 
   draw(controls: Control[]): void {
-    this.drawLine(controls.filter(({ place }) => !place));
-    this.coach.draw(controls.filter(({ place }) => place === COACH));
-    this.more.draw(controls.filter(({ place }) => place && place !== COACH));
+    this.#drawLine(controls.filter(({ place }) => !place));
+    this.#coach.draw(controls.filter(({ place }) => place === COACH));
+    this.#more.draw(controls.filter(({ place }) => place && place !== COACH));
   }
 }
