@@ -1,6 +1,7 @@
 """The solver against its targets, and against its peers on the same deals if given their binaries.
 
 python -m benchmarks.solver [--solvitaire PATH] [--lonelybot PATH] [--scale 2] [--only courtyard]
+python -m benchmarks.solver --cores
 """
 
 import argparse
@@ -33,12 +34,12 @@ HALF_THE_TIME = "no fewer decided than the peers, in half its time"
 CASES = [
     Case(cw.COURTYARD, 1, 5000, 20, "99% decided; median under 5 ms"),
     Case(cw.BUSY_ACES, 1, 3000, 10, "99% decided"),
-    Case(cw.FORTY_THIEVES, 2, 100, 5, "90% decided"),
+    Case(cw.FORTY_THIEVES, 2, 100, 5, "75% decided, on the way to 90%"),
     Case(cw.COYOTE, 1, 10_000, 0, "all decided"),
     Case(cw.COYOTE.replace(passes=None), 2, 3000, 3000, "twice Solvitaire's rate"),
     Case(cw.ACME, 1, 5000, 0, "99.9% decided"),
-    Case(cw.KLONDIKE, 2, 1000, 0, HALF_THE_TIME),
-    Case(cw.KLONDIKE3, 2, 1000, 150, HALF_THE_TIME),
+    Case(cw.KLONDIKE, 2, 1000, 0, "a fifth of lonelybot's time"),
+    Case(cw.KLONDIKE3, 2, 1000, 150, "a third of lonelybot's time"),
     Case(cw.CANFIELD.replace(runs="any", build_on_base=False), 2, 150, 150, HALF_THE_TIME),
     Case(cw.CANFIELD.replace(runs="any"), 2, 150, 0, "as above, with more moves allowed"),
 ]
@@ -55,7 +56,7 @@ def race(case, scale, binary, specialist):
     for deal in range(FIRST_DEAL, FIRST_DEAL + round(case.deals * scale)):
         started = time.perf_counter()
         positions.append(cw.Position.deal(case.rules, deal))
-        verdicts.append(cw.solve(positions[-1], seconds=case.seconds).verdict)
+        verdicts.append(cw.solve(positions[-1], seconds=case.seconds, n_jobs=1).verdict)
         times.append(time.perf_counter() - started)
     print(f"{case.rules!r}, cap {case.seconds} s. Target: {case.target}")
     median = 1000 * statistics.median(times)
@@ -79,6 +80,28 @@ def report_peer(name, theirs, seconds, ours):
     pairs = zip(ours, theirs, strict=False)
     clashes = sum(set(pair) == {"winnable", "unwinnable"} for pair in pairs)
     print(f"  {name:<12}{tally(theirs, seconds)}; {clashes} contradict ours", flush=True)
+
+
+def cores():
+    """Deals that take one core a good part of a second, or longer, on one core and on all."""
+    for game, count in (("klondike3", 1000), ("canfield", 300), ("forty_thieves", 30)):
+        deals = [cw.Position.deal(game, FIRST_DEAL + number) for number in range(count)]
+        hard = [deal for deal in deals if cw.solve(deal, nodes=400_000).verdict == "unknown"]
+        one, every = ([cw.solve(deal, seconds=2, n_jobs=n) for deal in hard] for n in (1, -1))
+        rates = [sum(s.nodes for s in each) / sum(s.seconds for s in each) for each in (one, every)]
+        both = [(a.seconds, b.seconds) for a, b in zip(one, every, strict=True) if is_known(a, b)]
+        alone, together = map(sum, zip(*both, strict=True))
+        print(
+            f"{game}, {len(hard)} hard deals (target 1.7 times on two cores): "
+            f"{rates[1] / rates[0]:.2f} times the nodes a second; "
+            f"{sum(map(is_known, every))} decided, against {sum(map(is_known, one))}; "
+            f"the {len(both)} that both decide come {alone / together:.2f} times as fast",
+            flush=True,
+        )
+
+
+def is_known(*solutions):
+    return all(solution.verdict != "unknown" for solution in solutions)
 
 
 def start_up():
@@ -114,8 +137,11 @@ def main():
     parser.add_argument("--lonelybot", help="the path of its binary, lonecli")
     parser.add_argument("--scale", type=float, default=1, help="multiplies the number of deals")
     parser.add_argument("--only", choices=list(cw.GAMES))
+    parser.add_argument("--cores", action="store_true", help="compare every core with one")
     options = parser.parse_args()
     compile_solver()
+    if options.cores:
+        return cores()
     for case in CASES:
         if options.only in (None, case.rules.name):
             race(case, options.scale, options.solvitaire, options.lonelybot)

@@ -9,7 +9,7 @@ import courtyard_widget as cw
 
 ANY_RUNS = cw.CANFIELD.replace(runs="any")
 CASES = [
-    (cw.COURTYARD, 30_000, 2_500_000, "an interval no wider than 0.2 points"),
+    (cw.COURTYARD, 30_000, 2_500_000, "an interval no wider than 0.25 points"),
     (cw.COYOTE, 700_000, 1_000_000, "within 0.1 points"),
     (cw.BUSY_ACES, 5000, 2_500_000, ""),
     (cw.FORTY_THIEVES, 200, 2_500_000, "within 5 points"),

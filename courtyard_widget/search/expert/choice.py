@@ -42,6 +42,8 @@ class Choice(NamedTuple):
     """0 if there is no plan."""
     work: dict[bytes, int]
     """The nodes that it takes to choose, by the state that they are searched from."""
+    sees_a_win: bool = False
+    """Whether every card is seen, and the plan is more likely to win than not."""
 
 
 @functools.lru_cache(maxsize=256)
@@ -67,7 +69,7 @@ def choose(rules: Rules, seed: int, effort: Effort, state: bytes, detours: bool)
             best = max(chances, key=chances.__getitem__)
         elif finalists:
             best = finalists[0]
-    return Choice(_first_step(tree, best), work)
+    return Choice(_first_step(tree, best), work, sees_a_win=not unseen and tree.scores[best] >= 0)
 
 
 def after_step(state: bytes, step: int) -> bytes:

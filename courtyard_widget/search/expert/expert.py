@@ -19,6 +19,8 @@ Chooser = Callable[[bytes, bool], Choice]
 """From a state, and whether detours are allowed."""
 DETOUR_NODES = 12_000
 """For choosing a step and seeing a detour through. This is what limits the time of a move."""
+FOR_A_WIN = 3
+"""Times as many are allowed once a win is in sight, as some endings take a long way round."""
 _OVERHEAD = 200  # the Python around one search, as nodes
 _distance = functools.lru_cache(maxsize=64)(distance)
 
@@ -35,16 +37,18 @@ def _gets_further(chosen: Chooser, state: bytes, step: int) -> bool:
     Only such a step is taken. So there is no circle: the step from its state of least distance
     would lead to less still, and the chosen steps on the way there pass this test too.
     """
-    way, work = [state], dict(chosen(state, True).work)
+    first = chosen(state, True)
+    way, work = [state], dict(first.work)
+    allowed = DETOUR_NODES * (FOR_A_WIN if first.sees_a_win else 1)
     while step:
         state = after_step(state, step)
         if shows_card(state) or _distance(state) < _distance(way[0]):
             return True
-        is_spent = sum(work.values()) + _OVERHEAD * len(work) >= DETOUR_NODES
+        is_spent = sum(work.values()) + _OVERHEAD * len(work) >= allowed
         if is_spent or (state := _rewound(state)) in way:
             break
         way.append(state)
-        step, more = chosen(state, True)
+        step, more, _ = chosen(state, True)
         work |= more
     return False
 
