@@ -140,7 +140,7 @@ class LessonStage(Stage):
         """List the toolbar's controls, but for those that every board has."""
         series = self._shown
         options = [
-            (str(index), f"{index + 1}. {attempt.title}" + " ✓" * is_finished(attempt))
+            (str(index), _numbered(attempt.title, index + 1) + " ✓" * is_finished(attempt))
             for index, attempt in enumerate(series.attempts)
         ]
         chooser = Control("choose_lesson", "Lesson", "select", str(series.index), options)
@@ -263,6 +263,11 @@ class LessonStage(Stage):
         """Go to a move of the move list."""
         with self.changing() as series:
             series.attempt.go([*series.attempt.notes][index])
+
+
+def _numbered(title: str, number: int) -> str:
+    """Put a number before a title, unless it has that number already, as "Puzzle 3." does."""
+    return title if f"{number}." in title.split()[:2] else f"{number}. {title}"
 
 
 def _pointers(attempt: Attempt) -> dict[Node, Marks]:

@@ -61,7 +61,7 @@ class Downloads:
             if "numpy" not in sys.modules:
                 py_compile.compile(str(path))
                 yield None
-        for name in "pickle", "ctypes", "platform", "numpy":
+        for name in "pickle", "ctypes", "platform", "numpy", "courtyard_widget.search.solver":
             importlib.import_module(name)
             yield 0
         bots.warm_up()

@@ -60,7 +60,7 @@ class Visit:
         try:
             links.follow(table.game, self._asked, fragment, table.stage.catch_up)
         except CourtyardError as error:
-            self._post({"notice": f"That link can't be opened. {error} This is your own game."})
+            self._post({"notice": f"That link can't be opened. {error} These are other cards."})
         return table
 
     def _query(self) -> dict[str, str] | None:
