@@ -112,3 +112,7 @@ class LiteNotebook(Notebook):
         self.command("notebook:run-all-cells")
         outputs = self.js("return cells.flatMap(cell => cell.model.outputs?.toJSON() ?? [])")
         return [o for o in outputs if o["output_type"] == "error" or o.get("name") == "stderr"]
+
+    def value(self, expression):
+        """This kernel answers no `user_expressions`, so a cell prints it."""
+        return json.loads(self.run(f"print(__import__('json').dumps({expression}))"))
