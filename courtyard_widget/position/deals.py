@@ -2,11 +2,11 @@
 
 import functools
 import itertools
-import math
 import random
 import re
 import secrets
 from collections.abc import Iterable, Sequence
+from math import floor
 from typing import SupportsIndex
 
 from ..cards import SUITS
@@ -77,7 +77,7 @@ def shuffled(rules: Rules, number: int) -> list[int]:
         return _microsoft_shuffled(rules, number)
     pack, uniform = list(_new_pack(rules.decks, rules.ranks, False)), random.Random(number).random
     for i, choices in _shuffle_steps(len(pack)):
-        j = math.floor(uniform() * choices)
+        j = floor(uniform() * choices)
         pack[i], pack[j] = pack[j], pack[i]
     return pack
 
@@ -124,7 +124,8 @@ def dealt(rules: Rules, pack: list[int]) -> bytes:
     elif rules.foundation_start == "card":
         base, suit = divmod(pack.pop(), 4)
         foundations[suit * rules.decks] = 1
-    reserve = [pack.pop() for _ in range(rules.reserve)]
+    left = len(pack) - rules.reserve
+    pack, reserve = pack[:left], pack[left:][::-1]
     order, face_down = _layout(rules)
     tableau: list[list[int]] = [[] for _ in face_down]
     for column in order:
