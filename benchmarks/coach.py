@@ -9,6 +9,7 @@ unless some are named. No deal is one that the calibration was fitted on. Times 
 import argparse
 import collections
 import random
+import re
 import tempfile
 import time
 from pathlib import Path
@@ -21,7 +22,6 @@ from training.outcomes import gaps_by_fifth, some_of, turns_of
 OVERLOOKS_ONE_IN = 8
 BLUNDER = 0.15
 SCREENING_SHUFFLES, SCREENING_SEED, PLACES_TRIED = 8, 99, 40
-TURNS_A_GAME = 6
 JUDGE_NODES = 3_000_000
 
 
@@ -146,6 +146,11 @@ def is_borne_out(hint, card):
     return False
 
 
+def names_waste_card(hint):
+    """Tell whether a move is kept for a seen card, which an endless stock will bring round."""
+    return bool(re.search("[CDHS] (may come|comes) round again", hint.reason))
+
+
 def hints(name, deals, _options):
     """Follow the hints, and look at each that holds a move back before an unseen card."""
     seconds, counts = [], collections.Counter()
@@ -156,6 +161,7 @@ def hints(name, deals, _options):
             seconds.append(taken)
             if hint == "draw" and None in hint.view.stock and len(hint.view.useful_moves) > 1:
                 counts.update(held=1, name_cards=int(bool(hint.cards)))
+                counts.update(name_waste_cards=int(names_waste_card(hint)))
                 if hint.cards and game.rules.passes and game.rules.turn == 1:
                     counts.update(then_played=int(is_borne_out(hint, hint.cards[0])))
             game.play(*[hint] * bool(hint))
@@ -188,11 +194,11 @@ def endings(name, deals, _options):
 
 
 def chances(name, deals, options):
-    """Set `cw.odds` against the expert's results, from positions spread over the whole range."""
+    """Set `cw.odds` against the results of following the hints, from positions spread over the whole range."""
     claims = (
         (number, cw.odds.win_chance(turn.start, playouts=32, seed=number).chance, turn.worth)
         for number in range(len(deals))
-        for turn in some_of(turns_of(name, options.first, number), TURNS_A_GAME, number)
+        for turn in some_of(turns_of(name, options.first, number))
     )
     yield f"chance less wins, in each fifth: {gaps_by_fifth(claims)}"
 

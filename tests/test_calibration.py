@@ -13,9 +13,9 @@ def games():
     return [turns_of("coyote", 1, number) for number in range(60)]
 
 
-def test_starts_take_the_fifths_of_the_range_in_turn():
-    starts = [start_of("courtyard", 1, number).view() for number in range(5)]
-    assert [int(5 * at_a_glance(start)) for start in starts] == [0, 1, 2, 3, 4]
+def test_starts_take_the_middle_fifths_in_turn():
+    starts = [start_of("courtyard", 1, number).view() for number in range(3)]
+    assert [int(5 * at_a_glance(start)) for start in starts] == [1, 2, 3]
 
 
 def test_luck_is_nothing_on_average(games):
@@ -26,8 +26,8 @@ def test_luck_is_nothing_on_average(games):
 
 def test_whether_a_turn_is_picked_does_not_depend_on_what_comes_after(games):
     turns = max(games, key=len)
-    early = some_of(turns[: len(turns) // 2], 10, seed=1)
-    assert len(early) > 1 and some_of(turns, 10, seed=1)[: len(early)] == early
+    early = some_of(turns[: len(turns) // 2])
+    assert len(early) > 1 and some_of(turns)[: len(early)] == early
 
 
 def test_the_fit_finds_a_known_curve():

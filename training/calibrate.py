@@ -29,7 +29,6 @@ FIRST_DEAL = 7_000_001
 GAMES = {"courtyard": 1000, "busy_aces": 350, "forty_thieves": 500}
 GAMES |= {"canfield": 1200, "klondike": 1200, "klondike3": 1200}
 """How many to play of each. In Coyote and Acme, playouts run to the end and need no fitting."""
-TURNS_A_GAME = 6
 FOLDS = 5
 SHUFFLES = range(16)
 PRIOR = 0.5
@@ -85,7 +84,7 @@ def main() -> None:
     for name in parser.parse_args().games:
         known: list[Example] = []
         for number in range(GAMES[name]):
-            turns = some_of(turns_of(name, FIRST_DEAL, number), TURNS_A_GAME, number)
+            turns = some_of(turns_of(name, FIRST_DEAL, number))
             known += examples(number, turns)
         save(name, known)
 

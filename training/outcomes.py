@@ -1,4 +1,4 @@
-"""Games by the full expert that show what a position is worth to it, with little noise."""
+"""Games played by the hints, which show what a position is worth, with little noise."""
 
 import itertools
 import math
@@ -10,11 +10,15 @@ from typing import NamedTuple
 import numpy as np
 
 import courtyard_widget as cw
+from courtyard_widget._support.scheduler import run_now
+from courtyard_widget.odds.analysis import Analyst
 from courtyard_widget.odds.plans import awaits_card
 from courtyard_widget.search.expert.playout import play_each, unseen_cards
 
 TRIES = 100
 """Deals set aside for each game, among which to find its start."""
+STARTS = 1, 2, 3, 1, 2, 3, None
+"""The fifth of the range in which each game starts, in turn, or `None` for the deal."""
 GLANCE = 8
 """Nodes for the plan by which a position is judged at a glance."""
 OTHER_CARDS = 12
@@ -24,7 +28,7 @@ LUCK_SHARE = 0.5
 
 
 class Turn(NamedTuple):
-    """The expert's moves from one new card to the next."""
+    """The moves from one new card to the next."""
 
     start: cw.View
     worth: float
@@ -39,14 +43,13 @@ def at_a_glance(view: cw.View, shuffles: int = 1, seed: int = 0) -> float:
 
 
 def start_of(name: str, first_deal: int, number: int) -> cw.Position:
-    """One game in six starts from the deal. The others take the fifths of the range in turn.
+    """Find a start whose chance is in one of the middle fifths, where few positions are.
 
-    Those come from weak bots' games, as reviewed positions will. Left to chance, few of them would
-    be in the middle fifths.
+    They come from weak bots' games, as reviewed positions will.
     """
-    first, fifth = first_deal + number * TRIES, number % 6
+    first, fifth = first_deal + number * TRIES, STARTS[number % len(STARTS)]
     rng = random.Random(first)
-    if fifth == 5:
+    if fifth is None:
         return cw.Position.deal(name, first)
     for deal in range(first, first + TRIES):
         start, bot = (
@@ -64,7 +67,8 @@ def start_of(name: str, first_deal: int, number: int) -> cw.Position:
 def turns_of(name: str, first_deal: int, number: int) -> list[Turn]:
     """Luck is 0 on average, however poor the network. So taking it out takes out only noise."""
     position = start_of(name, first_deal, number)
-    outcome = cw.bots.play_out(cw.bots.expert, position)
+    analyst = Analyst(allowance=math.inf)
+    outcome = cw.bots.play_out(lambda view: run_now(analyst.best_move(view)), position)
     views, lucks = [position.view()], []
     for count, move in enumerate(outcome.moves):
         end, position = position.view().after(move), position.after(move)
@@ -76,14 +80,15 @@ def turns_of(name: str, first_deal: int, number: int) -> list[Turn]:
     return list(map(Turn, views, reversed(list(worths))))
 
 
-def some_of(turns: list[Turn], about: int, seed: int) -> list[Turn]:
-    """The first, and others at a rate that is set by the first.
+def some_of(turns: list[Turn]) -> list[Turn]:
+    """Pick the first turn in each tenth of the range, so that no game counts for much more.
 
-    So many from each game would favour the turns of short games, which are mostly the lost ones.
+    The choice never depends on what comes later, which would favour the wins or the losses.
     """
-    start, rng = turns[0].start, random.Random(seed)
-    rate = about * start.rules.turn / max(len(start.unseen), 1)
-    return [turns[0], *(turn for turn in turns[1:] if rng.random() < rate)]
+    firsts: dict[int, Turn] = {}
+    for turn in turns:
+        firsts.setdefault(int(10 * at_a_glance(turn.start)), turn)
+    return list(firsts.values())
 
 
 def gaps_by_fifth(claims: Iterable[tuple[float, float, float]]) -> str:

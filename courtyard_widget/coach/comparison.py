@@ -6,6 +6,7 @@ Chances, costs and luck are all read from that one line, and so they always add 
 """
 
 import itertools
+import math
 from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
@@ -13,19 +14,17 @@ from .._support.scheduler import Work
 from ..engine.state import unordered, unseen_count
 from ..moves import Move
 from ..odds.analysis import LOST, UNKNOWN, WON, Analyst, Forecast
-from ..odds.estimate import CLEARLY, SMALLEST_EVER, Estimate, Gap, Sample
+from ..odds.estimate import CLEARLY, SMALLEST_EVER, Estimate, Gap, Sample, is_calibrated
 from ..odds.plans import awaits_card, can_be_put_back, standard_form, up_to_new_card
 from ..odds.playouts import GLANCE, usual_shuffles
 from ..position import View
 
-WORK = 350_000
-"""For one game, in the expert's nodes. Playouts get what the forecasts leave of it."""
-LEAST_WORK, MOST_WORK = 120_000, 220_000
-"""Limits to the playouts' part."""
-FIRST_SHARE, SUSPECTS_SHARE, LINE_SHARE = 0.4, 0.4, 0.2
-"""Of that part: for every move, for those that seem costly, and for the least sure chances."""
+WORK = 230_000
+"""For one game's playouts, in the expert's nodes."""
+FIRST_SHARE, SUSPECTS_SHARE, LINE_SHARE = 0.3, 0.55, 0.15
+"""Of that: for every move, for those that seem costly, and for the least sure chances."""
 MOST_FORESIGHT = 1_000_000
-"""Once the forecasts have taken so much work, the rest of a game's moves are not judged."""
+"""Outside the eight games, no more moves are judged once the forecasts have taken this work."""
 FIRST_SHUFFLES = 2
 """Every forecast gets so many, which show how long more would take."""
 BENEFIT_OF_DOUBT = 1.5
@@ -67,6 +66,7 @@ class Comparison:
         self._shuffles: dict[int, int] = {}  # on which each gap was measured
         self._samples: dict[Forecast, Sample] = {}  # the most precise of each
         self._most_shuffles = usual_shuffles(views[0].rules)
+        self._most_foresight = math.inf if is_calibrated(views[0].rules) else MOST_FORESIGHT
         self.moves_judged = len(moves)
 
     def steps(
@@ -77,11 +77,10 @@ class Comparison:
         `known_mistakes` are measured in full. Returns a step for each move, and the last chance.
         """
         yield from self._foresee()
-        work = min(max(WORK - self._analyst.work, LEAST_WORK), MOST_WORK)
-        yield from self._first_look(FIRST_SHARE * work)
-        limit = self._analyst.work + SUSPECTS_SHARE * work
+        yield from self._first_look(FIRST_SHARE * WORK)
+        limit = self._analyst.work + SUSPECTS_SHARE * WORK
         yield from self._look_again([index for index in self._gaps if index in own], limit)
-        yield from self._steady_the_line(max(limit, self._analyst.work) + LINE_SHARE * work)
+        yield from self._steady_the_line(max(limit, self._analyst.work) + LINE_SHARE * WORK)
         for index in known_mistakes:
             if index in self._gaps and not self._is_clear(index):
                 yield from self._measure(index, self._most_shuffles)
@@ -126,7 +125,7 @@ class Comparison:
             rest = tuple(self._moves[index : index + LONGEST_PLAN])
             if self._best and self._best[-1] == LOST:
                 best = LOST
-            elif self._analyst.work >= MOST_FORESIGHT:
+            elif self._analyst.work >= self._most_foresight:
                 self.moves_judged = min(self.moves_judged, index - 1)
                 best = _as_played(view, rest)
             else:
@@ -155,10 +154,10 @@ class Comparison:
         """Sample every forecast, with an equal share of the work, and measure every gap."""
         forecasts = dict.fromkeys([*self._best, *self._played])
         share = work / max(sum(each.end is not None for each in forecasts), 1)
-        shuffles = {}
+        shuffles, limit = {}, self._analyst.work + self._most_foresight
         for forecast in forecasts:
             count = self._most_shuffles
-            if forecast.end and self._analyst.is_spent:
+            if forecast.end and self._analyst.work > limit:
                 count = GLANCE
             elif forecast.end:
                 start = self._analyst.work
@@ -177,18 +176,20 @@ class Comparison:
         The worst of all ends with as many as `cw.odds` uses, and so has the very same figures.
         """
 
-        def might_cost(index: int) -> float:
-            return self._gaps[index].size + BENEFIT_OF_DOUBT * self._gaps[index].error
+        def is_unsettled(index: int) -> bool:
+            size, error = self._gaps[index]
+            might_matter = size + BENEFIT_OF_DOUBT * error >= SMALLEST_EVER
+            has_room = self._shuffles[index] < self._most_shuffles
+            return might_matter and has_room and not self._is_clear(index)
 
-        while self._analyst.work < limit:
-            unsettled = [
-                index
-                for index in suspects
-                if self._shuffles[index] < self._most_shuffles and not self._is_clear(index)
-            ]
-            suspect = max(unsettled, key=might_cost, default=None)
-            if suspect is None or might_cost(suspect) < SMALLEST_EVER:
-                break
+        def likely_cost(index: int) -> float:
+            # Where the result is nearly certain, few moves matter, whatever the error allows.
+            size, error = self._gaps[index]
+            chance = self._samples[self._best[index]].chance - size / 2
+            return size + error * max(3 * chance * (1 - chance), 0.05)
+
+        while self._analyst.work < limit and (unsettled := list(filter(is_unsettled, suspects))):
+            suspect = max(unsettled, key=likely_cost)
             yield from self._measure(suspect, 2 * max(self._shuffles[suspect], 1))
         clear = filter(self._is_clear, suspects)
         for index in sorted(clear, key=lambda index: -self._gaps[index].size):

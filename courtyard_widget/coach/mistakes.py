@@ -88,7 +88,10 @@ def explain(
     plan = opening_of(view, plan)
     kind, fault = diagnosis(view, move, plan)
     shown = _up_to_the_point(view, move, plan, kind)
-    better = f"Better: {plan_in_words(view, shown)}{_what_it_gains(view, shown)}."
+    gain = _what_it_gains(view, shown)
+    if kind == "choosing the wrong card":
+        gain = gain or _what_it_uncovers(view, shown)
+    better = f"Better: {plan_in_words(view, shown)}{gain}."
     if plan == ("draw",) and move in held_moves(view):
         better = yield from _why_wait(view, move, kind, analyst or Analyst())
     rule = broken_rule(view, move)
@@ -218,12 +221,13 @@ def _takes_place(view: View, move: Move, later: View, other: Move) -> bool:
 
 
 def _up_to_the_point(view: View, move: Move, plan: Plan, kind: Kind) -> Plan:
-    """Cut a plan after the move that the mistake missed."""
-    for made in range(1, len(plan)):
-        if kind == "passing a card by" and ("w", view.waste[-1]) in _departures(view, plan[:made]):
-            return plan[:made]
-        if kind == "choosing the wrong card" and _place_taken(view, move, plan[:made]):
-            return plan[:made]
+    """Cut a plan after the move that the mistake missed, or after what a rival card gains."""
+    openings = [plan[:made] for made in range(1, len(plan) + 1)]
+    if kind == "passing a card by":
+        return next((o for o in openings if ("w", view.waste[-1]) in _departures(view, o)), plan)
+    if kind == "choosing the wrong card":
+        with_rival = [opening for opening in openings if _place_taken(view, move, opening)]
+        return next((o for o in with_rival if _what_it_gains(view, o)), with_rival[0])
     return plan
 
 
@@ -242,6 +246,14 @@ def _what_it_gains(view: View, plan: Plan) -> str:
     if not takes_back(last) and f"{last.source}-f" in after.legal_moves:
         return f", which lets {short_name(after, last.source)} go home"
     return ""
+
+
+def _what_it_uncovers(view: View, plan: Plan) -> str:
+    """Name the card that the last move of a plan uncovers in a column, as a clause, or nothing."""
+    source, after = plan[-1].source, view.after(*plan)
+    if not source.startswith("t") or view.after(*plan[:-1]).empties_column(plan[-1]):
+        return ""
+    return f", which uncovers {after.pile(source)[-1]}"
 
 
 def _put_out_of_reach(view: View, move: Move) -> list[Card]:

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from .. import bots
@@ -16,6 +16,7 @@ from ..odds.estimate import Estimate
 from ..odds.plans import Plan
 from ..position import Position
 from ..position.partial import PartialPosition
+from .decisions import Decision, Judgement
 from .mistakes import rivals_of
 from .verdicts import THOROUGH, Verdicts
 from .words import move_in_words, when
@@ -59,10 +60,11 @@ def prove(
     positions: Sequence[Position],
     moves: Sequence[Move],
     verdicts: Verdicts,
-    chances: Mapping[int, Estimate],
+    judgement: Judgement,
     analyst: Analyst,
 ) -> Work[Proof]:
-    """Find until when a game could be won, and how. `chances` are those from the seen cards."""
+    """Find until when a game could be won, and how. The `judgement` is from the seen cards."""
+    chances = judgement.chances
     if isinstance(positions[0], PartialPosition):
         unknown = len(positions[-1].view().unseen)
         return Proof(words=f"There is no hindsight, as {unknown} cards are still unknown.")
@@ -82,7 +84,7 @@ def prove(
         words = f"The solver could not tell whether this game was ever winnable. {loss}"
         return Proof(None, lost, words=words)
     position, played = positions[won], moves[won]
-    line = yield from _winning_line(position, played, verdicts)
+    line = yield from _winning_line(position, judgement.decisions[won], verdicts)
     words = f"With hindsight, the game could be won {when(won)}. {loss}"
     if lost == won + 1:
         better, worse = _first_choice(position, line), move_in_words(position.view(), played)
@@ -137,17 +139,19 @@ def _passes_over(position: Position, move: Move) -> bool:
     return not is_safe and _safe_move(position) is not None
 
 
-def _winning_line(position: Position, played: Move, verdicts: Verdicts) -> Work[Plan]:
-    """Find a line that wins instead. If it can, a move that a player might have seen leads it."""
-    view = position.view()
+def _winning_line(position: Position, decision: Decision, verdicts: Verdicts) -> Work[Plan]:
+    """Find a line that wins instead. If it can, the coach's plan or a plain move leads it."""
+    view, played = position.view(), decision.move
     likely = [bots.expert(view)]
     if view.rules.passes is None and not played.turns_stock:  # where a draw decides nothing
         likely = [*rivals_of(view, played), *(m for m in likely if m and not m.turns_stock)]
-    for move in likely:
-        if move and move != played:
-            assessment = yield from verdicts.solve(position.after(move), NODES)
-            if assessment.verdict == "winnable":
-                return move, *assessment.line
+    openings: list[Plan] = [(move,) for move in likely if move and move != played]
+    if decision.kind and _turns_before_choice(position, decision.plan) != decision.plan:
+        openings.insert(0, decision.plan)
+    for opening in openings:
+        assessment = yield from verdicts.solve(position.after(*opening), NODES)
+        if assessment.verdict == "winnable":
+            return *opening, *assessment.line
     line = (yield from verdicts.solve(position, THOROUGH * NODES)).line
     turns = _turns_before_choice(position, line)
     if turns and line[len(turns)].source != "w" and view.rules.fill != "waste":

@@ -109,7 +109,7 @@ def kept_for(view: View, hold: Hold) -> str:
             f"{cards} may {'turn up' if is_unseen else 'come round again'}, and would need {place}"
         )
     if hold.use == "choice":
-        return f"if {cards} turns up, it will take another move instead to get that card out"
+        return f"if {cards} turns up, you will want another move instead, to get it out"
     return f"if {cards} {'turns up' if is_unseen else 'comes round again'}, {hold.unlocked} instead"
 
 

@@ -50,7 +50,7 @@ def review_game(game: Game, verdicts: Verdicts | None = None) -> Work[Review]:
     views = [position.view() for position in positions]
     analyst = Analyst()
     judgement = yield from judge(views, moves, _made_by_bots(now), overlooked, analyst)
-    proof = yield from prove(positions, moves, verdicts, judgement.chances, analyst)
+    proof = yield from prove(positions, moves, verdicts, judgement, analyst)
     return Review(game, moves, positions, reviewed, judgement, proof, bool(overlooked))
 
 

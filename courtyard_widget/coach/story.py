@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from .._support.wording import counted
-from ..odds.estimate import Estimate, is_calibrated
+from ..odds.estimate import SMALLEST_MISTAKE, Estimate, is_calibrated
 from ..position import View
 from .decisions import Decision, Judgement, worst_first
 from .grades import Grade, grade_in_words, grade_of
@@ -71,7 +71,7 @@ class Story:
         if not self._judgement.is_lost:
             if worst:
                 return f"So far, the costliest was move {worst}"
-            return f"No clear mistake up to move {len(self._decisions)}"
+            return f"No clear mistake up to move {self._judgement.moves_judged}"
         if self._proof.first_lost == 0:
             lost = "Lost: no play could have won this deal"
             return f"{lost}, though move {worst} was a mistake" if worst else lost
@@ -119,7 +119,7 @@ class Story:
 
     def _are_moves_minor(self) -> bool:
         """Tell whether the moves cost little, both of the chance that was left and beside luck."""
-        costly = (mistake for mistake in self.mistakes if mistake.cost)
+        costly = (mistake for mistake in self.mistakes if mistake.cost >= SMALLEST_MISTAKE)
         shares = (each.cost / self._chances[each.number - 1].chance for each in costly)
         share_lost = 1 - math.prod(1 - share for share in shares)
         cost, luck = self._judgement.cost, self._judgement.luck
@@ -157,9 +157,10 @@ class Story:
         blow = min(self._decisions, key=lambda decision: decision.luck)
         cards = self._turned_up(blow)
         before, after = self._chances[blow.number - 1], self._chances[blow.number]
-        if blow.luck > -TELLING or not cards:
+        is_telling = blow.luck <= -TELLING and bool(cards)
+        if not is_telling and self._proof.first_lost != 0:
             return f"Your chance was {percent(start)} at the start, and no one card decided it."
-        if blow.luck > -CLEAR_LUCK * math.hypot(before.error, after.error):
+        if not is_telling or blow.luck > -CLEAR_LUCK * math.hypot(before.error, after.error):
             return f"Your chance was {percent(start)} at the start."
         before = before._replace(chance=after.chance - blow.luck)
         return (

@@ -24,7 +24,7 @@ from .plans import Guide, Key, Plan, awaits_card, key_of, standard_form
 from .playouts import GLANCE, Playout, at_a_glance, play_shuffles, usual_shuffles
 from .tidying import tidied_move
 
-ALLOWANCE = 1_500_000
+ALLOWANCE = 2_500_000
 """The work for one call, such as a review. Only odd rules and the hardest endings need so much."""
 WORK_A_CHOICE = 80
 """About how many nodes the expert takes, for each legal move that it has to choose from."""

@@ -8,4 +8,4 @@ from courtyard_widget.odds import playouts
 def few_playouts(monkeypatch):
     """Make reviews quick and rough, for tests that do not depend on how precise they are."""
     monkeypatch.setattr(playouts, "SHUFFLES", comparison.SECOND_LOOK)
-    monkeypatch.setattr(comparison, "MOST_WORK", 20_000)
+    monkeypatch.setattr(comparison, "WORK", 20_000)

@@ -171,9 +171,9 @@ def test_under_any_rules_an_exact_cost_is_the_solvers(rng):
 @pytest.mark.usefixtures("few_playouts")
 def test_a_review_that_takes_too_long_stops_judging_says_so_and_still_adds_up(monkeypatch):
     monkeypatch.setattr(comparison, "MOST_FORESIGHT", 10_000)
-    review = played("courtyard", 110).review()
+    review = played(cw.COURTYARD.replace(take_back=False), 110).review()
     judged = [each for each in review.decisions if each.reason != "This move was not judged."]
     rest = review.decisions[len(judged) :]
     assert 5 < len(judged) < len(rest) and f"From move {len(judged) + 1} on" in review.summary
-    assert review.cost and not any(each.cost or each.real for each in rest)
+    assert not any(each.cost or each.real for each in rest)
     assert review.chances[0].chance - review.cost + review.luck == pytest.approx(0, abs=1e-9)

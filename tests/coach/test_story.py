@@ -57,5 +57,5 @@ def test_a_grade_needs_something_to_go_by():
     assert grade_of(cw.BUSY_ACES, beginners, stake=5, mistakes=1) == "beginner"
     assert grade_of(cw.BUSY_ACES, beginners, stake=5, mistakes=0) == "ungraded"
     assert grade_of(cw.BUSY_ACES, 0, stake=5, mistakes=0) == "expert"
-    assert grade_of(cw.BUSY_ACES, 0, stake=1, mistakes=0) == "ungraded"
+    assert grade_of(cw.BUSY_ACES, 0, stake=2, mistakes=0) == "ungraded"
     assert grade_of(cw.BUSY_ACES, 1, stake=0, mistakes=1) == "careless"  # a sure win, thrown away
