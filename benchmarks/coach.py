@@ -194,7 +194,7 @@ def endings(name, deals, _options):
 
 
 def chances(name, deals, options):
-    """Set `cw.odds` against the results of following the hints, from positions spread over the whole range."""
+    """Set `cw.odds` against the results of following the hints, over the whole range."""
     claims = (
         (number, cw.odds.win_chance(turn.start, playouts=32, seed=number).chance, turn.worth)
         for number in range(len(deals))

@@ -30,7 +30,7 @@ class Decision:
     best: Move
     """The better move, or `move` itself if there was none."""
     plan: tuple[Move, ...]
-    """`best` and what follows it, as far as the next new card: four moves of cards at most."""
+    """`best` and what follows it, as far as it takes to show why: four moves of cards at most."""
     cost: float
     """The chance of winning that the move gave up."""
     error: float
@@ -157,12 +157,11 @@ def better_plan(view: View, move: Move, best: Plan, analyst: Analyst) -> Work[Pl
 
 
 def _as_mistake(decision: Decision, view: View, plan: Plan, analyst: Analyst) -> Work[Decision]:
-    plan = opening_of(view, plan)
     why = yield from explain(view, decision.move, plan, analyst)
     return dataclasses.replace(
         decision,
         best=plan[0],
-        plan=plan,
+        plan=why.plan,
         reason=why.reason,
         kind=why.kind,
         real=True,

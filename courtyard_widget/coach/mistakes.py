@@ -44,7 +44,7 @@ Kind = Literal[
 
 ADVICE: dict[Kind, str] = {
     "passing a card by": "Before each draw, see whether the waste's top card can get out.",
-    "drawing too soon": "Before each draw, look over the columns for work left undone.",
+    "drawing too soon": "Before each draw, look over the table for work left undone.",
     "playing before looking": "Looking costs nothing when the stock comes round again.",
     "moving a lone card too soon": "Move a lone card only if the waste's card is worth saving.",
     "spending a space too soon": "Keep a space for a card in need.",
@@ -69,6 +69,8 @@ class Explanation(NamedTuple):
     kind: Kind
     fault: str
     """What the move did."""
+    plan: Plan
+    """As much of the plan as it takes to show that."""
     better: str
     """What the plan does."""
     advice: str
@@ -96,8 +98,8 @@ def explain(
         better = yield from _why_wait(view, move, kind, analyst or Analyst())
     rule = broken_rule(view, move)
     if rule is None or rule == broken_rule(view, plan[0]):
-        return Explanation(kind, fault, better, ADVICE[kind], None)
-    return Explanation(kind, fault, better, _cited(rule, kind), rule)
+        return Explanation(kind, fault, shown, better, ADVICE[kind], None)
+    return Explanation(kind, fault, shown, better, _cited(rule, kind), rule)
 
 
 def _why_wait(view: View, move: Move, kind: Kind, analyst: Analyst) -> Work[str]:

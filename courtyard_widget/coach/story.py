@@ -9,7 +9,7 @@ from ..position import View
 from .decisions import Decision, Judgement, worst_first
 from .grades import Grade, grade_in_words, grade_of
 from .proof import Proof
-from .words import listed, percent, what_you_did
+from .words import listed, move_in_words, percent, what_you_did
 
 NOTHING_PROVED = Proof()
 TELLING = 0.1
@@ -78,14 +78,14 @@ class Story:
         if not worst:
             is_gradual = self._is_calibrated and self.is_due_to_play
             return "Lost little by little" if is_gradual else "Lost, with no clear mistake"
-        if self.is_due_to_play or not self._is_calibrated:
-            if self._proof.losing_move in (None, worst) and not self._was_lost_before(worst):
-                return f"Lost: the game turned at move {worst}"
-            return f"Lost: the costliest mistake was move {worst}"
-        if self._are_moves_minor():
+        is_due_to_play = self.is_due_to_play or not self._is_calibrated
+        if not is_due_to_play and self._are_moves_minor():
             return f"Lost mostly to the cards, though move {worst} was a mistake"
-        moves = "mistakes such as move" if len(self.mistakes) > 1 else "move"
-        return f"Lost partly to the cards, and partly to {moves} {worst}"
+        if self._proof.losing_move not in (None, worst) or self._was_lost_before(worst):
+            return f"Lost: the costliest mistake was move {worst}"
+        if is_due_to_play:
+            return f"Lost: the game turned at move {worst}"
+        return f"Lost to both the cards and move {worst}"
 
     def summary(self) -> str:
         if not self._decisions:
@@ -140,6 +140,8 @@ class Story:
         did = what_you_did(view, worst.move)
         if worst.kind == "passing a card by":
             did += f" without playing {view.waste[-1]}"
+        elif worst.move.turns_stock and not worst.best.turns_stock:
+            did += f" without playing {move_in_words(view, worst.best)}"
         sentence = f"{did}, and {self.fall(worst)}."
         if others := len(self.mistakes) - 1:
             return f"{sentence} You made {counted(others, 'other mistake', one='one')}."

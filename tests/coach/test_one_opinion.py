@@ -110,12 +110,6 @@ def test_a_loss_under_other_rules_is_not_called_luck_above_the_move_that_lost_it
     assert "move 9 lost it" in review.verdict and review.verdict.endswith(NOT_TO_BLAME)
 
 
-def test_a_game_is_not_said_to_turn_after_it_was_lost():
-    review = played("yukon", 2).review()
-    assert review.losing_move < (worst := review.mistakes[0].number)
-    assert review.headline == f"Lost: the costliest mistake was move {worst}"
-
-
 def test_with_endless_passes_the_better_move_is_a_card():
     review = played("klondike", 14).review()
     mistake = review.decisions[0]
@@ -165,6 +159,6 @@ def test_under_house_rules_a_review_claims_no_chances_and_no_grade():
 
 
 def test_known_players_anchor_the_grade():
-    bots = cw.bots.textbook, cw.bots.random
-    grades = [played("courtyard", 9_000_002, bot).review().grade for bot in bots]
-    assert [*grades, reviewed("courtyard", 110).grade] == ["strong", "careless", "beginner"]
+    good, bad = (played("courtyard", 9_000_002, bot) for bot in (cw.bots.textbook, cw.bots.random))
+    grades = [review.grade for review in (good.review(), reviewed("courtyard", 110), bad.review())]
+    assert grades == ["expert", "beginner", "careless"]

@@ -32,12 +32,12 @@ def lost_game(start, *changes, proof=NOTHING_PROVED):
     ("start", "changes", "headline"),
     [
         (0.8, [(0.05, 0)], "Lost mostly to the cards, though move 1 was a mistake"),
-        (0.38, [(0.17, 0)], "Lost partly to the cards, and partly to move 1"),
-        (0.3, [(0, -0.25), (0.04, 0)], "Lost partly to the cards, and partly to move 2"),
+        (0.38, [(0.17, 0)], "Lost to both the cards and move 1"),
+        (0.3, [(0, -0.25), (0.04, 0)], "Lost to both the cards and move 2"),
         (
             0.9,
             [(0.2, 0), (0.15, 0)],
-            "Lost partly to the cards, and partly to mistakes such as move 1",
+            "Lost to both the cards and move 1",
         ),
         (0.8, [(0.05, 0), (0.5, 0)], "Lost: the game turned at move 2"),
     ],
@@ -50,6 +50,11 @@ def test_a_mistake_that_lost_the_game_leads_though_another_cost_more():
     story = lost_game(0.8, (0.1, 0), (0.3, 0), proof=Proof(0, 1))
     assert story.headline() == "Lost: the game turned at move 1"
     assert [mistake.number for mistake in story.mistakes] == [1, 2]
+
+
+def test_a_game_is_not_said_to_turn_after_it_was_lost():
+    story = lost_game(0.8, (0, 0), (0.5, 0), proof=Proof(0, 1))
+    assert story.headline() == "Lost: the costliest mistake was move 2"
 
 
 def test_a_grade_needs_something_to_go_by():
