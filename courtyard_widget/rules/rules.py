@@ -48,7 +48,7 @@ _FOR_EACH_COLUMN = "cards_per_column", "face_down"
 class _Derived:
     """Where rules came from is no rule, so it stays out of their fields, `vars` and equality."""
 
-    __slots__ = ("_parent", "_title")
+    __slots__ = ("_hash", "_parent", "_title")
     _title: str
 
 
@@ -168,6 +168,12 @@ class Rules(_Derived):
 
     def _changes_from(self, other: Rules) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if value != getattr(other, key)}
+
+    def __hash__(self) -> int:
+        """Work it out once, as every deal and every search looks its rules up in caches."""
+        if (known := getattr(self, "_hash", None)) is None:
+            object.__setattr__(self, "_hash", known := hash(frozenset(vars(self).items())))
+        return known
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_parent": self.standard.name}
