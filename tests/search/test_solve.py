@@ -204,3 +204,8 @@ def test_a_line_is_tidied_when_first_asked_for_and_only_once(monkeypatch):
     assert (solution.verdict, len(calls)) == ("winnable", 0)
     assert solution.moves == solution.moves
     assert len(calls) == 1
+
+
+def test_the_search_for_dead_ends_keeps_within_a_budget_of_nodes():
+    position = cw.Position.deal("klondike", 2_000_980)
+    assert [cw.solve(position, nodes=n).nodes for n in (5, 500, 50_000)] == [5, 500, 50_000]

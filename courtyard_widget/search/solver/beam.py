@@ -143,18 +143,22 @@ def offer_steps(search: Sweep, slot: int, moves_made: int, has_drawn: bool) -> N
 def sweep(search: Sweep, until: int) -> int:
     """Search on until `until` nodes have been tried in all.
 
-    Each round tries a node or begins a layer, so it ends. A position takes a slot, a link of the
+    Each round counts a node or begins a layer, so it ends. A position takes a slot, a link of the
     trail and an entry of the table only while its layer has ROOM, and `_lists` allows for that.
     """
     count, size = search.counters, search.size
     while count[NODES] < until:
+        owed = take_effort(search.memo, until - count[NODES])
+        if owed:
+            count[NODES] += owed
+            continue
         waiting = candidates(search, count[LAYER])
         if not (waiting[heap.LENGTH] and count[ROOM]):
             if count[LAYER] == search.last_layer:
                 return EXHAUSTED
             begin_layer(search)
             continue
-        count[NODES] += 1 + take_effort(search.memo)
+        count[NODES] += 1
         parent, step = divmod(heap.pop(waiting) % ONE_POINT, ONE_SLOT)
         slot, origin = count[NEXT_SLOT], search.origins[parent]
         state = search.states[slot * size :]

@@ -44,9 +44,10 @@ def new_memo(shortcuts: int, memory: int) -> Pointer:
     return memo
 
 
-def take_effort(memo: Pointer) -> int:
-    """The work since the last call, in nodes, so that a budget of those limits time too."""
-    nodes, memo[EFFORT] = divmod(memo[EFFORT], MOVES_A_NODE)
+def take_effort(memo: Pointer, most: int) -> int:
+    """Count some of the work done here as nodes, so that a budget of those limits time too."""
+    nodes = min(memo[EFFORT] // MOVES_A_NODE, most)
+    memo[EFFORT] -= nodes * MOVES_A_NODE
     return nodes
 
 

@@ -121,11 +121,15 @@ def is_dropped(search: Descent, state: Pointer, is_passing: bool) -> bool:
 def descend(search: Descent, until: int) -> int:
     """Search on until `until` nodes have been tried in all.
 
-    Each round tries a node or goes back up the stack, so it ends. Before a node is tried, there is
+    Each round counts a node or goes back up the stack, so it ends. Before a node is tried, there is
     room for its entry in the table, its state and frame, and MAX_STEPS more pending steps.
     """
     count, size, shortcuts = search.counters, search.size, search.shortcuts
     while count[NODES] < until:
+        owed = take_effort(search.memo, until - count[NODES])
+        if owed:
+            count[NODES] += owed
+            continue
         if count[PENDING] == count[FLOOR]:
             return EXHAUSTED
         depth = count[DEPTH]
@@ -137,7 +141,7 @@ def descend(search: Descent, until: int) -> int:
             return TABLE_FULL
         if depth + 2 > search.depths or count[PENDING] > STEPS_A_DEPTH * search.depths:
             return STACK_FULL
-        count[NODES] += 1 + take_effort(search.memo)
+        count[NODES] += 1
         count[PENDING] -= 1
         untried = search.pending[count[PENDING] :]
         step = frame[TAKEN] = untried[0]
