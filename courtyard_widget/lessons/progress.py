@@ -26,6 +26,12 @@ STATUSES = "open", "solved", "shown"
 LONGEST_CELL = 32_767
 """Excel holds no more characters than this. A longer line of moves is not kept."""
 
+COURSE_IN_0_2_0 = {
+    "id-22bdaaed18f4": "id-16a96f1889f0",  # Courtyard in seven questions
+    "id-1e8df8a321d7": "id-dbf2b5f44135",  # Coyote in seven questions
+}
+"""What 0.2.0 called those lessons of the course whose side lines have changed since."""
+
 
 class Ids:
     """The names by which a progress file knows one lesson and its questions.
@@ -44,12 +50,14 @@ class Ids:
         }
         """For each question, from the moves that lead to it. A handout has the same keys."""
         tree = [(node.number, node.move, note.asks) for node, note in attempt.notes.items()]
-        self.old_lesson = _digest(piles, tree)
-        """What 0.2.0 called the lesson. It knew a question by its number."""
+        self.old_names = [_digest(piles, tree)]
+        """What 0.2.0 called the lesson, from all of its lines. It knew a question by its number."""
+        if self.lesson in COURSE_IN_0_2_0:
+            self.old_names.append(COURSE_IN_0_2_0[self.lesson])
 
     def question_of_old_row(self, row: Row) -> Node | None:
         """Find the question that a row of 0.2.0 is about, if it is one of this lesson's."""
-        is_ours = not row["key"] and row["lesson"] == self.old_lesson
+        is_ours = not row["key"] and row["lesson"] in self.old_names
         return dict(enumerate(self.keys, 1)).get(row["question"]) if is_ours else None
 
 
@@ -129,7 +137,7 @@ class _Index:
     """Finds the row that a file already has for a question."""
 
     def __init__(self, sheet: Sheet, lessons: list[Ids]) -> None:
-        self._old_names = {ids.lesson: ids.old_lesson for ids in lessons}
+        self._old_names = {ids.lesson: ids.old_names for ids in lessons}
         self._rows: dict[tuple[object, ...], Row] = {}
         for row in score_rows(sheet):
             learner = row["learner"].casefold()
@@ -142,7 +150,7 @@ class _Index:
         names = [
             (new["lesson"], new["key"] or new["question"]),
             (new["title"], new["key"]),  # the lesson's main line has changed since
-            (self._old_names.get(new["lesson"]), new["question"]),
+            *((name, new["question"]) for name in self._old_names.get(new["lesson"], ())),
         ]
         keys = ((learner, *name) for learner in (new["learner"].casefold(), "") for name in names)
         return next((self._rows[key] for key in keys if key in self._rows), None)

@@ -1,7 +1,9 @@
 """Whatever the course's lessons claim about a move, the solver or playouts bear out."""
 
 import re
+import shutil
 from collections import Counter
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -28,6 +30,15 @@ def test_the_claims_are_proved_and_the_main_line_answers_every_question(record):
         lesson.play(move)
     assert lesson.position == record.end.position
     assert lesson.solved == len(lesson.questions) > 0
+
+
+def test_a_learner_who_finished_the_course_of_0_2_0_keeps_every_score(tmp_path):
+    progress = shutil.copy(Path(__file__).with_name("course_progress_0_2_0.csv"), tmp_path)
+    added_since = cw.Record.load_all(FOLDER / "lessons" / "courtyard-strategy.txt")
+    kept = [record for record in RECORDS if record not in added_since]
+    for _visit in range(2):  # the first visit writes the file again, in today's form
+        lesson = cw.Lesson(kept, progress=progress)
+        assert lesson.solved == len(lesson.questions) == 65
 
 
 @pytest.mark.parametrize("record", RECORDS, ids=title)
