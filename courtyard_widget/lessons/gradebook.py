@@ -80,7 +80,8 @@ def gradebook(folder: files.FilePath, homework: Material | Iterable[Material]) -
             work = learners.setdefault(learner.casefold(), _Work(learner))
             work.files[name] = None
             work.rows.append((question, row))
-    return Gradebook([marker.mark(learners[name]) for name in sorted(learners)], unused)
+    asked = marker.count_asked(learners.values())
+    return Gradebook([marker.mark(learners[name], asked) for name in sorted(learners)], unused)
 
 
 @dataclass
@@ -121,7 +122,21 @@ class _Marker:
             raise FileError(f"{path} has no row for any question of this homework.")
         return found
 
-    def mark(self, work: _Work) -> dict[str, Any]:
+    def count_asked(self, works: Iterable[_Work]) -> int:
+        """Count the questions that the class was given.
+
+        A file has a row for every question of a lesson. So if the class has rows for only the
+        first, it was given a handout, which ends there.
+        """
+        seen = {question for work in works for question, _ in work.rows}
+        count = 0
+        for lesson in self._lessons:
+            questions = list(lesson.scores)
+            given = [question for question in questions if question in seen]
+            count += len(given if given == questions[:1] else questions)
+        return count
+
+    def mark(self, work: _Work, asked: int) -> dict[str, Any]:
         shown = {question for question, row in work.rows if row["status"] == "shown"}
         claimed = {question for question, row in work.rows if row["status"] == "solved"}
         solved = {question for question, row in work.rows if self._solves(question, row["moves"])}
@@ -129,7 +144,7 @@ class _Marker:
         totals = {
             "learner": work.learner,
             "solved": len(solved),
-            "questions": len(self._lesson_of),
+            "questions": asked,
             "unproved": len(claimed - solved),
             "tries": sum(row["tries"] for _, row in work.rows),
             "hints": sum(row["hints"] for _, row in work.rows),

@@ -60,9 +60,18 @@ def test_a_handout_holds_no_answer_and_the_solver_judges():
     assert [button.label for button in lesson.stage.buttons()][-1] == "Next lesson"
     lesson.next()
     lesson.answer("draw")
-    for homework, questions in ("homework.txt", 2), (PUZZLES, 5):
+    for homework in "homework.txt", PUZZLES:
         book = cw.gradebook("in", homework)
-        assert scores(book, "solved", "questions", "tries") == {"Ann": (1, questions, 3)}
+        assert scores(book, "solved", "questions", "tries") == {"Ann": (1, 2, 3)}
+
+
+def test_later_questions_count_for_the_whole_class_if_anyone_was_given_them():
+    cw.Lesson(cw.Lesson(PUZZLES).handout(), progress="in/ann.csv").answer("w-t3")
+    cw.Lesson(PUZZLES, progress="in/bo.csv").answer("w-t3")
+    assert scores(cw.gradebook("in", PUZZLES), "solved", "questions") == {
+        "ann": (1, 5),
+        "bo": (1, 5),
+    }
 
 
 def test_typing_solved_or_false_moves_earns_nothing():
