@@ -1,6 +1,6 @@
 /** Draws the controls that Python lists. To add a kind of control, add to `BUILDERS`. */
 
-import { div, hasFocus, iconButton, make, setAttributes, whenChanged } from "./dom";
+import { div, hasFocus, iconButton, make, setAttributes, setVariables, whenChanged } from "./dom";
 import type { Control } from "./wire";
 
 export type Run = (command: string, value?: unknown) => void;
@@ -113,7 +113,7 @@ const BUILDERS: Record<Control["kind"], (control: Control, host: Host) => Built>
     // It never narrows, which would pull the next control from under the pointer.
     const fit = () => {
       longest = Math.max(longest, input.value.length);
-      input.style.setProperty("--length", String(longest));
+      setVariables(input, { length: longest });
     };
     const reset = () => {
       typing = false;
@@ -131,7 +131,7 @@ const BUILDERS: Record<Control["kind"], (control: Control, host: Host) => Built>
       if (event.key === "Enter" && !event.shiftKey) {
         event.preventDefault();
         shown = input.value;
-        run(command, shown);
+        if (!isLive) run(command, shown);
         refocus();
       } else if (event.key === "Escape") refocus();
     };

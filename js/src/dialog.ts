@@ -61,7 +61,8 @@ export class Sheet {
   constructor(host: Host, onClose: () => void) {
     this.#host = host;
     this.#onClose = onClose;
-    const refocus = () => focusOn(this.#body);
+    // From a search, Enter leads to the first row that was found, and a second Enter chooses it.
+    const refocus = () => focusOn(this.#body.querySelector(".cw-choice button") ?? this.#body);
     this.#drawControls = controlsIn(this.#controls, { run: host.run, refocus, isLive: true });
     this.#drawSubmit = controlsIn(this.#buttons, {
       run: (command) =>

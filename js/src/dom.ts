@@ -3,7 +3,7 @@ type Attributes = Record<string, string | number | boolean | null>;
 export function setAttributes(element: Element, attributes: Attributes): void {
   for (const [name, value] of Object.entries(attributes)) {
     if (value === null) element.removeAttribute(name);
-    else if (element.getAttribute(name) !== String(value)) element.setAttribute(name, `${value}`);
+    else if (element.getAttribute(name) !== `${value}`) element.setAttribute(name, `${value}`);
   }
 }
 

@@ -24,7 +24,7 @@ export class Link {
   readonly stillClass: string;
   /** The number of the last request. */
   sent = 0;
-  #view = Math.random().toString(36).slice(2);
+  #view = String(Math.random());
   #answered = 0;
   #unanswered = new Map<number, Attempt | null>();
   #timer = 0;

@@ -43,6 +43,19 @@ def test_cards_with_no_number_go_in_the_fragment():
     assert opened(link["query"], link["game"]).position == game.position
 
 
+def test_a_link_is_read_as_people_and_mail_programs_change_it():
+    game = cw.Game("busy_aces", 2)
+    assert opened({"game": "Busy Aces", "deal": " 2", "fbclid": "x"}).position == game.position
+    game.play("draw")
+    fragment = links_to(game.snapshot)["game"]
+    for changed in (
+        fragment.replace("=", "%3D"),
+        f"{fragment}).",
+        f"{fragment[:20]}%20{fragment[20:]}",
+    ):
+        assert opened({}, changed).moves == game.moves
+
+
 def test_a_link_that_is_cut_short_anywhere_is_refused():
     game = cw.Game("coyote", 2)
     game.play("draw", "draw")

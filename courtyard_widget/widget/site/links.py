@@ -80,7 +80,9 @@ def _rules_in(query: Mapping[str, str]) -> Rules:
 
 
 def _unpacked(fragment: str) -> str:
-    packed, inflater = fragment.removeprefix(RECORD), zlib.decompressobj()
+    from urllib.parse import unquote  # slow to import, and most visits have no fragment
+
+    packed, inflater = unquote(fragment).removeprefix(RECORD), zlib.decompressobj()
     try:
         text = inflater.decompress(b64decode(packed + "==", "-_"), MAX_CHARACTERS).decode()
     except (ValueError, zlib.error):

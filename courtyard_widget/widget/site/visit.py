@@ -89,6 +89,6 @@ def _lesson(text: str, number: str | None) -> Lesson:
 
 
 def _practice(game: str) -> Practice:
-    if GAMES.get(game) not in drill.GAMES:
+    if GAMES.get(game.lower()) not in drill.GAMES:
         raise CourtyardError("Practice is for Courtyard, Coyote and Klondike.")
     return Practice(game, journal=JOURNAL)
