@@ -3,6 +3,7 @@
 import datetime
 import subprocess
 import sys
+from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
@@ -63,6 +64,22 @@ print({answers})
 """
     said = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert said.strip() == str(eval(answers, {"cw": cw, "datetime": datetime}))
+
+
+def test_the_table_says_why_a_review_is_slow_without_numba():
+    script = """
+import sys
+sys.modules["numba"] = sys.modules["llvmlite"] = None
+import courtyard_widget as cw
+from tests.widget.page import Page
+game = cw.Game("courtyard", 110)
+game.play(*cw.bots.play_out(cw.bots.greedy, game.position).moves)
+page = Page(cw.Table(game))
+page.press("review")
+page.strip("review", "minutes, as no tested numba is installed")
+page.table.close()
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[2], check=True)
 
 
 def test_the_expert_is_as_thorough_as_plain_python(monkeypatch):

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Protocol, TypeVar
 
 import traitlets
 
-from ..._support.scheduler import Result, Task, Work
+from ..._support.scheduler import IN_BROWSER, Result, Task, Work
 from ...cards import with_symbols
 from ...coach.autoplay import Autoplay
 from ...coach.verdicts import Verdicts
@@ -25,7 +25,12 @@ from ..stage import Stage
 CROSS_ICON = "M6 6l12 12M18 6L6 18"
 SETTLING_TIME = 0.02
 """Seconds before work begins, so that a burst of moves sets none of it going."""
-FIRST_TIME = "The first time, compiling takes several seconds. " * HAS_NUMBA + "You can play on."
+if HAS_NUMBA:
+    FIRST_TIME = "The first time, compiling takes several seconds. You can play on."
+elif IN_BROWSER:
+    FIRST_TIME = "You can play on."
+else:
+    FIRST_TIME = "This can take minutes, as no tested numba is installed. You can play on."
 
 SomePanel = TypeVar("SomePanel", bound="Panel")
 
