@@ -36,6 +36,15 @@ def stats(path):
     return cw.Journal(path).stats("coyote")
 
 
+def test_earlier_games_says_when_a_game_is_stuck(page):
+    game = page.table.game
+    game.new_deal(3)
+    game.play(*cw.bots.play_out(cw.bots.greedy, game.position).moves)
+    assert listed(page)[:2] == [("3", "In progress, but stuck"), ("2", "Given up")]
+    game.restart()
+    assert listed(page)[0] == ("3", "In progress")
+
+
 def test_an_old_win_leads_back_to_the_game_in_progress(page, path):
     page.press("replay_game", 1)
     assert strip(page, "dealer") == "You are only looking"

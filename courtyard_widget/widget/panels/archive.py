@@ -5,6 +5,7 @@ from ...errors import CourtyardError
 from ...game.journal_sync import JournalSync
 from ...game.snapshot import Snapshot
 from ...journal import Entry, Journal, State, Version
+from ...position import Position
 from ...position.partial import PartialPosition
 from ...rules.wording import full_title
 from ..controls import Control, Dialog, Place, Row
@@ -99,7 +100,20 @@ def _labels(entry: Entry) -> list[str]:
     """Give the cells that can be searched: a game's date, name, deal and state."""
     start = entry.version.start
     deal = "Played along" if isinstance(start, PartialPosition) else str(entry.deal or "Custom")
-    return [entry.date, full_title(entry.rules), deal, entry.state.label]
+    state = entry.state.label + ", but stuck" * _is_stuck(entry)
+    return [entry.date, full_title(entry.rules), deal, state]
+
+
+def _is_stuck(entry: Entry) -> bool:
+    """Tell whether a game was left at a dead end. It is given up only by the next deal."""
+    if entry.state is not State.WAITING:
+        return False
+    start = entry.version.start
+    position = Position.deal(entry.rules, start) if isinstance(start, int) else start
+    try:
+        return Snapshot.dealt(position).following(entry.version.line).status == "stuck"
+    except CourtyardError:  # Resume says what is wrong with its moves.
+        return False
 
 
 def _cells(entry: Entry) -> list[str]:
