@@ -73,7 +73,7 @@ def test_a_variant_is_tried_out_named_and_there_the_next_day(sit_at, tmp_path):
     for name in cw.GAMES:
         page.press("game", name)
     tomorrow = sit_at(cw.Game(journal=tmp_path / "games.txt"))
-    assert "Ann's <b>own</b> (house rules)" in listed(tomorrow)
+    assert "Ann's <b>own</b>" in listed(tomorrow)
 
 
 def test_every_rule_can_be_changed_and_every_games_own_value_is_offered(sit_at):
@@ -83,3 +83,11 @@ def test_every_rule_can_be_changed_and_every_games_own_value_is_offered(sit_at):
         page.press("house_rules")
         for control in page.dialog["controls"][:-1]:
             assert control["value"] in dict(control["options"])
+
+
+def test_house_rules_never_pass_for_a_game_of_the_catalogue(sit_at):
+    for rules, title in (
+        (cw.COYOTE.replace(passes=3), "Coyote (house rules)"),
+        (cw.COYOTE.replace(passes=3, name="Yukon"), "Yukon (house rules)"),
+    ):
+        assert title in listed(sit_at(cw.Game(rules, 1)))

@@ -34,7 +34,7 @@ class ChooserPanel(Panel):
         return [self.chooser()]
 
     def chooser(self) -> Control:
-        options = [(value, full_title(rules)) for value, rules in self._listed.items()]
+        options = [(value, _short_title(rules)) for value, rules in self._listed.items()]
         options.append((ALL_GAMES, "More games…"))
         return Control("game", "Game", "select", _value_of(self._host.now.position.rules), options)
 
@@ -91,6 +91,12 @@ class ChooserPanel(Panel):
         family = entries()[rules.standard.name].family
         text = f"{full_title(rules)} {rules.name} {family}".casefold()
         return self._family in (ALL_FAMILIES, family) and all(word in text for word in self._words)
+
+
+def _short_title(rules: Rules) -> str:
+    """Leave "(house rules)" off a name of the player's own, which needs the room."""
+    titles = (entry.rules.title for entry in entries().values())
+    return full_title(rules) if rules.changes and rules.title in titles else rules.title
 
 
 def _value_of(rules: Rules) -> str:
