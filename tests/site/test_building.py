@@ -100,6 +100,15 @@ def test_the_course_is_published_as_it_is_and_every_link_leads_somewhere(home, m
             assert cw.Record.load(asked["lesson"], int("number" in asked)).comment
 
 
+def test_the_table_that_shows_before_python_has_no_faces_and_takes_no_keys(home):
+    assert small_site("out") == 0
+    [openings] = (json.loads(path.read_bytes()) for path in home.glob("out/table/*/openings.json"))
+    assert not openings["state"]["interactive"]
+    assert openings["scenes"].keys() == cw.CATALOGUE.keys()
+    piles = [pile for scene in openings["scenes"].values() for pile in scene["piles"]]
+    assert {face for pile in piles for face, _, _ in pile["cards"]} == {None}
+
+
 def test_a_folder_gives_notebooks_and_lessons_but_nothing_private(home, capsys):
     cw.Game("coyote", 1, journal="mine.txt")
     private = [

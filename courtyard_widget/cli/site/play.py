@@ -76,7 +76,8 @@ def _openings() -> bytes:
         if control["kind"] in ("select", "field"):
             control |= {"value": "", "options": []}
     state |= {"scene": scenes[COURTYARD.name], "facts": {}, "clock": None, "announcement": ""}
-    openings = {"art": ART, "state": state | {"answered": {}}, "scenes": scenes}
+    state |= {"answered": {}, "interactive": False}
+    openings = {"art": ART, "state": state, "scenes": scenes}
     return json.dumps(openings, separators=(",", ":")).encode()
 
 
