@@ -17,7 +17,7 @@ from statistics import fmean, median, quantiles
 
 import courtyard_widget as cw
 from courtyard_widget.coach.grades import stake_at
-from training.outcomes import gaps_by_fifth, some_of, turns_of
+from training.outcomes import gaps_by_fifth, some_of, start_of, turns_of
 
 OVERLOOKS_ONE_IN = 8
 BLUNDER = 0.15
@@ -92,13 +92,14 @@ def measured_cost(view, better, worse, pairs):
     return fmean(gains)
 
 
-def plant_blunder(name, deal, pairs):
+def plant_blunder(name, deal, options):
     """Return an expert's game with one move that costs much, and that move's number.
 
     A rough ranking, on shuffles that no review uses, picks a likely move. The full expert's own
     games then decide whether it counts. So blunders that no ranking can see are not tried.
     """
-    rng, game = random.Random(deal), play_on(cw.Game(name, deal), cw.bots.expert)
+    start = cw.Game(start_of(name, deal * 100, 2)) if options.midgame else cw.Game(name, deal)
+    rng, game = random.Random(deal), play_on(start, cw.bots.expert)
     moves = game.moves
     for made in rng.sample(range(len(moves)), min(PLACES_TRIED, len(moves))):
         view = game.positions[made].view()
@@ -107,7 +108,7 @@ def plant_blunder(name, deal, pairs):
         table = cw.odds.move_chances(view, playouts=SCREENING_SHUFFLES, seed=SCREENING_SEED)
         worse = min(view.useful_moves, key=lambda move: table[move].chance)
         is_likely = table[moves[made]].chance - table[worse].chance >= BLUNDER
-        if is_likely and measured_cost(view, moves[made], worse, pairs) >= BLUNDER:
+        if is_likely and measured_cost(view, moves[made], worse, options.pairs) >= BLUNDER:
             game.go_to(made)
             game.play(worse)
             return play_on(game, cw.bots.expert), made + 1
@@ -117,7 +118,7 @@ def plant_blunder(name, deal, pairs):
 def blunders(name, deals, options):
     """Plant one blunder in each of the expert's games that has room for one."""
     counts = collections.Counter()
-    for game, number in filter(None, (plant_blunder(name, d, options.pairs) for d in deals)):
+    for game, number in filter(None, (plant_blunder(name, d, options) for d in deals)):
         review = game.review()
         named = {mistake.number for mistake in review.mistakes}
         counts.update(planted=1, named=int(number in named), alone=int(named <= {number}))
@@ -226,6 +227,9 @@ def main():
     parser.add_argument("--count", type=int, help="deals of each game")
     parser.add_argument("--first", type=int, default=9_000_001, help="the first deal")
     parser.add_argument("--pairs", type=int, default=60, help="games to confirm a blunder")
+    parser.add_argument(
+        "--midgame", action="store_true", help="plant blunders where a win is not yet sure"
+    )
     parser.add_argument("--players", nargs="+", choices=PLAYERS, default=list(PLAYERS)[:2])
     options = parser.parse_intermixed_args()
     part = parts[options.part]

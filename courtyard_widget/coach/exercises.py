@@ -23,8 +23,9 @@ def exercises(game: Record, mistakes: Sequence[Decision]) -> Work[tuple[Record, 
     record.tags["Title"] = "Find the better move"
     mistakes = sorted(mistakes, key=lambda mistake: mistake.number)
     record.add(*game.moves[: mistakes[-1].number])
-    for mistake in mistakes:
-        yield from _ask(record[mistake.number - 1], mistake)
+    for count, mistake in enumerate(mistakes, 1):
+        which = f"Mistake {count} of {len(mistakes)}. " if len(mistakes) > 1 else ""
+        yield from _ask(record[mistake.number - 1], mistake, which)
     return record, mistakes[0].number - 1
 
 
@@ -34,14 +35,14 @@ def add_comment(node: Node, comment: str) -> None:
         node.comment = PARAGRAPH.join(filter(None, (node.comment, comment)))
 
 
-def _ask(node: Node, mistake: Decision) -> Work[None]:
+def _ask(node: Node, mistake: Decision, which: str) -> Work[None]:
     view = node.position.view()
     made = move_in_words(view, mistake.move)
     if mistake.move.turns_stock:
         made = f"a {made}"
     question = (
-        f"Move {mistake.number} was {made}, which cost {cost_in_words(mistake)} of your chance. "
-        f"Find a better one. [%ask] [%hint {mistake.advice}] "
+        f"{which}Move {mistake.number} was {made}, which cost {cost_in_words(mistake)} of your "
+        f"chance. Find a better one. [%ask] [%hint {mistake.advice}] "
         "[%otherwise That move was not judged.]"
     )
     if node.comment:  # it holds the comment on the mistake just before
@@ -49,7 +50,9 @@ def _ask(node: Node, mistake: Decision) -> Work[None]:
     add_comment(node, question)
     _, fault = diagnosis(view, mistake.move, mistake.plan)
     node.add(mistake.move, comment=f"That was your move in the game. {fault}", mark="?")
-    praise = f"The plan: {plan_in_words(view, mistake.plan)}. {mistake.advice}"
+    praise = mistake.advice
+    if len(mistake.plan) > 1:
+        praise = f"The plan: {plan_in_words(view, mistake.plan)}. {praise}"
     node.add(mistake.best, comment=praise, mark="!")
     analysis = yield from Analyst().analyse(view)
     for move in view.legal_moves:

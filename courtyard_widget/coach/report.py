@@ -88,22 +88,28 @@ class Report:
     @property
     def habits(self) -> tuple[Habit, ...]:
         """The kinds of mistake that were made, costliest first."""
-        return _habits(self._games)
+        costs: dict[Kind, list[float]] = {}
+        for game in self._games:
+            for mistake in game.findings.mistakes:
+                costs.setdefault(mistake.kind, []).append(mistake.cost)
+        habits = (Habit(kind, len(each), sum(each), ADVICE[kind]) for kind, each in costs.items())
+        return tuple(sorted(habits, key=lambda habit: -habit.cost))
 
     @property
     def finished(self) -> int:
         """How many games are over, and had every move made by the player."""
-        return len(_finished(self._games))
+        return len(self._finished)
 
     @property
     def wins(self) -> int:
         """How many of those were won."""
-        return sum(game.won for game in _finished(self._games))
+        return sum(game.won for game in self._finished)
 
     @property
     def wins_without_luck(self) -> float:
         """`wins`, less what the cards gave. It is shown only where it is the steadier figure."""
-        return _wins_without_luck(_finished(self._games))
+        wins = sum(game.won - game.findings.luck for game in self._finished)
+        return min(max(wins, 0.0), self.finished)
 
     def to_pandas(self) -> Any:
         """Make a DataFrame with a row for each game, labelled with its index in the journal."""
@@ -123,85 +129,64 @@ class Report:
         }
         return dated_frame(rows, columns)
 
-    def _parts(self) -> list[list[JudgedGame]]:
+    @property
+    def _finished(self) -> list[JudgedGame]:
+        return [game for game in self._games if game.counts_for_wins]
+
+    def _parts(self) -> list[Report]:
+        """Make a report for each kind of game. The methods below are for such a part."""
         kinds = dict.fromkeys(game.rules for game in self._games)
-        return [[game for game in self._games if game.rules == rules] for rules in kinds]
+        return [Report(tuple(g for g in self._games if g.rules == rules)) for rules in kinds]
+
+    def _title(self) -> str:
+        return f"{full_title(self._games[0].rules)}, {counted(len(self._games), 'game')}"
+
+    def _habit_rows(self) -> list[tuple[str, ...]]:
+        return [
+            (kind.capitalize(), str(times), f"{100 * cost / len(self._games):.1f}", advice)
+            for kind, times, cost, advice in self.habits[:MAX_HABITS]
+        ]
+
+    def _sentences(self) -> list[str]:
+        rules, findings = self._games[0].rules, [game.findings for game in self._games]
+        cost, stake = sum(each.cost for each in findings), sum(each.stake for each in findings)
+        grade = grade_of(rules, cost, stake, sum(habit.times for habit in self.habits))
+        sentences = [
+            self._wins_in_words() if self.finished else "",
+            grade_in_words(grade) if is_calibrated(rules) else UNCALIBRATED,
+            _rate_in_words(self._games),
+            "" if self.habits else "No mistake was clear.",
+        ]
+        return list(filter(None, sentences))
+
+    def _wins_in_words(self) -> str:
+        games = self._finished
+        words = f"You won {self.wins} of {len(games)} finished or proved lost"
+        if len(games) < FEWEST_FOR_A_TREND or not is_calibrated(games[0].rules):
+            return f"{words}."
+        spread = stdev(game.won - game.findings.luck for game in games)
+        if spread >= STEADIER * stdev(float(game.won) for game in games):
+            return f"{words}."
+        error = spread * math.sqrt(len(games))
+        return f"{words}; with the luck taken out, {self.wins_without_luck:.1f} ± {error:.1f}."
 
     def __repr__(self) -> str:
         lines = []
-        for games in self._parts():
-            lines.append(" ".join([f"{_title(games)}.", *_sentences(games)]))
-            lines += ["  {} ({}x, {} points a game). {}".format(*row) for row in _habit_rows(games)]
+        for part in self._parts():
+            lines.append(" ".join([f"{part._title()}.", *part._sentences()]))
+            lines += ["  {} ({}x, {} points a game). {}".format(*row) for row in part._habit_rows()]
         return "\n".join(lines) or NO_GAMES
 
     def _repr_html_(self) -> str:
         page = ""
-        for games in self._parts():
-            page += f"<h4>{escape(_title(games))}</h4>{markup.paragraphs(_sentences(games))}"
-            if rows := _habit_rows(games):
+        for part in self._parts():
+            page += f"<h4>{escape(part._title())}</h4>{markup.paragraphs(part._sentences())}"
+            if rows := part._habit_rows():
                 headings = "Habit", "Times", "Points a game", "Advice"
                 page += markup.table(headings, rows, prose=True)
-            if len(games) >= FEWEST_FOR_AN_ERROR:
-                page += _chart(games)
+            if len(part._games) >= FEWEST_FOR_AN_ERROR:
+                page += _chart(part._games)
         return markup.without_maths(page or markup.paragraphs([NO_GAMES]))
-
-
-def _finished(games: Sequence[JudgedGame]) -> list[JudgedGame]:
-    return [game for game in games if game.counts_for_wins]
-
-
-def _wins_without_luck(games: Sequence[JudgedGame]) -> float:
-    wins = sum(game.won - game.findings.luck for game in games)
-    return min(max(wins, 0.0), len(games))
-
-
-def _habits(games: Sequence[JudgedGame]) -> tuple[Habit, ...]:
-    costs: dict[Kind, list[float]] = {}
-    for game in games:
-        for mistake in game.findings.mistakes:
-            costs.setdefault(mistake.kind, []).append(mistake.cost)
-    habits = (Habit(kind, len(each), sum(each), ADVICE[kind]) for kind, each in costs.items())
-    return tuple(sorted(habits, key=lambda habit: -habit.cost))
-
-
-def _habit_rows(games: Sequence[JudgedGame]) -> list[tuple[str, ...]]:
-    return [
-        (kind.capitalize(), str(times), f"{100 * cost / len(games):.1f}", advice)
-        for kind, times, cost, advice in _habits(games)[:MAX_HABITS]
-    ]
-
-
-def _title(games: Sequence[JudgedGame]) -> str:
-    return f"{full_title(games[0].rules)}, {counted(len(games), 'game')}"
-
-
-def _sentences(games: Sequence[JudgedGame]) -> list[str]:
-    rules = games[0].rules
-    cost = sum(game.findings.cost for game in games)
-    stake = sum(game.findings.stake for game in games)
-    mistakes = sum(len(game.findings.mistakes) for game in games)
-    grade = grade_of(rules, cost, stake, mistakes)
-    sentences = [
-        _wins_in_words(_finished(games)),
-        grade_in_words(grade) if is_calibrated(rules) else UNCALIBRATED,
-        _rate_in_words(games),
-        "" if mistakes else "No mistake was clear.",
-    ]
-    return list(filter(None, sentences))
-
-
-def _wins_in_words(games: Sequence[JudgedGame]) -> str:
-    if not games:
-        return ""
-    wins = [float(game.won) for game in games]
-    words = f"You won {sum(wins):.0f} of {len(games)} finished or proved lost"
-    if len(games) < FEWEST_FOR_A_TREND or not is_calibrated(games[0].rules):
-        return f"{words}."
-    spread = stdev(game.won - game.findings.luck for game in games)
-    if spread >= STEADIER * stdev(wins):
-        return f"{words}."
-    error = spread * math.sqrt(len(games))
-    return f"{words}; with the luck taken out, {_wins_without_luck(games):.1f} ± {error:.1f}."
 
 
 def _rate_in_words(games: Sequence[JudgedGame]) -> str:

@@ -108,6 +108,9 @@ class Story:
         """Word what a mistake did to the chance, as a clause."""
         before = self._chances[mistake.number - 1]
         after = Estimate(before.chance - mistake.cost, mistake.error, int(mistake.error > 0))
+        if not after.exact:  # so that the figures differ by the cost as it is shown
+            rounded = round(before.chance, 2) - round(mistake.cost, 2)
+            after = after._replace(chance=max(rounded, 0.0))
         if mistake.number == self._oversight:
             return "passing over a safe move lost the game"
         if not self._is_calibrated and not (before.exact and after.exact):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from .._support.wording import counted
 from ..moves import Move
 from ..odds import Estimate
-from ..odds.plans import Plan, awaits_card
+from ..odds.plans import Plan, awaits_card, up_to_new_card
 from ..position import View
 
 MOVES_SHOWN = 4
@@ -15,13 +15,7 @@ _PLACES = {"w": "waste", "r": "reserve"}
 
 def opening_of(view: View, plan: Sequence[Move]) -> Plan:
     """Cut a plan after its first new card, or after its first few moves of cards."""
-    moves_left = MOVES_SHOWN
-    for made, move in enumerate(plan, 1):
-        view = view.after(move)
-        moves_left -= not move.turns_stock
-        if not moves_left or awaits_card(view):
-            return tuple(plan[:made])
-    return tuple(plan)
+    return up_to_new_card(view, plan, MOVES_SHOWN)
 
 
 def plan_in_words(view: View, plan: Sequence[Move]) -> str:

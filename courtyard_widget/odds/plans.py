@@ -1,5 +1,6 @@
 """Plans: series of moves that end by turning up a card, by winning, or in a dead end."""
 
+import math
 from collections.abc import Callable, Sequence
 
 from .._support.scheduler import Work
@@ -25,11 +26,12 @@ def awaits_card(view: View) -> bool:
     return lacks_a_card(view.state)
 
 
-def up_to_new_card(view: View, line: Sequence[Move]) -> Plan:
-    """Cut a line of play after the first move that turns up a card."""
+def up_to_new_card(view: View, line: Sequence[Move], most: float = math.inf) -> Plan:
+    """Cut a line after the first move that turns up a card, or after the `most` moves of cards."""
     for made, move in enumerate(line, 1):
         view = view.after(move)
-        if awaits_card(view):
+        most -= not move.turns_stock
+        if not most or awaits_card(view):
             return tuple(line[:made])
     return tuple(line)
 

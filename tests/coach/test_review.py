@@ -62,7 +62,7 @@ def test_it_leads_with_the_three_worst_mistakes_and_its_figures_are_the_charts()
     turn = review.mistakes[0]
     before = review.chances[turn.number - 1].chance
     assert first.startswith(f"Lost: the game turned at move {turn.number}. You ")
-    assert f"fell from {before:.0%} to {before - turn.cost:.0%}" in first
+    assert f"fell from {before:.0%} to {round(100 * before) - round(100 * turn.cost)}%" in first
     assert f"Grade: {review.grade}" in first and last == review.verdict
     for line, mistake in zip(worst, review.mistakes, strict=False):
         assert line.startswith(f"Move {mistake.number} cost about {100 * mistake.cost:.0f} points")

@@ -144,6 +144,16 @@ def test_try_again_is_a_lesson_that_leaves_the_game_alone(reviewed):
     page.wait_for(lambda state: "lesson" not in state)
 
 
+def test_try_again_begins_at_the_mistake_that_is_on_the_table(reviewed):
+    page, _, review = reviewed
+    numbers = sorted(mistake.number for mistake in review.mistakes)
+    page.press("all_mistakes", True)
+    page.press("show_mistake", numbers[-1])
+    page.press("try_again")
+    state = page.wait_for(lambda state: "lesson" in state)
+    assert f"Mistake {len(numbers)} of {len(numbers)}. Move {numbers[-1]} was" in str(state)
+
+
 def test_try_again_pauses_a_bot_and_passes_its_settings_back(reviewed):
     page, game, _ = reviewed
     game.go_to(0)

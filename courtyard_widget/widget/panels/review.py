@@ -167,7 +167,12 @@ class ReviewPanel(Panel):
         self._in_background(exercises(review.snapshot.record, review.mistakes), self._begin_lesson)
 
     def _begin_lesson(self, made: tuple[Record, int]) -> None:
-        self._lesson = Lesson(*made)
+        """Begin at the mistake that is on the table, or else at the first."""
+        record, step = made
+        here = shared_length(self._moves, _played(self._host.now))
+        if here + 1 in (mistake.number for mistake in self._opened().mistakes):
+            step = here
+        self._lesson = Lesson(record, step)
         self._host.panel(PracticePanel).show(self._lesson)
 
     @command("review_record", changes_game=False)
