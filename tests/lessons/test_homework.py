@@ -8,6 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import courtyard_widget as cw
+from courtyard_widget.lessons.attempt import Attempt
+from courtyard_widget.lessons.judging import Feedback
+from courtyard_widget.widget.lesson.commentary import words
 
 from ..widget.page import Page
 from .samples import LESSON, START, UNFORESEEN
@@ -63,6 +66,18 @@ def test_a_handout_holds_no_answer_and_the_solver_judges():
     for homework in "homework.txt", PUZZLES:
         book = cw.gradebook("in", homework)
         assert scores(book, "solved", "questions", "tries") == {"Ann": (1, 2, 3)}
+
+
+@pytest.mark.parametrize("verdict", ["playable", "unknown"])
+def test_a_handout_never_says_that_a_move_is_not_the_answer(verdict):
+    def headline(record):
+        attempt = Attempt(record)
+        attempt.judge(attempt.answer("draw"), record, Feedback(verdict, ""))
+        return words(attempt)[1].lower()
+
+    lesson = cw.Lesson('[Game "coyote"] [Deal "2"] {[%ask]} t3-f')
+    assert "not the answer" in headline(lesson.record)
+    assert "not the answer" not in headline(*lesson.handout())
 
 
 def test_later_questions_count_for_the_whole_class_if_anyone_was_given_them():

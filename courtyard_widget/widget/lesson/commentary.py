@@ -22,6 +22,8 @@ HEADLINES = {
     "playable": "Playable, but not the answer",
     "unknown": "Not the answer",
 }
+HEADLINES_WITHOUT_ANSWER = HEADLINES | {"playable": "Playable", "unknown": "Not judged"}
+"""A handout does not hold the answer, so it can't say that a move is not the answer."""
 NEXT_LESSON = Control("next_lesson", "Next lesson")
 JUDGING = "Asking the solver. The first time, that can take a little while."
 FREE_PLAY = "Try whatever you like. The lesson keeps your place."
@@ -68,7 +70,9 @@ def words(attempt: Attempt) -> tuple[str, str, str]:
         html += "".join(to_html(f"**Hint:** {hint}") for hint in attempt.hints)
 
     if feedback:
-        return feedback.verdict, HEADLINES[feedback.verdict] + _what_next(attempt), html
+        lacks_answer = now.missed and not now.missed.children
+        headlines = HEADLINES_WITHOUT_ANSWER if lacks_answer else HEADLINES
+        return feedback.verdict, headlines[feedback.verdict] + _what_next(attempt), html
     if attempt.asking:
         return "question", "Your move", html
     if now.before and now.move:
