@@ -54,6 +54,14 @@ def test_the_answers_are_mixed_and_are_the_coachs():
         assert min(right) > max(wrong)
 
 
+def test_a_wrong_answer_is_told_what_the_rule_that_it_broke_says():
+    answers = [node for record in asked("courtyard", 12) for node in record.children]
+    comments = [node.comment for node in answers if node.mark == "?"]
+    cited = [text for text in comments if any(rule.name in text for rule in cw.bots.RULES_OF_THUMB)]
+    assert any(rule.text in text for text in cited for rule in cw.bots.RULES_OF_THUMB)
+    assert all("A ticket is" in text for text in cited if "ticket" in text)
+
+
 def test_a_seed_gives_the_same_questions_to_the_same_answers():
     assert asked.__wrapped__("coyote", 6) == asked("coyote", 6)
 

@@ -318,7 +318,8 @@ def _written(
     for move in answers:
         plan = opening_of(view, analysis.plan(move))
         hold = (yield from find_hold(view, analyst.best_move)) if move == "draw" else None
-        cited = _citing(rule) if rule and not bots.broken_rule(view, move) else ""
+        is_by_rule = not bots.broken_rule(view, move)
+        cited = f"\n\nThe rule: **{rule.name}**." if rule and is_by_rule else ""
         record.add(move, comment=reason(view, move, plan[1:], hold) + cited, mark="!")
     advice = []
     for move in view.legal_moves:
@@ -329,8 +330,7 @@ def _written(
         elif analysis.is_mistake(move):
             why = yield from explain(view, move, best_plan, analyst)
             cost = points(*analysis.cost(move))
-            lesson = _citing(why.rule) if why.rule else f"\n\n{why.advice}"
-            comment = f"That costs {cost} of the chance. {why.reason}{lesson}"
+            comment = f"That costs {cost} of the chance. {why.reason}\n\n{why.advice}"
             record.add(move, comment=comment, mark="?")
             advice.append(why.advice)
         else:
@@ -339,7 +339,3 @@ def _written(
     piles = "waste" if None in view.stock or not view.stock else "waste, stock"
     record.comment = f"[%ask] [%hint {hint}] [%show {piles}]"
     return record
-
-
-def _citing(rule: bots.RuleOfThumb) -> str:
-    return f"\n\nThe rule: **{rule.name}**."
