@@ -53,6 +53,7 @@ def main():
         subprocess.run([*install, *packages, *TOOLS], check=True)
         # Paths given as arguments take the place of these.
         pytest = [python, "-m", "pytest", "-o", f"testpaths={' '.join(tests)}"]
+        pytest += ["--ignore", "tests/search/test_wasm.py"]  # Pyodide brings its own versions.
         return subprocess.run([*pytest, *for_pytest], cwd=ROOT).returncode
 
 
