@@ -90,9 +90,9 @@ def test_the_coach_writes_suits_as_symbols(reviewed):
     assert has_symbols(page.strip("review", ""))
     page.press("try_again")
     page.revision = page.wait_for(lambda state: "lesson" in state)["revision"]
-    best = min(review.mistakes, key=lambda mistake: mistake.number).best
-    page.ask("move", {"source": best.source, "count": 1, "target": best.target, "card": None})
-    state = page.wait_for(lambda state: state["lesson"]["tone"] == "right")
+    made = min(review.mistakes, key=lambda mistake: mistake.number).move
+    page.ask("move", {"source": made.source, "count": 1, "target": made.target, "card": None})
+    state = page.wait_for(lambda state: "your move in the game" in state["lesson"]["html"])
     assert has_symbols(state["lesson"])
     page.press("end_lesson")
     game.open(cw.Record(in_plain_sight()))
