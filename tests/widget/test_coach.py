@@ -90,8 +90,7 @@ def test_the_coach_writes_suits_as_symbols(reviewed):
     assert has_symbols(page.strip("review", ""))
     page.press("try_again")
     page.revision = page.wait_for(lambda state: "lesson" in state)["revision"]
-    made = min(review.mistakes, key=lambda mistake: mistake.number).move
-    page.ask("move", {"source": made.source, "count": 1, "target": made.target, "card": None})
+    assert page.tap("s") is None
     state = page.wait_for(lambda state: "your move in the game" in state["lesson"]["html"])
     assert has_symbols(state["lesson"])
     page.press("end_lesson")
