@@ -79,7 +79,7 @@ def test_browsing_is_no_undo_until_a_move_is_made_there(sit_at, tmp_path, is_jou
 
 
 def test_the_coach_writes_suits_as_symbols(reviewed):
-    page, game, review = reviewed
+    page, game, _ = reviewed
 
     def has_symbols(shown):
         assert not CARD_IN_PROSE.search(str(shown))
