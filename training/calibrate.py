@@ -2,7 +2,7 @@
 
     python -m training.calibrate [GAME ...]
 
-Run it after any change to the expert or its weights. It takes about twenty minutes in all.
+Run it after any change to the expert or its weights. It takes about fifty minutes in all.
 It prints how far off the chances are in each fifth of their range, in games left out of the fit.
 """
 
@@ -26,7 +26,7 @@ from training.outcomes import Turn, gaps_by_fifth, some_of, turns_of
 
 FILE = Path(estimate.__file__).with_name("calibration.json")
 FIRST_DEAL = 7_000_001
-GAMES = {"courtyard": 1000, "busy_aces": 350, "forty_thieves": 500}
+GAMES = {"courtyard": 1000, "busy_aces": 600, "forty_thieves": 700}
 GAMES |= {"canfield": 1200, "klondike": 1200, "klondike3": 1200}
 """How many to play of each. In Coyote and Acme, playouts run to the end and need no fitting."""
 FOLDS = 5

@@ -12,6 +12,7 @@ import numpy as np
 import courtyard_widget as cw
 from courtyard_widget._support.scheduler import run_now
 from courtyard_widget.odds.analysis import Analyst
+from courtyard_widget.odds.estimate import is_digging_out
 from courtyard_widget.odds.plans import awaits_card
 from courtyard_widget.search.expert.playout import play_each, unseen_cards
 
@@ -83,11 +84,13 @@ def turns_of(name: str, first_deal: int, number: int) -> list[Turn]:
 def some_of(turns: list[Turn]) -> list[Turn]:
     """Pick the first turn in each tenth of the range, so that no game counts for much more.
 
-    The choice never depends on what comes later, which would favour the wins or the losses.
+    The last few cards of two decks are fitted apart, so they get their own picks. The choice never
+    depends on what comes later, which would favour the wins or the losses.
     """
-    firsts: dict[int, Turn] = {}
+    firsts: dict[tuple[int, bool], Turn] = {}
     for turn in turns:
-        firsts.setdefault(int(10 * at_a_glance(turn.start)), turn)
+        tenth = int(10 * at_a_glance(turn.start))
+        firsts.setdefault((tenth, is_digging_out(turn.start)), turn)
     return list(firsts.values())
 
 

@@ -20,6 +20,8 @@ SMALLEST_MISTAKE, SMALLEST_SHARE, SMALLEST_EVER = 0.03, 0.1, 0.01
 """A mistake costs 3 points, or a tenth of a chance that was small, but never under 1 point."""
 MISJUDGEMENT = 0.06
 """The error of the network's judgement alone, for each unit of a result's standard deviation."""
+HORIZON = 8
+"""Cards that a playout turns up, before the network judges the rest."""
 _NUDGE = 0.02  # for measuring the calibration's slopes
 _SURPRISE = 0.5
 """One more pair that differs by this much is counted, so that a few alike do not look certain."""
@@ -112,6 +114,14 @@ def is_calibrated(rules: Rules) -> bool:
     return rules.name in calibrations() and not rules.changes
 
 
+def is_digging_out(view: View) -> bool:
+    """Tell whether the playouts of a two-deck game reach the end, where the waste is dug out.
+
+    The solver can prove losses there. It also wins many that the hurried expert always loses.
+    """
+    return view.rules.decks == 2 and unseen_count(view.state) <= HORIZON
+
+
 def calibrated(view: View, mean: float, ceiling: float) -> float:
     """Return how often the full expert wins, given how the hurried one fared.
 
@@ -135,8 +145,9 @@ def calibration_terms(view: View, mean: float, ceiling: float) -> tuple[float, .
     """Return the numbers whose weighted sum is the full expert's gain over the hurried one."""
     share = mean / ceiling if mean < ceiling else 1.0
     unseen = unseen_count(view.state) / view.rules.pack_size
-    room = max(ceiling - mean, 0.0) * math.sqrt(share)
-    return room, room * share, room * unseen
+    room = max(ceiling - mean, 0.0)
+    in_reach = room * math.sqrt(share)
+    return in_reach, in_reach * share, in_reach * unseen, room * is_digging_out(view)
 
 
 @functools.cache

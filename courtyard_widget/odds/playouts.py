@@ -13,7 +13,7 @@ from .._support.scheduler import Work
 from ..engine.state import revealed, unseen_in
 from ..position import Position, View
 from ..rules import Rules
-from .estimate import is_calibrated
+from .estimate import HORIZON, is_calibrated, is_digging_out
 
 if TYPE_CHECKING:
     from ..search.expert.playout import Played
@@ -21,8 +21,6 @@ if TYPE_CHECKING:
 SHUFFLES = 200
 GLANCE = 0
 """With this many shuffles there are no playouts, but only the network's judgement."""
-HORIZON = 8
-"""Cards that a playout turns up, before the network judges the rest."""
 ROTATIONS = 8
 """Shuffles come in sets of this many. Each is the same ring of cards, cut at another place."""
 _CUTS = 0, 4, 2, 6, 1, 5, 3, 7  # so that the first few of a set are far apart too
@@ -110,7 +108,7 @@ def play_shuffles(
     unseen = unseen_in(view.state)
     orders = [shuffle(unseen, seed, number) for number in numbers]
     playouts = yield from play_in_slices(view, orders, _turn_ups(view, horizon))
-    if _asks_solver(view.rules):
+    if _asks_solver(view):
         for index, (result, _, work) in enumerate(playouts):
             is_possible = result == 1 or (yield from _is_possible(view, orders[index]))
             playouts[index] = Playout(result, is_possible, work + SOLVER_WORK)
@@ -130,9 +128,11 @@ def _is_quick(rules: Rules) -> bool:
     return rules.decks == 1 and rules.build == "suit" and rules.passes is not None
 
 
-def _asks_solver(rules: Rules) -> bool:
-    """Tell whether the calibration needs a ceiling. With one deck, most proofs are quick."""
-    return rules.decks == 1 and is_calibrated(rules) and not _is_quick(rules)
+def _asks_solver(view: View) -> bool:
+    """Tell whether the calibration needs a ceiling, and most proofs are quick."""
+    rules = view.rules
+    can_prove = rules.decks == 1 or is_digging_out(view)
+    return can_prove and is_calibrated(rules) and not _is_quick(rules)
 
 
 def _is_possible(view: View, order: Sequence[int]) -> Work[bool]:
