@@ -161,6 +161,17 @@ def test_every_game_has_a_calibration_that_keeps_order_and_stays_under_the_ceili
         assert calibrated(view, 0.6, 0.4) == 0.4
 
 
+def test_the_last_chances_of_two_decks_count_the_solvers_wins_and_no_others():
+    for deal in 7, 13, 14:
+        game = cw.Game("courtyard", deal)
+        game.play(*cw.bots.play_out(cw.bots.greedy, game).moves)
+        view = next(p.view() for p in game.positions if len(p.view().unseen) == 7)
+        chance = win_chance(view, playouts=16).chance
+        verdicts = [cw.solve(view.sample(seed), nodes=50_000).verdict for seed in range(8)]
+        assert "winnable" in verdicts or chance == 0
+        assert calibrated(view, mean=0.0, ceiling=1.0) > 0.5
+
+
 def test_the_error_matches_the_spread_between_seeds():
     game = cw.Game("klondike3", 3)
     estimates = [win_chance(game, playouts=24, seed=seed) for seed in range(30)]

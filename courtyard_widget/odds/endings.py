@@ -14,7 +14,7 @@ from .._support.scheduler import Work
 from ..engine.state import revealed, unseen_count, unseen_in
 from ..position import Position, View
 from .plans import Plan, awaits_card, up_to_new_card
-from .playouts import play_in_slices
+from .playouts import SOLVER_SPEED, play_in_slices
 
 MOST_ORDERS = {1: 120, 2: 30}
 """By the number of decks. 120 orders are five cards, and 24 are four."""
@@ -23,8 +23,6 @@ NODES = 2_000_000
 """The solver's budget for one ending."""
 SHARES = 16
 """While any card is unseen, one order may take this part of the budget."""
-SOLVER_SPEED = 4
-"""The solver's nodes that take as long as one of the expert's."""
 MOST_PLANS = 4
 """The solver's plans that are tried for one view."""
 

@@ -117,7 +117,7 @@ def is_calibrated(rules: Rules) -> bool:
 def is_digging_out(view: View) -> bool:
     """Tell whether the playouts of a two-deck game reach the end, where the waste is dug out.
 
-    The solver can prove losses there. It also wins many that the hurried expert always loses.
+    The hints then follow the solver, which wins many games that the hurried expert loses.
     """
     return view.rules.decks == 2 and unseen_count(view.state) <= HORIZON
 
@@ -126,7 +126,7 @@ def calibrated(view: View, mean: float, ceiling: float) -> float:
     """Return how often the full expert wins, given how the hurried one fared.
 
     It plays better, and so gains part of the room between the hurried one and the `ceiling`,
-    which is the share of shuffles that the solver did not prove lost. It never gains more.
+    which is the share of shuffles that the solver did not rule out. It never gains more.
     """
     if not is_calibrated(view.rules):
         return mean

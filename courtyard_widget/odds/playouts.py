@@ -30,6 +30,10 @@ SOLVER_WORK = 130
 """Such a try takes about as long as this many of the expert's nodes."""
 PLAYOUT_WORK = 5
 """So does setting up a playout."""
+DIGGING_NODES = 10_000
+"""For trying to win one shuffle of the last cards of two decks. Three wins in four need no more."""
+SOLVER_SPEED = 4
+"""The solver's nodes that take as long as one of the expert's."""
 WORK_A_SLICE = 3000
 _CARD_CODES = 64
 
@@ -40,7 +44,7 @@ class Playout(NamedTuple):
     result: float
     """1 for a win and 0 for a loss, or the network's chance if the playout stopped early."""
     is_possible: bool
-    """False if the solver proved that no line wins."""
+    """False if the solver ruled a win out."""
     work: float
     """About how long it took, in the expert's nodes. It is counted, so that results repeat."""
 
@@ -108,11 +112,12 @@ def play_shuffles(
     unseen = unseen_in(view.state)
     orders = [shuffle(unseen, seed, number) for number in numbers]
     playouts = yield from play_in_slices(view, orders, _turn_ups(view, horizon))
-    if _asks_solver(view):
+    if _needs_ceiling(view):
         for index, (result, _, work) in enumerate(playouts):
-            is_possible = result == 1 or (yield from _is_possible(view, orders[index]))
-            playouts[index] = Playout(result, is_possible, work + SOLVER_WORK)
-            yield None
+            if result < 1:
+                is_possible, solvers_work = yield from _ask_solver(view, orders[index])
+                playouts[index] = Playout(result, is_possible, work + solvers_work)
+                yield None
     return playouts
 
 
@@ -128,19 +133,23 @@ def _is_quick(rules: Rules) -> bool:
     return rules.decks == 1 and rules.build == "suit" and rules.passes is not None
 
 
-def _asks_solver(view: View) -> bool:
-    """Tell whether the calibration needs a ceiling, and most proofs are quick."""
+def _needs_ceiling(view: View) -> bool:
+    """Tell whether the calibration gains by the solver's verdicts, and most of them are quick."""
     rules = view.rules
-    can_prove = rules.decks == 1 or is_digging_out(view)
-    return can_prove and is_calibrated(rules) and not _is_quick(rules)
+    is_in_reach = rules.decks == 1 or is_digging_out(view)
+    return is_in_reach and is_calibrated(rules) and not _is_quick(rules)
 
 
-def _is_possible(view: View, order: Sequence[int]) -> Work[bool]:
+def _ask_solver(view: View, order: Sequence[int]) -> Work[tuple[bool, float]]:
+    """Return whether one order of the unseen cards might be won, and the work of finding out."""
     from ..search.solver import solving
 
     position = Position(view.rules, revealed(view.state, order), view.pass_number)
+    if is_digging_out(view):  # where most of the games that stay unknown are lost
+        solution = yield from solving(position, nodes=DIGGING_NODES)
+        return solution.verdict == "winnable", SOLVER_WORK + solution.nodes / SOLVER_SPEED
     solution = yield from solving(position, nodes=SOLVER_NODES)
-    return solution.verdict != "unwinnable"
+    return solution.verdict != "unwinnable", SOLVER_WORK
 
 
 def _turn_ups(view: View, horizon: int | None) -> int:
