@@ -33,6 +33,7 @@ def _copy(env: Any, copies: dict[int, Any]) -> Any:
 
     Those may hold a log file or a video. `copies` is the memo for `deepcopy`.
     """
+    functions = {}
     if isinstance(env, gymnasium.Wrapper):
         if _needs_history(env):
             raise CourtyardError(
@@ -41,12 +42,15 @@ def _copy(env: Any, copies: dict[int, Any]) -> Any:
         inner = _copy(env.env, copies)
         if not isinstance(env, gymnasium.ObservationWrapper | gymnasium.ActionWrapper):
             copies[id(env)] = inner
-        for function in vars(env).values():
+            return inner
+        for name, function in vars(env).items():
             if isinstance(function, FunctionType) and function.__module__.startswith("gymnasium."):
-                copies[id(function)] = _closed_over(function, env.env, inner)
+                functions[name] = _closed_over(function, env.env, inner)
     elif type(env) is SolitaireEnv:
         copies[id(env)] = SolitaireEnv(env.rules, mask=env.mask)
-    return copy.deepcopy(env, copies)
+    twin = copy.deepcopy(env, copies)
+    vars(twin).update(functions)  # From Python 3.14, `deepcopy` looks up no function in its memo.
+    return twin
 
 
 def _closed_over(function: FunctionType, old: object, new: object) -> FunctionType:

@@ -76,6 +76,8 @@ def _parts(value: Any) -> list[Any]:
         return list(value)
     if isinstance(value, set | frozenset):
         return sorted(value, key=repr)
+    if type(value) is dict and "__firstlineno__" in value:  # a class's, which its annotations hold
+        return [item for item in value.items() if item[0] != "__firstlineno__"]
     if isinstance(value, CodeType):
         imported = [sys.modules[name] for name in _modules_named(value) if origin(name) == "user"]
         return [value.co_code, value.co_names, value.co_consts, *imported]
