@@ -48,11 +48,7 @@ class JournalSync:
         """Rebuild a game with its clock and its undone moves, or with the line that won it."""
         with self._journal.reading():
             line = version.win if as_won and version.win else version.line
-            start, rules = version.start, version.entry.rules
-            if isinstance(start, int):
-                game = Snapshot.dealt(Position.deal(rules, start), start)
-            else:
-                game = Snapshot.dealt(start)
+            game = as_dealt(version)
             try:
                 game = game.following(line)
             except CourtyardError as error:
@@ -203,6 +199,14 @@ class JournalSync:
         is_another_line = (line.moves, line.authors) != (version.moves, version.authors)
         bookmark = self._bookmark(version, is_another_line=is_another_line)
         return game._replace(bookmark=bookmark, tally=entry.tally, seconds=entry.seconds or 0)
+
+
+def as_dealt(version: Version) -> Snapshot:
+    """Give a version's game before its first move."""
+    start = version.start
+    if isinstance(start, int):
+        return Snapshot.dealt(Position.deal(version.entry.rules, start), start)
+    return Snapshot.dealt(start)
 
 
 def _version_of(game: Snapshot, index: Index) -> Version | None:

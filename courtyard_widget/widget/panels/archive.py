@@ -2,10 +2,9 @@
 
 from ..._support.wording import clock_time
 from ...errors import CourtyardError
-from ...game.journal_sync import JournalSync
+from ...game.journal_sync import JournalSync, as_dealt
 from ...game.snapshot import Snapshot
 from ...journal import Entry, Journal, State, Version
-from ...position import Position
 from ...position.partial import PartialPosition
 from ...rules.wording import full_title
 from ..controls import Control, Dialog, Place, Row
@@ -108,10 +107,8 @@ def _is_stuck(entry: Entry) -> bool:
     """Tell whether a game was left at a dead end. It is given up only by the next deal."""
     if entry.state is not State.WAITING:
         return False
-    start = entry.version.start
-    position = Position.deal(entry.rules, start) if isinstance(start, int) else start
     try:
-        return Snapshot.dealt(position).following(entry.version.line).status == "stuck"
+        return as_dealt(entry.version).following(entry.version.line).status == "stuck"
     except CourtyardError:  # Resume says what is wrong with its moves.
         return False
 
